@@ -1,0 +1,1 @@
+"""What a grown tree predicts, and how well."""

@@ -1,0 +1,1 @@
+"""Bytes to a typed table, with notes on what was changed."""

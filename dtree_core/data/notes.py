@@ -1,0 +1,20 @@
+"""Things to tell the user, kept as data until `explain` puts them into a language."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Note:
+    """A key in the catalogues, and the values that its sentence needs."""
+
+    key: str
+    args: Mapping[str, object] = field(default_factory=dict)
+
+
+class Refusal(ValueError):
+    """Input that cannot be used. Its note names the cause and the fix."""
+
+    def __init__(self, key: str, /, **args: object) -> None:
+        super().__init__(key, args)
+        self.note = Note(key, args)

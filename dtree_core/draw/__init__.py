@@ -1,0 +1,1 @@
+"""Graphviz trees, Plotly charts and the frames of the player."""

@@ -1,0 +1,1 @@
+"""Steps as sentences and formulas, with one catalogue for each language."""

@@ -1,0 +1,42 @@
+"""The catalogues: a folder of TOML files for each language."""
+
+import tomllib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from dtree_core.data.notes import Note
+
+LANGUAGES = {"en": "English", "zh": "中文"}
+
+
+@cache
+def catalogue(lang: str) -> dict[str, str]:
+    """Every sentence of a language, keyed `section.name`."""
+    return {
+        f"{section}.{name}": text
+        for path in sorted((Path(__file__).parent / lang).glob("*.toml"))
+        for section, entries in tomllib.loads(path.read_text("utf-8")).items()
+        for name, text in entries.items()
+    }
+
+
+class Words:
+    """Speaks one language. What it returns is plain text, never markup."""
+
+    def __init__(self, lang: str = "en") -> None:
+        self.lang = lang
+        self._catalogue = catalogue(lang)
+
+    def __call__(self, key: str, /, **args: object) -> str:
+        """Fill in a sentence. With `n` = 1, an entry `key_one` takes its place if there is one."""
+        if str(args.get("n")) == "1" and f"{key}_one" in self._catalogue:
+            key += "_one"
+        values = {k: self.join(v) if isinstance(v, list | tuple) else v for k, v in args.items()}
+        return self._catalogue[key].format_map(values)
+
+    def join(self, items: Iterable[object]) -> str:
+        return self._catalogue["list.separator"].join(map(str, items))
+
+    def note(self, note: Note) -> str:
+        return self(note.key, **note.args)
