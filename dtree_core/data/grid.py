@@ -1,0 +1,61 @@
+"""Rows of cells, as any source hands them over: titles, header and all."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dtree_core.data.dataset import Ints
+from dtree_core.data.notes import Note
+from dtree_core.data.table import Texts, trim
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Row i is `cells[starts[i]:][:lengths[i]]`. No row is blank."""
+
+    cells: Texts
+    starts: Ints
+    lengths: Ints
+    filled: Ints  # how many of a row's cells hold something
+    extents: Ints  # its length without the empty cells at its end
+    lines: Ints
+    notes: tuple[Note, ...] = ()
+
+    @classmethod
+    def of(cls, rows: pa.ListArray, lines: Ints, notes: tuple[Note, ...] = ()) -> "Grid":
+        cells = trim(rows.flatten())
+        offsets = np.asarray(rows.offsets, dtype=np.intp)
+        used = np.flatnonzero(np.asarray(pc.binary_length(cells)))
+        before = np.searchsorted(used, offsets)
+        filled = np.diff(before)
+        keep = np.flatnonzero(filled)
+        extents = used[before[keep + 1] - 1] + 1 - offsets[keep]
+        lengths = np.diff(offsets)[keep]
+        return cls(cells, offsets[keep], lengths, filled[keep], extents, lines[keep], notes)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __getitem__(self, rows: slice) -> "Grid":
+        return replace(
+            self,
+            starts=self.starts[rows],
+            lengths=self.lengths[rows],
+            filled=self.filled[rows],
+            extents=self.extents[rows],
+            lines=self.lines[rows],
+        )
+
+    @cached_property
+    def usual_length(self) -> int:
+        return int(np.quantile(self.lengths, 0.5, method="lower"))
+
+    def row(self, i: int) -> list[str]:
+        """A row up to its last filled cell."""
+        return list(self.cells.slice(self.starts[i], self.extents[i]).to_pylist())
+
+    def column(self, j: int) -> Texts:
+        return self.cells.take(pa.array(self.starts + j, mask=self.lengths <= j)).fill_null("")

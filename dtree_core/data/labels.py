@@ -1,0 +1,81 @@
+"""Cells to categories: which spellings are one label."""
+
+import re
+import unicodedata
+from collections import defaultdict
+
+import numpy as np
+import pyarrow as pa
+
+from dtree_core.data.dataset import Column, Floats, Ints
+from dtree_core.data.notes import Note
+from dtree_core.data.table import Field, Table, excerpt, first_few
+
+NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # full-width ASCII
+DECIMAL = re.compile(r"[+-]?\d+\.\d*")
+
+
+def tidy(text: str) -> str:
+    """The same for spellings that differ in spacing, width, accent encoding or a final .0."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).translate(NARROW)
+    if DECIMAL.fullmatch(text):
+        return text.rstrip("0").removesuffix(".")
+    return " ".join(text.split())
+
+
+def fold(text: str) -> str:
+    return tidy(text).lower()
+
+
+def read_labels(table: Table, field: Field, notes: list[Note]) -> Column:
+    """Labels in order of first appearance, each shown in its commonest spelling."""
+    spellings, codes = _spellings(field)
+    real = ~table.gaps(field)
+    counts = np.bincount(codes[real], minlength=len(spellings)).tolist()
+    keys = {i: tidy(text) for i, text in enumerate(spellings) if counts[i]}
+    folded = {i: key.lower() for i, key in keys.items()}
+    groups = defaultdict(list)
+    for i, key in (keys if table.keep_case or len(set(folded.values())) == 1 else folded).items():
+        groups[key].append(i)
+
+    labels, merged = [], []
+    positions = np.full(len(spellings), np.nan)
+    for position, group in enumerate(groups.values()):
+        shown = max(group, key=counts.__getitem__)
+        labels.append(unicodedata.normalize("NFC", spellings[shown]))
+        for i in group:
+            positions[i] = position
+            if unicodedata.normalize("NFC", spellings[i]) != labels[-1]:
+                merged.append(f"{spellings[i]} → {labels[-1]}")
+    if merged:
+        notes.append(Note("note.merged", {"column": field.name, "pairs": first_few(merged)}))
+    stopped = (key for key in groups if key.endswith((".", "。")) and key[:-1] in groups)
+    if stop := next(stopped, None):
+        a, b = (excerpt(spellings[groups[k][0]]) for k in (stop[:-1], stop))
+        notes.append(Note("note.look_alike", {"column": field.name, "a": a, "b": b}))
+    return Column(field.name, positions[codes], tuple(labels))
+
+
+def match_labels(table: Table, field: Field, labels: tuple[str, ...]) -> Floats:
+    """Each cell's position among known labels: by its spelling, else whatever its case."""
+    exact = {tidy(label): i for i, label in enumerate(labels)}
+    loose: dict[str, float] = {}
+    for key, i in {} if table.keep_case else exact.items():
+        loose[key.lower()] = np.nan if key.lower() in loose else i
+    spellings, codes = _spellings(field)
+    keys = [tidy(text) for text in spellings]
+    known = np.array([exact.get(key, np.nan) for key in keys])[codes]
+    similar = np.array([loose.get(key.lower(), np.nan) for key in keys])[codes]
+    return np.where(np.isnan(known) & ~table.gaps(field), similar, known)
+
+
+def _spellings(field: Field) -> tuple[list[str], Ints]:
+    """The distinct cells in order of first appearance, and each row's place among them."""
+    if isinstance(field.cells, np.ndarray):  # only the distinct numbers become text
+        coded = pa.array(field.cells + 0.0).dictionary_encode()  # adding 0 makes -0 into 0
+        distinct = Field(field.name, np.asarray(coded.dictionary)).texts()
+    else:
+        coded = field.cells.dictionary_encode()
+        distinct = coded.dictionary
+    return distinct.to_pylist(), np.asarray(coded.indices, dtype=np.intp)

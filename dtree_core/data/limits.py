@@ -1,0 +1,20 @@
+"""How much the reader accepts."""
+
+from dtree_core.data.notes import Refusal
+
+MAX_MEGABYTES = 100
+MAX_BYTES = MAX_MEGABYTES * 2**20
+MAX_ROWS = 1_000_000
+MAX_COLUMNS = 1_000
+MAX_CLASSES = 100
+
+HEAD = 200  # rows that decide the separator, the header and the table's decimal mark
+
+
+def check_size(*, size: int = 0, rows: int = 0, columns: int = 0) -> None:
+    if size > MAX_BYTES:
+        raise Refusal("refusal.too_large", limit=MAX_MEGABYTES)
+    if rows > MAX_ROWS:
+        raise Refusal("refusal.too_many_rows", limit=MAX_ROWS)
+    if columns > MAX_COLUMNS:
+        raise Refusal("refusal.too_many_columns", n=columns, limit=MAX_COLUMNS)

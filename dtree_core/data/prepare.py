@@ -1,0 +1,166 @@
+"""A table to arrays: for learning, and for predicting with what was learned."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from dtree_core.data.dataset import Column, Dataset, Ints
+from dtree_core.data.kinds import is_numeric, numeric_column, read_column
+from dtree_core.data.labels import fold, match_labels, read_labels
+from dtree_core.data.limits import MAX_CLASSES
+from dtree_core.data.notes import Note, Refusal
+from dtree_core.data.numbers import read_numbers
+from dtree_core.data.table import Field, Kind, Table, first_few
+
+TASKS: dict[str | None, Kind | None] = {
+    None: None,
+    "classification": "categorical",
+    "regression": "numeric",
+}
+FEW = 10  # a target of at most this many whole numbers is classes
+
+
+def prepare(
+    table: Table,
+    *,
+    target: str | None = None,
+    numeric: Sequence[str] = (),
+    categorical: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+    task: str | None = None,
+) -> Dataset:
+    """Type every column, on the rows that have a target. The options replace guesses."""
+    if task not in TASKS:
+        raise Refusal("refusal.unknown_task", task=task)
+    goal = _field(table, (table.target or table.names[-1]) if target is None else target)
+    chosen = _choices(table, {"numeric": numeric, "categorical": categorical, "ignore": ignore})
+    kind = chosen.get(goal.name)
+    if kind == "ignore":
+        raise Refusal("refusal.target_ignored", column=goal.name)
+    if kind and task and kind != TASKS[task]:
+        raise Refusal("refusal.two_kinds", column=goal.name)
+    notes = list(table.notes)
+    outcome, rows = _target(table, goal, kind or TASKS[task] or goal.declared, notes)
+
+    kinds = {f: chosen.get(f.name, f.declared) for f in table.fields if f is not goal}
+    readings = [read_column(table, f, rows, kind) for f, kind in kinds.items() if kind != "ignore"]
+    used = [r for r in readings if not r.off]
+    if not used:  # the only feature is never switched off
+        used = [r for r in readings if r.off != "empty"]
+    if not used:
+        raise Refusal("refusal.no_features", column=goal.name)
+    for reading in readings:
+        notes += reading.notes
+        if reading not in used:
+            notes.append(Note(f"note.off_{reading.off}", {"column": reading.column.name}))
+    if markers := _markers(table):
+        notes.append(Note("note.markers", {"markers": markers}))
+    ids = (r.column for r in readings if r.off == "id" and not np.isnan(r.column.values).any())
+    row_names = next(ids, Column("#", (rows + 1).astype(np.float64)))
+    return Dataset(tuple(r.column for r in used), outcome, row_names, tuple(notes))
+
+
+def describe(table: Table, dataset: Dataset) -> dict[str, object]:
+    """How the table was read: its rows, columns, numeric features, gaps and classes."""
+    kept = ~np.isnan(encode(table, [dataset.target])[0].values)
+    used = {column.name: column for column in dataset.features}
+    gaps = {
+        f.name: np.isnan(used[f.name].values) if f.name in used else table.gaps(f)[kept]
+        for f in table.fields
+    }
+    codes = dataset.target.values.astype(np.intp) if dataset.classes else np.array([], np.intp)
+    counts = np.bincount(codes, minlength=len(dataset.classes)).tolist()
+    return {
+        "rows": len(dataset),
+        "columns": list(table.names),
+        "numeric": [column.name for column in dataset.features if column.numeric],
+        "missing": {name: int(mask.sum()) for name, mask in gaps.items() if mask.any()},
+        "classes": dict(zip(dataset.classes, counts, strict=True)),
+    }
+
+
+def encode(
+    table: Table, features: Sequence[Column], notes: list[Note] | None = None
+) -> tuple[Column, ...]:
+    """Every row of a table, read as the given columns were.
+
+    Unseen categories and cells that are not numbers become gaps; `notes` is told of them.
+    """
+    notes = [] if notes is None else notes
+    found = [_find(table, feature.name) for feature in features]
+    if lacking := [c.name for c, field in zip(features, found, strict=True) if field is None]:
+        names = first_few(list(table.names), 20)
+        raise Refusal("refusal.lacks_columns", n=len(lacking), columns=lacking, names=names)
+    columns = []
+    for feature, field in zip(features, filter(None, found), strict=True):
+        if feature.labels is None:
+            numbers = read_numbers(table, field)
+            values = numeric_column(table, field, numbers, slice(None), notes).values
+        else:
+            values = match_labels(table, field, feature.labels)
+            if len(unseen := np.flatnonzero(np.isnan(values) & ~table.gaps(field))):
+                texts = first_few(field.take(unseen).texts().unique()[:6].to_pylist())
+                notes.append(Note("note.unseen", {"column": field.name, "texts": texts}))
+        columns.append(Column(feature.name, values, feature.labels))
+    return tuple(columns)
+
+
+def _find(table: Table, name: str) -> Field | None:
+    """The column of that name, or else the only one that differs in case or spacing."""
+    found = [field for field in table.fields if field.name == name] or [
+        field for field in table.fields if fold(field.name) == fold(name)
+    ]
+    return found[0] if len(found) == 1 else None
+
+
+def _field(table: Table, name: str) -> Field:
+    if (field := _find(table, str(name))) is None:
+        raise Refusal("refusal.no_column", column=name, names=first_few(list(table.names), 20))
+    return field
+
+
+def _choices(table: Table, options: dict[Kind, Sequence[str]]) -> dict[str, Kind]:
+    chosen: dict[str, Kind] = {}
+    for kind, names in options.items():
+        for name in [names] if isinstance(names, str) else names:
+            column = _field(table, name).name
+            if chosen.setdefault(column, kind) != kind and kind != "ignore":
+                raise Refusal("refusal.two_kinds", column=column)
+            chosen[column] = kind
+    return chosen
+
+
+def _target(
+    table: Table, field: Field, kind: Kind | None, notes: list[Note]
+) -> tuple[Column, Ints]:
+    """The target on the rows that have one, and those rows."""
+    name = {"column": field.name}
+    numbers = read_numbers(table, field)
+    if numbers.gaps.all():
+        raise Refusal("refusal.no_target", **name)
+    if kind is None and is_numeric(field, numbers.gaps, numbers.words):
+        distinct = pd.unique(numbers.values[~np.isnan(numbers.values)])
+        kind = "numeric" if len(distinct) > FEW or (distinct % 1).any() else "categorical"
+        notes.append(Note("note.as_regression" if kind == "numeric" else "note.as_classes", name))
+    if kind == "numeric":
+        column = numeric_column(table, field, numbers, slice(None), notes)
+    else:
+        column = read_labels(table, field, notes)
+        if (n := len(column.labels or ())) > MAX_CLASSES:
+            raise Refusal("refusal.too_many_classes", n=n, limit=MAX_CLASSES, **name)
+    lacking = np.isnan(column.values)
+    if lacking.any():
+        lines = first_few([str(line) for line in table.lines[lacking][:6]])
+        notes.append(Note("note.left_out", {"n": int(lacking.sum()), "lines": lines, **name}))
+    rows = np.flatnonzero(~lacking)
+    return column.take(rows), rows
+
+
+def _markers(table: Table) -> list[str]:
+    """The words and signs that were read as gaps."""
+    found: set[str] = set()
+    for field in table.fields:
+        if not isinstance(field.cells, np.ndarray):
+            found.update(field.cells.filter(table.gaps(field)).unique().to_pylist())
+    return sorted(found - {""})

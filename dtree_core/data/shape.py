@@ -1,0 +1,112 @@
+"""A grid to a table: titles, header, totals, ragged rows and columns that hold nothing."""
+
+import re
+
+import numpy as np
+import pyarrow.compute as pc
+
+from dtree_core.data.dataset import Ints
+from dtree_core.data.grid import Grid
+from dtree_core.data.header import find_top, is_data, orange_rows, unique_names, votes
+from dtree_core.data.limits import HEAD, MAX_BYTES, check_size
+from dtree_core.data.notes import Note, Refusal
+from dtree_core.data.numbers import look_like_numbers
+from dtree_core.data.table import Field, Table, Texts, among, excerpt
+
+TOTAL = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt|итого|[合总總][计計])[:：]?")
+ROW_NAMES = ("", "Unnamed: 0")  # as R and pandas head them
+
+
+def shape(grid: Grid, header: int | None, *, aligned: bool = False) -> Table:
+    """`header` is the line of the names, 0 for none. `aligned` text cannot show an empty cell."""
+    if not len(grid):
+        raise Refusal("refusal.empty")
+    check_size(columns=int(grid.extents[:HEAD].max()))
+    notes = list(grid.notes)
+    typed, body = _behead(grid, header, notes)
+    above = int(grid.lengths[-len(body) - 1]) if typed else 0  # the header's cells, blanks too
+    kinds, target, declaring = orange_rows(body, len(typed)) if typed else ([], None, 0)
+    if declaring:
+        notes.append(Note("note.declared"))
+    body = _without_total(body[declaring:], notes)
+    if not len(body):
+        raise Refusal("refusal.no_rows")
+    check_size(rows=len(body))
+    width = _width(body, len(typed), above, aligned, notes)
+    check_size(columns=width)
+
+    names = typed + [""] * (width - len(typed))
+    kinds += [None] * (width - len(kinds))
+    columns = {j: body.column(j) for j in range(width)}
+    empty = [j for j in columns if not names[j] and among(columns[j], ("",)).all()]
+    if n := len(empty) + max(0, body.usual_length - width):
+        notes.append(Note("note.empty_columns", {"n": n}))
+    kept = [j for j in columns if j not in empty]
+    if typed and len(kept) > 1 and names[kept[0]] in ROW_NAMES and _all_differ(columns[kept[0]]):
+        notes.append(Note("note.row_names"))
+        del kept[0]
+    shown = unique_names([names[j] for j in kept], notes if typed else [])
+    fields = {j: Field(name, columns[j], kinds[j]) for j, name in zip(kept, shown, strict=True)}
+    declared = fields[target].name if target in fields else None
+    return Table(tuple(fields.values()), body.lines, tuple(notes), declared)
+
+
+def _behead(grid: Grid, header: int | None, notes: list[Note]) -> tuple[list[str], Grid]:
+    """The names as typed, if there are any, and the rows under them."""
+    if header and header not in grid.lines:
+        raise Refusal("refusal.header_line", line=header)
+    top = find_top(grid) if header is None else int(grid.lines.searchsorted(header))
+    if top:
+        notes.append(
+            Note("note.titles", {"n": top, "text": excerpt(" ".join(grid.row(0)).strip())})
+        )
+    grid = grid[top:]
+    line = {"line": int(grid.lines[0])}
+    if header == 0 or (header is None and is_data(grid)):
+        notes.append(Note("note.no_header", line))
+        return [], grid
+    if header is None and votes(grid)[0]:
+        notes.append(Note("note.doubtful_header", line))
+    return grid.row(0), grid[1:]
+
+
+def _without_total(body: Grid, notes: list[Note]) -> Grid:
+    """A last row that is the word "Total" and nothing else but numbers is not data."""
+    if len(body) < 2:
+        return body
+    last = body.row(-1)
+    j, word = next((j, cell) for j, cell in enumerate(last) if cell)
+    if not TOTAL.fullmatch(word) or among(body[:-1].column(j), (word,)).any():
+        return body
+    cells = body.cells.slice(body.starts[-1], len(last))
+    if look_like_numbers(cells).sum() < body.filled[-1] - 1:
+        return body
+    notes.append(Note("note.total", {"line": int(body.lines[-1]), "text": word}))
+    return body[:-1]
+
+
+def _width(body: Grid, names: int, above: int, aligned: bool, notes: list[Note]) -> int:
+    """The number of columns, having checked each row against it."""
+    usual = int(np.quantile(body.extents, 0.5, method="higher"))
+    if names:  # past the last name, only a column that the header left room for and most rows fill
+        width = max(names, min(usual, above))
+        room = max(above, body.usual_length)
+    else:
+        room = body.usual_length
+        width = min(room, int(body.extents.max()))
+
+    def first(rows: Ints) -> dict[str, object]:
+        return {"line": int(body.lines[rows[0]]), "cells": cells[rows[0]].item(), "width": width}
+
+    cells = np.where(body.extents > width, body.extents, body.lengths)
+    if len(long := np.flatnonzero((body.extents > width) | (body.lengths > room))):
+        raise Refusal("refusal.long_row", **first(long))
+    if len(short := np.flatnonzero(body.lengths < width)):
+        if aligned or len(body) * width > MAX_BYTES:
+            raise Refusal("refusal.short_row", **first(short))
+        notes.append(Note("note.short_rows", {"n": len(short), **first(short)}))
+    return width
+
+
+def _all_differ(texts: Texts) -> bool:
+    return len(pc.unique(texts)) == len(texts)

@@ -1,0 +1,101 @@
+"""A table as it was typed: named columns of cells, before any is given a type."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from dtree_core.data.dataset import Bools, Floats, Ints
+from dtree_core.data.notes import Note
+
+Texts: TypeAlias = pa.Array  # of trimmed strings, never null
+Kind = Literal["numeric", "categorical", "ignore"]
+
+# Spaces of every width, and the invisible characters that copying leaves behind.
+SPACES = " \t\n\r\v\f\0\x1a\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
+GAPS = frozenset(
+    {"", "?", "？", "-", "–", "—", "－", "NA", "N/A", "n/a", "NaN", "nan", "<NA>"}
+    | {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"}
+    | {"#ERROR!", "#NV", "#WERT!", "#Н/Д", "#ДЕЛ/0!"}
+)
+DASHES = frozenset("-–—－")
+PLUSES = ("+", "＋", "++", "+++")
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """One column. Its cells are text, unless the source held real numbers."""
+
+    name: str
+    cells: Texts | Floats
+    declared: Kind | None = None  # by the source itself
+
+    def take(self, rows: Ints) -> "Field":
+        return replace(self, cells=self.cells.take(rows))
+
+    def texts(self) -> Texts:
+        if not isinstance(self.cells, np.ndarray):
+            return self.cells
+        return pa.array(self.cells, from_pandas=True).cast(pa.string()).fill_null("")
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    fields: tuple[Field, ...]
+    lines: Ints  # where each row starts, as an editor counts; in a DataFrame, its position from 1
+    notes: tuple[Note, ...] = ()
+    target: str | None = None  # if the source declares one
+    decimal: str | None = None  # the mark for columns such as 1,250, which fit either
+    decimal_known: bool = False  # chosen by the user or shown by other cells, not just likely
+    keep_case: bool = False
+    markers: frozenset[str] = GAPS
+    encoding: str | None = None
+    separator: str | None = None
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(field.name for field in self.fields)
+
+    def preview(self, n: int) -> pd.DataFrame:
+        """The first rows, as typed."""
+        rows = np.arange(min(n, len(self)))
+        return pd.DataFrame(
+            {field.name: field.take(rows).texts().to_pylist() for field in self.fields}, dtype=str
+        )
+
+    def gaps(self, field: Field) -> Bools:
+        """Which cells are missing. Beside a plus, a dash is a value."""
+        if isinstance(field.cells, np.ndarray):
+            return np.isnan(field.cells)
+        gaps = among(field.cells, self.markers)
+        if gaps.any() and among(field.cells, PLUSES).any():
+            return among(field.cells, self.markers - DASHES)
+        return gaps
+
+
+def trim(texts: Texts) -> Texts:
+    return pc.utf8_trim(texts, SPACES)
+
+
+def among(texts: Texts, values: frozenset[str] | tuple[str, ...]) -> Bools:
+    return np.asarray(pc.is_in(texts, pa.array(values, texts.type)))
+
+
+def matches(texts: Texts, pattern: str) -> Bools:
+    """Which cells match as a whole. The pattern is in RE2's syntax."""
+    return np.asarray(pc.match_substring_regex(texts, f"^(?:{pattern})$"))
+
+
+def excerpt(text: str, length: int = 40) -> str:
+    """A cell cut short enough to quote in a message."""
+    return text if len(text) <= length else text[:length] + "…"
+
+
+def first_few(items: list[str], n: int = 5) -> list[str]:
+    return [excerpt(item) for item in items[:n]] + ["…"] * (len(items) > n)
