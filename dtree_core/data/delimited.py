@@ -12,14 +12,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dtree_core.data.grid import Grid
-from dtree_core.data.limits import HEAD, MAX_ROWS, check_size
+from dtree_core.data.limits import HEAD, check_size
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.table import trim
 
 SEPARATORS = (",", ";", "\t", "|", "，", " ")
-SAMPLE = 30_000  # characters; finding the separator takes longer than reading the table
+SAMPLE = 10_000  # characters that decide the separator, which is slow work
 FENCE = r"(?m)^(?:```|~~~)\w*[ \t]*$"
-RULE = r"(?m)^(?=.*\|)[ |:]*--[- |:]*$"  # under a Markdown header
+RULE = r"(?m)^(?=.*\|)[ |:]*-[- |:]*$"  # under a Markdown header
+BATCH = 1_000  # rows held as Python strings at a time
 ROW = pa.list_(pa.string())
 
 
@@ -47,14 +48,16 @@ def _is_markdown(text: str) -> bool:
 
 
 def _find_separator(text: str) -> str:
-    lines = text[:SAMPLE].split("\n")
+    lines = text[:SAMPLE].replace("\0", "").split("\n")
     if len(text) > SAMPLE and len(lines) > 1:
-        lines.pop()
-    sample = "\n".join(line.strip(" ") for line in lines[:HEAD] if line.strip())
-    dialect = clevercsv.Detector().detect(_plain_spaces(sample), delimiters=SEPARATORS)
+        lines.pop()  # cut short
+    lines = [_plain_spaces(line).strip(" ") for line in lines[:HEAD] if line.strip()]
+    dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=SEPARATORS)
     if dialect is None:
         raise Refusal("refusal.separator")
-    return dialect.delimiter or ","  # one column has none
+    if dialect.delimiter == " " and 2 * sum(" " in line for line in lines) <= len(lines):
+        return ","  # one column, with a space here and there
+    return dialect.delimiter or ","
 
 
 def _plain_spaces(text: str) -> str:
@@ -93,7 +96,7 @@ def _split_quoted(text: str, separator: str) -> Grid:
 
     batches, source = [pa.array([], ROW)], rows()
     try:
-        while batch := list(islice(source, MAX_ROWS // 1000)):  # few Python strings at a time
+        while batch := list(islice(source, BATCH)):
             batches.append(pa.array(batch, ROW))
     except csv.Error:
         raise Refusal("refusal.quote", line=starts[-1]) from None

@@ -30,7 +30,8 @@ def _field(name: str, series: "pd.Series[float]") -> Field:
         if not (whole and (np.abs(values) >= EXACT).any()):
             values.flags.writeable = False
             return Field(name, values)
-    texts = pa.table({name: series.astype("str")})[0].combine_chunks()
     categorical = isinstance(series.dtype, pd.CategoricalDtype)
+    source = series.astype(object) if categorical else series  # or a gap would turn 2 into 2.0
+    texts = pa.table({name: source.astype("str")})[0].combine_chunks()
     cells = trim(texts.cast(pa.string()).fill_null(""))
     return Field(name, cells, "categorical" if categorical else None)

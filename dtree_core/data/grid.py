@@ -39,7 +39,7 @@ class Grid:
     def __len__(self) -> int:
         return len(self.lines)
 
-    def __getitem__(self, rows: slice) -> "Grid":
+    def __getitem__(self, rows: slice | Ints) -> "Grid":
         return replace(
             self,
             starts=self.starts[rows],

@@ -52,7 +52,7 @@ def votes(grid: Grid) -> tuple[int, float]:
         counts = Counter(map(fold, below))
         if numbers[0] and numbers[1:].mean() > 0.5:
             alike += 1
-        elif numbers[1:].mean() > 0.5 and fold(cell) not in counts:
+        elif numbers[1:].mean() >= 0.5 and not (fold(cell) in counts and _has_digit(cell)):
             unlike = np.inf
         elif fold(cell) in counts:
             alike += 1
@@ -60,6 +60,11 @@ def votes(grid: Grid) -> tuple[int, float]:
             settled = SETTLED <= len(below) == len(grid) - 1 and min(counts.values()) > 1
             unlike += np.inf if settled or _is_only(cell, grid, j) else 1
     return alike, unlike
+
+
+def _has_digit(cell: str) -> bool:
+    """True of a value such as 5+, which may well stand above numbers."""
+    return any(map(str.isdigit, cell))
 
 
 def _is_only(cell: str, grid: Grid, j: int) -> bool:

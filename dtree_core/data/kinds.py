@@ -65,7 +65,7 @@ def read_column(table: Table, whole: Field, rows: Ints, kind: Kind | None) -> Re
     cells = part.texts().filter(~gaps)
     if 10 * matches(cells, DATE).sum() >= 9 * filled:
         return Reading(column, "date")
-    if 2 * wordy < filled and not (named_id and all_differ):
+    if 2 * wordy < filled:
         notes.append(_cells_note("note.mostly_numbers", table, whole, rows[words]))
         return Reading(column, None, notes)
     units = pc.extract_regex(pc.unique(cells), WITH_UNIT)

@@ -21,12 +21,9 @@ EITHER = r"[+-]?[1-9]\d{0,2}[.,]\d{3}"  # 1,250 and 1.250 are numbers under both
 
 def _pattern(mark: str) -> str:
     group = f"[{OTHER_MARK[mark]}]"
-    whole = (
-        rf"\d+|[1-9]\d{{0,2}}(?:(?:{group}\d{{3}})+|(?:(?:{SPACE}|['’])\d{{3}})+)"
-        r"|[1-9]\d?(?:,\d\d)+,\d{3}"  # lakhs and crores
-    )
-    if mark == ",":
-        whole = whole.rsplit("|", 1)[0]
+    whole = rf"\d+|[1-9]\d{{0,2}}(?:(?:{group}\d{{3}})+|(?:(?:{SPACE}|['’])\d{{3}})+)"
+    if mark == ".":
+        whole += r"|[1-9]\d?(?:,\d\d)+,\d{3}"  # lakhs and crores
     return rf"[+-]?(?:(?:{whole})(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?"
 
 
@@ -68,17 +65,25 @@ def shown_mark(fields: tuple[Field, ...]) -> str | None:
     return shown[0] if len(shown) == 1 else None
 
 
+def _plain(table: Table, cells: Texts) -> Floats:
+    """Numbers that need none of the rules, as most are. Raises ArrowInvalid for any other."""
+    if table.decimal == "," or not table.decimal_known:
+        cells = pc.replace_substring(cells, ".", "?")
+    if table.decimal == "," and table.decimal_known:
+        cells = pc.replace_substring(cells, ",", ".")
+    return np.asarray(cells.cast(pa.float64()))
+
+
 def _parse(table: Table, name: str, cells: Texts, notes: list[Note]) -> Floats:
-    if table.decimal != "," and (table.decimal_known or table.decimal is None):
-        with suppress(pa.ArrowInvalid):  # plain numbers, as most are, need none of the rules
-            cells[:HEAD].cast(pa.float64())
-            return np.asarray(cells.cast(pa.float64()))
+    with suppress(pa.ArrowInvalid):
+        _plain(table, cells[:HEAD])  # a column of words fails sooner
+        return _plain(table, cells)
     coded = cells.fill_null("").dictionary_encode()
     typed, codes = coded.dictionary, np.asarray(coded.indices)
     bare = _bare(typed)
     fits = {mark: matches(bare, pattern) for mark, pattern in NUMBER.items()}
     lead = int(fits["."][codes].sum() - fits[","][codes].sum())
-    mark = "." if lead > 0 else "," if lead < 0 else table.decimal or "."
+    mark = "." if lead > 0 else "," if lead < 0 else table.decimal
     digits = pc.replace_substring_regex(bare, rf"[^\deE+\-{mark}]", "")
     digits = pc.if_else(fits[mark], pc.replace_substring(digits, mark, "."), None)
     values = np.where(matches(bare, INFINITY), np.inf, np.asarray(digits.cast(pa.float64())))

@@ -46,17 +46,20 @@ def read_bytes(
     grid, separator = split(text, separator)
     table = shape(grid, header, aligned=separator == " ")
     notes = table.notes
-    if not text.isascii() and not encoding.lower().startswith("utf"):
-        notes = (Note("note.encoding", {"encoding": encoding}), *notes)
+    if not encoding.lower().startswith("utf"):
+        if text.isascii():
+            encoding = "utf-8"  # which reads it as well as any code page
+        else:
+            notes = (Note("note.encoding", {"encoding": encoding}), *notes)
     decimal = decimal or shown_mark(table.fields)
     return replace(
         table,
         notes=notes,
-        decimal=decimal or ("," if separator == ";" else None),
-        decimal_known=decimal is not None,
+        decimal=decimal or ("," if separator == ";" else "."),
+        decimal_known=decimal is not None or separator == ",",
         keep_case=keep_case,
         markers=GAPS - (set(not_missing) - {""}),
-        encoding="utf-8" if data.isascii() and b"\0" not in data[:4] else encoding,
+        encoding=encoding,
         separator=separator,
     )
 

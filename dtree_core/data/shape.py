@@ -28,7 +28,7 @@ def shape(grid: Grid, header: int | None, *, aligned: bool = False) -> Table:
     kinds, target, declaring = orange_rows(body, len(typed)) if typed else ([], None, 0)
     if declaring:
         notes.append(Note("note.declared"))
-    body = _without_total(body[declaring:], notes)
+    body = _without_total(_without_repeats(body[declaring:], typed, notes), notes)
     if not len(body):
         raise Refusal("refusal.no_rows")
     check_size(rows=len(body))
@@ -68,6 +68,17 @@ def _behead(grid: Grid, header: int | None, notes: list[Note]) -> tuple[list[str
     if header is None and votes(grid)[0]:
         notes.append(Note("note.doubtful_header", line))
     return grid.row(0), grid[1:]
+
+
+def _without_repeats(body: Grid, names: list[str], notes: list[Note]) -> Grid:
+    """Tables that were joined end to end have their header again further down."""
+    again = np.flatnonzero(body.extents == len(names))
+    for j, name in enumerate(names):
+        again = again[among(body[again].column(j), (name,))]
+    if not len(again):
+        return body
+    notes.append(Note("note.header_again", {"line": int(body.lines[again[0]])}))
+    return body[np.delete(np.arange(len(body)), again)]
 
 
 def _without_total(body: Grid, notes: list[Note]) -> Grid:

@@ -1,6 +1,7 @@
 """A table as it was typed: named columns of cells, before any is given a type."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -36,6 +37,12 @@ class Field:
     def take(self, rows: Ints) -> "Field":
         return replace(self, cells=self.cells.take(rows))
 
+    @cached_property
+    def ends_in_digits(self) -> bool:
+        """Whether every cell does. No gap marker does, and this is quicker than looking for one."""
+        last = pc.binary_slice(self.texts().cast(pa.binary()), -1, 2**31 - 1).view(pa.string())
+        return bool(pc.all(pc.ascii_is_decimal(last)).as_py())
+
     def texts(self) -> Texts:
         if not isinstance(self.cells, np.ndarray):
             return self.cells
@@ -48,8 +55,8 @@ class Table:
     lines: Ints  # where each row starts, as an editor counts; in a DataFrame, its position from 1
     notes: tuple[Note, ...] = ()
     target: str | None = None  # if the source declares one
-    decimal: str | None = None  # the mark for columns such as 1,250, which fit either
-    decimal_known: bool = False  # chosen by the user or shown by other cells, not just likely
+    decimal: str = "."  # the mark for columns such as 1,250, which fit either
+    decimal_known: bool = True  # or only likely
     keep_case: bool = False
     markers: frozenset[str] = GAPS
     encoding: str | None = None
@@ -73,6 +80,8 @@ class Table:
         """Which cells are missing. Beside a plus, a dash is a value."""
         if isinstance(field.cells, np.ndarray):
             return np.isnan(field.cells)
+        if field.ends_in_digits:
+            return np.zeros(len(field.cells), np.bool_)
         gaps = among(field.cells, self.markers)
         if gaps.any() and among(field.cells, PLUSES).any():
             return among(field.cells, self.markers - DASHES)
