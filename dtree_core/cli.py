@@ -1,0 +1,186 @@
+"""The `dtree` command. Each command imports what it needs, so that `--help` answers at once."""
+
+import io
+import json
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from dtree_core.data.home import HOME
+from dtree_core.data.notes import Refusal
+from dtree_core.explain.words import LANGUAGES, Words
+
+if TYPE_CHECKING:
+    from dtree_core.data.dataset import Dataset
+    from dtree_core.data.table import Table
+
+Command = Callable[..., None]
+
+
+def _options(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def _column(name: str, text: str) -> Callable[[Command], Command]:
+    return click.option(name, multiple=True, metavar="COLUMN", help=f"{text} Repeatable.")
+
+
+reading_options = _options(
+    click.argument("table"),
+    click.option("--target", metavar="COLUMN", help="What to predict. Default: the last column."),
+    _column("--numeric", "Read a column as numbers."),
+    _column("--categorical", "Read a column as categories."),
+    _column("--ignore", "Leave a column out."),
+    click.option("--task", metavar="classification|regression", help="Default: by the target."),
+    click.option("--lang", type=click.Choice(list(LANGUAGES)), default="en"),
+    click.option("--json", "as_json", is_flag=True, help="Print JSON."),
+)
+growing_options = _options(
+    click.option("--algorithm", metavar="id3|c45|cart", help="Default: cart."),
+    click.option(
+        "--criterion",
+        metavar="gain|gain-ratio|gini|error|squared-error",
+        help="Default: the algorithm's own.",
+    ),
+    click.option("--like", metavar="textbook", help="Whose conventions to follow."),
+    click.option("--order", metavar="depth|level", help="Which node is opened next."),
+    click.option("--max-depth", type=int, help="The root has depth 0."),
+    click.option("--min-samples-split", type=int, help="Fewest rows that a split needs."),
+    click.option("--min-samples-leaf", type=int, help="Fewest rows in a branch."),
+    click.option("--max-leaf-nodes", type=int, help="Most leaves. Grows best-first."),
+)
+
+
+@contextmanager
+def _speaking(lang: str) -> Iterator[Words]:
+    """A refusal is one message on standard error, and exit status 2."""
+    words = Words(lang)
+    try:
+        yield words
+    except Refusal as refusal:
+        click.echo(words.note(refusal.note), err=True)
+        sys.exit(2)
+
+
+def _load(source: str, options: dict[str, Any], words: Words) -> "tuple[Table, Dataset]":
+    """Read the table, taking the options that concern it out of `options`."""
+    from dtree_core.api import TABLE_OPTIONS, read_table
+    from dtree_core.data.prepare import prepare
+
+    table = read_table(source)
+    data = prepare(table, **{name: options.pop(name) for name in TABLE_OPTIONS})
+    for note in data.notes:
+        click.echo(words.note(note), err=True)
+    return table, data
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+@click.group(invoke_without_command=True)
+@click.version_option(package_name="dtree-lab")
+@click.pass_context
+def main(context: click.Context) -> None:
+    """Watch a decision tree grow and get pruned. With no command, start the app.
+
+    TABLE is a file, or the name of a sample such as play_tennis, watermelon_2 or iris.
+    """
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    if context.invoked_subcommand is None:
+        context.invoke(serve)
+
+
+@main.command()
+@click.argument("table", required=False)
+@click.option("--port", type=click.IntRange(1, 65535), help="Default: the first free from 8501.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+def serve(table: str | None, port: int | None, host: str, no_browser: bool) -> None:
+    """Start the app, with TABLE as its first table."""
+    if table:
+        from dtree_core.data.prepare import prepare
+        from dtree_core.data.reader import read_table
+
+        with _speaking("en"):
+            prepare(read_table(table))
+
+    from streamlit.web.cli import main as streamlit
+
+    # The other settings are in .streamlit/config.toml, which Streamlit finds beside app.py.
+    flags = {"server.address": host, "server.port": port, "server.headless": no_browser}
+    flags |= {"browser.serverAddress": host, "browser.gatherUsageStats": False}
+    arguments = [f"--{name}={value}" for name, value in flags.items() if value is not None]
+    streamlit(["run", str(HOME / "app.py"), *arguments, *(["--", table] if table else [])])
+
+
+@main.command()
+@reading_options
+def inspect(table: str, lang: str, as_json: bool, **options: Any) -> None:
+    """Say how TABLE was read."""
+    from dtree_core.data.prepare import describe
+    from dtree_core.explain.reading import reading_lines
+
+    with _speaking(lang) as words:
+        read, data = _load(table, options, words)
+    if as_json:
+        click.echo(_json(describe(read, data) | {"notes": [words.note(n) for n in data.notes]}))
+    else:
+        click.echo("\n".join(reading_lines(read, data, words)))
+
+
+@main.command()
+@reading_options
+@growing_options
+@click.option(
+    "--detail",
+    metavar="node|candidate|threshold",
+    default="candidate",
+    help="With threshold, every threshold and subset is shown too.",
+)
+def steps(table: str, lang: str, as_json: bool, **options: Any) -> None:
+    """Print the worked solution as it is computed."""
+    from dtree_core import api
+
+    with _speaking(lang) as words:
+        _, data = _load(table, options, words)
+        for step in api.steps(data, lang=lang, **options):
+            click.echo(_json(step.to_dict()) if as_json else f"{step}\n")
+
+
+@main.command()
+@reading_options
+@growing_options
+@click.option("--ccp-alpha", type=float, help="Prune by cost-complexity, as in scikit-learn.")
+def fit(table: str, lang: str, as_json: bool, **options: Any) -> None:
+    """Print the tree."""
+    from dtree_core import api
+    from dtree_core.explain.names import Names
+    from dtree_core.explain.records import split_record
+
+    with _speaking(lang) as words:
+        read, data = _load(table, options, words)
+        model = api.fit(data, lang=lang, **options)
+    if not as_json:
+        click.echo(model)
+        return
+    with warnings.catch_warnings(action="ignore"):  # this table's notes are already printed
+        predictions = model.predict(read).tolist()
+    root = split_record(model.tree.root.split, Names(model.tree, words))
+    sizes = {"nodes": model.n_nodes, "leaves": model.n_leaves, "depth": model.depth}
+    click.echo(_json(sizes | {"root": root, "predictions": predictions}))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,71 @@
+"""Formulas with a node's own counts filled in, as data that becomes MathML or plain text."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dtree_core.data.dataset import Floats
+from dtree_core.explain import numbers
+from dtree_core.trees.criteria import ENTROPY, ERROR, GINI, Impurity
+
+MOST_TERMS = 12  # a longer sum is written with dots
+SYMBOLS = {ENTROPY: "H", GINI: "Gini", ERROR: "Err"}
+
+
+class Atom(NamedTuple):
+    """`kind` is sign, name, number, result, fraction, squared (a fraction) or log."""
+
+    kind: str
+    text: str = ""
+    under: str = ""  # a fraction's denominator
+    opens: str = ""  # the line that works this number out
+
+
+Term = list[Atom]  # a formula may wrap between its terms
+
+
+def sign(text: str) -> Atom:
+    return Atom("sign", text)
+
+
+def number(text: str, opens: str = "") -> Atom:
+    return Atom("number", text, opens=opens)
+
+
+def fraction(top: float, bottom: float, kind: str = "fraction") -> Atom:
+    return Atom(kind, numbers.count(top), numbers.count(bottom))
+
+
+def equals(text: str, result: bool = False) -> Term:
+    return [sign("="), Atom("result" if result else "number", text)]
+
+
+def series(terms: Sequence[Term], between: str, first: bool = False) -> list[Term]:
+    """Terms with a sign between them and, if `first`, before them too."""
+    if len(terms) > MOST_TERMS:
+        terms = [*terms[: MOST_TERMS - 2], [Atom("name", "⋯")], terms[-1]]
+    return [[sign(between), *term] if i or first else term for i, term in enumerate(terms)]
+
+
+def impurity_terms(impurity: Impurity, tally: Floats) -> list[Term]:
+    """The right-hand side of an impurity's definition. Classes with no rows add nothing."""
+    counts, total = [c for c in tally.tolist() if c], float(tally.sum())
+    if impurity is ENTROPY:
+        logs = [[fraction(c, total), Atom("log"), fraction(c, total)] for c in counts]
+        return series(logs, "−", first=True)
+    if impurity is GINI:
+        squares = [[fraction(c, total, "squared")] for c in counts]
+        return [[number("1")], *series(squares, "−", first=True)]
+    return [[number("1"), sign("−"), fraction(max(counts), total)]]
+
+
+def impurity_formula(impurity: Impurity, tally: Floats, result: Term) -> list[Term]:
+    return [[Atom("name", SYMBOLS[impurity]), sign("=")], *impurity_terms(impurity, tally), result]
+
+
+_PLAIN = {"fraction": "{0}/{1}", "squared": "({0}/{1})²", "log": "log₂"}
+
+
+def plain(terms: Sequence[Term]) -> str:
+    atoms = (atom for term in terms for atom in term)
+    text = " ".join(_PLAIN.get(a.kind, "{0}").format(a.text, a.under) for a in atoms)
+    return text.replace("( ", "(").replace(" )", ")")

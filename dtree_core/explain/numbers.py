@@ -1,0 +1,86 @@
+"""Numbers printed so that what is shown is true."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
+
+from dtree_core.trees.splits import ByThreshold
+
+DIGITS = 3  # as in the books
+MORE_DIGITS = 11  # at most, to tell scores apart: by then they tie
+
+
+def fixed(x: float, digits: int = DIGITS) -> str:
+    """Round as by hand: a half goes up, also when binary fractions leave it a hair short."""
+    text = f"{x + math.copysign(10.0 ** (-digits - 10), x):.{digits}f}"
+    return text.replace("-", "−" if float(text) else "")
+
+
+def decimals(size: float) -> int:
+    """How many decimals suit numbers of about this size, in the target's own units."""
+    if not size:
+        return DIGITS
+    exponent = math.floor(math.log10(abs(size)))
+    return max(0, min(DIGITS, 5 - exponent)) if exponent >= -1 else DIGITS - 1 - exponent
+
+
+def count(x: float) -> str:
+    """A number of rows, which gaps can make fractional."""
+    if abs(x - round(x)) < 1e-9:
+        return str(round(x))
+    digits = decimals(x) if x < 0.01 else DIGITS
+    while float(fixed(x, digits)) == round(x):  # 0.9996 of a row is not 1 row
+        digits += 1
+    return fixed(x, digits).rstrip("0")
+
+
+def percent(share: float, digits: int = 1) -> str:
+    """Never 0% or 100% unless it is."""
+    while 1e-12 < share < 1 - 1e-12 and float(fixed(100 * share, digits)) in (0, 100):
+        digits += 1
+    return f"{fixed(100 * share, digits)}%"
+
+
+def value(x: float) -> str:
+    """A cell's number, with all its digits."""
+    return repr(float(x)).removesuffix(".0").replace("-", "−").replace("e−", "e-")
+
+
+def between(low: float, x: float, high: float, significant: int) -> str:
+    """x, with as few digits as keep it from `low` up to but not including `high`."""
+    for digits in range(significant, 17):
+        if low <= (short := float(f"{x:.{digits}g}")) < high:
+            return value(short)
+    return value(x)
+
+
+def threshold(split: ByThreshold) -> str:
+    """The midpoint in full if it is short. Otherwise rounded, but still between its two values."""
+    whole = float(f"{split.threshold:.9g}") == split.threshold
+    return between(split.below, split.threshold, split.above, 9 if whole else 6)
+
+
+def digits_to_differ(scores: Iterable[float], tie: float, digits: int = DIGITS) -> int:
+    """The fewest decimals at which scores that differ, from each other or from 0, look it."""
+    pairs = [(a, b) for a, b in pairwise(sorted([0.0, *scores])) if b - a > tie]
+    for more in range(MORE_DIGITS):
+        pairs = [(a, b) for a, b in pairs if b - a < 10.0 ** -(digits + more)]
+        if all(fixed(a, digits + more) != fixed(b, digits + more) for a, b in pairs):
+            break
+    return digits + more
+
+
+def operands(
+    values: Sequence[float], formula: Callable[[Sequence[float]], float], digits: int
+) -> list[str]:
+    """Print a formula's inputs with enough decimals that working it by hand gives its result.
+
+    0.940 − 0.694 is not 0.247, so that line reads 0.9403 − 0.6935.
+    """
+    result = fixed(formula(values), digits)
+    for more in range(MORE_DIGITS):
+        texts = [fixed(x, digits + more) for x in values]
+        rounded = [float(text.replace("−", "-")) for text in texts]
+        if fixed(formula(rounded), digits) == result:
+            break
+    return texts

@@ -1,0 +1,54 @@
+"""Which measures a scoreboard shows, which one decides, and with how many decimals."""
+
+from collections.abc import Sequence
+
+from dtree_core.explain import numbers
+from dtree_core.trees.criteria import ENTROPY, ERROR, GINI, SQUARED_ERROR, Criterion
+from dtree_core.trees.scoreboard import Candidate, Scoreboard
+from dtree_core.trees.search import ROW_SLACK
+
+# For each impurity, the measures of what a split leaves and of what it removes.
+AFTER = {ENTROPY: "entropy", GINI: "gini", ERROR: "error", SQUARED_ERROR: "sse"}
+GAIN = {ENTROPY: "gain", GINI: "gini_gain", ERROR: "error_gain", SQUARED_ERROR: "sse_gain"}
+_CLASSIC = ("entropy", "gain", "split_info", "gain_ratio", "gini", "gini_gain")
+_SHOWN = {
+    ERROR: ("gain", "gain_ratio", "gini", "gini_gain", "error", "error_gain"),
+    SQUARED_ERROR: ("sse", "sse_gain", "squared_error", "squared_error_gain"),
+}
+
+
+class Scores:
+    """Prints the measures of one scoreboard, and of any other splits seen beside it."""
+
+    def __init__(
+        self, board: Scoreboard, criterion: Criterion, others: Sequence[Candidate] = ()
+    ) -> None:
+        self.board, self.criterion = board, criterion
+        impurity = criterion.impurity
+        self.shown = _SHOWN.get(impurity, _CLASSIC)
+        # What is left after a split compares fairly only if every column knows every row.
+        by_gain = impurity is ENTROPY or any(map(self.unknown, board.candidates))
+        self.cut_by = (GAIN if by_gain else AFTER)[impurity]  # picks a column's best split
+        self.deciding = "gain_ratio" if criterion.ratio else self.cut_by
+        self.lowest_wins = not by_gain
+
+        self.digits: dict[str, int] = {}
+        for name in board.candidates[0].measures:
+            values = [c.measures[name] for c in [*board.candidates, *others]]
+            if name == "gain" and board.contest.average is not None:
+                values.append(float(board.contest.average[0]))
+            scale = board.node.weight if name.startswith("sse") else 1.0
+            least = numbers.DIGITS
+            if impurity is SQUARED_ERROR:
+                least = numbers.decimals(float(impurity(board.node.tally)) * scale)
+            self.digits[name] = numbers.digits_to_differ(values, board.tolerance * scale, least)
+
+    def __call__(self, candidate: Candidate, measure: str | None = None) -> str:
+        measure = measure or self.deciding
+        return numbers.fixed(candidate.measures[measure], self.digits[measure])
+
+    def unknown(self, candidate: Candidate) -> float:
+        """The weight of the node's rows that have a gap in the candidate's column."""
+        known = float(self.criterion.impurity.weight(candidate.tally).sum())
+        gap = self.board.node.weight - known
+        return gap if gap > ROW_SLACK else 0.0

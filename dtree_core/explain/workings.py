@@ -1,0 +1,193 @@
+"""The arithmetic behind each measure, line by line."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from dtree_core.data.dataset import Floats
+from dtree_core.explain import numbers
+from dtree_core.explain.formulas import (
+    MOST_TERMS,
+    Atom,
+    Term,
+    equals,
+    fraction,
+    impurity_formula,
+    impurity_terms,
+    number,
+    series,
+    sign,
+)
+from dtree_core.explain.names import Names
+from dtree_core.explain.scores import AFTER, GAIN, Scores
+from dtree_core.trees.criteria import ENTROPY, ERROR, GINI, SQUARED_ERROR, TINY, Impurity
+from dtree_core.trees.scoreboard import Candidate
+from dtree_core.trees.tree import Node
+
+
+@dataclass(frozen=True)
+class Line:
+    label: str
+    terms: list[Term]
+    name: str = ""  # what the numbers that open this line call it
+    tally: Floats | None = None  # the class counts that it is about
+    folded: bool = False  # shown once its number is opened
+    strong: bool = False
+
+
+@dataclass(frozen=True)
+class Working:
+    measure: str
+    title: str
+    value: str
+    lines: list[Line]
+
+
+def _spread(names: Names, tally: Floats, centre: float, result: Term) -> list[Term]:
+    """The mean of some rows, and their squared error about it."""
+    mean = names.mean(centre + float(tally[1] / tally[0]))
+    return [
+        [Atom("name", "n"), *equals(numbers.count(float(tally[0]))), sign(",")],
+        [Atom("name", "ȳ"), *equals(mean), sign(",")],
+        [Atom("name", "Σ(y − ȳ)²"), *result],
+    ]
+
+
+def node_workings(names: Names, node: Node) -> list[Working]:
+    """How mixed a node is, by the tree's own impurity first."""
+    own = names.tree.algorithm.criterion.impurity
+    workings = []
+    for impurity in dict.fromkeys([own, ENTROPY, GINI] if names.data.classes else [own]):
+        title, text = names.words(f"impurity.{impurity.name}"), node_impurity(impurity, node.tally)
+        if impurity is SQUARED_ERROR:
+            terms = _spread(names, node.tally, node.mean, equals(text, result=True))
+        else:
+            terms = impurity_formula(impurity, node.tally, equals(text, result=impurity is own))
+        tally = node.tally if names.data.classes else None
+        workings.append(Line(title, terms, tally=tally, strong=impurity is own))
+    first = workings[0]
+    return [Working(AFTER[own], first.label, first.terms[-1][-1].text, workings)]
+
+
+def node_impurity(impurity: Impurity, tally: Floats) -> str:
+    """As a node shows it: for regression, summed over the rows."""
+    if impurity is SQUARED_ERROR:
+        total = max(float(impurity.total(tally)), 0.0)
+        return numbers.fixed(total, numbers.decimals(total if total > 1e-12 * tally[2] else 0))
+    mixed = float(impurity(tally))
+    return numbers.fixed(mixed, numbers.digits_to_differ([mixed], 1e-12))
+
+
+class SplitWorkings:
+    """The workings of one candidate."""
+
+    def __init__(self, names: Names, scores: Scores, candidate: Candidate) -> None:
+        self.names, self.words, self.scores, self.candidate = names, names.words, scores, candidate
+        self.node, self.criterion = scores.board.node, scores.criterion
+        sizes = self.criterion.impurity.weight(candidate.tally)
+        self.branches: list[int] = np.flatnonzero(sizes).tolist()
+        self.sizes: list[float] = sizes[self.branches].tolist()
+        self.known, self.gaps = sum(self.sizes), bool(scores.unknown(candidate))
+
+    def all(self) -> list[Working]:
+        """The deciding measure's working, then the others."""
+        if not self.names.data.classes:
+            return [self._working(self.scores.deciding, self._squared_error())]
+        own = self.criterion.impurity
+        gini = self.scores.deciding if own is GINI else "gini"
+        workings = [
+            self._working("gain", self._gain(ENTROPY)),
+            self._working("gain_ratio", self._ratio()),
+            self._working(gini, self._gain(GINI)),
+        ]
+        if own is ERROR:
+            workings.append(self._working(self.scores.deciding, self._gain(ERROR)))
+        return sorted(workings, key=lambda working: working.measure != self.scores.deciding)
+
+    def _working(self, measure: str, lines: list[Line]) -> Working:
+        title = self.words(f"measure.{measure}")
+        return Working(measure, title, self.scores(self.candidate, measure), lines)
+
+    def _line(self, measure: str, terms: Sequence[Term]) -> Line:
+        decides = measure == self.scores.deciding
+        result = equals(self.scores(self.candidate, measure), decides)
+        return Line(self.words(f"formula.{measure}"), [*terms, result], measure, strong=decides)
+
+    def _branch_line(self, branch: int, terms: list[Term], folded: bool = False) -> Line:
+        label = self.names.branch(self.candidate.split, branch)
+        tally = self.candidate.tally[:, branch] if self.names.data.classes else None
+        return Line(label, terms, f"branch-{branch}", tally, folded)
+
+    def _before_label(self) -> str:
+        return self.words("formula.known" if self.gaps else "formula.before")
+
+    def _gain(self, impurity: Impurity, folded: bool = False) -> list[Line]:
+        """Each branch's impurity, their weighted mean, and how far that is below the node's."""
+        tally, digits = self.candidate.tally, self.scores.digits
+        after, gain = AFTER[impurity], GAIN[impurity]
+        mixed = numbers.operands(
+            impurity(tally[:, self.branches]).tolist(),
+            lambda values: float(np.dot(values, self.sizes)) / self.known,
+            digits[after],
+        )
+        known = tally.sum(1)
+        rho = self.known / self.node.weight
+        was, now = numbers.operands(
+            [float(impurity(known)), self.candidate.measures[after]],
+            lambda values: rho * (values[0] - values[1]),
+            digits[gain],
+        )
+        fall = [number(was, "before"), sign("−"), number(now, after)]
+        if self.gaps:
+            fall = [fraction(self.known, self.node.weight), sign("×"), sign("("), *fall, sign(")")]
+        weighted = [
+            [fraction(size, self.known), sign("×"), number(text, f"branch-{branch}")]
+            for branch, size, text in zip(self.branches, self.sizes, mixed, strict=True)
+        ]
+        before = impurity_formula(impurity, known, equals(was))
+        return [
+            Line(self._before_label(), before, "before", known, folded=True),
+            *(
+                self._branch_line(b, impurity_formula(impurity, tally[:, b], equals(text)), folded)
+                for b, text in zip(self.branches[:MOST_TERMS], mixed, strict=False)
+            ),
+            self._line(after, series(weighted, "+")),
+            self._line(gain, [fall]),
+        ]
+
+    def _ratio(self) -> list[Line]:
+        measures = self.candidate.measures
+        gain, info = numbers.operands(
+            [measures["gain"], measures["split_info"]],
+            lambda values: values[0] / max(values[1], TINY),
+            self.scores.digits["gain_ratio"],
+        )
+        return [
+            *self._gain(ENTROPY, folded=True),
+            self._line("split_info", impurity_terms(ENTROPY, np.array(self.sizes))),
+            self._line("gain_ratio", [[Atom("fraction", gain, info)]]),
+        ]
+
+    def _squared_error(self) -> list[Line]:
+        """Li Hang's form: each branch's squared error about its own mean, summed."""
+        tally, digits = self.candidate.tally, self.scores.digits
+        errors = np.maximum(SQUARED_ERROR.total(tally[:, self.branches]), 0.0).tolist()
+        texts = numbers.operands(errors, sum, digits["sse"])
+        known = tally.sum(1)
+        was, now = numbers.operands(
+            [float(SQUARED_ERROR.total(known)), self.candidate.measures["sse"]],
+            lambda values: values[0] - values[1],
+            digits["sse_gain"],
+        )
+
+        def spread(tally: Floats, text: str) -> list[Term]:
+            return _spread(self.names, tally, self.node.mean, equals(text))
+
+        parts = list(zip(self.branches, texts, strict=True))
+        return [
+            Line(self._before_label(), spread(known, was), "before", folded=True),
+            *(self._branch_line(b, spread(tally[:, b], text)) for b, text in parts[:MOST_TERMS]),
+            self._line("sse", series([[number(text, f"branch-{b}")] for b, text in parts], "+")),
+            self._line("sse_gain", [[number(was, "before"), sign("−"), number(now, "sse")]]),
+        ]

@@ -1,0 +1,113 @@
+"""Impurity, and the measures of a split that are built on it.
+
+A *tally* sums up some rows along its first axis: the weight of each class or, for regression,
+Σw, Σw·y and Σw·y². A split's tally has its branches on the second axis. Any further axes are
+carried along, so the same lines score one candidate on screen and every threshold of a search.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from dtree_core.data.dataset import Floats
+
+TINY = 1e-300  # stands in for a zero under a division or a logarithm, so that 0·log 0 = 0
+
+
+def _x_log2_x(x: Floats) -> Floats:
+    result: Floats = np.log2(np.maximum(x, TINY))
+    result *= x
+    return result
+
+
+def _class_weight(tally: Floats) -> Floats:
+    total: Floats = tally.sum(0)
+    return total
+
+
+def _entropy(tally: Floats) -> Floats:
+    """|D|·Ent(D), where Ent(D) = −Σ p_k log₂ p_k."""
+    total: Floats = _x_log2_x(tally.sum(0)) - _x_log2_x(tally).sum(0)
+    return total
+
+
+def _gini(tally: Floats) -> Floats:
+    """|D|·Gini(D), where Gini(D) = 1 − Σ p_k²."""
+    weight = tally.sum(0)
+    total: Floats = weight - np.einsum("k...,k...->...", tally, tally) / np.maximum(weight, TINY)
+    return total
+
+
+def _error(tally: Floats) -> Floats:
+    """|D|·Err(D), where Err(D) = 1 − max p_k."""
+    total: Floats = tally.sum(0) - tally.max(0)
+    return total
+
+
+def _squared_error(tally: Floats) -> Floats:
+    """Σ (y − ȳ)² = Σ y² − (Σ y)² / |D|."""
+    total: Floats = tally[2] - tally[1] ** 2 / np.maximum(tally[0], TINY)
+    return total
+
+
+@dataclass(frozen=True)
+class Impurity:
+    """A way to say how mixed some rows are."""
+
+    name: str
+    total: Callable[[Floats], Floats]  # the impurity times the weight, which adds up over branches
+    weight: Callable[[Floats], Floats] = _class_weight
+
+    def __call__(self, tally: Floats) -> Floats:
+        return self._per_row(self.total(tally), self.weight(tally))
+
+    def after(self, branches: Floats) -> Floats:
+        """Σ_v |Dᵛ|/|D| · I(Dᵛ), over the rows whose value is known."""
+        return self._per_row(self.total(branches).sum(0), self.weight(branches).sum(0))
+
+    def gain(self, branches: Floats, node_weight: Floats | float) -> Floats:
+        """ρ · (I(D̃) − Σ_v |D̃ᵛ|/|D̃| · I(D̃ᵛ)), where D̃, a share ρ of D, has a known value."""
+        fall = self.total(branches.sum(1)) - self.total(branches).sum(0)
+        return self._per_row(fall, node_weight)
+
+    @staticmethod
+    def _per_row(total: Floats, weight: Floats | float) -> Floats:
+        return np.maximum(total, 0.0) / np.maximum(weight, TINY)  # rounding can dip below zero
+
+
+ENTROPY = Impurity("entropy", _entropy)
+GINI = Impurity("gini", _gini)
+ERROR = Impurity("error", _error)
+SQUARED_ERROR = Impurity("squared_error", _squared_error, weight=lambda tally: tally[0])
+
+
+def split_info(branches: Floats) -> Floats:
+    """IV(a) = −Σ_v |Dᵛ|/|D| · log₂ |Dᵛ|/|D|: the entropy of the branches' sizes."""
+    return ENTROPY(branches.sum(0))
+
+
+def gain_ratio(gain: Floats, info: Floats) -> Floats:
+    """Gain(D, a) / IV(a)."""
+    return gain / np.maximum(info, TINY)
+
+
+@dataclass(frozen=True)
+class Criterion:
+    """A column offers its split of greatest gain. Columns then compete by gain, or by its ratio."""
+
+    name: str
+    impurity: Impurity
+    ratio: bool = False
+
+
+CRITERIA = {
+    criterion.name: criterion
+    for criterion in (
+        Criterion("gain", ENTROPY),
+        Criterion("gain-ratio", ENTROPY, ratio=True),
+        Criterion("gini", GINI),
+        Criterion("error", ERROR),
+        Criterion("squared-error", SQUARED_ERROR),
+    )
+}
