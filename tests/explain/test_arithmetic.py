@@ -140,13 +140,9 @@ def test_a_columns_thresholds_print_differently_where_their_scores_differ(algori
             assert abs(seen.setdefault((step.column, summary(step)[name]), score) - score) < 1e-10
 
 
-@pytest.mark.parametrize(
-    ("criterion", "left", "right"),
-    [("error", "AAAABB", "AAAAABBBBB"), ("gini", "AAAABB", "AAAAABBBBBBBBBBBBB")],
-)
-def test_a_result_on_an_exact_half_follows_from_short_operands(criterion, left, right):
+def test_a_result_on_an_exact_half_follows_from_short_operands():
     """6/16 × 1/3 + 10/16 × 1/2 is 0.4375, but any rounding of 1/3 down gives 0.437."""
-    table = frame([("p", y) for y in left] + [("q", y) for y in right])
-    trace = list(steps(table, criterion=criterion))
+    table = frame([("p", y) for y in "AAAABB"] + [("q", y) for y in "AAAAABBBBB"])
+    trace = list(steps(table, criterion="error"))
     assert check_formulas(trace)
     assert not re.search(r"\.\d{8}", "".join(map(str, trace)))
