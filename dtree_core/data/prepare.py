@@ -149,6 +149,10 @@ def _target(
         column = read_labels(table, field, notes)
         if (n := len(column.labels or ())) > MAX_CLASSES:
             raise Refusal("refusal.too_many_classes", n=n, limit=MAX_CLASSES, **name)
+        if n == 1:
+            notes.append(Note("note.one_class", name))
+        elif n > 3 and n == np.count_nonzero(~np.isnan(column.values)):
+            notes.append(Note("note.target_id", name))
     lacking = np.isnan(column.values)
     if lacking.any():
         lines = first_few([str(line) for line in table.lines[lacking][:6]])

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from decimal import ROUND_CEILING, Context
 from itertools import pairwise
 
 from dtree_core.trees.splits import ByThreshold
@@ -54,6 +55,17 @@ def between(low: float, x: float, high: float, significant: int) -> str:
     return value(x)
 
 
+def at_least(low: float, below: float) -> str:
+    """A short number from `low` up to but not including `below`."""
+    if not low:
+        return "0+"
+    for digits in range(3, 17):
+        short = float(Context(digits, ROUND_CEILING).create_decimal(f"{low:.14g}"))
+        if short < below:
+            break
+    return value(short)
+
+
 def threshold(split: ByThreshold) -> str:
     """The midpoint in full if it is short. Otherwise rounded, but still between its two values."""
     whole = float(f"{split.threshold:.9g}") == split.threshold
@@ -70,6 +82,11 @@ def digits_to_differ(scores: Iterable[float], tie: float, digits: int = DIGITS) 
     return digits + more
 
 
+def result(x: float, digits: int) -> str:
+    """A formula's result. An exact half keeps its 5, since rounded operands could miss either way."""
+    return fixed(x, digits + (abs(x * 10**digits % 1 - 0.5) < 1e-9))
+
+
 def operands(
     values: Sequence[float], formula: Callable[[Sequence[float]], float], digits: int
 ) -> list[str]:
@@ -77,10 +94,10 @@ def operands(
 
     0.940 − 0.694 is not 0.247, so that line reads 0.9403 − 0.6935.
     """
-    result = fixed(formula(values), digits)
+    wanted = result(formula(values), digits)
     for more in range(MORE_DIGITS):
         texts = [fixed(x, digits + more) for x in values]
         rounded = [float(text.replace("−", "-")) for text in texts]
-        if fixed(formula(rounded), digits) == result:
+        if fixed(formula(rounded), len(wanted.partition(".")[2])) == wanted:
             break
     return texts

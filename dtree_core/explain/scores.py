@@ -1,7 +1,8 @@
 """Which measures a scoreboard shows, which one decides, and with how many decimals."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
+from dtree_core.data.dataset import Floats
 from dtree_core.explain import numbers
 from dtree_core.trees.criteria import ENTROPY, ERROR, GINI, SQUARED_ERROR, Criterion
 from dtree_core.trees.scoreboard import Candidate, Scoreboard
@@ -21,7 +22,7 @@ class Scores:
     """Prints the measures of one scoreboard, and of any other splits seen beside it."""
 
     def __init__(
-        self, board: Scoreboard, criterion: Criterion, others: Sequence[Candidate] = ()
+        self, board: Scoreboard, criterion: Criterion, others: Mapping[str, Floats] | None = None
     ) -> None:
         self.board, self.criterion = board, criterion
         impurity = criterion.impurity
@@ -34,7 +35,8 @@ class Scores:
 
         self.digits: dict[str, int] = {}
         for name in board.candidates[0].measures:
-            values = [c.measures[name] for c in [*board.candidates, *others]]
+            values = [c.measures[name] for c in board.candidates]
+            values += others[name].tolist() if others else []
             if name == "gain" and board.contest.average is not None:
                 values.append(float(board.contest.average[0]))
             scale = board.node.weight if name.startswith("sse") else 1.0

@@ -19,6 +19,7 @@ from dtree_core.trees.splits import ByThreshold
 from dtree_core.trees.tree import Node, Tree
 
 BARELY = 0.05  # a split that removes less of the impurity "barely helps"
+FEW_PARTS = 100  # among more thresholds, a score is told apart from its neighbours' only
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,10 @@ class Narrator:
         where = [self.words("where.candidate", i=place + 1, n=len(board.columns))]
         if part is not None:
             candidate = options[part]
-            scores = Scores(board, self.criterion, [candidate])
+            near = slice(None) if len(options) <= FEW_PARTS else slice(max(part - 1, 0), part + 2)
+            scores = Scores(
+                board, self.criterion, {m: v[near] for m, v in options.measures.items()}
+            )
             where.append(self.words(f"where.{kind}", i=part + 1, n=len(options)))
         elif len(options) > 1:
             measure = self.words(f"term.{scores.cut_by}")

@@ -35,6 +35,11 @@ class Line:
     folded: bool = False  # shown once its number is opened
     strong: bool = False
 
+    @property
+    def plain(self) -> bool:
+        """Whether it has no fractions, and so needs less height."""
+        return not any(atom.under for term in self.terms for atom in term)
+
 
 @dataclass(frozen=True)
 class Working:
@@ -111,7 +116,8 @@ class SplitWorkings:
 
     def _line(self, measure: str, terms: Sequence[Term]) -> Line:
         decides = measure == self.scores.deciding
-        result = equals(self.scores(self.candidate, measure), decides)
+        text = numbers.result(self.candidate.measures[measure], self.scores.digits[measure])
+        result = equals(text, decides)
         return Line(self.words(f"formula.{measure}"), [*terms, result], measure, strong=decides)
 
     def _branch_line(self, branch: int, terms: list[Term], folded: bool = False) -> Line:

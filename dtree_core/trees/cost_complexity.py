@@ -68,10 +68,14 @@ class Stage(NamedTuple):
     leaves: int
 
 
+def _slack(tree: Tree) -> float:
+    return TIE * float(tree.algorithm.criterion.impurity(tree.root.tally))
+
+
 def stages(tree: Tree) -> list[Stage]:
     """The whole tree, then each smaller one. Links of equal strength are cut together."""
     path = [Stage(0.0, [], len(tree.leaves()))]
-    slack = TIE * float(tree.algorithm.criterion.impurity(tree.root.tally))
+    slack = _slack(tree)
     for link in weakest_links(tree):
         last = path[-1]
         if not last.cuts or link.alpha > last.alpha + slack:
@@ -85,6 +89,7 @@ def prune(tree: Tree, alpha: float) -> Tree:
     """Cut every link no stronger than α. As in scikit-learn, α = 0 cuts nothing."""
     if not alpha:
         return tree
+    alpha += _slack(tree)
     return cut(tree, {node for s in stages(tree) if s.alpha <= alpha for node in s.cuts})
 
 

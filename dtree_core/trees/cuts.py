@@ -57,7 +57,7 @@ def _values(lanes: Lanes) -> tuple[Floats, Ints, Ints]:
     sums = np.add.reduceat(lanes.tallies.reshape(len(lanes.tallies), -1), starts, axis=1)
     rank = lanes.ranks.ravel()[starts]
     known = rank != lanes.source.gap
-    counts = np.bincount(starts[known] // first.shape[1], minlength=len(first))
+    counts = np.bincount(starts[known] // len(first[0]), minlength=len(first))
     present = np.arange(max(1, counts.max())) < counts[:, None]
     tallies, ranks = np.zeros((len(sums), *present.shape)), np.zeros(present.shape, np.intp)
     tallies[:, present], ranks[present] = sums[:, known], rank[known]
@@ -103,8 +103,7 @@ def _sort_key(tallies: Floats, n_classes: int) -> Floats:
     shares -= (tallies[:n_classes].sum(-1) / weight.sum(-1))[..., None]
     shares = shares.transpose(1, 0, 2)
     axis = np.linalg.eigh((shares * weight[:, None]) @ shares.transpose(0, 2, 1))[1][..., -1]
-    key = np.einsum("lk,lkv->lv", axis, shares)
-    return key
+    return np.asarray(np.einsum("lk,lkv->lv", axis, shares))
 
 
 def subsets(lanes: Lanes, data: Dataset) -> Iterator[Cuts]:

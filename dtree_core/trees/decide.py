@@ -32,7 +32,6 @@ class Decider:
         self._size: dict[Node, int] = {}
         self._n_candidates: dict[Node, int] = {}
         self._worth: dict[Node, float] = {}
-        self.settled = 0.0  # the weight that has reached a leaf: the work done so far
         columns = np.ones(len(self._data.features), bool)
         self.root = self._node(None, 0, Rows(np.arange(len(self._data))), columns)
 
@@ -64,9 +63,7 @@ class Decider:
             mean, tally = float(first + offset), np.array([weight, 0.0, shares @ (y * y)])
         node = Node(parent, branch, parent.depth + 1 if parent else 0, tally, weight, mean)
         node.reason = Reason.EMPTY if not weight else Reason.PURE if pure else self._limit(node)
-        if node.reason:
-            self.settled += weight
-        else:
+        if not node.reason:
             size = self._size[node] = int(math.log(len(y), SIZE_RATIO))
             self._waiting[size][node] = rows, columns
         return node
@@ -103,7 +100,6 @@ class Decider:
                 node.children = [self._node(node, b, part, left) for b, part in enumerate(parts)]
             else:
                 node.reason = self._no_split(node)
-                self.settled += node.weight
 
     def _no_split(self, node: Node) -> Reason:
         if self._n_candidates[node]:

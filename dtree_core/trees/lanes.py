@@ -70,17 +70,19 @@ class Block:
 
     def lanes(self, ids: Ints, nodes: Ints, columns: Ints) -> Iterator[Lanes]:
         """Sort the lanes (nodes[i], columns[i]), for each i in ids."""
-        length = self.at.shape[1]
+        length = len(self.at[0])
         # A rank and a position packed into one integer sort several times faster than argsort.
         bits = length.bit_length()
-        key_type = np.uint32 if self.ranks.gap.bit_length() + bits <= 32 else np.uint64
+        narrow = self.ranks.gap.bit_length() + bits <= 32
+        key_type: type[np.unsignedinteger] = np.uint32 if narrow else np.uint64
         positions = np.arange(length, dtype=key_type)
         size = max(1, CACHE_CELLS // (length * len(self.tallies)))
         for start in range(0, len(ids), size):
             group = ids[start : start + size]
             cells = self.at.take(nodes[group], axis=0)
             cells += (columns[group] * self.ranks.table.shape[1])[:, None]
-            keys = self.ranks.table.take(cells).astype(key_type, copy=False)
+            keys: NDArray[np.unsignedinteger] = self.ranks.table.take(cells)
+            keys = keys.astype(key_type, copy=False)
             keys <<= bits
             keys |= positions
             keys.sort()

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -52,6 +53,14 @@ class Alternatives:
         self.measures = board.measure(scan.cuts.tally[:, :, 0, self._cuts])
         self.allowed = scan.allowed[0, self._cuts]
         self.best: list[int] = np.flatnonzero(scan.ties[0, self._cuts]).tolist()
+
+    @property
+    def thresholds(self) -> Floats:
+        """Of a numeric column, to plot."""
+        board = self._board
+        values = board.data.features[self[0].split.column].values[board.rows.at]
+        levels = np.unique(values[~np.isnan(values)])
+        return np.asarray(levels[:-1] / 2 + levels[1:] / 2)
 
     def __len__(self) -> int:
         return len(self._cuts)
@@ -133,8 +142,7 @@ class Scoreboards:
         """Route the rows down to a node, reusing the way to the last one asked for."""
         data, known, divided = self._search.data, self._divided, {}
         rows = None
-        path = node.path()
-        for above, below in zip(path, path[1:], strict=False):
+        for above, below in pairwise(node.path()):
             assert above.split
             parts = known.get(above) or divide(
                 above.split, data.features, rows or Rows(np.arange(len(data)))

@@ -1,4 +1,4 @@
-"""The kinds of split. Each sends rows to branches, and all growing and predicting goes through it."""
+"""The kinds of split. Each routes rows to branches, for growing and predicting alike."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

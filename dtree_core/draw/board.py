@@ -1,0 +1,79 @@
+"""The scoreboard of a node's candidates, and the list of leaves."""
+
+from typing import NamedTuple
+
+from dtree_core.draw.style import render
+from dtree_core.explain.names import Names
+from dtree_core.explain.scores import Scores
+from dtree_core.trees.builder import Kind, Step
+from dtree_core.trees.scoreboard import Candidate
+from dtree_core.trees.splits import ByValue
+from dtree_core.trees.timeline import Timeline
+
+MOST_LINES = 40
+
+
+class Entry(NamedTuple):
+    name: str
+    state: str
+    candidate: Candidate | None = None
+    tag: str = ""
+    why: str = ""  # it is not in the running
+    go: int | None = None
+
+
+def _standing(step: Step, scores: Scores, seen: int) -> dict[int, str]:
+    """What to say beside some of the candidates seen so far."""
+    board = scores.board
+    contest, columns = board.contest, board.columns[:seen]
+    tags = {p: "ruled_out" for p, c in enumerate(columns) if not contest.allowed[0, c]}
+    running = {p: contest.score[0, c] for p, c in enumerate(columns) if p not in tags}
+    if step.kind is Kind.SPLIT:
+        tags |= {p: "below_average" for p in running if not contest.eligible[0, columns[p]]}
+        winner, *tied = [p for p in running if contest.best[0, columns[p]]]
+        return tags | dict.fromkeys(tied, "tied") | {winner: "chosen"}
+    if len(running) > 1 and step.part is None:
+        top = max(running.values()) - board.tolerance
+        leaders = [place for place, score in running.items() if score >= top]
+        tags |= dict.fromkeys(leaders, "tied_so_far" if leaders[1:] else "best_so_far")
+    return tags
+
+
+def scoreboard(step: Step, names: Names, scores: Scores, shown: Candidate | None) -> str:
+    board, words, node = scores.board, names.words, step.node
+    seen = min(step.number - node.first_step, len(board.columns))
+    tags = _standing(step, scores, seen)
+    current = board.columns.index(shown.split.column) if shown else 0
+
+    # With very many columns: those around the current one, and the leaders.
+    first = max(0, min(current - MOST_LINES // 2, len(board.columns) - MOST_LINES))
+    leaders = [place for place, tag in tags.items() if tag.endswith(("so_far", "tied"))]
+    entries = []
+    for place in sorted({*range(first, len(board.columns))[:MOST_LINES], *leaders[:5]}):
+        candidate, go = board.candidates[place], node.first_step + 1 + place
+        if place >= seen:
+            entries.append(Entry(names.column(candidate.split), "ahead", go=go))
+            continue
+        state = "out" if tags.get(place) in ("ruled_out", "below_average") else ""
+        if shown and place == current:
+            candidate, state = shown, "current"
+        tag = words(f"board.{tags[place]}") if place in tags else ""
+        entries.append(Entry(names.split(candidate.split), state, candidate, tag, go=go))
+
+    used = {n.split.column for n in node.path()[:-1] if isinstance(n.split, ByValue)}
+    for index, column in enumerate(names.data.features):
+        if len(entries) < MOST_LINES and not board.contest.separates[0, index]:
+            why = words("board.used" if index in used else "board.constant")
+            entries.append(Entry(column.name, "out", why=why))
+    more = len(names.data.features) - len(entries)
+    return render("board.html", words=words, scores=scores, rows=entries, more=more)
+
+
+def leaf_list(step: Step, names: Names, timeline: Timeline) -> str:
+    n = timeline.leaves_by(step)
+    leaves = timeline.leaves[max(0, n - MOST_LINES) : n]
+    key = "board.last_leaves" if len(leaves) < n else "board.leaves"
+    title = names.words(key, n=n, shown=len(leaves))
+    return render(
+        "leaves.html", words=names.words, names=names, leaves=leaves, current=step.node, title=title
+    )

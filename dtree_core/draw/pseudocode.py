@@ -1,0 +1,46 @@
+"""The algorithm as the books write it, with the current line lit, beside the open nodes."""
+
+from dtree_core.draw.style import render
+from dtree_core.explain.names import Names
+from dtree_core.explain.scores import AFTER
+from dtree_core.trees.algorithm import Order
+from dtree_core.trees.builder import Kind, Step
+from dtree_core.trees.criteria import ENTROPY
+from dtree_core.trees.timeline import Timeline
+from dtree_core.trees.tree import Reason
+
+MOST_WAITING = 20
+_LIT = {Kind.OPEN: ["grow"], Kind.CANDIDATE: ["loop", "score"], Kind.SPLIT: ["choose", "recurse"]}
+_LEAF_LINES = {Reason.EMPTY: "empty", Reason.PURE: "pure"}
+
+
+def pseudocode(step: Step, names: Names, timeline: Timeline) -> str:
+    algorithm, words = names.tree.algorithm, names.words
+    criterion = algorithm.criterion
+    by_gain = criterion.impurity is ENTROPY
+    measure = "gain_ratio" if criterion.ratio else "gain" if by_gain else AFTER[criterion.impurity]
+    choose = "highest" if by_gain else "lowest"
+    order = "best" if algorithm.limits.max_leaf_nodes else algorithm.order
+    lines = {
+        "grow": "grow",
+        "empty": "empty",
+        "pure": "pure",
+        "stop": "stop" if names.data.classes else "stop_mean",
+        "loop": "loop",
+        "score": f"score_{algorithm.categories}",
+        "choose": "above_average" if criterion.ratio and algorithm.average_gain else choose,
+        "recurse": "recurse" if order is Order.DEPTH else "enqueue",
+    }
+    lit = _LIT.get(step.kind, [])
+    if step.kind is Kind.LEAF and step.node.reason:
+        lit = [_LEAF_LINES.get(step.node.reason, "stop")]
+    waiting = [] if step.kind is Kind.DONE else [step.node.id, *timeline.waiting(step)]
+    nodes = [timeline.nodes[i] for i in waiting[:MOST_WAITING]]
+    return render(
+        "code.html",
+        lines={k: words(f"code.{v}", measure=words(f"term.{measure}")) for k, v in lines.items()},
+        lit=lit,
+        title=words(f"code.waiting_{order}" if waiting else "code.none_waiting"),
+        stack=[(names.node(node), node.first_step) for node in nodes],
+        more=len(waiting) - len(nodes),
+    )

@@ -1,0 +1,97 @@
+"""A node's rows, grouped by the branch that each would take."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from dtree_core.data.dataset import Column
+from dtree_core.draw.style import render
+from dtree_core.explain import numbers
+from dtree_core.explain.names import Names
+from dtree_core.trees.splits import ByValue, Rows, Split, route
+from dtree_core.trees.tree import Node
+
+MOST_ROWS, MOST_GROUPS, MOST_COLUMNS = 36, 12, 8
+FITS = 6  # more rows than this need scrolling, so they are first shown as a line for each group
+
+
+class Row(NamedTuple):
+    name: str
+    cells: list[str]
+    label: int | None
+    share: str  # if only part of it is here
+
+
+class Group(NamedTuple):
+    name: str
+    label: str
+    rows: list[Row]
+    more: int
+
+
+def _cell(column: Column, row: int) -> str:
+    x = column.values[row]
+    if math.isnan(x):
+        return "–"
+    return numbers.value(x) if column.labels is None else column.labels[int(x)]
+
+
+def _columns(names: Names, node: Node, split: Split | None) -> list[int]:
+    """Those that fit. The columns that the path has used up are the first to go."""
+    every = range(len(names.data.features))
+    used = {n.split.column for n in node.path()[:-1] if isinstance(n.split, ByValue)}
+    wanted = sorted(every, key=lambda c: (split is None or c != split.column, c in used))
+    return sorted(wanted[:MOST_COLUMNS])
+
+
+def rows_panel(names: Names, node: Node, rows: Rows, split: Split | None) -> str:
+    data, words = names.data, names.words
+    shown = _columns(names, node, split)
+    columns = [data.row_names, *(data.features[c] for c in shown), data.target]
+    if split:
+        branch = route(split, data.features, rows)
+    else:
+        branch = data.target.values[rows.at].astype(np.intp) if data.classes else 0 * rows.at
+    numeric = split and data.features[split.column].numeric
+    order = data.features[split.column].values[rows.at] if split and numeric else rows.at
+
+    def row(place: int) -> Row:
+        at, share = rows.at[place], 1.0 if rows.share is None else rows.share[place]
+        cells = [_cell(column, at) for column in columns]
+        label = int(data.target.values[at]) if data.classes else None
+        return Row(cells[0], cells, label, "" if share == 1 else numbers.count(share))
+
+    present = np.unique(branch)[:MOST_GROUPS].tolist()
+    each = MOST_ROWS if len(branch) <= MOST_ROWS else MOST_ROWS // len(present)
+    groups = []
+    for code in present:
+        places = np.flatnonzero(branch == code)
+        # The first group ends where the cut is, so its last rows are the ones worth seeing.
+        places = places[np.lexsort((rows.at[places], order[places]))]
+        picked = (places[-each:] if numeric and code == 0 else places[:each]).tolist()
+        if split:
+            label = names.branch(split, code) if code < split.n_branches else words("rows.missing")
+        else:
+            label = data.classes[code] if data.classes else words("rows.title")
+        name = f"branch-{code}" if split else ""
+        groups.append(Group(name, label, list(map(row, picked)), len(places) - len(picked)))
+
+    n_shown = sum(len(group.rows) for group in groups)
+    caption = words(
+        "rows.some" if n_shown < len(branch) else "rows.all", shown=n_shown, n=len(branch)
+    )
+    if split:
+        caption += words("rows.by_branch")
+    elif node.voters is not node:
+        caption += words("rows.parent")
+    return render(
+        "rows.html",
+        words=words,
+        header=[column.name for column in columns],
+        lit=shown.index(split.column) + 1 if split else None,
+        groups=groups,
+        chips=len(branch) > FITS,
+        weighted=bool((rows.shares != 1).any()),
+        caption=caption,
+    )

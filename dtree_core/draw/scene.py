@@ -1,0 +1,221 @@
+"""A tree as SVG, laid out once. Each node says at which steps it appears and changes."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from dtree_core.data.dataset import Floats
+from dtree_core.draw.folding import Folding, View
+from dtree_core.draw.layout import LEVEL_HEIGHT, NODE_GAP, NODE_HEIGHT, centres
+from dtree_core.draw.style import colour, render, shorten, width
+from dtree_core.explain import numbers
+from dtree_core.explain.names import Names
+from dtree_core.explain.workings import node_impurity
+from dtree_core.trees.scoreboard import Candidate
+from dtree_core.trees.splits import BySubset, ByThreshold, Split
+from dtree_core.trees.tree import Node
+
+TITLE, TEXT = 15, 14  # font sizes
+NARROWEST, NARROWEST_PREVIEW = 100, 78
+PREVIEW_BRANCHES = 6
+MOST_COUNTS = 4  # with more classes, a node gives only its number of rows
+
+
+class Times(NamedTuple):
+    """The steps at which a node appears, is decided, is cut to a leaf, and fades out."""
+
+    born: int = -1
+    done: int = -1
+    cut: int | None = None
+    gone: int | None = None
+    first: int | None = None  # where a click on it leads
+
+
+class Text(NamedTuple):
+    short: str
+    full: str
+
+
+@dataclass(frozen=True)
+class Face:
+    """What a box says."""
+
+    title: Text
+    caption: str
+    tally: Floats | None
+    leaf: bool = False
+    tint: str = "currentColor"
+
+    def width(self, least: float) -> float:
+        return max(least, width(self.title.short, TITLE) + 18, width(self.caption, TEXT) + 8)
+
+
+@dataclass
+class Box:
+    faces: dict[str, Face]  # by the state in which each shows
+    label: Text | None  # on the edge above
+    share: float  # of all rows, for the edge's width
+    w: float
+    x: float = 0.0
+    y: float = 0.0
+    parent: "Box | None" = None
+    id: int = -1
+    times: Times = Times()  # noqa: RUF009
+    folded: int = 0  # nodes under it that are not drawn
+    foldable: bool = False
+
+    @property
+    def room(self) -> float:
+        return max(self.w, width(self.label.short, TEXT) + 8 if self.label else 0)
+
+
+def _text(full: str, ems: float) -> Text:
+    return Text(shorten(full, ems), full)
+
+
+class Scene:
+    def __init__(
+        self, names: Names, folding: Folding, view: View, times: Callable[[Node], Times]
+    ) -> None:
+        self.names, self.tree, self.words = names, names.tree, names.words
+        top, opened = folding.drawn(view)
+        self.boxes: dict[Node, Box] = {}
+        stack = [top]
+        while stack:
+            node = stack.pop()
+            self.boxes[node] = self._box(node, times(node), opened, folding)
+            self.boxes[node].y = (node.depth - top.depth) * LEVEL_HEIGHT
+            stack.extend(reversed(opened.get(node, ())))
+        boxes = list(self.boxes.values())
+        place = {box.id: i for i, box in enumerate(boxes)}
+        parents = [place[box.parent.id] if box.parent else None for box in boxes]
+        for box, x in zip(boxes, centres([box.room for box in boxes], parents), strict=True):
+            box.x = x
+
+    def to_json(self) -> dict[str, object]:
+        boxes = list(self.boxes.values())
+        svg = render("scene.svg", boxes=boxes, height=NODE_HEIGHT, words=self.words)
+        return {"svg": svg, "box": _bounds(boxes)}
+
+    def _box(
+        self, node: Node, times: Times, opened: Mapping[Node, Sequence[Node]], folding: Folding
+    ) -> Box:
+        faces = {}
+        if times.done > times.born:
+            faces["waiting"] = self._face(node, "?")
+        faces["done"] = self._question(node, node.split) if node.split else self._leaf(node)
+        if times.cut is not None:
+            faces["cut"] = self._leaf(node)
+        above, drawn = node.parent, opened.get(node, ())
+        return Box(
+            faces,
+            self._label(above.split, node.branch) if above and above.split else None,
+            node.weight / self.tree.root.weight,
+            max(face.width(NARROWEST) for face in faces.values()),
+            parent=self.boxes.get(above) if above else None,
+            id=node.id,
+            times=times,
+            folded=folding.sizes[node] - 1 - sum(folding.sizes[child] for child in drawn),
+            foldable=bool(drawn),
+        )
+
+    def _label(self, split: Split, branch: int) -> Text:
+        label = self.names.branch(split, branch)
+        if isinstance(split, BySubset):
+            return Text(shorten(label, 11), self.names.branch(split, branch, 60))
+        return Text(label, label) if isinstance(split, ByThreshold) else _text(label, 11)
+
+    def _counts(self, tally: Floats) -> str:
+        if 0 < len(self.tree.data.classes) <= MOST_COUNTS:
+            return " : ".join(map(numbers.count, tally.tolist()))
+        return self.names.rows(float(self.tree.algorithm.criterion.impurity.weight(tally)))
+
+    def _impurity(self, tally: Floats) -> str:
+        impurity = self.tree.algorithm.criterion.impurity
+        return f"{self.words(f'symbol.{impurity.name}')} {node_impurity(impurity, tally)}"
+
+    def _face(self, node: Node, title: str) -> Face:
+        caption = self._counts(node.tally)
+        if node.weight:
+            caption += f" · {self._impurity(node.tally)}"
+        return Face(_text(title, 12), caption, node.tally if self.tree.data.classes else None)
+
+    def _question(self, node: Node, split: Split) -> Face:
+        return self._face(node, self.words("node.question", column=self.names.column(split)))
+
+    def _leaf(self, node: Node) -> Face:
+        reason = self.words(f"reason.{node.reason or 'pruned'}")
+        title = _text(self.names.prediction(node), 12)
+        caption = f"{self._counts(node.tally)} · {reason}"
+        if not self.tree.data.classes:
+            return Face(title, caption, None, leaf=True)
+        return Face(title, caption, node.tally, leaf=True, tint=colour(self.tree.label(node)))
+
+    def overlay(
+        self, node: Node, step: int, candidate: Candidate | None, decided: bool
+    ) -> tuple[str, list[float]]:
+        """The current node, lit, with the candidate hanging under it; and what to keep in view."""
+        box = self.boxes[node]
+        if decided:
+            lit, hanging = Box({"done": box.faces["done"]}, None, 0, box.w, box.x, box.y), []
+        else:
+            face = self._question(node, candidate.split) if candidate else box.faces["waiting"]
+            lit = Box({"done": face}, None, 0, max(box.w, face.width(0)), box.x, box.y)
+            hanging = self._preview(lit, step, candidate) if candidate else []
+        svg = render("overlay.svg", lit=lit, hanging=hanging, height=NODE_HEIGHT)
+        below = replace(box, y=box.y + LEVEL_HEIGHT, folded=0)  # where its candidates will hang
+        return svg, self.around(node) if decided else _bounds([box, below, *hanging])
+
+    def around(self, node: Node) -> list[float]:
+        """The bounds of a node with its children."""
+        return _bounds([self.boxes[n] for n in (node, *node.children) if n in self.boxes])
+
+    def _preview(self, above: Box, step: int, candidate: Candidate) -> list[Box]:
+        classes = self.tree.data.classes
+        sizes = self.tree.algorithm.criterion.impurity.weight(candidate.tally)
+        branches = list(range(len(sizes)))
+        if len(branches) > PREVIEW_BRANCHES:
+            branches = np.flatnonzero(sizes)[: PREVIEW_BRANCHES - 1].tolist()
+        faces: list[tuple[Face, Text | None]] = []
+        for branch in branches:
+            tally = candidate.tally[:, branch]
+            caption = self._impurity(tally) if sizes[branch] else self.words("reason.empty")
+            face = Face(_text(self._counts(tally), 12), caption, tally if classes else None)
+            faces.append((face, self._label(candidate.split, branch)))
+        if rest := len(sizes) - len(branches):
+            faces.append((Face(_text(f"+{rest}", 12), self.words("node.more"), None), None))
+        boxes = [
+            Box({"done": face}, label, 0, face.width(NARROWEST_PREVIEW), parent=above)
+            for face, label in faces
+        ]
+        span = sum(box.room + NODE_GAP for box in boxes) - NODE_GAP
+        x = self._free(above.x - span / 2, span, above.y + LEVEL_HEIGHT, step)
+        for box in boxes:
+            box.x, box.y = x + box.room / 2, above.y + LEVEL_HEIGHT
+            x += box.room + NODE_GAP
+        return boxes
+
+    def _free(self, wanted: float, span: float, y: float, step: int) -> float:
+        """The nearest left edge at which a preview covers no node that is already there."""
+        taken = [
+            (box.x - box.room / 2 - NODE_GAP - span, box.x + box.room / 2 + NODE_GAP)
+            for box in self.boxes.values()
+            if box.y == y and box.times.born <= step
+        ]
+        edges = sorted(
+            {wanted, *(x for pair in taken for x in pair)}, key=lambda x: abs(x - wanted)
+        )
+        return next(x for x in edges if not any(low < x < high for low, high in taken))
+
+
+def _bounds(boxes: Sequence[Box]) -> list[float]:
+    """Left, top, right and bottom."""
+    return [
+        math.floor(min(box.x - box.room / 2 for box in boxes)),
+        min(box.y - (24 if box.label else 0) for box in boxes),
+        math.ceil(max(box.x + box.room / 2 for box in boxes)),
+        max(box.y + NODE_HEIGHT + (18 if box.folded else 0) for box in boxes),
+    ]

@@ -1,0 +1,70 @@
+"""Colours, marks, text sizes and templates: what every drawing shares."""
+
+import unicodedata
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from dtree_core.data.dataset import Floats
+from dtree_core.explain import numbers
+
+# Okabe and Ito's colour-blind-safe palette. With a mark each, 56 classes all look different.
+COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#c9b800", "#8c8c8c")
+MARKS = "●▲■◆▼★✚"
+
+
+def colour(label: int) -> str:
+    return COLOURS[label % len(COLOURS)]
+
+
+def mark(label: int) -> str:
+    return MARKS[label % len(MARKS)]
+
+
+def bar(tally: Floats) -> list[tuple[str, float, float]]:
+    """Each class present: its colour, and where its part of a bar of length 1 starts and runs."""
+    shares = (tally / (tally.sum() or 1)).tolist()
+    starts = [sum(shares[:label]) for label in range(len(shares))]
+    return [(colour(k), starts[k], share) for k, share in enumerate(shares) if share]
+
+
+def _em(character: str) -> float:
+    if unicodedata.east_asian_width(character) in "WF":
+        return 1.0
+    if character in " .,:;·iljtfr'|()":
+        return 0.32
+    return 0.85 if character in "MWmw@%" else 0.66 if character.isupper() else 0.55
+
+
+def width(text: str, size: float) -> float:
+    """About how wide text is. The server may not have the browser's fonts, so it cannot measure."""
+    return size * sum(map(_em, text))
+
+
+def shorten(text: str, ems: float) -> str:
+    """One line of at most about this width."""
+    text = " ".join(text[:400].split())
+    used = 0.0
+    for end, character in enumerate(text):
+        used += _em(character)
+        if used > ems:
+            return text[: max(end - 1, 1)] + "…"
+    return text
+
+
+_templates = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+    autoescape=True,
+    auto_reload=False,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    undefined=jinja2.StrictUndefined,
+)
+_templates.globals |= {"colour": colour, "mark": mark, "bar": bar, "width": width}
+_templates.filters |= {"count": numbers.count, "px": lambda x: f"{x:.1f}".removesuffix(".0")}
+
+
+def render(template: str, /, **values: Any) -> Markup:
+    return Markup(_templates.get_template(template).render(values))

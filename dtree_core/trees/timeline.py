@@ -1,0 +1,82 @@
+"""A grown tree's steps, to jump about in."""
+
+from bisect import bisect_left, bisect_right
+from itertools import pairwise
+
+import numpy as np
+
+from dtree_core.data.dataset import Dataset
+from dtree_core.trees.algorithm import Algorithm
+from dtree_core.trees.builder import Growth, Kind, Step
+from dtree_core.trees.scoreboard import Scoreboards
+from dtree_core.trees.tree import Node
+
+STRIDES = ("threshold", "candidate", "node", "level")
+
+
+class Timeline:
+    def __init__(self, data: Dataset, algorithm: Algorithm) -> None:
+        growth = Growth(data, algorithm, look_ahead=True)
+        self.tree, self.boards = growth.tree, Scoreboards(growth.search)
+        self._steps = list(growth.steps(candidates=False))
+        self._numbers = [step.number for step in self._steps]
+        self.last = self._numbers[-1]
+
+        self.nodes = [step.node for step in self._steps if step.kind in (Kind.SPLIT, Kind.LEAF)]
+        self.leaves = [node for node in self.nodes if not node.children]
+        ends = [a for a, b in pairwise(self.nodes) if a.depth != b.depth] + self.nodes[-1:]
+        self._stops = {
+            "node": [0, *(node.last_step for node in self.nodes), self.last],
+            "level": [0, *(node.last_step for node in ends), self.last],
+        }
+        self._born = np.array([node.parent.last_step if node.parent else -1 for node in self.nodes])
+
+    def step(self, number: int, part: int | None = None) -> Step:
+        """The step of that number, or the nearest that there is."""
+        number = min(max(number, 0), self.last)
+        step = self._steps[bisect_right(self._numbers, number) - 1]
+        if step.number == number:
+            return step
+        step = Step(number, Kind.CANDIDATE, step.node, number - step.number - 1)
+        if part is not None and (n := self._n_parts(step)):
+            return step._replace(part=min(max(part, 0), n - 1))
+        return step
+
+    def after(self, step: Step, stride: str) -> Step | None:
+        """One press forward. A column's thresholds come before the step that shows its best."""
+        if step.number == self.last:
+            return None
+        if stops := self._stops.get(stride):
+            return self.step(stops[bisect_right(stops, step.number)])
+        if stride == "candidate":
+            return self.step(step.number + 1)
+        if step.part is None:
+            return self.step(step.number + 1, 0)
+        return self.step(
+            step.number, step.part + 1 if step.part + 1 < self._n_parts(step) else None
+        )
+
+    def before(self, step: Step, stride: str) -> Step | None:
+        if step.number == 0:
+            return None
+        if stops := self._stops.get(stride):
+            return self.step(stops[bisect_left(stops, step.number) - 1])
+        part = self._n_parts(step) if step.part is None else step.part
+        if stride == "threshold" and part:
+            return self.step(step.number, part - 1)
+        return self.step(step.number - 1)
+
+    def waiting(self, step: Step) -> list[int]:
+        """The nodes made but not yet opened, in the order in which they will be."""
+        later = step.node.id + 1
+        return (np.flatnonzero(self._born[later:] <= step.number) + later).tolist()
+
+    def leaves_by(self, step: Step) -> int:
+        return bisect_right(self.leaves, step.number, key=_last_step)
+
+    def _n_parts(self, step: Step) -> int:
+        return 0 if step.candidate is None else self.boards.at(step.node).n_parts(step.candidate)
+
+
+def _last_step(node: Node) -> int:
+    return node.last_step

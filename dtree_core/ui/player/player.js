@@ -1,0 +1,250 @@
+// Swaps frames that Python rendered. It holds a window of them, and asks for more in good time.
+
+const KEYS = {
+  ArrowRight: "next", ArrowDown: "next", PageDown: "next", " ": "next",
+  ArrowLeft: "back", ArrowUp: "back", PageUp: "back",
+  Home: "start", End: "end", f: "fullScreen", p: "play",
+};
+const RESERVE = [4, 16]; // frames to have in hand, behind and ahead
+const MOST_FRAMES = 400;
+const STEP_MS = 1600, IDLE_MS = 250, RETRY_MS = 3000;
+
+class Player {
+  // Its host sets `link`: `ask(request)` fetches frames, and `report(position)` says where it rests.
+  constructor(root) {
+    Object.assign(this, { root, speed: 1, tabs: {}, opened: new Set() });
+    root.onclick = (event) => this.click(event);
+    root.onfullscreenchange = () => this.press("fullScreen", root.matches(":fullscreen"));
+  }
+
+  receive(data) {
+    if (data.id !== this.id) this.load(data);
+    for (const [key, frame] of Object.entries(data.frames)) {
+      this.frames.delete(key);
+      this.frames.set(key, { ...frame, key, picture: data.scenes[frame.scene] });
+    }
+    for (const key of this.frames.keys()) if (this.frames.size > MOST_FRAMES) this.frames.delete(key);
+    if (data.ticket === this.asked?.ticket) this.asked = null;
+    this.wanted = data.show ?? data.found?.[this.wanted] ?? this.wanted;
+    this.advance();
+  }
+
+  load(data) {
+    this.pause();
+    clearTimeout(this.idle);
+    this.root.innerHTML = data.shell;
+    Object.assign(this, { id: data.id, last: data.last, by: data.by, wanted: data.start });
+    Object.assign(this, { frames: new Map(), frame: null, presses: 0, asked: null, html: {} });
+    this.tabs.story = null;
+    this.stage = new Stage(this.$(".tree"));
+    this.root.classList.toggle("alone", this.last === undefined);
+    if (this.last !== undefined) this.wire();
+  }
+
+  wire() {
+    const scrubber = this.$(".scrubber input");
+    scrubber.oninput = () => this.go(scrubber.value, true);
+    scrubber.onchange = () => this.go(scrubber.value);
+    for (const select of this.root.querySelectorAll("[data-set]")) {
+      select.value = this[select.dataset.set];
+      select.onchange = () => {
+        this[select.dataset.set] = select.value;
+        this.advance();
+        this.rest();
+      };
+    }
+    const chart = this.$("[data-slot=chart]");
+    chart.onpointerdown = (event) => {
+      if (!event.target.closest(".chart")) return;
+      chart.setPointerCapture(event.pointerId);
+      this.pick(event);
+    };
+    chart.onpointermove = (event) => chart.hasPointerCapture(event.pointerId) && this.pick(event);
+    chart.onkeydown = ({ key, target }) => {
+      if (key === "Enter" && target.value) this.go(`${target.dataset.try}~${target.value}`);
+    };
+  }
+
+  $(selector) {
+    return this.root.querySelector(selector);
+  }
+
+  go(key, dragging = false) {
+    Object.assign(this, { wanted: key, presses: 0, dragging });
+    this.advance();
+  }
+
+  // Move as far towards what was asked for as the frames in hand allow. No press is lost.
+  advance() {
+    let frame = this.frame;
+    while (this.wanted ? this.frames.has(this.wanted) : this.presses && frame) {
+      if (this.wanted) [frame, this.wanted] = [this.frames.get(this.wanted), null];
+      else {
+        this.wanted = frame.moves[this.by][Number(this.presses > 0)];
+        this.presses = this.wanted ? this.presses - Math.sign(this.presses) : 0;
+      }
+    }
+    if (frame && frame.key !== this.frame?.key) this.show(frame);
+    if (this.wanted) this.ask(this.wanted, true);
+    else if (this.frame?.moves && !this.dragging && this.runningLow()) this.ask(this.frame.key);
+    this.root.ariaBusy = Boolean(this.wanted);
+  }
+
+  runningLow() {
+    return RESERVE.some((n, direction) => {
+      let key = this.frame.key;
+      while (key && n-- && this.frames.has(key)) key = this.frames.get(key).moves[this.by][direction];
+      return key && n >= 0;
+    });
+  }
+
+  // One request at a time. Someone is waiting for an urgent one, so it asks for less.
+  ask(key, urgent = false) {
+    if (this.asked && Date.now() - this.asked.ticket < RETRY_MS) return;
+    this.asked = { id: this.id, key, by: this.by, short: urgent && !this.presses, ticket: Date.now() };
+    this.link.ask(this.asked);
+  }
+
+  show(frame) {
+    this.frame = frame;
+    for (const [slot, html] of Object.entries(frame.slots)) {
+      if (html !== this.html[slot]) this.$(`[data-slot=${slot}]`).innerHTML = this.html[slot] = html;
+    }
+    this.stage.show(frame, frame.picture);
+    this.root.dataset.step = frame.step;
+    this.root.dataset.address = frame.key;
+    if (!frame.moves) return;
+    this.opened.clear();
+    this.showTabs();
+    this.$(".scrubber input").value = frame.step;
+    this.$(".scrubber").style.setProperty("--at", frame.step / this.last);
+    this.$(".announce").textContent = this.$(".headline").textContent;
+    const row = this.$(".scores .current");
+    if (row) row.closest(".scroll").scrollTop = row.offsetTop - this.$(".scores").clientHeight / 2;
+    this.rest();
+  }
+
+  rest() {
+    clearTimeout(this.idle);
+    this.idle = setTimeout(() => {
+      if (!this.wanted) this.link.report({ id: this.id, key: this.frame.key, by: this.by });
+    }, IDLE_MS);
+  }
+
+  // A panel shows the pane that the user chose if this frame has it, and otherwise its first.
+  showTabs() {
+    for (const panel of this.root.querySelectorAll("[data-tabs]")) {
+      const panes = [...panel.querySelectorAll("[data-pane]")];
+      const names = panes.filter((pane) => pane.firstChild).map((pane) => pane.dataset.pane);
+      const chosen = this.tabs[panel.dataset.tabs];
+      const shown = names.includes(chosen) ? chosen : names[0];
+      for (const pane of panes) pane.hidden = pane.dataset.pane !== shown;
+      for (const tab of panel.querySelectorAll("[data-tab]")) {
+        tab.hidden = !names.includes(tab.dataset.tab);
+        tab.ariaPressed = tab.dataset.tab === shown;
+      }
+    }
+    for (const line of this.root.querySelectorAll("[data-line]")) {
+      line.classList.toggle("opened", this.opened.has(line.dataset.line));
+    }
+  }
+
+  click({ target }) {
+    const data = (name) => target.closest(`[data-${name}]`)?.dataset[name];
+    if (target.closest(".tree") && this.stage.camera.dragged) return;
+    if (data("do")) this.act(data("do"));
+    else if (target.closest(".fold")) this.stage.fold(data("node"));
+    else if (data("go") ?? data("first")) this.go(data("go") ?? data("first"));
+    else if (data("tab")) {
+      const first = target.parentNode.querySelector(":not([hidden])") === target;
+      this.tabs[data("tabs")] = first || target.ariaPressed === "true" ? null : data("tab");
+      this.showTabs();
+    } else if (data("opens")) {
+      if (!this.opened.delete(data("opens"))) this.opened = new Set([data("opens")]);
+      this.showTabs();
+      for (const line of this.root.querySelectorAll(".opened")) line.scrollIntoView({ block: "nearest" });
+    }
+  }
+
+  // Go to the threshold nearest to the pointer.
+  pick({ clientX }) {
+    const chart = this.$(".chart");
+    if (!chart) return;
+    const { x } = new DOMPoint(clientX).matrixTransform(chart.getScreenCTM().inverse());
+    const nearer = (a, b) => (Math.abs(b[0] - x) < Math.abs(a[0] - x) ? b : a);
+    this.go(`${chart.dataset.number}.${JSON.parse(chart.dataset.stops).reduce(nearer)[1]}`);
+  }
+
+  act(action) {
+    const { camera } = this.stage;
+    const move = (by) => {
+      this.presses += by;
+      this.dragging = false;
+      this.advance();
+    };
+    const playing = this.timer;
+    if (["next", "back", "start", "end", "play"].includes(action)) this.pause();
+    ({
+      next: () => move(1),
+      back: () => move(-1),
+      start: () => this.go("0"),
+      end: () => this.go(String(this.last)),
+      play: () => playing || this.play(move),
+      zoomIn: () => camera.zoom(1.25),
+      zoomOut: () => camera.zoom(0.8),
+      fit: () => camera.fit(),
+      fullScreen: () =>
+        document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen(),
+    })[action]();
+  }
+
+  play(move) {
+    const tick = () => {
+      if (!this.wanted) move(1);
+      if (!this.wanted && this.frame.step === this.last) this.pause();
+      else this.timer = setTimeout(tick, STEP_MS / this.speed);
+    };
+    this.press("play", true);
+    if (this.frame.step !== this.last) return tick();
+    this.go("0");
+    this.timer = setTimeout(tick, STEP_MS / this.speed);
+  }
+
+  pause() {
+    this.timer = clearTimeout(this.timer);
+    this.press("play", false);
+  }
+
+  press(action, pressed) {
+    this.$(`[data-do=${action}]`)?.setAttribute("aria-pressed", pressed);
+  }
+
+  // The keys work with no click first, unless someone is typing, or has tabbed to a control.
+  listen() {
+    const stop = new AbortController();
+    const options = { capture: true, signal: stop.signal };
+    let tabbed = false;
+    addEventListener("pointerdown", () => (tabbed = false), options);
+    addEventListener("keydown", (event) => {
+      tabbed ||= event.key === "Tab";
+      const action = KEYS[event.key];
+      const target = event.composedPath()[0];
+      if (!action || !this.frame?.moves || event.ctrlKey || event.metaKey || event.altKey) return;
+      const typing = target.matches("textarea, input:not([type=range], [type=radio], [type=checkbox])");
+      const closedList = target.ariaExpanded === "false" && event.key.length > 1;
+      const ours = this.root.contains(target) && target.matches("button") && event.key !== " ";
+      const busy = target.closest("[role=listbox]") || (typing && !closedList)
+        || (tabbed && !ours && target.matches("a, button, input, select, summary, .scroll"));
+      if (busy && !event.key.startsWith("Page")) return;
+      event.preventDefault();
+      event.stopPropagation();
+      if (!tabbed) target.blur();
+      this.act(action);
+    }, options);
+    return () => {
+      stop.abort();
+      this.pause();
+      clearTimeout(this.idle);
+    };
+  }
+}

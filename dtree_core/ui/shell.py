@@ -1,0 +1,81 @@
+"""What every screen shares: navigation, the header, and the start of a visit."""
+
+import sys
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+from streamlit.navigation.page import Page
+
+from dtree_core.data.home import HOME
+from dtree_core.data.reader import read_table
+from dtree_core.data.samples import samples
+from dtree_core.explain.words import LANGUAGES
+from dtree_core.ui.link import read_link
+from dtree_core.ui.visit import OPENING, Source, Upload, Visit, visit
+from dtree_core.ui.widgets import bound, literal
+
+SCREENS = ("data", "grow", "prune")
+_CSS = (Path(__file__).parent / "shell.css").read_text("utf-8")
+
+
+def page(screen: str) -> Page:
+    script = HOME / "pages" / f"{screen}.py"
+    return st.Page(script, title=visit().words(f"screen.{screen}"), default=screen == "grow")
+
+
+@cache
+def _served_table() -> str | Upload | None:
+    """The TABLE of `dtree serve TABLE`."""
+    if len(sys.argv) < 2:
+        return None
+    name = sys.argv[1]
+    if name in samples() and not Path(name).is_file():
+        return name
+    return Upload(Path(name).name, read_table(name))
+
+
+def _begin() -> None:
+    wishes = (st.query_params.get("lang"), (st.context.locale or "").partition("-")[0], "en")
+    lang = next(wish for wish in wishes if wish and wish in LANGUAGES)
+    table = _served_table() or OPENING[lang]
+    me = st.session_state["visit"] = Visit(lang, Source(table))
+    me.own = None if me.sample else me.source
+    st.session_state["link_faults"] = read_link(me)
+
+
+def navigate() -> Page:
+    """The screen that the address names."""
+    if "visit" not in st.session_state:
+        _begin()
+    return st.navigation([page(screen) for screen in SCREENS], position="hidden")
+
+
+def open_screen(name: str) -> Visit:
+    """Draw the header. Each script in pages/ starts with this."""
+    if "visit" not in st.session_state:
+        # The first request after a start runs the page that it names, without app.py.
+        navigate()
+        st.rerun()
+    me = visit()
+    st.set_page_config(
+        f"{me.words(f'screen.{name}')} · DTree Lab", Path(__file__).parent / "icon.svg", "wide"
+    )
+    st.html(f"<style>{_CSS}</style>")
+    with st.container(horizontal=True, vertical_alignment="center", key="header"):
+        st.markdown("**DTree Lab**", width="content")
+        for screen in SCREENS:
+            with st.container(width="content", key="here" if screen == name else None):
+                st.page_link(page(screen))
+        st.space("stretch")
+        st.segmented_control(
+            "Language / 语言",
+            LANGUAGES,
+            format_func=LANGUAGES.__getitem__,
+            required=True,
+            label_visibility="collapsed",
+            **bound("lang", me.lang, lambda lang: setattr(me, "lang", lang)),
+        )
+    if faults := st.session_state.pop("link_faults", None):
+        st.toast(literal(me.words("app.link_faults", parts=faults)), duration="long")
+    return me
