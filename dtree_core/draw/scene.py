@@ -21,6 +21,7 @@ from dtree_core.trees.tree import Node
 TITLE, TEXT = 15, 14  # font sizes
 NARROWEST, NARROWEST_PREVIEW = 100, 78
 PREVIEW_BRANCHES = 6
+PANEL_WIDTH = 590  # on the smallest projector
 MOST_COUNTS = 4  # with more classes, a node gives only its number of rows
 
 
@@ -94,6 +95,11 @@ class Scene:
         parents = [place[box.parent.id] if box.parent else None for box in boxes]
         for box, x in zip(boxes, centres([box.room for box in boxes], parents), strict=True):
             box.x = x
+        # Children too far apart to be seen together hang under their parent for one step more.
+        self._spread = {n for n in opened if n.children and _width(self.around(n)) > PANEL_WIDTH}
+        for node, box in self.boxes.items():
+            if node.parent in self._spread and box.times.born >= 0:
+                box.times = box.times._replace(born=box.times.born + 1)
 
     def to_json(self) -> dict[str, object]:
         boxes = list(self.boxes.values())
@@ -158,7 +164,7 @@ class Scene:
         self, node: Node, step: int, candidate: Candidate | None, decided: bool
     ) -> tuple[str, list[float]]:
         """The current node, lit, with the candidate hanging under it; and what to keep in view."""
-        box = self.boxes[node]
+        box, decided = self.boxes[node], decided and node not in self._spread
         if decided:
             lit, hanging = Box({"done": box.faces["done"]}, None, 0, box.w, box.x, box.y), []
         else:
@@ -209,6 +215,10 @@ class Scene:
             {wanted, *(x for pair in taken for x in pair)}, key=lambda x: abs(x - wanted)
         )
         return next(x for x in edges if not any(low < x < high for low, high in taken))
+
+
+def _width(bounds: Sequence[float]) -> float:
+    return bounds[2] - bounds[0]
 
 
 def _bounds(boxes: Sequence[Box]) -> list[float]:

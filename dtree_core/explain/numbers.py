@@ -83,7 +83,7 @@ def digits_to_differ(scores: Iterable[float], tie: float, digits: int = DIGITS) 
 
 
 def result(x: float, digits: int) -> str:
-    """A formula's result. An exact half keeps its 5, since rounded operands could miss either way."""
+    """A formula's result. An exact half keeps its 5: rounded operands could miss either way."""
     return fixed(x, digits + (abs(x * 10**digits % 1 - 0.5) < 1e-9))
 
 

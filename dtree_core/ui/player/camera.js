@@ -1,6 +1,6 @@
 // Pans and zooms the tree. It follows the current node rather than shrink the text.
 
-const MARGIN = { top: 32, side: 10, bottom: 10 };
+const MARGIN = { side: 10, bottom: 10 };
 const READABLE = 13 / 14; // the scale at which the smallest text is 13 px
 
 class Camera {
@@ -14,16 +14,20 @@ class Camera {
       const { left, top } = svg.getBoundingClientRect();
       this.zoom(Math.exp(-event.deltaY / 600), event.clientX - left, event.clientY - top, false);
     };
-    new ResizeObserver(([{ contentRect }]) => {
-      this.size = [contentRect.width, contentRect.height];
-      this.placed = false;
-      this.aim();
-    }).observe(svg);
+    new ResizeObserver(() => this.measure() && this.aim()).observe(svg);
+  }
+
+  measure() {
+    this.size = [this.svg.clientWidth, this.svg.clientHeight];
+    this.top = this.svg.nextElementSibling.offsetHeight + 5; // under the legend
+    return this.size[0];
   }
 
   // Both are [left, top, right, bottom]. With no focus, the whole tree is shown.
   look(box, focus) {
+    const resized = !focus !== !this.focus;
     Object.assign(this, { box, focus });
+    if (resized) this.measure();
     this.aim();
   }
 
@@ -33,15 +37,17 @@ class Camera {
     const [width, height] = this.size;
     const fit = Math.min(
       (width - 2 * MARGIN.side) / (right - left),
-      (height - MARGIN.top - MARGIN.bottom) / (bottom - top),
+      (height - this.top - MARGIN.bottom) / (bottom - top),
     );
     const natural = Number(getComputedStyle(this.svg).getPropertyValue("--scale"));
     const whole = this.whole || (!this.focus && !this.chosen);
-    const k = whole || fit >= READABLE * natural ? Math.min(fit, 1.3 * natural) : natural;
+    // A finished tree gets a taller panel, but does not swell to fill it.
+    const most = !this.focus && this.placed ? Math.max(natural, this.k) : 1.3 * natural;
+    const k = whole || fit >= READABLE * natural ? Math.min(fit, most) : natural;
     this.rescale(whole ? k : (this.chosen ?? k), width / 2, height / 2);
     const focus = whole || !this.focus ? this.box : this.focus;
     this.x = this.slide(this.x, MARGIN.side, width - MARGIN.side, 0, focus);
-    this.y = this.slide(this.y, MARGIN.top, height - MARGIN.bottom, 1, focus);
+    this.y = this.slide(this.y, this.top, height - MARGIN.bottom, 1, focus);
     this.apply(this.placed);
     this.placed = true;
   }

@@ -110,6 +110,7 @@ class Player {
     for (const [slot, html] of Object.entries(frame.slots)) {
       if (html !== this.html[slot]) this.$(`[data-slot=${slot}]`).innerHTML = this.html[slot] = html;
     }
+    this.root.classList.toggle("finished", !frame.focus);
     this.stage.show(frame, frame.picture);
     this.root.dataset.step = frame.step;
     this.root.dataset.address = frame.key;
