@@ -1,0 +1,39 @@
+# Each target makes .venv if it has to, and installs again only when pyproject.toml changes.
+PYTHON ?= python3
+BIN := .venv/bin
+BENCHMARKS := $(basename $(notdir $(wildcard benchmarks/[!_]*.py)))
+
+.PHONY: run test lint bench demo
+
+run: .venv/.app
+	$(BIN)/dtree serve $(ARGS)
+
+test: .venv/.dev
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.dev
+	@status=0; for name in $(BENCHMARKS); do \
+		echo "== $$name"; $(BIN)/python -m benchmarks.$$name || status=1; \
+	done; exit $$status
+
+demo: .venv/.dev
+	$(BIN)/python -m docs.make_demo
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "Python 3.11 or newer is needed. Name one, as in: make PYTHON=python3.12"; exit 1; }
+	$(PYTHON) -m venv .venv
+
+.venv/.app: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/.dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --disable-pip-version-check --editable '.[dev]'
+	@touch .venv/.app $@

@@ -1,0 +1,48 @@
+"""The machine's own Chromium or Chrome, for the tests, the benchmarks and the demo."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import Browser, sync_playwright
+
+SETTING = "DTREE_BROWSER"
+PROJECTOR = {"width": 1280, "height": 720}
+HELP = f"""No Chromium or Chrome was found. Install one:
+  Debian   sudo apt-get install chromium
+  macOS    brew install --cask google-chrome
+  Windows  winget install Google.Chrome
+or set {SETTING} to the path of one."""
+
+
+def _usual_places() -> Iterator[str | Path]:
+    yield from ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+    for folder in (Path("/Applications"), Path.home() / "Applications"):
+        for name in ("Chromium", "Google Chrome"):
+            yield folder / f"{name}.app/Contents/MacOS/{name}"
+    for variable in ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA"):
+        if folder := os.environ.get(variable):
+            for name in ("Chromium", "Google/Chrome"):
+                yield Path(folder, name, "Application/chrome.exe")
+
+
+def find() -> str:
+    chosen = os.environ.get(SETTING)
+    for place in [chosen] if chosen else _usual_places():
+        if path := shutil.which(str(place)):
+            return path
+    raise FileNotFoundError(f"{SETTING}={chosen} is not a program. {HELP}" if chosen else HELP)
+
+
+@contextmanager
+def launch() -> Iterator[Browser]:
+    """A headless browser that can reach nothing but loopback."""
+    path, offline = find(), "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=[offline, "--disable-quic"])
+        try:
+            yield browser
+        finally:
+            browser.close()

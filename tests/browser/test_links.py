@@ -1,0 +1,43 @@
+"""Links, and the first request that a server gets."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.server import serve
+from tests.browser.visitor import TENNIS, Visitor
+
+
+@pytest.fixture
+def first(browser):
+    with serve() as server, Visitor(browser, server) as me:
+        yield me
+        expect(me.page.locator(".st-key-header a")).to_contain_text(["Data", "Grow", "Prune"])
+        expect(me.page.get_by_test_id("stSidebar")).to_have_count(0)
+
+
+def test_a_link_opens_its_step_as_the_first_request(first):
+    first.open(f"{TENNIS}&step=7&lang=en").at(7)
+    expect(first(".where")).to_contain_text("Outlook = Sunny")
+    expect(first.scores("gain").first).to_have_text("0.571")  # 0.971 − 2/5 × 1
+
+
+def test_data_opens_as_the_first_request(first):
+    first.open("/data?data=tax_cheat")
+    expect(first.page.locator("th.target")).to_have_text("Cheat")
+
+
+def test_prune_opens_as_the_first_request_with_a_chart_and_a_tree(first):
+    first.open("/prune")
+    expect(first.page.locator(".js-plotly-plot")).to_be_visible()
+    expect(first(".node").first).to_be_visible()
+
+
+def test_the_address_follows_the_player_and_opens_the_same_threshold(visit):
+    me = visit("/?data=tax_cheat&algorithm=cart")
+    me.press("ArrowRight", 3)
+    me.wait_for_link("step=3")
+    me.page.get_by_label("Next higher threshold").click()
+    me.wait_for_link("part=6")
+    other = visit(me.page.url.removeprefix(me.server.url))
+    other.at("3.6")
+    expect(other(".chart text.picked")).to_have_text("110")

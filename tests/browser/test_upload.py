@@ -1,0 +1,121 @@
+"""From a visitor's own file to its tree."""
+
+import csv
+
+from playwright.sync_api import expect
+
+from tests.browser.server import ROOT
+
+INPUTS = ROOT / "tests/data/inputs"
+# Mitchell's table 3.2, for Outlook, Temperature, Humidity and Wind.
+ROOT_SCORES = {
+    "gain": ["0.247", "0.029", "0.152", "0.048"],
+    "split_info": ["1.577", "1.557", "1.000", "0.985"],
+    "gain_ratio": ["0.156", "0.019", "0.152", "0.049"],
+    "gini": ["0.343", "0.440", "0.367", "0.429"],
+}
+HEADLINES = {
+    0: "5 No, 9 Yes",
+    5: "Split on Outlook: its gain, 0.247",
+    6: "3 No, 2 Yes",
+    10: "Split on Humidity: its gain, 0.971",
+    11: "Leaf No",
+    13: "Leaf Yes",
+    18: "Split on Wind: its gain, 0.971",
+    21: "5 leaves, depth 2",
+}
+
+
+def check_tennis(me, step):
+    me.at(step)
+    expect(me(".node:visible")).to_have_count(
+        1 + 3 * (step >= 5) + 2 * (step >= 10) + 2 * (step >= 18)
+    )
+    if step in HEADLINES:
+        expect(me(".headline")).to_contain_text(HEADLINES[step])
+    if step == 0:
+        expect(me(".working:visible")).to_contain_text("0.940")
+    if 1 <= step <= 4:
+        expect(me(".working:visible .strong")).to_contain_text(ROOT_SCORES["gain"][step - 1])
+    if step <= 5:
+        for measure, values in ROOT_SCORES.items():
+            expect(me.scores(measure)).to_have_text((values[:step] + ["·"] * 4)[:4])
+
+
+def test_an_upload_steps_to_the_end_and_back_with_the_books_numbers(visit, tmp_path):
+    rows = csv.reader((ROOT / "datasets/play_tennis.csv").read_text("utf-8").splitlines())
+    path = tmp_path / "club.csv"
+    path.write_text(
+        "\n".join(",".join(["Played" if row[0] == "Day" else row[-1], *row[1:-1]]) for row in rows)
+    )
+    me = visit("/data")
+    me.upload(path)
+    expect(me.page.locator("th.target")).to_have_text("Wind")
+    me.choose("Column to predict", "Played")
+    expect(me.page.locator("th.target")).to_have_text("Played")
+    expect(me.page.locator(".table-view tbody tr")).to_have_count(14)
+    me.grow()
+    for step in range(21):
+        check_tennis(me, step)
+        me.do("next")
+    for step in range(21, 0, -1):
+        check_tennis(me, step)
+        me.do("back")
+    check_tennis(me, 0)
+
+
+def test_a_bad_upload_gets_a_message_and_the_table_stays(visit):
+    me = visit("/data")
+    me.upload(INPUTS / "gadgets-special-characters.csv")
+    for name, message in {
+        "worksheet-really-pdf.csv": "PDF",
+        "bread-ragged-row.csv": "ine 5",
+    }.items():
+        expect(me.page.locator("th.target")).to_have_text("Verdict")
+        me.upload(INPUTS / name)
+        expect(me.page.get_by_test_id("stAlert")).to_contain_text(message)
+    expect(me.page.locator(".table-view tbody tr")).to_have_count(7)
+    me.grow()
+    expect(me(".legend")).to_contain_text("=A1+1")
+
+
+def test_markup_in_a_table_stays_text(visit):
+    path = INPUTS / "gadgets-special-characters.csv"
+    header, *rows = csv.reader(path.read_text("utf-8").splitlines())
+    me = visit("/data")
+    markup = me.page.locator("b:text-is('new'), b:text-is('pick'), em:text-is('low'), .katex")
+    me.upload(path)
+    expect(me.page.locator(".table-view th")).to_have_text(header)
+    expect(me.page.locator(".table-view tbody td")).to_have_text([c for row in rows for c in row])
+    expect(markup).to_have_count(0)
+    me.grow()
+    expect(me(".legend bdi")).to_have_text(list(dict.fromkeys(row[-1] for row in rows)))
+    expect(me(".board bdi")).to_have_text(header[:-1])
+    for step in range(int(me(".scrubber input").get_attribute("max")) + 1):
+        me.at(step)
+        if step == 2:
+            expect(me(".headline")).to_contain_text("Tag <b>")
+            expect(me(".preview")).to_contain_text("<b>new</b>")
+        expect(markup).to_have_count(0)
+        me.press("ArrowRight")
+
+
+def test_uploads_of_one_name_stay_apart_and_out_of_the_link(visit, tmp_path):
+    visitors = {"Apple": visit("/data"), "Birch": visit("/data")}
+    for word, me in visitors.items():
+        path = tmp_path / word / "homework.csv"
+        path.parent.mkdir()
+        path.write_text(f"{word}Size,{word}Kind\n" + f"big,{word}1\nsmall,{word}2\n" * 3)
+        me.upload(path)
+        expect(me.page.locator("th.target")).to_have_text(f"{word}Kind")
+        me.choose("Column to predict", f"{word}Size")
+        expect(me.page.locator("th.target")).to_have_text(f"{word}Size")
+    for word, me in visitors.items():
+        me.grow()
+        me("[data-set=by]").select_option("node")
+        me.press("ArrowRight")
+        expect(me(".headline")).to_contain_text(f"Split on {word}Kind")
+        me.wait_for_link("by=node")
+        assert me.link == {"algorithm": "id3", "by": "node", "lang": "en"}
+    stranger = visit(me.page.url.removeprefix(me.server.url))
+    expect(stranger(".board")).to_contain_text("Outlook")

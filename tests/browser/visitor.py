@@ -1,0 +1,109 @@
+"""Someone using the app, and everything that went wrong in their browser."""
+
+import re
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+from playwright.sync_api import Browser, ConsoleMessage, Locator, expect
+
+from tests.browser.chromium import PROJECTOR
+from tests.browser.server import Server
+
+TENNIS = "/?data=play_tennis&algorithm=id3"
+WAIT_MS = 20_000
+# An exception is caught as it appears, since the next run may clear it.
+WATCH = """new MutationObserver(() => {
+  const box = document.querySelector("[data-testid=stException]");
+  if (box) console.error(`Streamlit exception: ${box.textContent}`);
+}).observe(document, { childList: true, subtree: true })"""
+
+expect.set_options(timeout=WAIT_MS)
+
+
+class Visitor:
+    """As a context manager, it fails on any error, and on any request that is not to its server."""
+
+    def __init__(self, browser: Browser, server: Server, **settings: object) -> None:
+        self.server, self.faults, self._probes = server, [], []
+        self._logged = len(server.output)
+        self.context = browser.new_context(**{"viewport": PROJECTOR, "locale": "en-US"} | settings)
+        self.context.set_default_timeout(WAIT_MS)
+        self.context.add_init_script(WATCH)
+        self.context.on("request", lambda request: self._requested(request.url))
+        self.page = self.context.new_page()
+        self.page.on("websocket", lambda socket: self._requested(socket.url))
+        self.page.on("console", self._printed)
+        self.page.on("pageerror", lambda error: self.faults.append(f"Page error: {error}"))
+        self.player = self.page.get_by_test_id("player")
+
+    def __enter__(self) -> "Visitor":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.page.evaluate("0")  # deliver the events still on their way
+        faults = list(self.faults)
+        self.context.close()
+        assert not faults, faults
+        assert "Traceback" not in (output := self.server.output[self._logged :]), output
+
+    def _requested(self, url: str) -> None:
+        scheme, host, *_ = urlsplit(url)
+        if scheme not in ("data", "blob") and host != urlsplit(self.server.url).netloc:
+            self.faults.append(f"Request to {url}")
+
+    def _printed(self, message: ConsoleMessage) -> None:
+        url = message.location["url"]
+        if url in self._probes and "status of 404" in message.text:
+            self._probes.remove(url)
+        elif message.type == "error":
+            self.faults.append(f"Console error: {message.text} ({url})")
+
+    def open(self, link: str) -> "Visitor":
+        # Opened at a sub-page, Streamlit asks once whether that is where the server is mounted.
+        path = urlsplit(link).path.rstrip("/")
+        probes = ("health", "host-config") if path else ()
+        self._probes = [f"{self.server.url}{path}/_stcore/{name}" for name in probes]
+        self.page.goto(self.server.url + link)
+        expect(
+            self.page.locator(".table-view" if path == "/data" else ".node").first
+        ).to_be_attached()
+        return self
+
+    def __call__(self, selector: str) -> Locator:
+        return self.player.locator(selector)
+
+    @property
+    def link(self) -> dict[str, str]:
+        return dict(parse_qsl(urlsplit(self.page.url).query))
+
+    def wait_for_link(self, part: str) -> None:
+        expect(self.page).to_have_url(re.compile(rf"[?&]{re.escape(part)}(&|$)"))
+
+    def at(self, address: int | str) -> None:
+        expect(self.player).to_have_attribute("data-address", str(address))
+        expect(self.player).to_have_attribute("data-step", str(address).partition(".")[0])
+
+    def press(self, key: str, times: int = 1) -> None:
+        for _ in range(times):
+            self.page.keyboard.press(key)
+
+    def do(self, action: str) -> None:
+        self(f"[data-do={action}]").click()
+
+    def scores(self, measure: str) -> Locator:
+        return self(f".board td[data-measure={measure}]")
+
+    def upload(self, path: Path) -> None:
+        self.page.locator("input[type=file]").set_input_files(path)
+
+    def choose(self, label: str, option: str) -> None:
+        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("option", name=option).click()
+
+    def switch(self, label: str) -> None:
+        """Press one part of a segmented control."""
+        self.page.get_by_test_id("stButtonGroup").get_by_text(label, exact=True).click()
+
+    def grow(self) -> None:
+        self.page.get_by_role("button", name="Grow the tree").click()
+        self.at(0)
