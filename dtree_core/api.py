@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from dtree_core.analysis.learning import Learning, learn
 from dtree_core.data import reader
 from dtree_core.data.dataset import Dataset, Floats
 from dtree_core.data.notes import Note, Refusal
@@ -21,14 +22,14 @@ from dtree_core.explain.records import record
 from dtree_core.explain.story import Narrator
 from dtree_core.explain.text import step_text, tree_lines
 from dtree_core.explain.words import LANGUAGES, Words
-from dtree_core.trees import builder, cost_complexity
+from dtree_core.trees import steps as engine
 from dtree_core.trees.options import Options
 from dtree_core.trees.scoreboard import Scoreboards
-from dtree_core.trees.tree import Tree, majority
+from dtree_core.trees.tree import Tree
 
 Source = str | os.PathLike[str] | pd.DataFrame | Table
 DETAILS = ("node", "candidate", "threshold")
-TABLE_OPTIONS = ("target", "numeric", "categorical", "ignore", "task")
+TABLE_OPTIONS = ("target", "numeric", "categorical", "ignore", "task", "weight")
 
 
 @contextmanager
@@ -67,13 +68,13 @@ def read_table(source: Source) -> Table:
 class Step:
     """One step of growth. It prints as its worked solution, and `to_dict`'s keys are attributes."""
 
-    def __init__(self, step: builder.Step, narrator: Narrator) -> None:
+    def __init__(self, step: engine.Step, narrator: Narrator) -> None:
         self._step, self._narrator = step, narrator
         self.step, self.kind, self.node = step.number, str(step.kind), step.node.id
 
     @cached_property
     def _record(self) -> dict[str, Any]:
-        return record(self._step, self._narrator.boards, self._narrator.names)
+        return record(self._step, self._narrator)
 
     def to_dict(self) -> dict[str, Any]:
         return dict(self._record)
@@ -97,11 +98,12 @@ def steps(
     with _in_words(lang) as words:
         _choose("detail", detail, DETAILS)
         data, settings = _problem(table, options)
-        if settings.ccp_alpha:
-            raise Refusal("option.only_fit", name="ccp_alpha")
-        growth = builder.Growth(data, settings.resolve(data))
-    narrator = Narrator(growth.tree, Scoreboards(growth.search), words)
-    for step in growth.steps(candidates=detail != "node"):
+        learning = Learning(data, settings.resolve(data))
+    narrator = Narrator(learning, Scoreboards(learning.growth.ranks), words)
+    for step in learning.steps(engine.Detail.NODE if detail == "node" else engine.Detail.CANDIDATE):
+        if step.kind is engine.Kind.DONE:
+            with _in_words(lang):
+                learning.check_forces()
         if detail == "threshold" and step.candidate is not None:
             for part in range(narrator.boards.at(step.node).n_parts(step.candidate)):
                 yield Step(step._replace(part=part), narrator)
@@ -113,7 +115,7 @@ class Model:
 
     def __init__(self, tree: Tree, words: Words) -> None:
         self.tree, self._words = tree, words
-        self.classes = tree.data.classes
+        self.classes = tuple(tree.data.classes[label] for label in tree.class_order)
         self.notes = [words.note(note) for note in tree.data.notes]  # on how the table was read
 
     @property
@@ -133,12 +135,14 @@ class Model:
         with _in_words(self._words.lang):
             if not self.classes:
                 raise Refusal("option.no_probabilities", target=self.tree.data.target.name)
-        return self._values(table)
+        return self._values(table)[:, self.tree.class_order]
 
     def predict(self, table: Source) -> NDArray[Any]:
         """For each row, its class as shown in the table, or its number."""
         values = self._values(table)
-        return np.array(self.classes, object)[majority(values)] if self.classes else values[:, 0]
+        if not self.classes:
+            return values[:, 0]
+        return np.array(self.tree.data.classes, object)[self.tree.majority(values)]
 
     def _values(self, table: Source) -> Floats:
         notes: list[Note] = []
@@ -157,5 +161,4 @@ def fit(table: Source | Dataset, *, lang: str = "en", **options: Any) -> Model:
     """Grow a whole tree. The options are those of `dtree fit`."""
     with _in_words(lang) as words:
         data, settings = _problem(table, options)
-        tree = builder.fit(data, settings.resolve(data))
-    return Model(cost_complexity.prune(tree, settings.ccp_alpha or 0.0), words)
+        return Model(learn(data, settings.resolve(data)), words)

@@ -41,6 +41,7 @@ reading_options = _options(
     _column("--categorical", "Read a column as categories."),
     _column("--ignore", "Leave a column out."),
     click.option("--task", metavar="classification|regression", help="Default: by the target."),
+    click.option("--weight", metavar="COLUMN", help="Take each row's weight from a column."),
     click.option("--lang", type=click.Choice(list(LANGUAGES)), default="en"),
     click.option("--json", "as_json", is_flag=True, help="Print JSON."),
 )
@@ -51,12 +52,29 @@ growing_options = _options(
         metavar="gain|gain-ratio|gini|error|squared-error",
         help="Default: the algorithm's own.",
     ),
-    click.option("--like", metavar="textbook", help="Whose conventions to follow."),
+    click.option("--like", metavar="textbook|weka|sklearn|rpart", help="Whose answer to give."),
+    click.option(
+        "--categories",
+        metavar="values|subsets|one-vs-rest|one-hot|ordinal",
+        help="How to split a column of categories.",
+    ),
+    click.option("--gaps", metavar="keep|drop|fill", help="What to do with gaps before growing."),
+    click.option("--class-weight", metavar="balanced|CLASS=W,…", help="Weigh the classes."),
+    click.option("--quantiles", type=int, help="Try thresholds only at a node's N-quantiles."),
     click.option("--order", metavar="depth|level", help="Which node is opened next."),
+    click.option("--force", multiple=True, metavar="[PATH:]COLUMN[@CUT]", help="Choose a split."),
     click.option("--max-depth", type=int, help="The root has depth 0."),
     click.option("--min-samples-split", type=int, help="Fewest rows that a split needs."),
     click.option("--min-samples-leaf", type=int, help="Fewest rows in a branch."),
     click.option("--max-leaf-nodes", type=int, help="Most leaves. Grows best-first."),
+    click.option("--min-gain", type=float, help="Least gain, or gain ratio, at a node."),
+    click.option("--min-impurity-decrease", type=float, help="As in scikit-learn."),
+    click.option("--purity", type=float, help="Stop when one class has this share."),
+    click.option("--cp", type=float, help="As in rpart."),
+    click.option("--prune", metavar="none|pessimistic|cost-complexity", help="How to prune."),
+    click.option("--ccp-alpha", type=float, help="Prune by cost-complexity, as in scikit-learn."),
+    click.option("--confidence", type=float, help="Of pessimistic pruning. Default: 0.25."),
+    click.option("--raising/--no-raising", default=None, help="Subtree raising. Default: on."),
 )
 
 
@@ -162,7 +180,6 @@ def steps(table: str, lang: str, as_json: bool, **options: Any) -> None:
 @main.command()
 @reading_options
 @growing_options
-@click.option("--ccp-alpha", type=float, help="Prune by cost-complexity, as in scikit-learn.")
 def fit(table: str, lang: str, as_json: bool, **options: Any) -> None:
     """Print the tree."""
     from dtree_core import api

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from dtree_core.draw.frames import Frames
-from dtree_core.trees.timeline import Timeline
+from dtree_core.analysis.timeline import Timeline
 from dtree_core.ui.player import play
 from dtree_core.ui.shell import open_screen
 from dtree_core.ui.toolbar import toolbar

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dtree_core.analysis.learning import learn
 from dtree_core.analysis.scores import path_scores
 from dtree_core.data.dataset import Dataset, Floats
 from dtree_core.data.notes import Refusal
-from dtree_core.trees.algorithm import TIE, Algorithm
-from dtree_core.trees.builder import fit
-from dtree_core.trees.cost_complexity import Stage, stages
+from dtree_core.trees.algorithm import Algorithm
+from dtree_core.trees.conventions import TIE
+from dtree_core.trees.pruning.cost_complexity import Stage, stages
+from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.tree import Tree
 
 
@@ -43,8 +45,9 @@ class ScoredPath:
 
 def scored_path(data: Dataset, algorithm: Algorithm, share: float, seed: int) -> ScoredPath:
     training, held = hold_out(data, share, seed)
-    tree = fit(training, algorithm)
-    path = stages(tree)
+    tree = learn(training, algorithm)
+    path = stages(Draft(tree))
+    cuts = [stage.cuts for stage in path]
     return ScoredPath(
-        tree, held, path, path_scores(tree, path, training), path_scores(tree, path, held)
+        tree, held, path, path_scores(tree, cuts, tree.data), path_scores(tree, cuts, held)
     )

@@ -1,6 +1,7 @@
 """A table made ready for learning: typed features and a target, as arrays."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +29,17 @@ class Column:
     def numeric(self) -> bool:
         return self.labels is None
 
+    def codes(self) -> Ints:
+        return np.arange(len(self.labels or ()))
+
+    def sorted_codes(self) -> Ints:
+        """In the order of the labels: by number if all are numbers, or else as text."""
+        labels = self.labels or ()
+        try:
+            return np.array([float(label) for label in labels]).argsort(kind="stable")
+        except ValueError:
+            return np.array(labels, object).argsort(kind="stable")
+
     def take(self, rows: Ints) -> "Column":
         return replace(self, values=self.values[rows])
 
@@ -40,6 +52,11 @@ class Dataset:
     target: Column
     row_names: Column  # the table's ID column, or else each row's number in the table, from 1
     notes: tuple[Note, ...] = ()
+    weights: Floats | None = None  # above zero; None if every row weighs 1
+    unlabelled: int = 0  # rows of the table that have no target
+    dropped: int = 0  # rows left out for their gaps
+    fills: tuple[float, ...] | None = None  # what a gap in each feature is filled with
+    filled: tuple[int, ...] = ()  # the features that had some
 
     def __len__(self) -> int:
         return len(self.target.values)
@@ -48,6 +65,10 @@ class Dataset:
     def classes(self) -> tuple[str, ...]:
         return self.target.labels or ()
 
+    @cached_property
+    def all_numeric(self) -> bool:
+        return all(column.numeric for column in self.features)
+
     def take(self, rows: Ints) -> "Dataset":
         """Some of the rows, with every label keeping its code."""
         return replace(
@@ -55,4 +76,5 @@ class Dataset:
             features=tuple(column.take(rows) for column in self.features),
             target=self.target.take(rows),
             row_names=self.row_names.take(rows),
+            weights=None if self.weights is None else self.weights[rows],
         )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from dtree_core.data.dataset import Column, Dataset, Ints
+from dtree_core.data.dataset import Column, Dataset, Floats, Ints
 from dtree_core.data.kinds import is_numeric, numeric_column, read_column
 from dtree_core.data.labels import fold, match_labels, read_labels
 from dtree_core.data.limits import MAX_CLASSES
@@ -29,6 +29,7 @@ def prepare(
     categorical: Sequence[str] = (),
     ignore: Sequence[str] = (),
     task: str | None = None,
+    weight: str | None = None,
 ) -> Dataset:
     """Type every column, on the rows that have a target. The options replace guesses."""
     if task not in TASKS:
@@ -42,6 +43,15 @@ def prepare(
         raise Refusal("refusal.two_kinds", column=goal.name)
     notes = list(table.notes)
     outcome, rows = _target(table, goal, kind or TASKS[task] or goal.declared, notes)
+    unlabelled, weights = len(table) - len(rows), None
+    if weight is not None:
+        scale = _field(table, weight)
+        if scale is goal:
+            raise Refusal("refusal.weight_is_target", column=goal.name)
+        weights = _weights(table, scale, rows, notes)
+        kept = np.flatnonzero(weights)
+        outcome, rows, weights = outcome.take(kept), rows[kept], weights[kept]
+        chosen[scale.name] = "ignore"
 
     kinds = {f: chosen.get(f.name, f.declared) for f in table.fields if f is not goal}
     readings = [read_column(table, f, rows, kind) for f, kind in kinds.items() if kind != "ignore"]
@@ -58,7 +68,8 @@ def prepare(
         notes.append(Note("note.markers", {"markers": markers}))
     ids = (r.column for r in readings if r.off == "id" and not np.isnan(r.column.values).any())
     row_names = next(ids, Column("#", (rows + 1).astype(np.float64)))
-    return Dataset(tuple(r.column for r in used), outcome, row_names, tuple(notes))
+    features = tuple(r.column for r in used)
+    return Dataset(features, outcome, row_names, tuple(notes), weights, unlabelled)
 
 
 def describe(table: Table, dataset: Dataset) -> dict[str, object]:
@@ -159,6 +170,15 @@ def _target(
         notes.append(Note("note.left_out", {"n": int(lacking.sum()), "lines": lines, **name}))
     rows = np.flatnonzero(~lacking)
     return column.take(rows), rows
+
+
+def _weights(table: Table, field: Field, rows: Ints, notes: list[Note]) -> Floats:
+    weights = read_numbers(table, field).values[rows]
+    if (bad := ~(weights >= 0)).any() or not weights.any():
+        raise Refusal("refusal.bad_weight", column=field.name, line=table.lines[rows[bad.argmax()]])
+    if n := len(rows) - np.count_nonzero(weights):
+        notes.append(Note("note.weightless", {"column": field.name, "n": n}))
+    return weights
 
 
 def _markers(table: Table) -> list[str]:

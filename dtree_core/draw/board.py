@@ -1,14 +1,16 @@
 """The scoreboard of a node's candidates, and the list of leaves."""
 
+from collections.abc import Sequence
+from heapq import nlargest
 from typing import NamedTuple
 
 from dtree_core.draw.style import render
 from dtree_core.explain.names import Names
 from dtree_core.explain.scores import Scores
-from dtree_core.trees.builder import Kind, Step
 from dtree_core.trees.scoreboard import Candidate
 from dtree_core.trees.splits import ByValue
-from dtree_core.trees.timeline import Timeline
+from dtree_core.trees.steps import Kind, Step
+from dtree_core.trees.tree import Node
 
 MOST_LINES = 40
 
@@ -30,8 +32,13 @@ def _standing(step: Step, scores: Scores, seen: int) -> dict[int, str]:
     running = {p: contest.score[0, c] for p, c in enumerate(columns) if p not in tags}
     if step.kind is Kind.SPLIT:
         tags |= {p: "below_average" for p in running if not contest.eligible[0, columns[p]]}
-        winner, *tied = [p for p in running if contest.best[0, columns[p]]]
-        return tags | dict.fromkeys(tied, "tied") | {winner: "chosen"}
+        assert step.node.split
+        best, winner = (
+            [p for p in running if contest.best[0, columns[p]]],
+            columns.index(step.node.split.column),
+        )
+        tags |= dict.fromkeys(best, "tied" if winner in best else "best")
+        return tags | {winner: "forced" if step.node.forced else "chosen"}
     if len(running) > 1 and step.part is None:
         top = max(running.values()) - board.tolerance
         leaders = [place for place, score in running.items() if score >= top]
@@ -47,7 +54,7 @@ def scoreboard(step: Step, names: Names, scores: Scores, shown: Candidate | None
 
     # With very many columns: those around the current one, and the leaders.
     first = max(0, min(current - MOST_LINES // 2, len(board.columns) - MOST_LINES))
-    leaders = [place for place, tag in tags.items() if tag.endswith(("so_far", "tied"))]
+    leaders = [place for place, tag in tags.items() if tag.endswith(("so_far", "tied", "best"))]
     entries = []
     for place in sorted({*range(first, len(board.columns))[:MOST_LINES], *leaders[:5]}):
         candidate, go = board.candidates[place], node.first_step + 1 + place
@@ -69,11 +76,23 @@ def scoreboard(step: Step, names: Names, scores: Scores, shown: Candidate | None
     return render("board.html", words=words, scores=scores, rows=entries, more=more)
 
 
-def leaf_list(step: Step, names: Names, timeline: Timeline) -> str:
-    n = timeline.leaves_by(step)
-    leaves = timeline.leaves[max(0, n - MOST_LINES) : n]
-    key = "board.last_leaves" if len(leaves) < n else "board.leaves"
-    title = names.words(key, n=n, shown=len(leaves))
+def leaf_list(names: Names, leaves: Sequence[Node], current: Node | None, linked: bool) -> str:
+    """The rule of each leaf; of a great many, the latest or else the largest."""
+    shown, key = leaves, "board.leaves"
+    if len(leaves) > MOST_LINES and current:
+        shown, key = leaves[-MOST_LINES:], "board.last_leaves"
+    elif len(leaves) > MOST_LINES:
+        shown, key = (
+            nlargest(MOST_LINES, leaves, key=lambda leaf: leaf.size),
+            "board.largest_leaves",
+        )
+    title = names.words(key, n=len(leaves), shown=len(shown))
     return render(
-        "leaves.html", words=names.words, names=names, leaves=leaves, current=step.node, title=title
+        "leaves.html",
+        words=names.words,
+        names=names,
+        leaves=shown,
+        current=current,
+        title=title,
+        linked=linked,
     )

@@ -8,12 +8,11 @@ from dtree_core.analysis.holdout import ScoredPath
 from dtree_core.draw.folding import Folding, View
 from dtree_core.draw.frames import Json, shell
 from dtree_core.draw.scene import Scene, Times
+from dtree_core.draw.style import ACCENT, GREY
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.explain.words import Words
 from dtree_core.trees.tree import Node
-
-ACCENT, GREY = "#8250df", "#8a93a3"  # neither is a class's colour
 
 
 def alpha_labels(path: ScoredPath) -> list[str]:
@@ -93,7 +92,7 @@ class PathFrames:
             View(root),
             lambda node: Times(cut=cut.get(node), gone=gone.get(node)),
         )
-        self._static = {"shell": shell(path.tree, words), "scenes": {"0": self._scene.to_json()}}
+        self._static = {"shell": shell(path.tree, words), "scenes": {"0": self._scene.json}}
 
     def window(self, stage: int) -> Json:
         """The stage's frame. It looks at the latest cut that is drawn, or else at the top."""

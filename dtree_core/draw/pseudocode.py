@@ -1,12 +1,12 @@
 """The algorithm as the books write it, with the current line lit, beside the open nodes."""
 
+from dtree_core.analysis.timeline import Timeline
 from dtree_core.draw.style import render
 from dtree_core.explain.names import Names
 from dtree_core.explain.scores import AFTER
 from dtree_core.trees.algorithm import Order
-from dtree_core.trees.builder import Kind, Step
 from dtree_core.trees.criteria import ENTROPY
-from dtree_core.trees.timeline import Timeline
+from dtree_core.trees.steps import Kind, Step
 from dtree_core.trees.tree import Reason
 
 MOST_WAITING = 20
@@ -34,12 +34,14 @@ def pseudocode(step: Step, names: Names, timeline: Timeline) -> str:
     lit = _LIT.get(step.kind, [])
     if step.kind is Kind.LEAF and step.node.reason:
         lit = [_LEAF_LINES.get(step.node.reason, "stop")]
-    waiting = [] if step.kind is Kind.DONE else [step.node.id, *timeline.waiting(step)]
+    is_open = step.number < step.node.last_step
+    waiting = [step.node.id] * is_open + timeline.waiting(step)
     nodes = [timeline.nodes[i] for i in waiting[:MOST_WAITING]]
     return render(
         "code.html",
         lines={k: words(f"code.{v}", measure=words(f"term.{measure}")) for k, v in lines.items()},
         lit=lit,
+        current=is_open,
         title=words(f"code.waiting_{order}" if waiting else "code.none_waiting"),
         stack=[(names.node(node), node.first_step) for node in nodes],
         more=len(waiting) - len(nodes),

@@ -9,7 +9,8 @@ from dtree_core.data.dataset import Column
 from dtree_core.draw.style import render
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
-from dtree_core.trees.splits import ByValue, Rows, Split, route
+from dtree_core.trees.rows import Division, Rows, route
+from dtree_core.trees.splits import ByValue, Split
 from dtree_core.trees.tree import Node
 
 MOST_ROWS, MOST_GROUPS, MOST_COLUMNS = 36, 12, 8
@@ -45,19 +46,29 @@ def _columns(names: Names, node: Node, split: Split | None) -> list[int]:
     return sorted(wanted[:MOST_COLUMNS])
 
 
-def rows_panel(names: Names, node: Node, rows: Rows, split: Split | None) -> str:
+def rows_panel(
+    names: Names, node: Node, rows: Rows, split: Split | None, made: Division | None = None
+) -> str:
+    """Once the split is `made`, its gaps are shown where they went."""
     data, words = names.data, names.words
     shown = _columns(names, node, split)
     columns = [data.row_names, *(data.features[c] for c in shown), data.target]
-    if split:
-        branch = route(split, data.features, rows)
+    n = len(rows.at)
+    if made:
+        rows, branch = made.rows, made.slot
+    elif split:
+        branch = route(split, data.features, rows.at)
+        if split.fallback and split.fallback.branch is not None:
+            branch[branch == 2] = split.fallback.branch
     else:
         branch = data.target.values[rows.at].astype(np.intp) if data.classes else 0 * rows.at
     numeric = split and data.features[split.column].numeric
     order = data.features[split.column].values[rows.at] if split and numeric else rows.at
 
+    weights = Rows(rows.at, rows.weights(data.weights)).shares
+
     def row(place: int) -> Row:
-        at, share = rows.at[place], 1.0 if rows.share is None else rows.share[place]
+        at, share = rows.at[place], weights[place]
         cells = [_cell(column, at) for column in columns]
         label = int(data.target.values[at]) if data.classes else None
         return Row(cells[0], cells, label, "" if share == 1 else numbers.count(share))
@@ -78,9 +89,7 @@ def rows_panel(names: Names, node: Node, rows: Rows, split: Split | None) -> str
         groups.append(Group(name, label, list(map(row, picked)), len(places) - len(picked)))
 
     n_shown = sum(len(group.rows) for group in groups)
-    caption = words(
-        "rows.some" if n_shown < len(branch) else "rows.all", shown=n_shown, n=len(branch)
-    )
+    caption = words("rows.all", n=n) if n_shown == len(branch) else words("rows.some", n=n)
     if split:
         caption += words("rows.by_branch")
     elif node.voters is not node:
@@ -92,6 +101,6 @@ def rows_panel(names: Names, node: Node, rows: Rows, split: Split | None) -> str
         lit=shown.index(split.column) + 1 if split else None,
         groups=groups,
         chips=len(branch) > FITS,
-        weighted=bool((rows.shares != 1).any()),
+        weighted=bool((weights != 1).any()),
         caption=caption,
     )

@@ -1,8 +1,9 @@
 """A tree as SVG, laid out once. Each node says at which steps it appears and changes."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,6 @@ from dtree_core.data.dataset import Floats
 from dtree_core.draw.folding import Folding, View
 from dtree_core.draw.layout import LEVEL_HEIGHT, NODE_GAP, NODE_HEIGHT, centres
 from dtree_core.draw.style import colour, render, shorten, width
-from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.explain.workings import node_impurity
 from dtree_core.trees.scoreboard import Candidate
@@ -22,7 +22,6 @@ TITLE, TEXT = 15, 14  # font sizes
 NARROWEST, NARROWEST_PREVIEW = 100, 78
 PREVIEW_BRANCHES = 6
 PANEL_WIDTH = 590  # on the smallest projector
-MOST_COUNTS = 4  # with more classes, a node gives only its number of rows
 
 
 class Times(NamedTuple):
@@ -101,7 +100,8 @@ class Scene:
             if node.parent in self._spread and box.times.born >= 0:
                 box.times = box.times._replace(born=box.times.born + 1)
 
-    def to_json(self) -> dict[str, object]:
+    @cached_property
+    def json(self) -> dict[str, object]:
         boxes = list(self.boxes.values())
         svg = render("scene.svg", boxes=boxes, height=NODE_HEIGHT, words=self.words)
         return {"svg": svg, "box": _bounds(boxes)}
@@ -134,17 +134,12 @@ class Scene:
             return Text(shorten(label, 11), self.names.branch(split, branch, 60))
         return Text(label, label) if isinstance(split, ByThreshold) else _text(label, 11)
 
-    def _counts(self, tally: Floats) -> str:
-        if 0 < len(self.tree.data.classes) <= MOST_COUNTS:
-            return " : ".join(map(numbers.count, tally.tolist()))
-        return self.names.rows(float(self.tree.algorithm.criterion.impurity.weight(tally)))
-
     def _impurity(self, tally: Floats) -> str:
         impurity = self.tree.algorithm.criterion.impurity
         return f"{self.words(f'symbol.{impurity.name}')} {node_impurity(impurity, tally)}"
 
     def _face(self, node: Node, title: str) -> Face:
-        caption = self._counts(node.tally)
+        caption = self.names.counts(node.tally)
         if node.weight:
             caption += f" · {self._impurity(node.tally)}"
         return Face(_text(title, 12), caption, node.tally if self.tree.data.classes else None)
@@ -155,42 +150,73 @@ class Scene:
     def _leaf(self, node: Node) -> Face:
         reason = self.words(f"reason.{node.reason or 'pruned'}")
         title = _text(self.names.prediction(node), 12)
-        caption = f"{self._counts(node.tally)} · {reason}"
+        caption = f"{self.names.counts(node.tally)} · {reason}"
         if not self.tree.data.classes:
             return Face(title, caption, None, leaf=True)
         return Face(title, caption, node.tally, leaf=True, tint=colour(self.tree.label(node)))
 
     def overlay(
-        self, node: Node, step: int, candidate: Candidate | None, decided: bool
+        self, node: Node, step: int, candidate: Candidate | None
     ) -> tuple[str, list[float]]:
         """The current node, lit, with the candidate hanging under it; and what to keep in view."""
-        box, decided = self.boxes[node], decided and node not in self._spread
-        if decided:
-            lit, hanging = Box({"done": box.faces["done"]}, None, 0, box.w, box.x, box.y), []
-        else:
-            face = self._question(node, candidate.split) if candidate else box.faces["waiting"]
-            lit = Box({"done": face}, None, 0, max(box.w, face.width(0)), box.x, box.y)
-            hanging = self._preview(lit, step, candidate) if candidate else []
-        svg = render("overlay.svg", lit=lit, hanging=hanging, height=NODE_HEIGHT)
+        box, decided = self.boxes[node], step >= node.last_step
+        face, hanging = box.faces["done" if decided else "waiting"], []
+        if candidate and not decided:
+            face = self._question(node, candidate.split)
+        lit = Box({"done": face}, None, 0, max(box.w, face.width(0)), box.x, box.y)
+        if decided and node not in self._spread:
+            return self._lit([lit]), self.around(node)
+        if decided and node.split:
+            tally = np.array([child.tally for child in node.children]).T
+            hanging = self._preview(lit, step, node.split, tally)
+        elif candidate:
+            hanging = self._preview(lit, step, candidate.split, candidate.tally)
         below = replace(box, y=box.y + LEVEL_HEIGHT, folded=0)  # where its candidates will hang
-        return svg, self.around(node) if decided else _bounds([box, below, *hanging])
+        return self._lit([lit], hanging, decided), _bounds([box, below, *hanging])
+
+    def subtree(self, node: Node, live: Collection[int]) -> tuple[str, list[float]]:
+        """An outline around each of the `live` nodes under one; and what to keep in view."""
+        boxes = [box for box in self.boxes.values() if box.id in live]
+        near = [box for box in boxes if box.y <= self.boxes[node].y + 2 * LEVEL_HEIGHT]
+        focus = next(
+            (b for b in (_bounds(near), self.around(node)) if _width(b) <= PANEL_WIDTH), None
+        )
+        top = self.boxes[node]
+        below = replace(top, y=top.y + LEVEL_HEIGHT)
+        return self._lit([], outlined=boxes), focus or _bounds([top, below])
+
+    def _lit(
+        self,
+        lit: Sequence[Box],
+        hanging: Sequence[Box] = (),
+        solid: bool = False,
+        outlined: Sequence[Box] = (),
+    ) -> str:
+        return render(
+            "overlay.svg",
+            lit=lit,
+            hanging=hanging,
+            solid=solid,
+            outlined=outlined,
+            height=NODE_HEIGHT,
+        )
 
     def around(self, node: Node) -> list[float]:
         """The bounds of a node with its children."""
         return _bounds([self.boxes[n] for n in (node, *node.children) if n in self.boxes])
 
-    def _preview(self, above: Box, step: int, candidate: Candidate) -> list[Box]:
+    def _preview(self, above: Box, step: int, split: Split, tallies: Floats) -> list[Box]:
         classes = self.tree.data.classes
-        sizes = self.tree.algorithm.criterion.impurity.weight(candidate.tally)
+        sizes = self.tree.algorithm.criterion.impurity.weight(tallies)
         branches = list(range(len(sizes)))
         if len(branches) > PREVIEW_BRANCHES:
             branches = np.flatnonzero(sizes)[: PREVIEW_BRANCHES - 1].tolist()
         faces: list[tuple[Face, Text | None]] = []
         for branch in branches:
-            tally = candidate.tally[:, branch]
+            tally = tallies[:, branch]
             caption = self._impurity(tally) if sizes[branch] else self.words("reason.empty")
-            face = Face(_text(self._counts(tally), 12), caption, tally if classes else None)
-            faces.append((face, self._label(candidate.split, branch)))
+            face = Face(_text(self.names.counts(tally), 12), caption, tally if classes else None)
+            faces.append((face, self._label(split, branch)))
         if rest := len(sizes) - len(branches):
             faces.append((Face(_text(f"+{rest}", 12), self.words("node.more"), None), None))
         boxes = [

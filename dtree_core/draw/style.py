@@ -13,6 +13,16 @@ from dtree_core.explain import numbers
 # Okabe and Ito's colour-blind-safe palette. With a mark each, 56 classes all look different.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#c9b800", "#8c8c8c")
 MARKS = "●▲■◆▼★✚"
+SYMBOLS = (
+    "circle",
+    "triangle-up",
+    "square",
+    "diamond",
+    "triangle-down",
+    "star",
+    "cross",
+)  # in Plotly
+ACCENT, GREY = "#8250df", "#8a93a3"  # neither is a class's colour
 
 
 def colour(label: int) -> str:

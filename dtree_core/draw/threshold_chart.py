@@ -62,11 +62,15 @@ def threshold_chart(
     known = ~np.isnan(values)
     values, y = values[known], data.target.values[board.rows.at[known]]
     to_x = _scale(values, LEFT, RIGHT)
-    xs, curve_x = to_x(values), to_x(options.thresholds)
-    curve = options.measures[scores.cut_by]
+    thresholds, _, gap_side = options.thresholds
+    picked = options.best if part is None else part
+    # One curve: where the gaps may go either way, that of the side that they take now.
+    parts = np.flatnonzero((gap_side == gap_side[picked]) & np.isfinite(thresholds))
+    picked = int(parts.searchsorted(picked))
+    xs, curve_x = to_x(values), to_x(np.maximum(thresholds[parts], values.min()))
+    curve = options.measures[scores.cut_by][parts]
     curve_y = _scale(curve, BOTTOM - 5, TOP)(curve)
-    best = options.best[0]
-    picked = best if part is None else part
+    best = int(parts.searchsorted(options.best)) if options.best in parts else None
 
     means = ""
     if data.classes:
@@ -86,10 +90,10 @@ def threshold_chart(
 
     # Where thresholds crowd, the best of each few pixels stands for them.
     merit = np.argsort(curve if scores.lowest_wins else -curve, kind="stable")
-    stops = np.unique([*merit[_first_in_cell(curve_x[merit])], best, picked])
-    threshold = numbers.threshold(split)
+    stops = np.unique([*merit[_first_in_cell(curve_x[merit])], best or 0, picked])
+    threshold = names.branch(split, 0)
     half = width(threshold, 14) / 2
-    cut_x = min(curve_x[picked], WIDTH - half)
+    cut_x = min(max(curve_x[picked], LEFT - 10 + half), WIDTH - half)
     ends = [(LEFT - 8, values.min(), "start"), (RIGHT + 8, values.max(), "end")]
     ticks = [(x, numbers.value(float(f"{end:.7g}")), anchor) for x, end, anchor in ends]
     digits = scores.digits[scores.cut_by]
@@ -105,13 +109,13 @@ def threshold_chart(
         ticks=[tick for tick in ticks if abs(tick[0] - cut_x) > half + width(tick[1], 13) + 8],
         curve=_path(curve_x[stops], curve_y[stops], dots=False),
         points=_path(curve_x[stops], curve_y[stops]) if len(options) <= 60 else "",
-        best=(curve_x[best], curve_y[best]),
+        best=None if best is None else (curve_x[best], curve_y[best]),
         cut=(curve_x[picked], curve_y[picked]),
         cut_x=cut_x,
         threshold=threshold,
         step=step,
-        stops=[[round(curve_x[stop]), stop] for stop in stops.tolist()],
-        lower=f"{step}.{picked - 1}" if picked else None,
-        higher=f"{step}.{picked + 1}" if picked + 1 < len(options) else None,
+        stops=[[round(curve_x[stop]), int(parts[stop])] for stop in stops.tolist()],
+        lower=f"{step}.{parts[picked - 1]}" if picked else None,
+        higher=f"{step}.{parts[picked + 1]}" if picked + 1 < len(parts) else None,
         at_best=part is None,
     )

@@ -65,7 +65,16 @@ def impurity_formula(impurity: Impurity, tally: Floats, result: Term) -> list[Te
 _PLAIN = {"fraction": "{0}/{1}", "squared": "({0}/{1})²", "log": "log₂"}
 
 
+def _grouped(text: str) -> str:
+    return f"({text})" if " " in text else text
+
+
 def plain(terms: Sequence[Term]) -> str:
     atoms = (atom for term in terms for atom in term)
-    text = " ".join(_PLAIN.get(a.kind, "{0}").format(a.text, a.under) for a in atoms)
-    return text.replace("( ", "(").replace(" )", ")")
+    text = " ".join(
+        _PLAIN.get(a.kind, "{0}").format(*map(_grouped, (a.text, a.under)))
+        if a.under
+        else _PLAIN.get(a.kind, a.text)
+        for a in atoms
+    )
+    return text.replace("( ", "(").replace(" )", ")").replace(" ,", ",")

@@ -1,50 +1,80 @@
 """What splits, branches, nodes and predictions are called."""
 
+import math
+from collections.abc import Sequence
+
 from dtree_core.data.dataset import Floats
 from dtree_core.explain import numbers
 from dtree_core.explain.words import Words
-from dtree_core.trees.splits import BySubset, ByThreshold, Split
+from dtree_core.trees.algorithm import Categories
+from dtree_core.trees.conventions import Placement
+from dtree_core.trees.splits import BySubset, ByThreshold, ByValue, Split
 from dtree_core.trees.tree import Node, Tree
 
 MOST_NAMED = 6  # a longer list names this many and counts the rest
+MOST_COUNTS = 4
+
+
+def _on_gaps(split: Split) -> bool:
+    """Whether it parts the rows that have a value from those that have none."""
+    if isinstance(split, BySubset):
+        return not split.groups[1] and not split.rest
+    return isinstance(split, ByThreshold) and split.threshold == math.inf
 
 
 class Names:
     def __init__(self, tree: Tree, words: Words) -> None:
         self.tree, self.data, self.words = tree, tree.data, words
+        self._open = tree.algorithm.rules.placement is Placement.OPEN_MIDPOINT
 
-    def some(self, items: list[str], most: int | None = MOST_NAMED) -> str:
-        if most is None or len(items) <= most:
+    def some(self, items: list[str], most: int | None = MOST_NAMED, n: int | None = None) -> str:
+        """A list, cut short if it is long. `n` is its length, if `items` is only its start."""
+        n = n or len(items)
+        if most is None or n <= most:
             return self.words.join(items)
-        return self.words("list.more", items=items[: most - 1], n=len(items) - most + 1)
+        return self.words("list.more", items=items[: most - 1], n=n - most + 1)
 
     def column(self, split: Split) -> str:
         return self.data.features[split.column].name
 
-    def branch(self, split: Split, branch: int, most: int | None = MOST_NAMED) -> str:
-        """An edge's label: `Sunny`, `≤ 2.45` or `Sunny, Rain`."""
-        if isinstance(split, ByThreshold):
-            return f"{'≤>'[branch]} {numbers.threshold(split)}"
+    def _labels(self, split: Split, codes: Sequence[int], most: int | None) -> str:
         labels = self.data.features[split.column].labels or ()
-        codes = split.groups[branch] if isinstance(split, BySubset) else [branch]
-        return self.some([labels[code] for code in codes], most)
+        return self.some([labels[code] for code in codes[:most]], most, len(codes))
+
+    def _parts(self, split: Split, branch: int, most: int | None) -> tuple[str, str]:
+        """A condition's sign, and what follows it."""
+        if _on_gaps(split):
+            return "", self.words("node.missing" if branch else "node.known")
+        if isinstance(split, ByThreshold):
+            signs = "<≥" if self._open else "≤>"
+            return signs[branch], numbers.threshold(split, self._open)
+        if isinstance(split, ByValue):
+            return "=", self._labels(split, [branch], most)
+        if split.rest and branch:
+            return "≠", self._labels(split, split.groups[0], most)
+        return "∈" if split.groups[branch][1:] else "=", self._labels(
+            split, split.groups[branch], most
+        )
+
+    def branch(self, split: Split, branch: int, most: int | None = MOST_NAMED) -> str:
+        """An edge's label: `Sunny`, `≠ Sunny`, `≤ 2.45` or `Sunny, Rain`."""
+        sign, text = self._parts(split, branch, most)
+        return text if sign in "=∈" else f"{sign} {text}"
 
     def condition(self, split: Split, branch: int, most: int | None = MOST_NAMED) -> str:
         """`Outlook = Sunny`, `petal_length ≤ 2.45` or `Outlook ∈ {Sunny, Rain}`."""
-        column, values = self.column(split), self.branch(split, branch, most)
-        if isinstance(split, ByThreshold):
-            return f"{column} {values}"
-        if isinstance(split, BySubset) and len(split.groups[branch]) > 1:
-            return f"{column} ∈ {{{values}}}"
-        return f"{column} = {values}"
+        sign, text = self._parts(split, branch, most)
+        return " ".join(
+            filter(None, [self.column(split), sign, f"{{{text}}}" if sign == "∈" else text])
+        )
 
     def split(self, split: Split) -> str:
         """The column, with its first branch's condition if it could have been cut another way."""
-        if isinstance(split, ByThreshold) or (
-            isinstance(split, BySubset) and sum(map(len, split.groups)) > 2
+        if isinstance(split, ByValue) or (
+            isinstance(split, BySubset) and list(map(len, split.groups)) == [1, 1]
         ):
-            return self.condition(split, 0)
-        return self.column(split)
+            return self.column(split)
+        return self.condition(split, 0)
 
     def node(self, node: Node, most: int | None = MOST_NAMED) -> str:
         """The condition that leads to it."""
@@ -56,6 +86,23 @@ class Names:
         """The last few conditions on the way to it."""
         path = node.path()[1:]
         return ["…"] * (len(path) > most) + [self.node(below) for below in path[-most:]]
+
+    def rule(self, node: Node) -> list[str]:
+        """The conditions on the way to it, without those that a later one implies."""
+        latest: dict[object, Node] = {}
+        for below in node.path()[1:]:
+            split = below.parent.split if below.parent else None
+            assert split
+            if _on_gaps(split) or (isinstance(split, BySubset) and below.branch and split.rest):
+                latest[below] = below
+            elif (
+                isinstance(split, ByThreshold)
+                or self.tree.algorithm.categories is Categories.ORDINAL
+            ):
+                latest[split.column, below.branch] = below
+            else:
+                latest[split.column] = below
+        return [self.node(below) for below in latest.values()]
 
     def mean(self, mean: float) -> str:
         """With decimals that suit the target's spread."""
@@ -69,6 +116,22 @@ class Names:
 
     def rows(self, weight: float) -> str:
         return self.words("node.rows", n=numbers.count(weight))
+
+    def weighed_rows(self, n: int, weight: float) -> str:
+        if numbers.count(weight) == str(n):
+            return self.rows(n)
+        return self.words("node.weighing", rows=self.rows(n), weight=numbers.count(weight))
+
+    def counts(self, tally: Floats) -> str:
+        """`5 : 9`. With many classes, or none, only how many rows."""
+        if 0 < len(self.data.classes) <= MOST_COUNTS:
+            return " : ".join(map(numbers.count, tally.tolist()))
+        weight = float(self.tree.algorithm.criterion.impurity.weight(tally))
+        return (
+            self.rows(weight)
+            if self.data.weights is None
+            else self.words("node.weight", n=numbers.count(weight))
+        )
 
     def mix(self, tally: Floats) -> str:
         """`5 No, 9 Yes`."""

@@ -66,10 +66,19 @@ def at_least(low: float, below: float) -> str:
     return value(short)
 
 
-def threshold(split: ByThreshold) -> str:
-    """The midpoint in full if it is short. Otherwise rounded, but still between its two values."""
-    whole = float(f"{split.threshold:.9g}") == split.threshold
-    return between(split.below, split.threshold, split.above, 9 if whole else 6)
+def threshold(split: ByThreshold, open_: bool = False) -> str:
+    """In full if it is short. Otherwise rounded, but still between its two values.
+
+    An `open_` one is used as x < t, so it may equal the higher value but not the lower.
+    """
+    low, high = split.below, split.above
+    if open_:
+        low, high = math.nextafter(low, math.inf), math.nextafter(high, math.inf)
+    x = split.threshold
+    if x == float(f"{x:.9g}"):  # J48's can be a hair below a value that it still sends left
+        return value(x)
+    whole = math.isclose(float(f"{x:.9g}"), x, rel_tol=1e-14)
+    return between(low, max(x, low), high, 9 if whole else 6)
 
 
 def digits_to_differ(scores: Iterable[float], tie: float, digits: int = DIGITS) -> int:

@@ -1,19 +1,26 @@
 """Steps as plain values, for JSON."""
 
+import math
 from typing import Any
 
 from dtree_core.explain.names import Names
-from dtree_core.trees.builder import Kind, Step
-from dtree_core.trees.scoreboard import Scoreboards
+from dtree_core.explain.story import Narrator
 from dtree_core.trees.splits import BySubset, ByThreshold, Split
+from dtree_core.trees.steps import Kind, Step
 from dtree_core.trees.tree import Node
+
+_THIRD = {"cp": "alpha", "cost-complexity": "alpha", "pessimistic": "as_branch"}
 
 
 def split_record(split: Split | None, names: Names) -> dict[str, Any]:
     fields: dict[str, Any] = {
         "column": names.column(split) if split else None,
-        "threshold": split.threshold if isinstance(split, ByThreshold) else None,
+        "threshold": None,
     }
+    if isinstance(split, ByThreshold) and math.isfinite(split.threshold):
+        fields["threshold"] = split.threshold
+    if split and split.fallback:
+        fields["gaps_branch"] = split.fallback.branch
     if isinstance(split, BySubset):
         labels = names.data.features[split.column].labels or ()
         fields["subsets"] = [[labels[code] for code in group] for group in split.groups]
@@ -25,15 +32,16 @@ def _node_record(node: Node, names: Names) -> dict[str, Any]:
         "parent": node.parent.id if node.parent else None,
         "branch": names.node(node, most=None) if node.parent else None,
         "depth": node.depth,
-        "rows": node.weight,
+        "rows": node.size,
+        "weight": node.weight,
     }
     if classes := names.data.classes:
         return fields | {"counts": dict(zip(classes, node.tally.tolist(), strict=True))}
     return fields | {"mean": node.voters.mean}
 
 
-def record(step: Step, boards: Scoreboards, names: Names) -> dict[str, Any]:
-    node = step.node
+def record(step: Step, narrator: Narrator) -> dict[str, Any]:
+    node, boards, names = step.node, narrator.boards, narrator.names
     fields: dict[str, Any] = {"step": step.number, "kind": str(step.kind), "node": node.id}
     if step.candidate is not None:
         board = boards.at(node)
@@ -41,13 +49,23 @@ def record(step: Step, boards: Scoreboards, names: Names) -> dict[str, Any]:
         if step.part is not None:
             candidate = board.alternatives(step.candidate)[step.part]
         fields |= {"part": step.part, **split_record(candidate.split, names)}
-        fields |= {**candidate.measures, "allowed": candidate.allowed}
+        fields |= {
+            **candidate.measures,
+            "allowed": candidate.allowed and bool(board.contest.allowed[0, candidate.split.column]),
+        }
     elif step.kind is Kind.SPLIT:
         ties = boards.at(node).ties
         fields |= split_record(node.split, names)
         fields["ties"] = [split_record(tie.split, names) for tie in ties] if ties[1:] else []
-    elif step.kind is Kind.DONE:
-        fields["leaves"] = len(names.tree.leaves())
+        fields["forced"] = node.forced
+    elif verdict := step.verdict:
+        fields |= {
+            name: getattr(verdict, name) for name in ("method", "as_leaf", "as_subtree", "leaves")
+        }
+        if verdict.method in _THIRD and math.isfinite(verdict.bar):
+            fields[_THIRD[verdict.method]] = verdict.bar
+    elif step.kind in (Kind.GROWN, Kind.DONE):
+        fields["leaves"] = len(narrator.learning.draft.before(step.number).leaves())
     else:
         fields |= _node_record(node, names)
     if step.kind is Kind.LEAF:

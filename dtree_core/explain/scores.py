@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from dtree_core.data.dataset import Floats
 from dtree_core.explain import numbers
+from dtree_core.trees.conventions import TIE
 from dtree_core.trees.criteria import ENTROPY, ERROR, GINI, SQUARED_ERROR, Criterion
 from dtree_core.trees.scoreboard import Candidate, Scoreboard
-from dtree_core.trees.search import ROW_SLACK
 
 # For each impurity, the measures of what a split leaves and of what it removes.
 AFTER = {ENTROPY: "entropy", GINI: "gini", ERROR: "error", SQUARED_ERROR: "sse"}
@@ -53,4 +53,4 @@ class Scores:
         """The weight of the node's rows that have a gap in the candidate's column."""
         known = float(self.criterion.impurity.weight(candidate.tally).sum())
         gap = self.board.node.weight - known
-        return gap if gap > ROW_SLACK else 0.0
+        return gap if gap > TIE * self.board.node.weight else 0.0

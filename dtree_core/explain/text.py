@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from dtree_core.explain import numbers
 from dtree_core.explain.formulas import plain
 from dtree_core.explain.names import Names
-from dtree_core.explain.story import Story, describe, size, training_score
+from dtree_core.explain.story import Story
+from dtree_core.explain.summary import describe, preparation, scored, size
 from dtree_core.explain.words import Words
-from dtree_core.trees.builder import Kind, Step
+from dtree_core.trees.steps import Kind, Step
 from dtree_core.trees.tree import Tree
 
 
 def step_text(step: Step, story: Story, words: Words) -> str:
     number = str(step.number) if step.part is None else f"{step.number}.{step.part}"
     lines = [story.headline, *story.remarks]
-    if step.kind in (Kind.OPEN, Kind.CANDIDATE):
+    if step.kind in (Kind.OPEN, Kind.CANDIDATE) or step.verdict:
         lines += [
             words("list.labelled", label=line.label, text=plain(line.terms))
             for line in story.workings[0].lines
@@ -30,12 +31,13 @@ def step_text(step: Step, story: Story, words: Words) -> str:
 def tree_lines(tree: Tree, words: Words) -> Iterator[str]:
     names, classes = Names(tree, words), tree.data.classes
     yield describe(tree, words)
+    yield from preparation(names)
     if classes:
         yield f"{tree.data.target.name} [{', '.join(classes)}]"
     for node in tree.root.walk():
-        counts = map(numbers.count, node.tally.tolist()) if classes else [names.rows(node.weight)]
+        counts = map(numbers.count, node.tally.tolist()) if classes else [names.counts(node.tally)]
         line = f"{'|   ' * node.depth}{names.node(node, most=None)} [{', '.join(counts)}]"
         if node.reason:
             line += f" → {names.prediction(node)} ({words(f'reason.{node.reason}')})"
         yield line
-    yield words("done.summary", size=size(tree, words), score=training_score(names))
+    yield words("done.summary", size=size(tree, words), score=scored(names, tree.data, "training"))

@@ -25,6 +25,8 @@ from dtree_core.trees.criteria import ENTROPY, ERROR, GINI, SQUARED_ERROR, TINY,
 from dtree_core.trees.scoreboard import Candidate
 from dtree_core.trees.tree import Node
 
+MOST_BRANCH_LINES = 5  # more would push the result out of sight, so each opens from its number
+
 
 @dataclass(frozen=True)
 class Line:
@@ -34,11 +36,6 @@ class Line:
     tally: Floats | None = None  # the class counts that it is about
     folded: bool = False  # shown once its number is opened
     strong: bool = False
-
-    @property
-    def plain(self) -> bool:
-        """Whether it has no fractions, and so needs less height."""
-        return not any(atom.under for term in self.terms for atom in term)
 
 
 @dataclass(frozen=True)
@@ -114,9 +111,11 @@ class SplitWorkings:
         title = self.words(f"measure.{measure}")
         return Working(measure, title, self.scores(self.candidate, measure), lines)
 
-    def _line(self, measure: str, terms: Sequence[Term]) -> Line:
+    def _line(self, measure: str, terms: Sequence[Term], digits: int | None = None) -> Line:
         decides = measure == self.scores.deciding
-        text = numbers.result(self.candidate.measures[measure], self.scores.digits[measure])
+        text = numbers.result(
+            self.candidate.measures[measure], digits or self.scores.digits[measure]
+        )
         result = equals(text, decides)
         return Line(self.words(f"formula.{measure}"), [*terms, result], measure, strong=decides)
 
@@ -132,21 +131,33 @@ class SplitWorkings:
         """Each branch's impurity, their weighted mean, and how far that is below the node's."""
         tally, digits = self.candidate.tally, self.scores.digits
         after, gain = AFTER[impurity], GAIN[impurity]
+        known = tally.sum(1)
+        rho = self.known / self.node.weight
+        bits = self.candidate.bits if impurity is ENTROPY else 0.0
+        was, now = numbers.operands(
+            [float(impurity(known)), self.candidate.measures[after]],
+            lambda values: rho * (values[0] - values[1]) - bits / self.node.weight,
+            digits[gain],
+        )
+        after_digits = max(digits[after], len(now.partition(".")[2]))  # the same in both its lines
         mixed = numbers.operands(
             impurity(tally[:, self.branches]).tolist(),
             lambda values: float(np.dot(values, self.sizes)) / self.known,
-            digits[after],
+            after_digits,
         )
-        known = tally.sum(1)
-        rho = self.known / self.node.weight
-        was, now = numbers.operands(
-            [float(impurity(known)), self.candidate.measures[after]],
-            lambda values: rho * (values[0] - values[1]),
-            digits[gain],
-        )
-        fall = [number(was, "before"), sign("−"), number(now, after)]
+        fall = [[number(was, "before"), sign("−"), number(now, after)]]
         if self.gaps:
-            fall = [fraction(self.known, self.node.weight), sign("×"), sign("("), *fall, sign(")")]
+            fall = [
+                [fraction(self.known, self.node.weight), sign("×"), sign("("), *fall[0], sign(")")]
+            ]
+        if bits:
+            fall.append(
+                [
+                    sign("−"),
+                    Atom("fraction", f"log₂ {round(2**bits)}", numbers.count(self.node.weight)),
+                ]
+            )
+        folded = folded or len(self.branches) > MOST_BRANCH_LINES
         weighted = [
             [fraction(size, self.known), sign("×"), number(text, f"branch-{branch}")]
             for branch, size, text in zip(self.branches, self.sizes, mixed, strict=True)
@@ -158,8 +169,8 @@ class SplitWorkings:
                 self._branch_line(b, impurity_formula(impurity, tally[:, b], equals(text)), folded)
                 for b, text in zip(self.branches[:MOST_TERMS], mixed, strict=False)
             ),
-            self._line(after, series(weighted, "+")),
-            self._line(gain, [fall]),
+            self._line(after, series(weighted, "+"), after_digits),
+            self._line(gain, fall),
         ]
 
     def _ratio(self) -> list[Line]:
@@ -169,9 +180,14 @@ class SplitWorkings:
             lambda values: values[0] / max(values[1], TINY),
             self.scores.digits["gain_ratio"],
         )
+        gap = (
+            self.scores.unknown(self.candidate) * self.names.tree.algorithm.rules.gaps_are_a_branch
+        )
         return [
-            *self._gain(ENTROPY, folded=True),
-            self._line("split_info", impurity_terms(ENTROPY, np.array(self.sizes))),
+            *self._gain(
+                ENTROPY, folded=len(self.branches) > 2 or self.gaps or bool(self.candidate.bits)
+            ),
+            self._line("split_info", impurity_terms(ENTROPY, np.array([*self.sizes, gap]))),
             self._line("gain_ratio", [[Atom("fraction", gain, info)]]),
         ]
 
@@ -193,7 +209,10 @@ class SplitWorkings:
         parts = list(zip(self.branches, texts, strict=True))
         return [
             Line(self._before_label(), spread(known, was), "before", folded=True),
-            *(self._branch_line(b, spread(tally[:, b], text)) for b, text in parts[:MOST_TERMS]),
+            *(
+                self._branch_line(b, spread(tally[:, b], text), len(parts) > MOST_BRANCH_LINES)
+                for b, text in parts[:MOST_TERMS]
+            ),
             self._line("sse", series([[number(text, f"branch-{b}")] for b, text in parts], "+")),
             self._line("sse_gain", [[number(was, "before"), sign("−"), number(now, "sse")]]),
         ]

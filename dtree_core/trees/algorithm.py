@@ -1,11 +1,11 @@
-"""An algorithm is a value: a criterion, a way to split categories, and limits."""
+"""An algorithm is a value: a criterion, a way to split categories, a convention and limits."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import NamedTuple
 
+from dtree_core.trees.conventions import RPART, SKLEARN, TEXTBOOK, WEKA, Convention
 from dtree_core.trees.criteria import CRITERIA, Criterion
-
-TIE = 1e-12  # scores this close are equal: far above rounding error, far below a real difference
 
 
 class Categories(StrEnum):
@@ -13,6 +13,9 @@ class Categories(StrEnum):
 
     VALUES = "values"
     SUBSETS = "subsets"
+    ONE_VS_REST = "one-vs-rest"
+    ONE_HOT = "one-hot"  # the same, with gaps among the rest, as pandas.get_dummies leaves them
+    ORDINAL = "ordinal"  # by a threshold on the values' places in sorted order
 
 
 class Order(StrEnum):
@@ -24,12 +27,32 @@ class Order(StrEnum):
 
 @dataclass(frozen=True)
 class Limits:
-    """Named as in scikit-learn. A row that a gap has divided counts as its fraction."""
+    """A row that a gap has divided counts as its fraction."""
 
     max_depth: int | None = None
     min_samples_split: int | None = None
     min_samples_leaf: int | None = None
     max_leaf_nodes: int | None = None
+    min_gain: float | None = None  # of the deciding measure, at the node
+    min_impurity_decrease: float | None = None  # the gain times the node's share of all rows
+    purity: float | None = None  # a node whose largest class has this share is a leaf
+    cp: float | None = None  # a split must remove this share of the root's errors
+
+
+@dataclass(frozen=True)
+class Pruning:
+    method: str = "none"
+    alpha: float | None = None
+    confidence: float = 0.25
+    raising: bool = True
+
+
+class Force(NamedTuple):
+    """A split that the user chose, at the node that these branches lead to from the root."""
+
+    path: tuple[int, ...]
+    column: int
+    cut: float | tuple[int, ...] | None = None  # a threshold, one side's values, or its best
 
 
 @dataclass(frozen=True)
@@ -38,15 +61,26 @@ class Algorithm:
     criterion: Criterion
     categories: Categories
     average_gain: bool = False  # only columns of at least average gain compete by gain ratio
+    rules: Convention = TEXTBOOK
     limits: Limits = field(default_factory=Limits)
+    pruning: Pruning = field(default_factory=Pruning)
     order: Order = Order.DEPTH
+    quantiles: int | None = None  # thresholds only at a node's quantiles
+    gaps: str = "keep"  # or drop their rows, or fill them, before growing
+    class_weight: str | tuple[float, ...] | None = None  # "balanced", or one for each class
+    forces: tuple[Force, ...] = ()
 
 
-ALGORITHMS = {
-    algorithm.name: algorithm
-    for algorithm in (
-        Algorithm("id3", CRITERIA["gain"], Categories.VALUES),
-        Algorithm("c45", CRITERIA["gain-ratio"], Categories.VALUES, average_gain=True),
-        Algorithm("cart", CRITERIA["gini"], Categories.SUBSETS),
-    )
+ID3 = Algorithm("id3", CRITERIA["gain"], Categories.VALUES)
+C45 = Algorithm("c45", CRITERIA["gain-ratio"], Categories.VALUES, average_gain=True)
+CART = Algorithm("cart", CRITERIA["gini"], Categories.SUBSETS)
+ALGORITHMS = {algorithm.name: algorithm for algorithm in (ID3, C45, CART)}
+
+# Each program, with its own defaults.
+PROGRAMS = {
+    "weka": replace(
+        C45, rules=WEKA, limits=Limits(min_samples_leaf=2), pruning=Pruning("pessimistic")
+    ),
+    "sklearn": replace(CART, rules=SKLEARN, categories=Categories.ONE_HOT),
+    "rpart": replace(CART, rules=RPART, limits=Limits(30, 20, 7, cp=0.01)),
 }

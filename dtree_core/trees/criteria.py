@@ -12,11 +12,11 @@ import numpy as np
 
 from dtree_core.data.dataset import Floats
 
-TINY = 1e-300  # stands in for a zero under a division or a logarithm, so that 0·log 0 = 0
+TINY = 1e-300  # added under a division or a logarithm, so that 0·log 0 = 0
 
 
 def _x_log2_x(x: Floats) -> Floats:
-    result: Floats = np.log2(np.maximum(x, TINY))
+    result: Floats = np.log2(x + TINY)
     result *= x
     return result
 
@@ -35,7 +35,7 @@ def _entropy(tally: Floats) -> Floats:
 def _gini(tally: Floats) -> Floats:
     """|D|·Gini(D), where Gini(D) = 1 − Σ p_k²."""
     weight = tally.sum(0)
-    total: Floats = weight - np.einsum("k...,k...->...", tally, tally) / np.maximum(weight, TINY)
+    total: Floats = weight - np.einsum("k...,k...->...", tally, tally) / (weight + TINY)
     return total
 
 
@@ -47,7 +47,10 @@ def _error(tally: Floats) -> Floats:
 
 def _squared_error(tally: Floats) -> Floats:
     """Σ (y − ȳ)² = Σ y² − (Σ y)² / |D|."""
-    total: Floats = tally[2] - tally[1] ** 2 / np.maximum(tally[0], TINY)
+    total: Floats = tally[1] * tally[1]
+    total /= -TINY - tally[0]
+    if len(tally) > 2:  # a search leaves Σ y² out, since no split changes it
+        total += tally[2]
     return total
 
 
@@ -73,7 +76,7 @@ class Impurity:
 
     @staticmethod
     def _per_row(total: Floats, weight: Floats | float) -> Floats:
-        return np.maximum(total, 0.0) / np.maximum(weight, TINY)  # rounding can dip below zero
+        return np.maximum(total, 0.0) / (weight + TINY)  # rounding can dip below zero
 
 
 ENTROPY = Impurity("entropy", _entropy)
@@ -82,14 +85,20 @@ ERROR = Impurity("error", _error)
 SQUARED_ERROR = Impurity("squared_error", _squared_error, weight=lambda tally: tally[0])
 
 
-def split_info(branches: Floats) -> Floats:
-    """IV(a) = −Σ_v |Dᵛ|/|D| · log₂ |Dᵛ|/|D|: the entropy of the branches' sizes."""
-    return ENTROPY(branches.sum(0))
+def split_info(branches: Floats, node_weight: Floats | float | None = None) -> Floats:
+    """IV(a) = −Σ_v |Dᵛ|/|D| · log₂ |Dᵛ|/|D|: the entropy of the branches' sizes.
+
+    Given the node's weight, the rows that are in no branch count as one more.
+    """
+    sizes = branches.sum(0)
+    if node_weight is not None:
+        sizes = np.concatenate([sizes, np.maximum(node_weight - sizes.sum(0, keepdims=True), 0.0)])
+    return ENTROPY(sizes)
 
 
 def gain_ratio(gain: Floats, info: Floats) -> Floats:
     """Gain(D, a) / IV(a)."""
-    return gain / np.maximum(info, TINY)
+    return gain / (info + TINY)
 
 
 @dataclass(frozen=True)

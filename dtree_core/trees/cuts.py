@@ -1,144 +1,120 @@
-"""Every way to split a column at a node, tallied for many lanes at once."""
+"""Every threshold of a column at a node, tallied for many lanes at once."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import cache
-from itertools import combinations
+from collections.abc import Callable
+from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 
-from dtree_core.data.dataset import Bools, Dataset, Floats, Ints
-from dtree_core.trees.criteria import TINY
-from dtree_core.trees.lanes import CACHE_CELLS, Lanes
-from dtree_core.trees.splits import BySubset, ByThreshold, ByValue, Split, midpoint
+from dtree_core.data.dataset import Bools, Floats, Ints
+from dtree_core.trees.conventions import Gaps
+from dtree_core.trees.lanes import Lanes
+from dtree_core.trees.placement import place
+from dtree_core.trees.splits import BySubset, ByThreshold, Fallback, Split
 
-# Up to this many values at a node, every subset is tried; beyond it, the values are put in order.
-# With two classes or a numeric target that order is exact, so only a book's few are all listed.
-ALL_SUBSETS = 12
-ALL_SUBSETS_WHEN_ORDER_IS_EXACT = 4
+SIDES = Fallback(0), Fallback(1)
 
 
-@dataclass(frozen=True)
-class Cuts:
+class Cuts(NamedTuple):
     """The cuts of some lanes. Those that are not `real` only fill the arrays."""
 
     ids: Ints
     tally: Floats  # [class, branch, lane, cut]
     real: Bools  # [lane, cut]
-    split: Callable[[int, int], Split]  # makes the record of (lane, cut), when someone looks
+    splits: Callable[[Ints, Ints], list[Split]]  # makes the records of (lanes, cuts), when needed
+    lanes: Lanes | None = None  # if the cuts are thresholds
 
 
-def _prefixes(tallies: Floats) -> Floats:
+def prefixes(tallies: Floats) -> Floats:
     """For each i, the tally of items 0…i, and that of the rest."""
     both = np.empty((len(tallies), 2, *tallies.shape[1:]))
     left = np.cumsum(tallies, axis=-1, out=both[:, 0])
-    np.subtract(left[..., -1:], left, out=both[:, 1])
+    np.subtract(left[..., -1:].copy(), left, out=both[:, 1])
     return both
 
 
-def thresholds(lanes: Lanes) -> Iterator[Cuts]:
-    """A cut between each pair of neighbouring values that differ."""
-    ranks = lanes.ranks
-    real = np.zeros(ranks.shape, bool)
-    real[:, :-1] = (ranks[:, :-1] != ranks[:, 1:]) & (ranks[:, 1:] != lanes.source.gap)
-
-    def split(lane: int, cut: int) -> Split:
-        below, above = lanes.level(lane, ranks[lane, cut]), lanes.level(lane, ranks[lane, cut + 1])
-        return ByThreshold(int(lanes.columns[lane]), midpoint(below, above), below, above)
-
-    yield Cuts(lanes.ids, _prefixes(lanes.tallies), real, split)
-
-
-def _values(lanes: Lanes) -> tuple[Floats, Ints, Ints]:
-    """The values present in each lane: their tallies, their ranks, and how many there are."""
-    first = np.ones(lanes.ranks.shape, bool)
-    first[:, 1:] = lanes.ranks[:, 1:] != lanes.ranks[:, :-1]
-    starts = np.flatnonzero(first)
-    sums = np.add.reduceat(lanes.tallies.reshape(len(lanes.tallies), -1), starts, axis=1)
-    rank = lanes.ranks.ravel()[starts]
-    known = rank != lanes.source.gap
-    counts = np.bincount(starts[known] // len(first[0]), minlength=len(first))
-    present = np.arange(max(1, counts.max())) < counts[:, None]
-    tallies, ranks = np.zeros((len(sums), *present.shape)), np.zeros(present.shape, np.intp)
-    tallies[:, present], ranks[present] = sums[:, known], rank[known]
-    return tallies, ranks, counts
-
-
-def by_value(lanes: Lanes, data: Dataset) -> Iterator[Cuts]:
-    """One cut, with a branch for each value. Only the branches that get rows are tallied."""
-    tallies, _, counts = _values(lanes)
-
-    def split(lane: int, cut: int) -> Split:
-        column = int(lanes.columns[lane])
-        return ByValue(column, len(data.features[column].labels or ()))
-
-    yield Cuts(lanes.ids, tallies.transpose(0, 2, 1)[..., None], (counts > 1)[:, None], split)
-
-
-@cache
-def _partitions(n: int) -> Floats:
-    """The 2ⁿ⁻¹ − 1 ways to part n values, as [branch, value, cut], the smallest groups first."""
-    groups = [
-        group
-        for size in range(1, n // 2 + 1)
-        for group in combinations(range(n), size)
-        if 2 * size < n or 0 in group
-    ]
-    left = np.array([[value in group for group in groups] for value in range(n)], np.float64)
-    return np.stack([left, 1 - left])
-
-
-def _sort_key(tallies: Floats, n_classes: int) -> Floats:
-    """What orders a lane's values so that a good subset is a prefix.
-
-    The mean (Fisher, 1958) and the share of one of two classes (Breiman and others, 1984) give
-    the best subset. For more classes, the first principal component of the class shares is a
-    heuristic (Coppersmith, Hong and Hosking, 1999).
-    """
-    weight = tallies[:n_classes].sum(0) if n_classes else tallies[0]
-    shares = tallies[: n_classes or 2] / np.maximum(weight, TINY)
-    if n_classes <= 2:
-        key: Floats = shares[0 if n_classes else 1]
-        return key
-    shares -= (tallies[:n_classes].sum(-1) / weight.sum(-1))[..., None]
-    shares = shares.transpose(1, 0, 2)
-    axis = np.linalg.eigh((shares * weight[:, None]) @ shares.transpose(0, 2, 1))[1][..., -1]
-    return np.asarray(np.einsum("lk,lkv->lv", axis, shares))
-
-
-def subsets(lanes: Lanes, data: Dataset) -> Iterator[Cuts]:
-    """Two groups of values: all such cuts for a few values, and prefixes of an order for many."""
-    tallies, ranks, counts = _values(lanes)
-    most = ALL_SUBSETS if len(data.classes) > 2 else ALL_SUBSETS_WHEN_ORDER_IS_EXACT
-
-    def subset(lane: int, left: Bools) -> Split:
-        codes = lanes.source.levels[lanes.columns[lane]][ranks[lane, : counts[lane]]].astype(int)
-        groups = tuple(codes[left].tolist()), tuple(codes[~left].tolist())
-        return BySubset(int(lanes.columns[lane]), groups)
-
-    def exhaustive(which: Ints, n: int) -> Cuts:
-        sides = _partitions(n)
-        tally = tallies[:, None, which, :n] @ sides
-        real = np.ones(tally.shape[2:], bool)
-        return Cuts(
-            lanes.ids[which], tally, real, lambda i, cut: subset(which[i], sides[0, :, cut] > 0)
+def thresholds(lanes: Lanes) -> Cuts:
+    """A cut after each value that the next one differs from."""
+    source, ranks = lanes.source, lanes.ranks
+    rules, length = source.algorithm.rules, len(ranks[0])
+    reach = ranks
+    if source.reach is not None:
+        reach = source.reach.take(
+            ranks + source.starts[lanes.columns, None].astype(ranks.dtype), mode="clip"
         )
+    real = np.empty(ranks.shape, bool)
+    following = ranks.ravel()[1:]
+    np.logical_and(following > reach.ravel()[:-1], following != source.gap, out=real.ravel()[:-1])
+    real[:, -1] = False
+    tally = prefixes(lanes.tallies)
+    if source.algorithm.quantiles:
+        real = _at_quantiles(real, tally, lanes)
 
-    def ordered(which: Ints) -> Cuts:
-        slots = np.arange(tallies.shape[-1])
-        key = _sort_key(tallies[:, which], len(data.classes))
-        order = np.where(slots < counts[which, None], key, np.inf).argsort(kind="stable")
-        tally = _prefixes(tallies[:, which[:, None], order])
+    if rules.gaps is Gaps.SIDE and lanes.gaps is not None:
+        # Each cut with the gaps on the right, the gaps alone, then each with them on the left.
+        n_known = lanes.n_known
+        some = (n_known > 0) & (n_known < lanes.lengths)
+        real = np.concatenate([real, real & some[:, None]], axis=1)
+        real[some, n_known[some] - 1] = True
+        tally = np.concatenate([tally, tally], axis=-1)
+        tally[:, 1, :, :length] += lanes.gaps[..., None]
+        tally[:, 0, :, length:] += lanes.gaps[..., None]
 
-        def split(i: int, cut: int) -> Split:
-            return subset(which[i], order[i, : counts[which[i]]].argsort() <= cut)
+    def splits(lane: Ints, cut: Ints) -> list[Split]:
+        position, columns = cut % length, lanes.columns[lane]
+        fallbacks: list[Fallback | None] = [None] * len(lane)
+        if rules.gaps is Gaps.SIDE:
+            n_known, lengths = lanes.n_known[lane], lanes.lengths[lane]
+            # A node that saw no gap sends one to the side with more rows.
+            sides = np.where(n_known < lengths, cut < length, 2 * (position + 1) <= lengths)
+            fallbacks = [SIDES[side] for side in sides.tolist()]
+        fields = (field.tolist() for field in between(lanes, lane, position))
+        records = zip(columns.tolist(), *fields, fallbacks, strict=True)
+        found: list[Split] = list(map(tuple.__new__, repeat(ByThreshold), records))
+        if not source.data.all_numeric:
+            for i, (low, high) in enumerate(
+                ranks[lane[:, None], position[:, None] + [0, 1]].tolist()
+            ):
+                if not source.data.features[columns[i]].numeric:
+                    found[i] = _by_codes(source.of_column(columns[i]), (low + high) // 2, found[i])
+        return found
 
-        return Cuts(lanes.ids[which], tally, slots < counts[which, None] - 1, split)
+    return Cuts(lanes.ids, tally, real, splits, lanes)
 
-    for n in np.unique(counts[(counts > 1) & (counts <= most)]).tolist():
-        alike = np.flatnonzero(counts == n)
-        size = max(1, (CACHE_CELLS >> (n - 1)) // len(tallies))
-        for start in range(0, len(alike), size):
-            yield exhaustive(alike[start : start + size], n)
-    if (counts > most).any():
-        yield ordered(np.flatnonzero(counts > most))
+
+def between(lanes: Lanes, lane: Ints, position: Ints) -> tuple[Floats, ...]:
+    """The fields of the thresholds that follow some rows. After the last value there is ∞."""
+    source, columns = lanes.source, lanes.columns[lane]
+    following = lanes.ranks[lane, position + 1]
+    last = following == source.gap
+    below = source.values(columns, lanes.ranks[lane, position])
+    above = np.where(last, np.nextafter(below, np.inf), source.values(columns, following))
+
+    def table_value(most: Floats) -> Floats:
+        found = np.empty(len(most))
+        for column in np.unique(columns):
+            levels, which = source.of_column(column), columns == column
+            found[which] = levels[levels.searchsorted(most[which], "right") - 1]
+        return found
+
+    fields = place(source.algorithm.rules, below, above, table_value)
+    return tuple(np.where(last, np.inf, field) for field in fields) if last.any() else fields
+
+
+def _by_codes(codes: Floats, last: int, split: Split) -> BySubset:
+    """A threshold on categories coded in sorted order, named by the values on each side."""
+    ordered = codes.astype(int).tolist()
+    groups = tuple(ordered[: last + 1]), tuple(ordered[last + 1 :])
+    return BySubset(split.column, groups, fallback=split.fallback)
+
+
+def _at_quantiles(real: Bools, tally: Floats, lanes: Lanes) -> Bools:
+    """The first cut at or after each quantile. Heavy ties keep the last cut before them."""
+    algorithm = lanes.source.algorithm
+    assert algorithm.quantiles
+    left = algorithm.criterion.impurity.weight(tally[: len(lanes.source.data.classes) or 1, 0])
+    passed = np.floor(algorithm.quantiles * left / np.maximum(left[:, -1:], 1e-300) + 1e-9) * real
+    kept: Bools = np.diff(np.maximum.accumulate(passed, axis=1), axis=1, prepend=0) > 0
+    bare = np.flatnonzero(real.any(1) & ~kept.any(1))
+    kept[bare, len(real[0]) - 1 - real[bare, ::-1].argmax(1)] = True
+    return kept

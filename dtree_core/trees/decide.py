@@ -2,15 +2,22 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 
 from dtree_core.data.dataset import Bools
-from dtree_core.trees.search import ROW_SLACK, Search
-from dtree_core.trees.splits import ByValue, Rows, divide
+from dtree_core.trees.conventions import Gaps
+from dtree_core.trees.lanes import Ranks
+from dtree_core.trees.rows import Division, Rows, divide
+from dtree_core.trees.scoreboard import Scoreboard
+from dtree_core.trees.search import Contest, Search
+from dtree_core.trees.splits import ByValue, Split
+from dtree_core.trees.surrogates import with_surrogates
+from dtree_core.trees.tallies import everything, stops, tally_up
 from dtree_core.trees.tree import Node, Reason
 
-SIZE_RATIO = 1.35  # nodes searched together differ in length by less than this
+SIZE_RATIO = 1.25  # nodes searched together differ in length by less than this
 BATCH_CELLS = 1 << 19  # and hold about this many numbers at most
 
 
@@ -21,88 +28,125 @@ class Decider:
     waiting nodes together, until it reaches the one that was asked for, and the tree is the same.
     """
 
-    def __init__(self, search: Search, look_ahead: bool) -> None:
-        self._search, self._look_ahead = search, look_ahead
-        self._data, self._limits = search.data, search.algorithm.limits
-        self._y = self._data.target.values
-        if self._data.classes:
-            self._y = self._y.astype(np.intp)
-        # For each size, the undecided nodes, with their rows and the columns worth trying.
-        self._waiting: defaultdict[int, dict[Node, tuple[Rows, Bools]]] = defaultdict(dict)
-        self._size: dict[Node, int] = {}
-        self._n_candidates: dict[Node, int] = {}
+    def __init__(self, ranks: Ranks, look_ahead: bool) -> None:
+        self._ranks, self._data, self._algorithm = ranks, ranks.data, ranks.algorithm
+        self._look_ahead = look_ahead
+        self._waiting: dict[Node, tuple[Rows, Bools]] = {}  # with the columns worth trying
+        self._by_size: defaultdict[int, list[Node]] = defaultdict(list)
         self._worth: dict[Node, float] = {}
-        columns = np.ones(len(self._data.features), bool)
-        self.root = self._node(None, 0, Rows(np.arange(len(self._data))), columns)
+        self._forces = {force.path: force for force in self._algorithm.forces}
+        rows = everything(self._data)
+        self._root_tally = tally_up(self._data, rows).tally[0]
+        columns = np.ones((1, len(self._data.features)), bool)
+        (self.root,) = self._make([None], rows, columns)
 
-    def decide(self, node: Node) -> int:
-        """Give a node its split or its reason, and return how many candidates it had."""
-        while node in self._size:
+    def decide(self, node: Node) -> None:
+        """Give a node its split or its reason."""
+        while node in self._waiting:
             self._decide(self._largest() if self._look_ahead else [node])
-        return self._n_candidates.get(node, 0)
 
     def worth(self, node: Node) -> float:
         """How much impurity the node's split takes from the whole tree. Leaves go first."""
         self.decide(node)
         return self._worth.get(node, math.inf)
 
-    def _node(self, parent: Node | None, branch: int, rows: Rows, columns: Bools) -> Node:
-        y = self._y.take(rows.at)
-        weight = len(y) if rows.share is None else float(rows.share.sum())
-        mean = 0.0
-        if self._data.classes:
-            tally = np.bincount(y, rows.share, len(self._data.classes)).astype(np.float64)
-            pure = np.count_nonzero(tally) == 1
-        else:
-            shares = rows.shares
-            first = y[0] if weight else 0.0
-            y -= first  # measured from a near point, a huge offset costs no precision
-            pure = not np.count_nonzero(y)
-            offset = shares @ y / (weight or 1)
-            y -= offset
-            mean, tally = float(first + offset), np.array([weight, 0.0, shares @ (y * y)])
-        node = Node(parent, branch, parent.depth + 1 if parent else 0, tally, weight, mean)
-        node.reason = Reason.EMPTY if not weight else Reason.PURE if pure else self._limit(node)
-        if not node.reason:
-            size = self._size[node] = int(math.log(len(y), SIZE_RATIO))
-            self._waiting[size][node] = rows, columns
-        return node
-
-    def _limit(self, node: Node) -> Reason | None:
-        if node.depth == self._limits.max_depth:
-            return Reason.MAX_DEPTH
-        if node.weight < (self._limits.min_samples_split or 0) - ROW_SLACK:
-            return Reason.MIN_SAMPLES_SPLIT
-        if node.weight < 1 - ROW_SLACK:
-            return Reason.FRAGMENT
-        return None
-
     def _largest(self) -> list[Node]:
-        size = max(size for size, nodes in self._waiting.items() if nodes)
-        cells = SIZE_RATIO**size * len(self.root.tally)
-        return list(self._waiting[size])[: max(1, int(BATCH_CELLS / cells))]
+        size = max(size for size, nodes in self._by_size.items() if nodes)
+        nodes = self._by_size[size]
+        most = max(1, int(BATCH_CELLS / (SIZE_RATIO**size * len(self._root_tally))))
+        self._by_size[size] = nodes[most:]
+        return nodes[:most]
 
     def _decide(self, nodes: list[Node]) -> None:
-        rows, columns = zip(
-            *(self._waiting[self._size.pop(node)].pop(node) for node in nodes), strict=True
-        )
-        search = self._search.at(nodes, rows)
+        rows, columns = zip(*map(self._waiting.pop, nodes), strict=True)
+        search = Search(self._ranks, nodes, rows)
         contest = search.contest(np.array(columns))
-        splits = search.winners(contest)
-        self._n_candidates.update(zip(nodes, contest.separates.sum(1).tolist(), strict=True))
-        for i, node in enumerate(nodes):
-            split = node.split = splits.get(i)
-            if split:
-                if self._limits.max_leaf_nodes:
-                    self._worth[node] = node.weight * contest.gain[i, split.column]
-                parts = divide(split, self._data.features, rows[i])
-                left = contest.separates[i]  # a column with one value here has one value below
-                node.children = [self._node(node, b, part, left) for b, part in enumerate(parts)]
-            else:
-                node.reason = self._no_split(node)
+        for node, n in zip(nodes, contest.separates.sum(1).tolist(), strict=True):
+            node.n_candidates = n
+        which = np.flatnonzero(self._worth_splitting(nodes, search, contest))
+        chosen = dict(zip(which.tolist(), search.splits(which, contest.winner[which]), strict=True))
+        if self._forces:
+            chosen |= self._forced(nodes, rows)
+        if not chosen:
+            return
 
-    def _no_split(self, node: Node) -> Reason:
-        if self._n_candidates[node]:
-            return Reason.MIN_SAMPLES_LEAF
-        used = sum(isinstance(above.split, ByValue) for above in node.path())
-        return Reason.NO_COLUMNS if used == len(self._data.features) else Reason.IDENTICAL
+        parents, parts = [nodes[i] for i in chosen], [rows[i] for i in chosen]
+        splits = list(chosen.values())
+        if self._algorithm.rules.gaps is Gaps.SURROGATES:
+            splits = with_surrogates(self._ranks, splits, parts)
+        if self._algorithm.limits.max_leaf_nodes:
+            for i, split in chosen.items():
+                self._worth[nodes[i]] = nodes[i].weight * contest.gain[i, split.column]
+        # A column with one value here has one below. Values too close to part may drift apart.
+        left = contest.separates[list(chosen)] | (
+            self._ranks.ordered & (self._ranks.reach is not None)
+        )
+        division = divide(splits, self._data.features, parts, self._data.weights)
+        children = self._make(parents, division, left)
+        start = 0
+        for node, split, end in zip(
+            parents, splits, division.fanout.cumsum().tolist(), strict=True
+        ):
+            node.split, node.children, node.reason = split, children[start:end], None
+            start = end
+
+    def _worth_splitting(self, nodes: list[Node], search: Search, contest: Contest) -> Bools:
+        """Which nodes have a winner that is good enough. The others get their reason."""
+        limits, rules = self._algorithm.limits, self._algorithm.rules
+        at = np.arange(len(nodes)), contest.winner
+        ruled_out = Reason.RULED_OUT if rules.two_branches else Reason.MIN_SAMPLES_LEAF
+        tests = {
+            Reason.IDENTICAL: ~contest.separates.any(1),
+            ruled_out: ~contest.allowed.any(1),
+            Reason.NO_AVERAGE: ~contest.eligible.any(1),
+            Reason.NO_GAIN: ~contest.best.any(1),
+        }
+        if limits.min_gain:
+            tests[Reason.MIN_GAIN] = contest.score[at] < limits.min_gain - search.tolerance
+        if least := limits.min_impurity_decrease:
+            decrease = (contest.gain[at] + search.tolerance) * search.weight / self.root.weight
+            tests[Reason.MIN_IMPURITY_DECREASE] = decrease < least
+        failed, reasons = np.array(list(tests.values())), list(tests)
+        stopped = np.asarray(failed.any(0))
+        for i in np.flatnonzero(stopped).tolist():
+            nodes[i].reason = reasons[failed[:, i].argmax()]
+            if nodes[i].reason is Reason.IDENTICAL and self._used_up(nodes[i]):
+                nodes[i].reason = Reason.NO_COLUMNS
+        return ~stopped
+
+    def _used_up(self, node: Node) -> bool:
+        n = len(self._data.features)
+        return node.depth == n and all(isinstance(a.split, ByValue) for a in node.path()[:-1])
+
+    def _forced(self, nodes: list[Node], rows: Sequence[Rows]) -> dict[int, Split]:
+        found, depths = {}, set(map(len, self._forces))
+        for i, node in enumerate(nodes):
+            force = node.depth in depths and self._forces.get(node.address())
+            if force and (candidate := Scoreboard(self._ranks, node, rows[i]).find(force)):
+                found[i], node.forced = candidate.split, True
+        return found
+
+    def _make(
+        self, parents: Sequence[Node | None], division: Division, columns: Bools
+    ) -> list[Node]:
+        """A node for each branch. Those that no rule stops wait for their search."""
+        new, fanout = tally_up(self._data, division), division.fanout
+        owner = np.arange(len(parents)).repeat(fanout)
+        branch = np.arange(len(owner)) - (fanout.cumsum() - fanout)[owner]
+        depth = np.array([parent.depth + 1 if parent else 0 for parent in parents])[owner]
+        reasons = stops(self._data, self._algorithm, new, depth, self._root_tally)
+        numbers = (array.tolist() for array in (new.weight, new.size, new.mean))
+        above = map(parents.__getitem__, owner.tolist())
+        nodes = list(
+            map(Node, above, branch.tolist(), depth.tolist(), new.tally, *numbers, reasons)
+        )
+
+        waiting = [i for i, reason in enumerate(reasons) if reason is None]
+        opened = [nodes[i] for i in waiting]
+        pending = zip(division.parts(waiting), columns[owner[waiting]], strict=True)
+        self._waiting.update(zip(opened, pending, strict=True))
+        if self._look_ahead:
+            sizes = np.log(np.diff(division.edges)[waiting]) // math.log(SIZE_RATIO)
+            for node, size in zip(opened, sizes.astype(int).tolist(), strict=True):
+                self._by_size[size].append(node)
+        return nodes

@@ -6,90 +6,131 @@ gets the same scores whatever it is searched with.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dtree_core.data.dataset import Dataset, Floats, Ints
-from dtree_core.trees.splits import Rows
-from dtree_core.trees.tree import Node
+from dtree_core.data.dataset import Bools, Dataset, Floats, Ints
+from dtree_core.trees.algorithm import Algorithm, Categories
+from dtree_core.trees.conventions import Placement
+from dtree_core.trees.rows import Rows, join
 
-CACHE_CELLS = 1 << 16  # lanes are scored in groups of about this many numbers, which stay in cache
+CACHE_CELLS = 1 << 15  # lanes are scored in groups of about this many numbers, which stay in cache
+Keys = NDArray[np.unsignedinteger]
 
 
 class Ranks:
     """Every value replaced by its place among its column's values: sorted once, for all nodes."""
 
-    def __init__(self, data: Dataset) -> None:
-        self.gap = len(data) + max(len(column.labels or ()) for column in data.features)
+    def __init__(self, data: Dataset, algorithm: Algorithm) -> None:
+        self.data, self.algorithm, rules = data, algorithm, algorithm.rules
+        self.gap = max(len(data), *(len(column.labels or ()) for column in data.features))
         # One more row, all gaps, pads the lanes of smaller nodes.
         self.table = np.full((len(data.features), len(data) + 1), self.gap, np.uint32)
-        self.levels: list[Floats] = []
         self.has_gaps = False
+        ordinal = algorithm.categories is Categories.ORDINAL
+        self.ordered: Bools = np.array([column.numeric or ordinal for column in data.features])
+        single = rules.placement is Placement.FLOAT32
+        levels, reach = [], []
         for ranks, column in zip(self.table, data.features, strict=True):
-            known = ~np.isnan(column.values)
-            self.has_gaps |= not known.all()
-            levels, ranks[:-1][known] = np.unique(column.values[known], return_inverse=True)
-            self.levels.append(levels)
+            gaps = np.isnan(column.values)
+            known = ~gaps if gaps.any() else slice(None)
+            self.has_gaps |= not isinstance(known, slice)
+            values = column.values[known].astype(np.float32 if single else np.float64, copy=False)
+            if column.numeric:
+                distinct, ranks[:-1][known] = np.unique(values, return_inverse=True)
+            else:
+                distinct = column.sorted_codes() if ordinal else column.codes()
+                ranks[:-1][known] = distinct.argsort()[values.astype(np.intp)]
+            levels.append(distinct)
+            if rules.least_step and column.numeric:
+                reach.append(distinct.searchsorted(distinct + rules.least_step, "right") - 1)
+            elif rules.least_step:
+                reach.append(np.arange(len(distinct)))
+        self.starts = np.cumsum([0, *map(len, levels)])
+        self.levels: Floats = np.concatenate(levels, dtype=np.float64)
+        # The highest rank that is too close to each to be parted from it, if any are.
+        crowded = any((far != np.arange(len(far))).any() for far in reach)
+        self.reach = np.concatenate(reach, dtype=np.uint32, casting="unsafe") if crowded else None
+
+    @cached_property
+    def many_valued(self) -> Bools:
+        """The columns that J48 keeps out of the average gain, unless that is all of them."""
+        share, data = self.algorithm.rules.many_valued or np.inf, self.data
+        counts = np.array([len(column.labels or ()) for column in data.features])
+        many = counts >= share * (len(data) + data.unlabelled) - self.algorithm.rules.tolerance
+        return np.asarray(many & ~many.all())
+
+    def values(self, columns: Ints, ranks: Keys | Ints) -> Floats:
+        """The numbers, or the categories' codes, that ranks stand for."""
+        return self.levels.take(self.starts[columns] + ranks.astype(np.intp), mode="clip")
+
+    def of_column(self, column: int) -> Floats:
+        return self.levels[self.starts[column] : self.starts[column + 1]]
 
 
-@dataclass(frozen=True)
-class Lanes:
+class Lanes(NamedTuple):
     """Each lane's rows in ascending order. Gaps and padding come last, and tally nothing."""
 
     ids: Ints  # which of the lanes asked for these are
     columns: Ints
-    ranks: NDArray[np.unsignedinteger]  # [lane, row]
+    ranks: Keys  # [lane, row]
     tallies: Floats  # [class, lane, row]
+    gaps: Floats | None  # [class, lane]: the tally of the gaps, if the table has any
+    lengths: Ints  # [lane]: how many rows, with gaps but without padding
     source: Ranks
 
-    def level(self, lane: int, rank: int) -> float:
-        return float(self.source.levels[self.columns[lane]][rank])
+    @property
+    def n_known(self) -> Ints:
+        return np.asarray((self.ranks != self.source.gap).sum(1))
 
 
 class Block:
-    """Some nodes' rows, padded to one length, with each row's own tally."""
+    """Some nodes' rows, padded to one length."""
 
-    def __init__(self, data: Dataset, ranks: Ranks, nodes: Sequence[Node], rows: Sequence[Rows]):
+    def __init__(self, ranks: Ranks, parts: Sequence[Rows]) -> None:
         self.ranks = ranks
-        lengths = np.array([len(part.at) for part in rows])
-        filled = np.arange(lengths.max()) < lengths[:, None]
-        self.at = np.full(filled.shape, len(data))
-        self.at[filled] = np.concatenate([part.at for part in rows])
-        weight = filled.astype(np.float64)
-        if ranks.has_gaps:
-            weight[filled] = np.concatenate([part.shares for part in rows])
-        y = data.target.values.take(self.at, mode="clip")
-        if data.classes:
-            tallies = (y == np.arange(len(data.classes))[:, None, None]) * weight
-        else:
-            y -= np.array([node.mean for node in nodes])[:, None]
-            tallies = np.stack([weight, weight * y, weight * y * y])
-        self.tallies: Floats = tallies.reshape(len(tallies), -1)
+        self.rows, self.lengths = join(parts)
+        self._filled = np.arange(self.lengths.max()) < self.lengths[:, None]
+        self._at = np.full(self._filled.shape, len(ranks.data))
+        self._at[self._filled] = self.rows.at
 
-    def lanes(self, ids: Ints, nodes: Ints, columns: Ints) -> Iterator[Lanes]:
-        """Sort the lanes (nodes[i], columns[i]), for each i in ids."""
-        length = len(self.at[0])
+    def lanes(self, tallies: Floats, ids: Ints, nodes: Ints, columns: Ints) -> Iterator[Lanes]:
+        """Sort the lanes (nodes[i], columns[i]), for each i in ids. `tallies` is from `pad`."""
+        source, length = self.ranks, len(self._at[0])
         # A rank and a position packed into one integer sort several times faster than argsort.
-        bits = length.bit_length()
-        narrow = self.ranks.gap.bit_length() + bits <= 32
-        key_type: type[np.unsignedinteger] = np.uint32 if narrow else np.uint64
+        bits = (length - 1).bit_length()
+        key_type: type[np.unsignedinteger] = np.uint32
+        if source.gap.bit_length() + bits > 32:
+            key_type = np.uint64
         positions = np.arange(length, dtype=key_type)
-        size = max(1, CACHE_CELLS // (length * len(self.tallies)))
+        size = max(1, CACHE_CELLS // (length * len(tallies)))
         for start in range(0, len(ids), size):
             group = ids[start : start + size]
-            cells = self.at.take(nodes[group], axis=0)
-            cells += (columns[group] * self.ranks.table.shape[1])[:, None]
-            keys: NDArray[np.unsignedinteger] = self.ranks.table.take(cells)
+            node, column = nodes[group], columns[group]
+            cells = self._at.take(node, axis=0)
+            cells += (column * source.table.shape[1])[:, None]
+            keys: Keys = source.table.take(cells)
             keys = keys.astype(key_type, copy=False)
             keys <<= bits
             keys |= positions
             keys.sort()
-            cells[:] = keys & ((1 << bits) - 1)
-            cells += (nodes[group] * length)[:, None]
+            np.bitwise_and(keys, (1 << bits) - 1, out=cells, casting="unsafe")
+            cells += (node * length)[:, None]
             keys >>= bits
-            tallies = self.tallies.take(cells, axis=1)
-            if self.ranks.has_gaps:
-                tallies *= keys != self.ranks.gap
-            yield Lanes(group, columns[group], keys, tallies, self.ranks)
+            ordered, gaps = tallies.take(cells, axis=1), None
+            if source.has_gaps:
+                unknown = (keys == source.gap).astype(np.float64)
+                gaps = np.einsum("klr,lr->kl", ordered, unknown)
+                ordered *= 1 - unknown
+            yield Lanes(group, column, keys, ordered, gaps, self.lengths[node], source)
+
+    def pad(self, tallies: Sequence[Floats]) -> Floats:
+        """Lay out what each row adds to a tally: one array of `rows` for each of its sums."""
+        padded = np.zeros((len(tallies), self._filled.size))
+        where = np.flatnonzero(self._filled)
+        for sums, values in zip(padded, tallies, strict=True):
+            sums[where] = values
+        return padded

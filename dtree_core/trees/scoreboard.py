@@ -6,42 +6,28 @@ from itertools import pairwise
 
 import numpy as np
 
-from dtree_core.data.dataset import Floats
-from dtree_core.trees.criteria import ENTROPY, ERROR, GINI, SQUARED_ERROR, gain_ratio, split_info
-from dtree_core.trees.search import Scan, Search
-from dtree_core.trees.splits import ByValue, Rows, Split, divide
+from dtree_core.data.dataset import Floats, Ints
+from dtree_core.trees.algorithm import Force
+from dtree_core.trees.conventions import Gaps
+from dtree_core.trees.criteria import ENTROPY, ERROR, GINI, SQUARED_ERROR, gain_ratio
+from dtree_core.trees.cuts import between
+from dtree_core.trees.lanes import Ranks
+from dtree_core.trees.rows import Division, Rows, divide
+from dtree_core.trees.scan import Scan
+from dtree_core.trees.search import Search
+from dtree_core.trees.splits import BySubset, ByThreshold, ByValue, Split
+from dtree_core.trees.tallies import everything
 from dtree_core.trees.tree import Node
-
-
-def measure(branches: Floats, weight: float, classes: bool) -> dict[str, Floats]:
-    """Every measure of some splits of one node. An impurity is that left after the split."""
-    if not classes:
-        gain = SQUARED_ERROR.gain(branches, weight)
-        return {
-            "sse": np.maximum(SQUARED_ERROR.total(branches).sum(0), 0.0),
-            "sse_gain": gain * weight,
-            "squared_error": SQUARED_ERROR.after(branches),
-            "squared_error_gain": gain,
-        }
-    gain, info = ENTROPY.gain(branches, weight), split_info(branches)
-    return {
-        "entropy": ENTROPY.after(branches),
-        "gain": gain,
-        "split_info": info,
-        "gain_ratio": gain_ratio(gain, info),
-        "gini": GINI.after(branches),
-        "gini_gain": GINI.gain(branches, weight),
-        "error": ERROR.after(branches),
-        "error_gain": ERROR.gain(branches, weight),
-    }
 
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
     split: Split
-    tally: Floats  # [class, branch], of the rows whose value is known
+    tally: Floats  # [class, branch], of the rows that the split can place
     measures: dict[str, float]
-    allowed: bool
+    allowed: bool  # its branches are large enough
+    least: float  # how large that is
+    bits: float  # taken from its gain, for naming one threshold among many
 
 
 class Alternatives:
@@ -50,31 +36,41 @@ class Alternatives:
     def __init__(self, board: "Scoreboard", scan: Scan) -> None:
         self._board, self._scan = board, scan
         self._cuts = np.flatnonzero(scan.cuts.real[0])
-        self.measures = board.measure(scan.cuts.tally[:, :, 0, self._cuts])
+        self.measures = board.measure(scan.tallies[:, :, 0, self._cuts], scan.bits)
         self.allowed = scan.allowed[0, self._cuts]
-        self.best: list[int] = np.flatnonzero(scan.ties[0, self._cuts]).tolist()
+        self.best = int(self._cuts.searchsorted(scan.best[0]))
+        self.tied: list[int] = np.flatnonzero(scan.ties[0, self._cuts]).tolist()
 
-    @property
-    def thresholds(self) -> Floats:
-        """Of a numeric column, to plot."""
-        board = self._board
-        values = board.data.features[self[0].split.column].values[board.rows.at]
-        levels = np.unique(values[~np.isnan(values)])
-        return np.asarray(levels[:-1] / 2 + levels[1:] / 2)
+    @cached_property
+    def thresholds(self) -> tuple[Floats, Floats, Ints]:
+        """Of a numeric column: each threshold, the value above it, and the side of the gaps."""
+        lanes = self._scan.cuts.lanes
+        assert lanes
+        side, position = np.divmod(self._cuts, len(lanes.ranks[0]))
+        threshold, _, _, above = between(lanes, 0 * position, position)
+        return threshold, above, side
+
+    def nearest(self, threshold: float) -> int:
+        """The part that divides the rows as a threshold would, or the nearest that there is."""
+        _, above, side = self.thresholds
+        parts = np.flatnonzero(side == side[self.best])
+        return int(parts[min(above[parts].searchsorted(threshold, "right"), len(parts) - 1)])
 
     def __len__(self) -> int:
         return len(self._cuts)
 
     def __getitem__(self, part: int) -> Candidate:
-        return self._board.candidate(self._scan, 0, int(self._cuts[part]), self.measures, part)
+        scan, cut = self._scan, self._cuts[[part]]
+        measures = {name: values[[part]] for name, values in self.measures.items()}
+        return self._board.records(scan, 0 * cut, cut, measures)[0]
 
 
 class Scoreboard:
     """The search at one node, run again and kept whole."""
 
-    def __init__(self, search: Search, node: Node, rows: Rows) -> None:
-        self.node, self.rows, self.data = node, rows, search.data
-        self._search = search.at([node], [rows])
+    def __init__(self, ranks: Ranks, node: Node, rows: Rows) -> None:
+        self.node, self.rows, self.data = node, rows, ranks.data
+        self._search = Search(ranks, [node], [rows], full=True)
         self.contest = self._search.contest(np.ones((1, len(self.data.features)), bool))
         self.tolerance = float(self._search.tolerance[0])
         self.columns: list[int] = np.flatnonzero(self.contest.separates[0]).tolist()
@@ -85,24 +81,25 @@ class Scoreboard:
         """Each column's best split, in the table's order."""
         found = {}
         for scan in self._search.scan(np.zeros(len(self.columns), np.intp), np.array(self.columns)):
-            measures = self.measure(scan.tally)
-            for lane, place in enumerate(scan.cuts.ids.tolist()):
-                found[place] = self.candidate(scan, lane, int(scan.best[lane]), measures, lane)
+            measures = self.measure(scan.tally, scan.bits)
+            records = self.records(scan, np.arange(len(scan.best)), scan.best, measures)
+            found |= dict(zip(scan.cuts.ids.tolist(), records, strict=True))
         return [found[place] for place in range(len(found))]
 
     @cached_property
     def ties(self) -> list[Candidate]:
         """The best splits, the winner first."""
-        tied = []
-        for place in np.flatnonzero(self.contest.best[0, self.columns]).tolist():
+        tied, winner = [], self.contest.winner[0]
+        places = np.flatnonzero(self.contest.best[0, self.columns]).tolist()
+        for place in sorted(places, key=lambda place: self.columns[place] != winner):
             options = self.alternatives(place)
-            equal = [options[part] for part in options.best]
-            if self._search.search.algorithm.criterion.ratio:
-                top = equal[0].measures["gain_ratio"] - self.tolerance
-                equal = [
-                    c for c in equal if 0 <= c.measures["gain_ratio"] - top <= 2 * self.tolerance
-                ]
-            tied += equal
+            parts = dict.fromkeys([options.best, *options.tied])
+            if self._search.algorithm.criterion.ratio:
+                ratio = options.measures["gain_ratio"]
+                parts = {
+                    p: None for p in parts if abs(ratio[p] - ratio[options.best]) <= self.tolerance
+                }
+            tied += [options[part] for part in parts]
         return tied
 
     def n_parts(self, place: int) -> int:
@@ -110,20 +107,67 @@ class Scoreboard:
         n = len(self.alternatives(place))
         return n if n > 1 else 0
 
-    def measure(self, branches: Floats) -> dict[str, Floats]:
-        return measure(branches, self.node.weight, bool(self.data.classes))
+    def find(self, force: Force) -> Candidate | None:
+        """The split that the user asked for, if this node has it."""
+        if force.column not in self.columns:
+            return None
+        place = self.columns.index(force.column)
+        options, best = self.alternatives(place), self.candidates[place]
+        if isinstance(force.cut, float) and isinstance(best.split, ByThreshold):
+            return options[options.nearest(force.cut)]
+        if isinstance(force.cut, tuple) and isinstance(best.split, BySubset):
+            for part in range(len(options)):
+                split = options[part].split
+                if isinstance(split, BySubset) and set(force.cut) in map(set, split.groups):
+                    return options[part]
+            return None
+        return best
 
-    def candidate(
-        self, scan: Scan, lane: int, cut: int, measures: dict[str, Floats], at: int
-    ) -> Candidate:
-        split, tally = scan.cuts.split(lane, cut), scan.cuts.tally[:, :, lane, cut].copy()
-        if isinstance(split, ByValue):  # the search leaves out the branches that get no rows
-            values = self.data.features[split.column].values[self.rows.at]
-            present = np.unique(values[~np.isnan(values)]).astype(np.intp)
-            tally, filled = np.zeros((len(tally), split.n_branches)), tally
-            tally[:, present] = filled[:, : len(present)]
-        scores = {name: float(values[at]) for name, values in measures.items()}
-        return Candidate(split, tally, scores, bool(scan.allowed[lane, cut]))
+    def measure(self, branches: Floats, bits: Floats | float) -> dict[str, Floats]:
+        """Every measure of some splits. An impurity is that left after the split."""
+        weight = self.node.weight
+        if not self.data.classes:
+            gain = SQUARED_ERROR.gain(branches, weight)
+            return {
+                "sse": np.maximum(SQUARED_ERROR.total(branches).sum(0), 0.0),
+                "sse_gain": gain * weight,
+                "squared_error": SQUARED_ERROR.after(branches),
+                "squared_error_gain": gain,
+            }
+        gain = ENTROPY.gain(branches, weight) - bits / weight
+        info = self._search.split_info(branches, weight)
+        return {
+            "entropy": ENTROPY.after(branches),
+            "gain": gain,
+            "split_info": info,
+            "gain_ratio": gain_ratio(gain, info),
+            "gini": GINI.after(branches),
+            "gini_gain": GINI.gain(branches, weight),
+            "error": ERROR.after(branches),
+            "error_gain": ERROR.gain(branches, weight),
+        }
+
+    def records(
+        self, scan: Scan, lanes: Ints, cuts: Ints, measures: dict[str, Floats]
+    ) -> list[Candidate]:
+        least, bits = (
+            np.broadcast_to(np.ravel(x), scan.best.shape) for x in (scan.least, scan.bits)
+        )
+        found = []
+        for i, split in enumerate(scan.cuts.splits(lanes, cuts)):
+            lane, cut = lanes[i], cuts[i]
+            tally = scan.tallies[:, :, lane, cut].copy()
+            if isinstance(split, ByValue):  # the search leaves out the branches that get no rows
+                values = self.data.features[split.column].values[self.rows.at]
+                present = np.unique(values[~np.isnan(values)]).astype(np.intp)
+                tally, filled = np.zeros((len(tally), split.n_branches)), tally
+                tally[:, present] = filled[:, : len(present)]
+            scores = {name: float(values[i]) for name, values in measures.items()}
+            allowed = bool(scan.allowed[lane, cut])
+            found.append(
+                Candidate(split, tally, scores, allowed, float(least[lane]), float(bits[lane]))
+            )
+        return found
 
     def _alternatives(self, place: int) -> Alternatives:
         (scan,) = self._search.scan(np.zeros(1, np.intp), np.array([self.columns[place]]))
@@ -133,20 +177,22 @@ class Scoreboard:
 class Scoreboards:
     """Finds any node's rows and scoreboard, and remembers the latest."""
 
-    def __init__(self, search: Search) -> None:
-        self._search = search
-        self._divided: dict[Node, list[Rows]] = {}
-        self.at = lru_cache(maxsize=8)(lambda node: Scoreboard(search, node, self.rows(node)))
+    def __init__(self, ranks: Ranks) -> None:
+        self._data = ranks.data
+        self.divides_rows = ranks.has_gaps and ranks.algorithm.rules.gaps is Gaps.DIVIDE
+        self._divided: dict[Node, Division] = {}
+        self.at = lru_cache(maxsize=8)(lambda node: Scoreboard(ranks, node, self.rows(node)))
 
     def rows(self, node: Node) -> Rows:
         """Route the rows down to a node, reusing the way to the last one asked for."""
-        data, known, divided = self._search.data, self._divided, {}
+        data, known, divided = self._data, self._divided, {}
         rows = None
         for above, below in pairwise(node.path()):
-            assert above.split
-            parts = known.get(above) or divide(
-                above.split, data.features, rows or Rows(np.arange(len(data)))
-            )
-            divided[above], rows = parts, parts[below.branch]
+            divided[above] = known.get(above) or self.divide(above, rows or everything(data).rows)
+            rows = divided[above].part(below.branch)
         self._divided = divided
-        return rows or Rows(np.arange(len(data)))
+        return rows or everything(data).rows
+
+    def divide(self, node: Node, rows: Rows) -> Division:
+        assert node.split
+        return divide([node.split], self._data.features, [rows], self._data.weights)

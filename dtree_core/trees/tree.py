@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 
 import numpy as np
 
-from dtree_core.data.dataset import Column, Dataset, Floats
-from dtree_core.trees.algorithm import TIE, Algorithm
-from dtree_core.trees.splits import Rows, Split, divide
+from dtree_core.data.dataset import Column, Dataset, Floats, Ints
+from dtree_core.trees.algorithm import Algorithm
+from dtree_core.trees.preparation import fill
+from dtree_core.trees.rows import Rows, divide, join
+from dtree_core.trees.splits import Split
 
 
 class Reason(StrEnum):
@@ -19,10 +22,18 @@ class Reason(StrEnum):
     IDENTICAL = "identical"
     EMPTY = "empty"
     FRAGMENT = "fragment"  # gaps have left it less than one row
+    NEARLY_PURE = "nearly_pure"  # gaps have left it only a sliver of a row that disagrees
+    NO_GAIN = "no_gain"
+    RULED_OUT = "ruled_out"  # J48's rules leave no column
+    NO_AVERAGE = "no_average"  # or none whose gain it would average
     MAX_DEPTH = "max_depth"
     MIN_SAMPLES_SPLIT = "min_samples_split"
     MIN_SAMPLES_LEAF = "min_samples_leaf"
     MAX_LEAF_NODES = "max_leaf_nodes"
+    MIN_GAIN = "min_gain"
+    MIN_IMPURITY_DECREASE = "min_impurity_decrease"
+    PURITY = "purity"
+    CP = "cp"
     PRUNED = "pruned"
 
 
@@ -35,18 +46,24 @@ class Node:
     depth: int
     tally: Floats  # for regression, measured from `mean`
     weight: float
-    mean: float = 0.0
-    id: int = -1  # nodes are numbered as they are opened
+    size: float  # its number of rows, which is its weight unless rows or classes have weights
+    mean: float
+    reason: Reason | None = None
     split: Split | None = None
     children: Sequence["Node"] = field(default=(), repr=False)
-    reason: Reason | None = None
+    n_candidates: int = 0
+    forced: bool = False
+    id: int = -1  # nodes are numbered as they are opened
     first_step: int = -1
     last_step: int = -1  # the step that splits it, or makes it a leaf
 
     @property
     def voters(self) -> "Node":
         """The node whose rows decide this one's prediction: an empty branch asks its parent."""
-        return self if self.weight or self.parent is None else self.parent
+        node = self
+        while not node.weight and node.parent:
+            node = node.parent
+        return node
 
     def path(self) -> list["Node"]:
         """From the root down to this node."""
@@ -54,6 +71,10 @@ class Node:
         while nodes[-1].parent:
             nodes.append(nodes[-1].parent)
         return nodes[::-1]
+
+    def address(self) -> tuple[int, ...]:
+        """The branches that lead to it, which stay the same when other parts regrow."""
+        return tuple(node.branch for node in self.path()[1:])
 
     def walk(self) -> Iterator["Node"]:
         """This node and all under it, parents first."""
@@ -64,20 +85,26 @@ class Node:
             stack.extend(reversed(node.children))
 
 
-def majority(weights: Floats) -> np.ndarray[tuple[int, ...], np.dtype[np.intp]]:
-    """The heaviest class, along the last axis. The first wins a tie."""
-    top = weights.max(-1, keepdims=True)
-    return np.asarray((weights >= top * (1 - TIE)).argmax(-1))
-
-
 @dataclass(frozen=True, eq=False)
 class Tree:
-    data: Dataset
+    data: Dataset  # the training rows, as the algorithm prepared them
     algorithm: Algorithm
     root: Node
 
     def leaves(self) -> list[Node]:
         return [node for node in self.root.walk() if not node.children]
+
+    @cached_property
+    def class_order(self) -> Ints:
+        """The classes, in the order in which they win a tie."""
+        classes = self.data.target
+        return classes.sorted_codes() if self.algorithm.rules.sorted_classes else classes.codes()
+
+    def majority(self, shares: Floats) -> Ints:
+        """The likeliest class, along the last axis."""
+        shares = shares[..., self.class_order]
+        top = shares.max(-1, keepdims=True) - self.algorithm.rules.tolerance
+        return self.class_order[(shares >= top).argmax(-1)]
 
     def value(self, node: Node) -> Floats:
         """What a node predicts: the share of each class, or the mean."""
@@ -85,24 +112,33 @@ class Tree:
         return voters.tally / voters.weight if self.data.classes else np.array([voters.mean])
 
     def label(self, node: Node) -> int:
-        return int(majority(node.voters.tally))
+        return int(self.majority(self.value(node)))
 
-    def visit(self, features: Sequence[Column]) -> Iterator[tuple[Node, Rows]]:
-        """Send rows down the tree, and yield each node that some reach, parents first."""
-        stack = [(self.root, Rows(np.arange(len(features[0].values))))]
-        while stack:
-            node, rows = stack.pop()
-            if len(rows.at):
-                yield node, rows
-                if node.split:
-                    sizes = [child.weight for child in node.children]
-                    parts = divide(node.split, features, rows, sizes)
-                    stack.extend(zip(node.children, parts, strict=True))
+    def visit(self, features: Sequence[Column]) -> Iterator[tuple[Node, Rows, Rows | None]]:
+        """Send rows down. Yield each node that some reach, its rows, and any that end there."""
+        features = fill(features, self.data.fills)
+        level = [(self.root, Rows(np.arange(len(features[0].values))))]
+        while level:
+            yield from ((node, rows, rows) for node, rows in level if not node.split)
+            if not (level := [(node, rows) for node, rows in level if node.split]):
+                return
+            children = [child for node, _ in level for child in node.children]
+            division = divide(
+                [node.split for node, _ in level if node.split],
+                features,
+                [rows for _, rows in level],
+                sizes=np.array([child.weight for child in children]),
+            )
+            filled = np.diff(division.edges).tolist()
+            for slot, (node, rows) in enumerate(level, len(children)):
+                yield node, rows, division.part(slot) if filled[slot] else None
+            level = [(child, division.part(i)) for i, child in enumerate(children) if filled[i]]
 
     def predict(self, features: Sequence[Column]) -> Floats:
-        """For each row, the values of the leaves that it reaches, weighted by its share in each."""
-        result = np.zeros((len(features[0].values), len(self.data.classes) or 1))
-        for node, rows in self.visit(features):
-            if not node.children:
-                result[rows.at] += rows.shares[:, None] * self.value(node)
-        return result
+        """For each row, the values of the nodes where it ends, weighted by its share in each."""
+        ends = [(node, rows) for node, _, rows in self.visit(features) if rows]
+        rows, lengths = join([rows for _, rows in ends])
+        values = np.array([self.value(node) for node, _ in ends]).T
+        n = len(features[0].values)
+        sums = [np.bincount(rows.at, v.repeat(lengths) * rows.shares, n) for v in values]
+        return np.array(sums, np.float64).T

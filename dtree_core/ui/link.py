@@ -5,10 +5,10 @@ from typing import Any
 
 import streamlit as st
 
+from dtree_core.analysis.timeline import STRIDES
 from dtree_core.data.samples import samples
 from dtree_core.explain.words import LANGUAGES
 from dtree_core.trees.options import LEAST, Options
-from dtree_core.trees.timeline import STRIDES
 from dtree_core.ui.visit import Source, Visit
 
 _OPTIONS = [field.name for field in fields(Options) if field.name != "ccp_alpha"]

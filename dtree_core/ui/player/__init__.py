@@ -4,8 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
+from dtree_core.analysis.timeline import STRIDES
 from dtree_core.draw.frames import Frames, Json
-from dtree_core.trees.timeline import STRIDES
 from dtree_core.ui.link import write_link
 from dtree_core.ui.visit import visit
 

@@ -1,14 +1,16 @@
 """A grown tree's steps, to jump about in."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
+from dtree_core.analysis.learning import Learning, collector_paused
 from dtree_core.data.dataset import Dataset
 from dtree_core.trees.algorithm import Algorithm
-from dtree_core.trees.builder import Growth, Kind, Step
 from dtree_core.trees.scoreboard import Scoreboards
+from dtree_core.trees.steps import Detail, Kind, Step
 from dtree_core.trees.tree import Node
 
 STRIDES = ("threshold", "candidate", "node", "level")
@@ -16,9 +18,13 @@ STRIDES = ("threshold", "candidate", "node", "level")
 
 class Timeline:
     def __init__(self, data: Dataset, algorithm: Algorithm) -> None:
-        growth = Growth(data, algorithm, look_ahead=True)
-        self.tree, self.boards = growth.tree, Scoreboards(growth.search)
-        self._steps = list(growth.steps(candidates=False))
+        with collector_paused():
+            self.learning = Learning(data, algorithm, look_ahead=True)
+            self._steps = list(self.learning.steps(Detail.NODE))
+        growth = self.learning.growth
+        self.tree, self.boards, self.grown = growth.tree, Scoreboards(growth.ranks), growth.n_steps
+        self.pruning = self._steps[bisect_left(self._steps, self.grown, key=_number) :]
+        self.raises = [step.number for step in self.pruning if step.kind is Kind.RAISE]
         self._numbers = [step.number for step in self._steps]
         self.last = self._numbers[-1]
 
@@ -26,8 +32,8 @@ class Timeline:
         self.leaves = [node for node in self.nodes if not node.children]
         ends = [a for a, b in pairwise(self.nodes) if a.depth != b.depth] + self.nodes[-1:]
         self._stops = {
-            "node": [0, *(node.last_step for node in self.nodes), self.last],
-            "level": [0, *(node.last_step for node in ends), self.last],
+            "node": [0, *map(_last_step, self.nodes), *map(_number, self.pruning)],
+            "level": [0, *map(_last_step, ends), self.grown, self.last],
         }
         self._born = np.array([node.parent.last_step if node.parent else -1 for node in self.nodes])
 
@@ -71,11 +77,23 @@ class Timeline:
         later = step.node.id + 1
         return (np.flatnonzero(self._born[later:] <= step.number) + later).tolist()
 
+    def node_at(self, address: Sequence[int]) -> Node:
+        """The node that some branches lead to, or as far as they go."""
+        node = self.tree.root
+        for branch in address:
+            if branch < len(node.children):
+                node = node.children[branch]
+        return node
+
     def leaves_by(self, step: Step) -> int:
         return bisect_right(self.leaves, step.number, key=_last_step)
 
     def _n_parts(self, step: Step) -> int:
         return 0 if step.candidate is None else self.boards.at(step.node).n_parts(step.candidate)
+
+
+def _number(step: Step) -> int:
+    return step.number
 
 
 def _last_step(node: Node) -> int:

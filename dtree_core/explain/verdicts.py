@@ -1,0 +1,179 @@
+"""What to say about a pruning step, with its arithmetic."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from dtree_core.analysis.learning import Learning
+from dtree_core.explain import numbers
+from dtree_core.explain.formulas import Atom, Term, equals, number, series, sign
+from dtree_core.explain.names import Names
+from dtree_core.explain.workings import Line, Working
+from dtree_core.trees.pruning.pessimistic import SLACK, leaf_errors, upper_errors, z_score
+from dtree_core.trees.steps import Kind, Step
+from dtree_core.trees.tallies import risk
+from dtree_core.trees.tree import Node
+
+
+def _name(text: str) -> Atom:
+    return Atom("name", text)
+
+
+class VerdictStory:
+    def __init__(self, names: Names, learning: Learning, step: Step) -> None:
+        assert step.verdict
+        self.names, self.words, self.learning = names, names.words, learning
+        self.verdict, self.node = step.verdict, step.node
+        self.draft = learning.draft.before(step.number)
+        self.leaves = self.draft.leaves(self.node)
+        self.title = self.words(f"method.{self.verdict.method}")
+        self.remarks: list[str] = []
+        self.facts: dict[str, object] = {
+            "n": self.verdict.leaves,
+            "prediction": names.prediction(self.node),
+        }
+        self._key = f"{self.verdict.method}.{self.verdict.kind}"
+        tell: Callable[[], list[Line]] = getattr(self, f"_{self.verdict.method.replace('-', '_')}")
+        lines = tell()
+        self.headline = self.words(self._key, **self.facts)
+        self.working = Working(
+            self.verdict.method, lines[-1].label, lines[-1].terms[-1][-1].text, lines
+        )
+
+    def _line(self, key: str, terms: Sequence[Term], text: str, strong: bool = False) -> Line:
+        label = self.words(f"side.{key}", n=self.verdict.leaves)
+        return Line(
+            label,
+            [*terms, equals(text, strong) if terms else equals(text, strong)[1:]],
+            strong=strong,
+        )
+
+    def _risk(self, x: float) -> str:
+        return (
+            numbers.count(x)
+            if self.names.data.classes
+            else numbers.fixed(x, numbers.decimals(self.verdict.as_leaf))
+        )
+
+    def _collapse(self) -> list[Line]:
+        verdict = self.verdict
+        parts = [[number(self._risk(leaf_errors(leaf)))] for leaf in self.leaves]
+        self.facts |= {"errors": self._risk(verdict.as_leaf)}
+        return [
+            self._line("keep_errors", series(parts, "+"), self._risk(verdict.as_subtree)),
+            self._line("cut_errors", [], self._risk(verdict.as_leaf), strong=True),
+        ]
+
+    def _cp(self) -> list[Line]:
+        verdict, splits = self.verdict, self.verdict.leaves - 1
+        root = float(risk(self.names.data, self.draft.root.tally))
+        saving = (verdict.as_leaf - verdict.as_subtree) / splits
+        digits = numbers.digits_to_differ(
+            [saving, verdict.bar], 1e-12 * root, numbers.decimals(root)
+        )
+        self.facts |= {
+            "saving": numbers.fixed(saving, digits),
+            "bar": numbers.fixed(verdict.bar, digits),
+        }
+        if verdict.leaves < len(self.leaves):
+            self.remarks.append(self.words("cp.weak_children"))
+        leaf, subtree = self._risk(verdict.as_leaf), self._risk(verdict.as_subtree)
+        cp = numbers.value(self.learning.algorithm.limits.cp or 0)
+        return [
+            self._line("cut_errors", [], leaf),
+            self._line("keep_errors", [], subtree),
+            self._line(
+                "cp_bar",
+                [[number(cp), sign("×"), number(self._risk(root))]],
+                str(self.facts["bar"]),
+            ),
+            self._line(
+                "saving",
+                [[Atom("fraction", f"{leaf} − {subtree}", str(splits))]],
+                str(self.facts["saving"]),
+                True,
+            ),
+        ]
+
+    def _cost_complexity(self) -> list[Line]:
+        verdict = self.verdict
+        digits = (
+            max(4, numbers.decimals(verdict.bar))
+            if self.names.data.classes
+            else numbers.decimals(verdict.bar)
+        )
+        leaf, subtree = numbers.operands(
+            [verdict.as_leaf, verdict.as_subtree],
+            lambda r: (r[0] - r[1]) / (verdict.leaves - 1),
+            digits,
+        )
+        self.facts["g"] = g = numbers.result(verdict.bar, digits)
+        slope = Atom("fraction", f"{leaf} − {subtree}", f"{verdict.leaves} − 1")
+        return [
+            self._line("cut_cost", [[_name("R(t)")]], leaf),
+            self._line("keep_cost", [[_name("R(Tₜ)")]], subtree),
+            self._line("link", [[_name("g(t)"), sign("="), slope]], g, strong=True),
+        ]
+
+    def _pessimistic(self) -> list[Line]:
+        verdict, node, cf = self.verdict, self.node, self.learning.algorithm.pruning.confidence
+        costs = [
+            verdict.as_leaf,
+            verdict.as_subtree,
+            *[verdict.bar] * bool(np.isfinite(verdict.bar)),
+        ]
+        digits = numbers.digits_to_differ(costs, 1e-6)
+        leaf, subtree, *branch = (numbers.fixed(cost, digits) for cost in costs)
+        self.facts |= {"leaf": leaf, "subtree": subtree, "branch": "".join(branch)}
+        chosen = {Kind.CUT: verdict.as_leaf, Kind.RAISE: verdict.bar}.get(verdict.kind, min(costs))
+        if chosen > min(costs) + 1e-6:
+            self.remarks.append(self.words("pessimistic.slack", slack=SLACK))
+        if verdict.kind is Kind.RAISE:
+            self.remarks.append(self.words("pessimistic.raised"))
+        estimates = [upper_errors(below.weight, leaf_errors(below), cf) for below in self.leaves]
+        parts = [[number(text)] for text in numbers.operands(estimates, sum, digits)]
+        (bound,) = numbers.operands(
+            [verdict.as_leaf / node.weight], lambda u: u[0] * node.weight, digits
+        )
+        lines = [
+            self._line(
+                "cut_estimate",
+                [[number(numbers.count(node.weight)), sign("×"), number(bound)]],
+                leaf,
+                verdict.kind is Kind.CUT,
+            ),
+            self._line("keep_estimate", series(parts, "+"), subtree, verdict.kind is Kind.KEEP),
+            *(
+                self._line("raise_estimate", [], text, verdict.kind is Kind.RAISE)
+                for text in branch
+            ),
+        ]
+        return [*self._bound(node, cf, bound), *sorted(lines, key=lambda line: line.strong)]
+
+    def _bound(self, node: Node, cf: float, bound: str) -> list[Line]:
+        """U: the highest error rate that could plausibly have given E errors in N rows."""
+        n, e = node.weight, leaf_errors(node)
+        counts = [
+            [_name("E"), *equals(numbers.count(e)), sign(",")],
+            [_name("N"), *equals(numbers.count(n)), sign(",")],
+        ]
+        label = self.words("side.bound", cf=numbers.value(cf))
+        if e < 1 or e + 0.5 >= n:
+            self.remarks.append(
+                self.words("pessimistic.few_errors" if e < 1 else "pessimistic.all_errors")
+            )
+            return [Line(label, [*counts, [_name("U"), *equals(bound)]])]
+        given = [
+            [
+                _name("f"),
+                sign("="),
+                Atom("fraction", f"{numbers.count(e)} + 0.5", numbers.count(n)),
+                sign(","),
+            ],
+            [_name("z"), *equals(numbers.fixed(z_score(cf), 4))],
+        ]
+        wilson = Atom("fraction", "f + z²/2N + z√(f/N − f²/N + z²/4N²)", "1 + z²/N")
+        return [
+            Line(self.words("side.as_leaf"), [*counts, *given]),
+            Line(label, [[_name("U"), sign("="), wilson], equals(bound)]),
+        ]

@@ -1,0 +1,57 @@
+"""What an algorithm does to its rows before it grows: weigh the classes, and drop or fill gaps."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from dtree_core.data.dataset import Column, Dataset
+from dtree_core.data.notes import Refusal
+from dtree_core.trees.algorithm import Algorithm
+from dtree_core.trees.conventions import Placement
+
+
+def prepare_rows(data: Dataset, algorithm: Algorithm) -> Dataset:
+    if algorithm.rules.placement is Placement.FLOAT32:
+        for column in data.features:
+            if (np.abs(column.values) > np.finfo(np.float32).max).any():
+                raise Refusal("option.beyond_float32", column=column.name)
+    if algorithm.gaps == "fill":
+        fills = tuple(map(_typical, data.features))
+        filled = [
+            i
+            for i, c in enumerate(data.features)
+            if np.isnan(c.values).any() and not np.isnan(fills[i])
+        ]
+        data = replace(data, features=fill(data.features, fills), fills=fills, filled=tuple(filled))
+    elif algorithm.gaps == "drop" or algorithm.rules.needs_a_value:
+        gaps = np.array([np.isnan(column.values) for column in data.features])
+        if (dropped := gaps.any(0) if algorithm.gaps == "drop" else gaps.all(0)).all():
+            raise Refusal("option.all_dropped")
+        if dropped.any():
+            data = replace(data.take(np.flatnonzero(~dropped)), dropped=int(dropped.sum()))
+    if algorithm.class_weight:
+        y = data.target.values.astype(np.intp)
+        counts = np.bincount(y, data.weights)
+        balanced = counts.sum() / np.count_nonzero(counts) / np.where(counts, counts, 1)
+        typed = algorithm.class_weight
+        weights = (balanced if isinstance(typed, str) else np.array(typed))[y]
+        data = replace(data, weights=weights if data.weights is None else weights * data.weights)
+    return data
+
+
+def _typical(column: Column) -> float:
+    """The mean, or the commonest value."""
+    known = column.values[~np.isnan(column.values)]
+    if not len(known):
+        return np.nan
+    return float(known.mean() if column.numeric else np.bincount(known.astype(np.intp)).argmax())
+
+
+def fill(features: Sequence[Column], fills: Sequence[float] | None) -> tuple[Column, ...]:
+    if fills is None:
+        return tuple(features)
+    return tuple(
+        replace(column, values=np.where(np.isnan(column.values), typical, column.values))
+        for column, typical in zip(features, fills, strict=True)
+    )

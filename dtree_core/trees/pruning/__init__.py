@@ -1,0 +1,1 @@
+"""Pruners: generators of verdicts, each of which keeps, cuts or raises one subtree."""

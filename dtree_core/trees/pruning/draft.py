@@ -1,0 +1,83 @@
+"""A tree as pruning has left it. The grown tree never changes, so any earlier step can be seen."""
+
+import math
+from collections.abc import Iterator, Sequence
+from copy import copy
+from dataclasses import replace
+
+from dtree_core.trees.steps import Kind, Verdict
+from dtree_core.trees.tree import Node, Reason, Tree
+
+
+class Draft:
+    def __init__(self, grown: Tree) -> None:
+        self.grown, self.data = grown, grown.data
+        self.cut_at: dict[Node, int] = {}
+        self._raised: dict[Node, tuple[int, Node]] = {}
+        self._now = math.inf
+
+    def apply(self, verdict: Verdict, step: int) -> None:
+        if verdict.kind is Kind.CUT:
+            self.cut_at[verdict.node] = step
+        elif verdict.raised:
+            self._raised[verdict.node] = step, verdict.raised
+
+    def before(self, step: int) -> "Draft":
+        """As it stood when that step began."""
+        earlier = copy(self)
+        earlier._now = step
+        return earlier
+
+    def is_cut(self, node: Node) -> bool:
+        return self.cut_at.get(node, math.inf) < self._now
+
+    def current(self, node: Node) -> Node:
+        """What stands in a node's place."""
+        while node in self._raised and self._raised[node][0] < self._now:
+            node = self._raised[node][1]
+        return node
+
+    @property
+    def root(self) -> Node:
+        return self.current(self.grown.root)
+
+    def children(self, node: Node, ghosts: bool = False) -> Sequence[Node]:
+        """With `ghosts`, branches that were cut are still there."""
+        if not node.children or (self.is_cut(node) and not ghosts):
+            return ()
+        return [self.current(child) for child in node.children] if self._raised else node.children
+
+    def walk(self, top: Node | None = None, ghosts: bool = False) -> Iterator[Node]:
+        """Parents first."""
+        stack = [top or self.root]
+        while stack:
+            node = stack.pop()
+            yield node
+            stack.extend(reversed(self.children(node, ghosts)))
+
+    def leaves(self, top: Node | None = None) -> list[Node]:
+        return [node for node in self.walk(top) if not self.children(node)]
+
+    def bottom_up(self) -> list[Node]:
+        """The nodes that have children, each after all those under it, from left to right."""
+        order, stack = [], [self.root]
+        while stack:
+            if children := self.children(stack[-1]):
+                order.append(stack[-1])
+            stack[-1:] = children
+        return order[::-1]
+
+    def tree(self, ghosts: bool = False) -> Tree:
+        """A tree of its own, whose nodes keep their ids."""
+        if not self._raised and (ghosts or not self.cut_at):
+            return self.grown
+        root = copy(self.root)
+        stack = [(self.root, root)]
+        while stack:
+            old, new = stack.pop()
+            if children := self.children(old, ghosts):
+                new.children = [replace(child, parent=new) for child in children]
+                stack.extend(zip(children, new.children, strict=True))
+            elif old.children:
+                new.split, new.children, new.reason = None, (), Reason.PRUNED
+        return replace(self.grown, root=root)

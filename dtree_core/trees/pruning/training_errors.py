@@ -1,0 +1,62 @@
+"""Two programs undo splits that do too little for the training errors, before any pruning."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from dtree_core.trees.conventions import TIE
+from dtree_core.trees.pruning.draft import Draft
+from dtree_core.trees.steps import Kind, Verdict
+from dtree_core.trees.tallies import risk
+from dtree_core.trees.tree import Node
+
+COLLAPSE_SLACK = 1e-3  # J48's
+
+
+def _risks(draft: Draft) -> dict[Node, float]:
+    nodes = list(draft.walk())
+    risks = risk(draft.data, np.array([node.tally for node in nodes]).T)
+    return dict(zip(nodes, risks.tolist(), strict=True))
+
+
+def collapse(draft: Draft) -> Iterator[Verdict]:
+    """J48: from the root down, undo each subtree that makes no fewer errors than a leaf."""
+    as_leaf = _risks(draft)
+    errors, leaves = dict(as_leaf), dict.fromkeys(as_leaf, 1)
+    for node in draft.bottom_up():
+        errors[node] = sum(errors[child] for child in node.children)
+        leaves[node] = sum(leaves[child] for child in node.children)
+    for node in draft.walk():  # which does not go under a node that has just been cut
+        if node.children and errors[node] >= as_leaf[node] - COLLAPSE_SLACK:
+            yield Verdict("collapse", Kind.CUT, node, as_leaf[node], errors[node], leaves[node])
+
+
+class _Report(NamedTuple):
+    complexity: float
+    as_leaf: float
+    errors: float
+    leaves: int
+
+
+def complexity(draft: Draft, cp: float) -> Iterator[Verdict]:
+    """rpart: undo each subtree whose splits save no more than cp × the root's errors apiece.
+
+    A child subtree that is worth less than its parent's counts as a leaf in the parent's sum.
+    This is rpart's own approximation to the weakest-link sequence.
+    """
+    as_leaf = _risks(draft)
+    alpha = cp * as_leaf[draft.root]
+    reports = {node: _Report(alpha, errors, errors, 1) for node, errors in as_leaf.items()}
+    for node in draft.bottom_up():
+        below = sorted(reports[child] for child in node.children)
+        errors, leaves = sum(r.errors for r in below), sum(r.leaves for r in below)
+        for child in below:
+            if (as_leaf[node] - errors) / (leaves - 1) <= child.complexity:
+                break
+            errors, leaves = errors - child.errors + child.as_leaf, leaves - child.leaves + 1
+        saving = (as_leaf[node] - errors) / (leaves - 1)
+        if saving <= alpha + TIE * as_leaf[node]:
+            yield Verdict("cp", Kind.CUT, node, as_leaf[node], errors, leaves, alpha)
+        else:
+            reports[node] = _Report(saving, as_leaf[node], errors, leaves)

@@ -1,0 +1,66 @@
+"""How class weights and forced splits are typed, on the command line and in links."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+
+from dtree_core.data.dataset import Dataset
+from dtree_core.data.notes import Refusal
+from dtree_core.trees.algorithm import Force
+
+
+def _place(name: str, names: Sequence[str]) -> int:
+    """By name or else, as links do it so that they work in any language, by position from 1."""
+    if name in names:
+        return names.index(name)
+    if not 1 <= int(name) <= len(names):
+        raise ValueError(name)
+    return int(name) - 1
+
+
+def read_class_weight(
+    typed: str | Mapping[object, float] | Sequence[float] | None, data: Dataset
+) -> str | tuple[float, ...] | None:
+    """`balanced`, `Yes=3,No=1`, or a weight for each class in order. Classes not named weigh 1."""
+    if typed is None or (isinstance(typed, str) and typed == "balanced"):
+        return typed
+    try:
+        if isinstance(typed, str):
+            pairs = [item.rpartition("=") for item in re.split("[,，]", typed)]
+            named = {label.strip(): float(weight) for label, _, weight in pairs}
+            typed = named if "=" in typed else [float(weight) for _, _, weight in pairs]
+        if isinstance(typed, Mapping):
+            places = {data.classes.index(str(label)): weight for label, weight in typed.items()}
+            typed = [places.get(place, 1.0) for place in range(len(data.classes))]
+        if len(typed) == len(data.classes) and all(0 < weight < math.inf for weight in typed):
+            return tuple(map(float, typed))
+    except (ValueError, TypeError):
+        pass
+    raise Refusal("option.class_weight", classes=data.classes, first=data.classes[0])
+
+
+def read_force(typed: str | Force, data: Dataset) -> Force:
+    """`[PATH:]COLUMN[@CUT]`, such as `Wind`, `0.1:Wind`, `1:age@30` or `Outlook@Sunny|Rain`."""
+    if isinstance(typed, Force):
+        return typed
+    names = [column.name for column in data.features]
+    match = re.fullmatch(r"(?:(\d+(?:\.\d+)*):)?(.*)", typed, re.DOTALL)
+    assert match
+    path = tuple(map(int, match[1].split("."))) if match[1] else ()
+    name, at, cut = (match[2], "", "") if match[2] in names else match[2].partition("@")
+    try:
+        column = _place(name, names)
+        if not at:
+            return Force(path, column)
+        if labels := data.features[column].labels:
+            return Force(path, column, tuple(_place(label, labels) for label in cut.split("|")))
+        return Force(path, column, float(cut))
+    except ValueError:
+        raise Refusal("option.force", value=typed, columns=names[:20]) from None
+
+
+def write_force(force: Force) -> str:
+    path = ".".join(map(str, force.path)) + ":" * bool(force.path)
+    if isinstance(force.cut, tuple):
+        return f"{path}{force.column + 1}@{'|'.join(str(code + 1) for code in force.cut)}"
+    return f"{path}{force.column + 1}" + ("" if force.cut is None else f"@{force.cut!r}")
