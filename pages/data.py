@@ -6,10 +6,12 @@ import streamlit as st
 
 from dtree_core.explain.reading import column_summaries
 from dtree_core.ui.link import write_link
+from dtree_core.ui.settings import columns_in_use
 from dtree_core.ui.shell import open_screen, page
 from dtree_core.ui.table_view import table_view
 from dtree_core.ui.toolbar import credit, table_picker
 from dtree_core.ui.upload import uploader
+from dtree_core.ui.visit import Source
 from dtree_core.ui.widgets import bound, literal, show_refusal
 
 me = open_screen("data")
@@ -27,7 +29,7 @@ with choices:
         **bound(
             f"target-{hash(table.names)}",
             table.names.index(data.target.name),
-            lambda place: me.use(replace(me.source, target=place, task=None)),
+            lambda place: me.use(Source(me.source.table, place)),
         ),
     )
     if any(note.key.startswith("note.as_") for note in data.notes) or me.source.task:
@@ -42,6 +44,7 @@ with choices:
                 lambda task: me.use(replace(me.source, task=task)),
             ),
         )
+    columns_in_use(me)
     if st.button(words("data.grow"), type="primary", width="stretch"):
         st.switch_page(page("grow"))
     credit(me)

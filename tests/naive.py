@@ -130,6 +130,7 @@ class Learner:
             "max_depth": depth == self.max_depth,
             "min_samples_split": weight(rows) < self.min_samples_split,
             "fragment": weight(rows) < 1,
+            "slivers": len({row[-1] for row, w in rows if w >= Fraction(1, 5)}) <= 1,
             "no_columns": used == set(self.columns),
             "identical": not splits,
             "min_samples_leaf": not any(split.allowed for split in splits),

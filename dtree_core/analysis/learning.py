@@ -72,7 +72,7 @@ def learn(data: Dataset, algorithm: Algorithm) -> Tree:
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Nodes are made to be kept. Searching them for garbage takes a third of a large tree's time."""
+    """Nodes are made to be kept, and searching them for garbage takes a third of the time."""
     was_on = gc.isenabled()
     gc.disable()
     try:

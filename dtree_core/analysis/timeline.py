@@ -8,7 +8,7 @@ import numpy as np
 
 from dtree_core.analysis.learning import Learning, collector_paused
 from dtree_core.data.dataset import Dataset
-from dtree_core.trees.algorithm import Algorithm
+from dtree_core.trees.algorithm import Algorithm, Order
 from dtree_core.trees.scoreboard import Scoreboards
 from dtree_core.trees.steps import Detail, Kind, Step
 from dtree_core.trees.tree import Node
@@ -76,6 +76,14 @@ class Timeline:
         """The nodes made but not yet opened, in the order in which they will be."""
         later = step.node.id + 1
         return (np.flatnonzero(self._born[later:] <= step.number) + later).tolist()
+
+    def level_ended_by(self, step: Step) -> list[Node]:
+        """When growing level by level, the nodes of the level under the root that a step ends."""
+        node, algorithm = step.node, self.tree.algorithm
+        by_level = algorithm.order is Order.LEVEL and not algorithm.limits.max_leaf_nodes
+        if by_level and node.depth and node.last_step == step.number in self._stops["level"]:
+            return [other for other in self.nodes if other.depth == node.depth]
+        return []
 
     def node_at(self, address: Sequence[int]) -> Node:
         """The node that some branches lead to, or as far as they go."""

@@ -4,14 +4,18 @@ import math
 import re
 import unicodedata
 from bisect import bisect_left
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 from uuid import uuid4
+
+import plotly.graph_objects as go
 
 from dtree_core.analysis.timeline import STRIDES, Timeline
 from dtree_core.draw.board import leaf_list, scoreboard
 from dtree_core.draw.picture import Picture
 from dtree_core.draw.pseudocode import pseudocode
+from dtree_core.draw.regions import region_map
 from dtree_core.draw.rows import rows_panel
 from dtree_core.draw.scene import Scene
 from dtree_core.draw.sides import sides_panel
@@ -116,6 +120,12 @@ class Frames:
             return force._replace(cut=split.groups[0])
         return force
 
+    def region_map(self, step: Step) -> go.Figure:
+        """The regions of the tree as this step leaves it."""
+        picture = self.picture(step)
+        current = None if step.kind in (Kind.GROWN, Kind.DONE) else picture.nodes[step.node.id]
+        return region_map(picture.tree, lambda node: picture.is_split(node, step.number), current)
+
     def picture(self, step: Step) -> Picture:
         timeline = self.timeline
         if (
@@ -139,6 +149,12 @@ class Frames:
         timeline, story, picture = self.timeline, self._narrator.tell(step), self.picture(step)
         view = picture.view_of(step.node)
         scene, node, names = picture.scene(view), picture.nodes[step.node.id], self._narrator.names
+        if level := timeline.level_ended_by(step):
+            n = sum(bool(node.split) for node in level)
+            ended = names.words(
+                "where.level_ends", depth=node.depth, splits=n, leaves=len(level) - n
+            )
+            story = replace(story, remarks=[ended, *story.remarks])
         slots, focus = dict.fromkeys(SLOTS, ""), None
         if step.number < timeline.grown:
             slots |= self._growing(step, story)

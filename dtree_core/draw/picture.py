@@ -26,6 +26,9 @@ class Picture:
     def view_of(self, node: Node) -> View:
         return self._folding.view_of(self.nodes[node.id])
 
+    def is_split(self, node: Node, step: int) -> bool:
+        return node.last_step <= step < self._cut.get(node.id, math.inf)
+
     def scene_id(self, view: View) -> str:
         return f"{self.name}.{view.top.id}.{view.run}"
 

@@ -104,7 +104,13 @@ class Scene:
     def json(self) -> dict[str, object]:
         boxes = list(self.boxes.values())
         svg = render("scene.svg", boxes=boxes, height=NODE_HEIGHT, words=self.words)
-        return {"svg": svg, "box": _bounds(boxes)}
+        box = _bounds(boxes)
+        return {
+            "svg": svg,
+            "box": box,
+            "root": _bounds(boxes[:1]),
+            "broad": _width(box) > 1.3 * PANEL_WIDTH,
+        }
 
     def _box(
         self, node: Node, times: Times, opened: Mapping[Node, Sequence[Node]], folding: Folding

@@ -205,8 +205,8 @@ class SplitStory:
         remarks = []
         if left < n:
             stand_ins = [
-                f"{self.names.condition(s.split, int(s.flipped))} ({numbers.percent(s.agreement, 0)})"
-                for s in split.fallback.surrogates
+                f"{self.names.condition(other, int(flipped))} ({numbers.percent(agreement, 0)})"
+                for other, flipped, agreement in split.fallback.surrogates
             ]
             remarks.append(
                 self.words("split.surrogates", n=n - left, splits=self.names.some(stand_ins, 3))

@@ -72,11 +72,10 @@ def thresholds(lanes: Lanes) -> Cuts:
         records = zip(columns.tolist(), *fields, fallbacks, strict=True)
         found: list[Split] = list(map(tuple.__new__, repeat(ByThreshold), records))
         if not source.data.all_numeric:
-            for i, (low, high) in enumerate(
-                ranks[lane[:, None], position[:, None] + [0, 1]].tolist()
-            ):
-                if not source.data.features[columns[i]].numeric:
-                    found[i] = _by_codes(source.of_column(columns[i]), (low + high) // 2, found[i])
+            middles = (ranks[lane, position].astype(np.intp) + ranks[lane, position + 1]) // 2
+            for i, column in enumerate(columns.tolist()):
+                if not source.data.features[column].numeric:
+                    found[i] = _by_codes(source.of_column(column), middles[i], found[i])
         return found
 
     return Cuts(lanes.ids, tally, real, splits, lanes)

@@ -134,7 +134,7 @@ class Decider:
         owner = np.arange(len(parents)).repeat(fanout)
         branch = np.arange(len(owner)) - (fanout.cumsum() - fanout)[owner]
         depth = np.array([parent.depth + 1 if parent else 0 for parent in parents])[owner]
-        reasons = stops(self._data, self._algorithm, new, depth, self._root_tally)
+        reasons = stops(self._data, self._algorithm, division, new, depth, self._root_tally)
         numbers = (array.tolist() for array in (new.weight, new.size, new.mean))
         above = map(parents.__getitem__, owner.tolist())
         nodes = list(

@@ -7,7 +7,7 @@ gets the same scores whatever it is searched with.
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,6 +39,7 @@ class Ranks:
             known = ~gaps if gaps.any() else slice(None)
             self.has_gaps |= not isinstance(known, slice)
             values = column.values[known].astype(np.float32 if single else np.float64, copy=False)
+            distinct: NDArray[Any]
             if column.numeric:
                 distinct, ranks[:-1][known] = np.unique(values, return_inverse=True)
             else:
@@ -65,7 +66,8 @@ class Ranks:
 
     def values(self, columns: Ints, ranks: Keys | Ints) -> Floats:
         """The numbers, or the categories' codes, that ranks stand for."""
-        return self.levels.take(self.starts[columns] + ranks.astype(np.intp), mode="clip")
+        places: Ints = self.starts[columns] + ranks.astype(np.intp)
+        return self.levels.take(places, mode="clip")
 
     def of_column(self, column: int) -> Floats:
         return self.levels[self.starts[column] : self.starts[column + 1]]

@@ -51,6 +51,7 @@ RANGES = {
     "ccp_alpha": Range(0.0),
     "confidence": Range(0.001, 0.5),
 }
+PRUNING = ("prune", "ccp_alpha", "confidence", "raising")
 # What each program offers. The first is its default.
 _CRITERIA = {"weka": ["gain-ratio"], "sklearn": ["gini", "gain"], "rpart": ["gini", "gain"]}
 _CATEGORIES = {"weka": ["values"], "sklearn": ["one-hot", "ordinal"], "rpart": ["subsets"]}

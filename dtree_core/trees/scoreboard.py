@@ -54,7 +54,7 @@ class Alternatives:
         """The part that divides the rows as a threshold would, or the nearest that there is."""
         _, above, side = self.thresholds
         parts = np.flatnonzero(side == side[self.best])
-        return int(parts[min(above[parts].searchsorted(threshold, "right"), len(parts) - 1)])
+        return int(parts[min(int(above[parts].searchsorted(threshold, "right")), len(parts) - 1)])
 
     def __len__(self) -> int:
         return len(self._cuts)
@@ -79,7 +79,7 @@ class Scoreboard:
     @cached_property
     def candidates(self) -> list[Candidate]:
         """Each column's best split, in the table's order."""
-        found = {}
+        found: dict[int, Candidate] = {}
         for scan in self._search.scan(np.zeros(len(self.columns), np.intp), np.array(self.columns)):
             measures = self.measure(scan.tally, scan.bits)
             records = self.records(scan, np.arange(len(scan.best)), scan.best, measures)

@@ -1,4 +1,4 @@
-"""The kinds of split. Each says which branch a value takes; a gap gets the number after the last."""
+"""The kinds of split. Each gives a value its branch, and a gap the number after the last."""
 
 from typing import NamedTuple
 

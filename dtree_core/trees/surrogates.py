@@ -27,7 +27,7 @@ def with_surrogates(ranks: Ranks, splits: Sequence[Split], parts: Sequence[Rows]
     )
     w = Rows(block.rows.at, block.rows.weights(data.weights)).shares
     # A row adds its weight to the branch that it takes, and counts as one row.
-    sums = [(branch == 0) * w, (branch == 1) * w, (branch < 2) * 1.0]
+    sums: list[Floats] = [(branch == 0) * w, (branch == 1) * w, (branch < 2).astype(np.float64)]
     sizes = np.add.reduceat(sums[:2], block.lengths.cumsum() - block.lengths, axis=1)
     others = np.arange(len(data.features)) != np.array([[split.column] for split in splits])
     nodes, columns = np.nonzero(others)

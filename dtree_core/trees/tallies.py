@@ -57,13 +57,21 @@ def tally_up(data: Dataset, division: Division) -> Tallies:
     return Tallies(tally, weight, size, near + offset, pure)
 
 
+def _only_slivers_differ(data: Dataset, division: Division, n: int) -> Bools:
+    """For each slot: leaving out slivers of rows, is there at most one target value?"""
+    solid = np.flatnonzero(division.rows.shares >= SLIVER - ROW_SLACK)
+    slot, y = division.slot[solid], data.target.values.take(division.rows.at[solid])
+    changes = (slot[1:] == slot[:-1]) & (y[1:] != y[:-1])
+    return np.asarray(np.bincount(slot[1:][changes], minlength=n)[:n] == 0)
+
+
 def risk(data: Dataset, tally: Floats) -> Floats:
     """The training errors of a leaf: the weight that it gets wrong, or its squared error."""
     return (ERROR if data.classes else SQUARED_ERROR).total(tally)
 
 
 def stops(
-    data: Dataset, algorithm: Algorithm, new: Tallies, depth: Ints, root: Floats
+    data: Dataset, algorithm: Algorithm, division: Division, new: Tallies, depth: Ints, root: Floats
 ) -> list[Reason | None]:
     """For each new node, the first reason not to search it at all."""
     limits, rules = algorithm.limits, algorithm.rules
@@ -77,8 +85,9 @@ def stops(
     if limits.min_samples_split:
         size, slack = (weight, rules.tolerance) if rules.two_branches else (new.size, ROW_SLACK)
         tests[Reason.MIN_SAMPLES_SPLIT] = size < limits.min_samples_split - slack
-    if rules.whole_rows:
+    if rules.whole_rows and division.rows.share is not None:
         tests[Reason.FRAGMENT] = new.size < 1 - ROW_SLACK
+        tests[Reason.SLIVERS] = _only_slivers_differ(data, division, len(depth))
     if limits.purity:
         tests[Reason.PURITY] = 1 - errors / weight >= limits.purity - rules.tolerance
     if limits.cp:

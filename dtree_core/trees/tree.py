@@ -22,7 +22,7 @@ class Reason(StrEnum):
     IDENTICAL = "identical"
     EMPTY = "empty"
     FRAGMENT = "fragment"  # gaps have left it less than one row
-    NEARLY_PURE = "nearly_pure"  # gaps have left it only a sliver of a row that disagrees
+    SLIVERS = "slivers"  # its rows agree, but for slivers of rows that gaps have left
     NO_GAIN = "no_gain"
     RULED_OUT = "ruled_out"  # J48's rules leave no column
     NO_AVERAGE = "no_average"  # or none whose gain it would average
@@ -104,7 +104,7 @@ class Tree:
         """The likeliest class, along the last axis."""
         shares = shares[..., self.class_order]
         top = shares.max(-1, keepdims=True) - self.algorithm.rules.tolerance
-        return self.class_order[(shares >= top).argmax(-1)]
+        return np.asarray(self.class_order[(shares >= top).argmax(-1)])
 
     def value(self, node: Node) -> Floats:
         """What a node predicts: the share of each class, or the mean."""

@@ -8,20 +8,36 @@ import streamlit as st
 from dtree_core.analysis.timeline import STRIDES
 from dtree_core.data.samples import samples
 from dtree_core.explain.words import LANGUAGES
-from dtree_core.trees.options import LEAST, Options
+from dtree_core.trees.options import RANGES, Options
+from dtree_core.trees.spelling import write_force
 from dtree_core.ui.visit import Source, Visit
 
-_OPTIONS = [field.name for field in fields(Options) if field.name != "ccp_alpha"]
-_PARTS = ["lang", "data", "target", "task", *_OPTIONS, "by", "step", "part"]  # in order of effect
+_OPTIONS = [field.name for field in fields(Options)]
+_SOURCE = ["data", "target", "task", "weight", "columns"]
+_PARTS = ["lang", *_SOURCE, *_OPTIONS, "by", "step", "part"]  # in order of effect
+OWN = "own"  # stands for an upload, of which a link says nothing
+
+
+def _spelled(me: Visit) -> dict[str, str]:
+    """The table and the options. Columns and values go by position, for either language."""
+    source, link = me.source, {"data": me.sample or OWN}
+    if me.sample:
+        names = samples()[me.sample].table().names
+        places = {"target": source.target, "weight": source.weight}
+        link |= {name: names[place] for name, place in places.items() if place is not None}
+        link |= {"task": source.task} if source.task else {}
+        link |= {"columns": ",".join(str(i + 1) for i in source.columns)} if source.columns else {}
+    link |= {name: str(value).lower() for name, value in me.options.given().items()}
+    if isinstance(weights := me.algorithm.class_weight, tuple):
+        link["class_weight"] = ",".join(f"{weight:g}" for weight in weights)
+    link.pop("force", None)
+    if me.sample and me.algorithm.forces:
+        link["force"] = ",".join(map(write_force, me.algorithm.forces))
+    return link
 
 
 def write_link(me: Visit, with_step: bool = False) -> None:
-    link = {"data": me.sample} if me.sample else {}
-    if me.sample and me.source.target is not None:
-        link["target"] = samples()[me.sample].table().names[me.source.target]
-    if me.sample and me.source.task:
-        link["task"] = me.source.task
-    link |= {name: str(value) for name, value in me.options.given().items()}
+    link = _spelled(me)
     if me.sample and with_step:
         step, _, part = me.step.partition(".")
         link |= {"step": step} | ({"part": part} if part else {})
@@ -33,15 +49,17 @@ def write_link(me: Visit, with_step: bool = False) -> None:
 
 
 def read_link(me: Visit) -> list[str]:
-    """Follow the link that a visit opens with, and return the parts that made no sense."""
+    """Follow the link that a visit opens with, and say what could not be followed."""
     link = {name.replace("-", "_"): value for name, value in st.query_params.items()}
+    if link.get("data") == OWN:
+        return [] if me.upload else [me.words("app.upload_gone")]
     faults = []
     for name in filter(link.__contains__, _PARTS):
         try:
             _follow(me, name, link[name])
-        except ValueError:
+        except (ValueError, IndexError):
             faults.append(f"{name}={link[name]}")
-    return faults
+    return [me.words("app.link_faults", parts=faults)] if faults else []
 
 
 def _follow(me: Visit, name: str, text: str) -> None:
@@ -49,14 +67,19 @@ def _follow(me: Visit, name: str, text: str) -> None:
         me.lang = text
     elif name == "data" and text in samples():
         me.use(Source(text))
-    elif name == "target":
+    elif name in ("target", "weight"):
         own = samples()[me.sample].table().names if me.sample else ()
-        me.use(replace(me.source, target=(own if text in own else me.table.names).index(text)))
+        place: dict[str, Any] = {name: (own if text in own else me.table.names).index(text)}
+        me.use(replace(me.source, **place))
     elif name == "task":
         me.use(replace(me.source, task=text))
+    elif name == "columns":
+        me.use(replace(me.source, columns=tuple(int(place) - 1 for place in text.split(","))))
     elif name in _OPTIONS:
-        change: dict[str, Any] = {name: type(LEAST[name])(text) if name in LEAST else text}
-        replace(me.options, **change).resolve(me.data)
+        change: dict[str, Any] = {name: _value(name, text)}
+        replace(me.options, **change | ({"algorithm": None} if name == "like" else {})).resolve(
+            me.data
+        )
         me.set(**change)
     elif name == "by" and text in STRIDES:
         me.stride = text
@@ -64,3 +87,11 @@ def _follow(me: Visit, name: str, text: str) -> None:
         me.step = text if name == "step" else f"{me.step}.{text}"
     else:
         raise ValueError(name)
+
+
+def _value(name: str, text: str) -> object:
+    if name in RANGES:
+        return type(RANGES[name].least)(text)
+    if name == "force":
+        return tuple(text.split(","))
+    return bool(["false", "true"].index(text)) if name == "raising" else text

@@ -76,6 +76,6 @@ def open_screen(name: str) -> Visit:
             label_visibility="collapsed",
             **bound("lang", me.lang, lambda lang: setattr(me, "lang", lang)),
         )
-    if faults := st.session_state.pop("link_faults", None):
-        st.toast(literal(me.words("app.link_faults", parts=faults)), duration="long")
+    for fault in st.session_state.pop("link_faults", []):
+        st.toast(literal(fault), duration="long")
     return me

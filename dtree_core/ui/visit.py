@@ -1,8 +1,8 @@
 """What one visitor has chosen. It follows them from screen to screen."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import streamlit as st
 
@@ -11,8 +11,8 @@ from dtree_core.data.prepare import prepare
 from dtree_core.data.samples import samples
 from dtree_core.data.table import Table
 from dtree_core.explain.words import Words
-from dtree_core.trees.algorithm import Algorithm
-from dtree_core.trees.options import Options, criteria_for
+from dtree_core.trees.algorithm import Algorithm, Order
+from dtree_core.trees.options import CHOICES, PRUNING, Options
 
 T = TypeVar("T")
 OPENING = {"en": "play_tennis", "zh": "watermelon_2"}  # the first lesson in each language
@@ -31,14 +31,31 @@ class Source:
     table: str | Upload  # a sample's name, or the visitor's own
     target: int | None = None  # by position, which is the same in every language
     task: str | None = None
+    columns: tuple[int, ...] | None = None  # the features, if not those that are guessed
+    weight: int | None = None
 
     def read(self, lang: str) -> tuple[Table, Dataset]:
         if isinstance(self.table, Upload):
             table = self.table.table
         else:
             table = samples()[self.table].table(english=lang == "en")
-        target = None if self.target is None else table.names[self.target]
-        return table, prepare(table, target=target, task=self.task)
+        target, weight = (None if i is None else table.names[i] for i in (self.target, self.weight))
+        data = prepare(table, target=target, task=self.task, weight=weight)
+        if self.columns is None:
+            return table, data
+        on = {table.names[i] for i in self.columns} - {data.target.name, weight}
+        ignore = [name for name in table.names if name not in {*on, data.target.name}]
+        ids = sorted(on - {column.name for column in data.features})
+        return table, prepare(
+            table, target=target, task=self.task, weight=weight, ignore=ignore, categorical=ids
+        )
+
+
+class Place(NamedTuple):
+    """A step, said in a way that outlasts a regrowth: a node, and how far into its steps."""
+
+    address: tuple[int, ...]
+    offset: int
 
 
 @st.cache_resource(max_entries=96, show_spinner=False)
@@ -54,6 +71,7 @@ class Visit:
     own: Source | None = None  # the visitor's upload, kept while they look at samples
     step: str = "0"
     stride: str = "candidate"
+    place: Place | None = None  # where to go on from, once the tree has regrown
     _private: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
     @property
@@ -80,6 +98,22 @@ class Visit:
     def algorithm(self) -> Algorithm:
         return self.options.resolve(self.data)
 
+    @property
+    def order(self) -> Order:
+        """Stepping by level needs the tree to grow that way."""
+        return Order.LEVEL if self.stride == "level" else self.algorithm.order
+
+    @property
+    def growing(self) -> Algorithm:
+        """What Grow shows: no pruning, unless it is the convention's own."""
+        options = self.options
+        if (
+            options.prune not in (None, "none", options.base.pruning.method)
+            or not options.base.rules.collapse
+        ):
+            options = replace(options, **_unset(PRUNING))
+        return replace(options.resolve(self.data), order=self.order)
+
     def _read(self) -> tuple[Table, Dataset]:
         return self.remember("read", (), lambda: self.source.read(self.lang))
 
@@ -97,15 +131,39 @@ class Visit:
         read = source.read(self.lang)
         if source.table is not self.source.table:
             self._private.clear()
-        self.source, self.step = source, "0"
+        same_classes = (source.table, source.target, source.task) == (
+            self.source.table,
+            self.source.target,
+            self.source.task,
+        )
+        self.source = source
         if not self.sample:
             self.own = source
         self.remember("read", (), lambda: read)
-        if self.options.criterion not in criteria_for(self.data):
-            self.set(criterion=None)
+        self.set(force=None, **({} if same_classes else {"class_weight": None}))
 
-    def set(self, **options: Any) -> None:
-        self.options, self.step = replace(self.options, **options), "0"
+    def set(self, **changes: Any) -> None:
+        """Change some options, and drop any other that no longer fits."""
+        data, options = self.data, replace(self.options, **changes)
+        if not data.classes:
+            options = replace(options, purity=None, class_weight=None)
+        for name in filter(CHOICES.__contains__, options.given()):
+            if getattr(options, name) not in options.offered(name, data):
+                options = replace(options, **_unset(PRUNING if name == "prune" else [name]))
+        if changes.keys() & {"like", "algorithm", "criterion", "categories", "gaps"}:
+            options = replace(options, force=None)
+        self.options, self.step = replace(options, algorithm=options.base.name), "0"
+
+    def prune_by(self, method: str | None, **changes: Any) -> None:
+        """Change the pruning method, and forget the other method's options."""
+        self.set(**_unset(PRUNING) | {"prune": method} | changes)
+
+    def reset(self) -> None:
+        self.options, self.step = Options(algorithm=self.options.algorithm), "0"
+
+
+def _unset(names: Iterable[str]) -> dict[str, Any]:
+    return dict.fromkeys(names)
 
 
 def visit() -> Visit:

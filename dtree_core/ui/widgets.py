@@ -1,9 +1,11 @@
 """Streamlit's widgets, tied to the visit, and safe for users' text."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
+import plotly.graph_objects as go
 import streamlit as st
 
 from dtree_core.data.notes import Refusal
@@ -11,12 +13,9 @@ from dtree_core.ui.visit import visit
 
 
 def literal(text: str) -> str:
-    """Text for a widget that reads Markdown. The joiners keep it from seeing links and emoji."""
-    return re.sub(
-        r"[!-/:-@\[-`{-~]",
-        lambda m: f"\\{m[0]}\u2060" if m[0] in ":@.-<=>~" else f"\\{m[0]}",
-        " ".join(text.split()),
-    )
+    """Text for a widget that reads Markdown. Word joiners keep it from seeing links and emoji."""
+    escaped = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(text.split()))
+    return re.sub(r"(?<=[:@<=>~-])(?=\S)|(?<=www)", "\u2060", escaped)
 
 
 def bound(name: str, value: object, change: Callable[[Any], object]) -> dict[str, Any]:
@@ -33,8 +32,22 @@ def bound(name: str, value: object, change: Callable[[Any], object]) -> dict[str
     return {"key": key, "on_change": changed}
 
 
-def show_refusal() -> None:
+def show_refusal(toast: bool = False) -> None:
     """Say why the last change was not made."""
     if note := st.session_state.pop("refusal", None):
         words = visit().words
-        st.error(literal(f"{words.note(note)} {words('app.unchanged')}"))
+        (st.toast if toast else st.error)(literal(f"{words.note(note)} {words('app.unchanged')}"))
+
+
+@contextmanager
+def refusals() -> Iterator[None]:
+    """If the table and settings allow no tree, say why in the screen's place."""
+    try:
+        yield
+    except Refusal as refusal:
+        st.info(literal(visit().words.note(refusal.note)))
+        st.stop()
+
+
+def chart(figure: go.Figure, key: str) -> None:
+    st.plotly_chart(figure, height="stretch", key=key, config={"displayModeBar": False})

@@ -10,7 +10,8 @@ from dtree_core import Refusal, fit, read_table
 from dtree_core.analysis.holdout import hold_out
 from dtree_core.analysis.scores import path_scores
 from dtree_core.data.prepare import prepare
-from dtree_core.trees.cost_complexity import stages
+from dtree_core.trees.pruning.cost_complexity import stages
+from dtree_core.trees.pruning.draft import Draft
 from tests.trees.support import ALGORITHMS, frame, random_rows, task
 
 
@@ -30,14 +31,14 @@ def test_path_scores_are_those_of_predicting_with_each_pruned_tree(algorithm, re
         table, data = frame(rows), dataset(frame(rows), task=task(rows))
         training = data.take(np.flatnonzero(np.arange(len(rows)) % 3 != 2))
         tree = fit(training, algorithm=algorithm).tree
-        path, expected = stages(tree), []
+        path, expected = stages(Draft(tree)), []
         for stage in path:
             alpha = stage.alpha + 1e-10 if stage.cuts else 0
             model = fit(training, algorithm=algorithm, ccp_alpha=alpha)
             assert model.n_leaves == stage.leaves
             said, y = model.predict(table), table.y.to_numpy()
             expected.append(np.mean((said - y) ** 2) ** 0.5 if regression else np.mean(said == y))
-        assert path_scores(tree, path, data) == approx(expected, abs=1e-9)
+        assert path_scores(tree, [stage.cuts for stage in path], data) == approx(expected, abs=1e-9)
 
 
 @pytest.mark.parametrize("sample", ["iris", "penguins", "contact_lenses", "regression_10"])

@@ -6,7 +6,8 @@ import pytest
 from pytest import approx
 
 from dtree_core import fit
-from dtree_core.trees.cost_complexity import stages
+from dtree_core.trees.pruning.cost_complexity import stages
+from dtree_core.trees.pruning.draft import Draft
 from tests import naive
 from tests.trees.support import ALGORITHMS, frame, random_rows, task
 
@@ -28,7 +29,7 @@ def test_each_stage_is_the_smallest_cheapest_subtree_over_its_range_of_alpha(alg
         options = {"algorithm": algorithm, "criterion": criterion, "max_depth": 3}
         root = naive.Learner(rows, **options).grow()
         every = subtrees(root, IMPURITY[naive.GAIN[criterion]], len(rows))
-        path = stages(fit(frame(rows), task=task(rows), **options).tree)
+        path = stages(Draft(fit(frame(rows), task=task(rows), **options).tree))
         assert (path[0].alpha, path[0].leaves, path[-1].leaves) == (0, max(every)[0], 1)
         for before, stage in pairwise(path):
             costs = [min(cost for n, cost in every if n == s.leaves) for s in (before, stage)]

@@ -41,7 +41,7 @@ def leaf_errors(node: Node) -> float:
 
 
 def pessimistic(draft: Draft, confidence: float, raising: bool) -> Iterator[Verdict]:
-    """Children first: compare a subtree's estimated errors with a leaf's and its largest branch's."""
+    """Children first: weigh a subtree's estimated errors against a leaf's and a branch's."""
     data = draft.data
     below: dict[Node, tuple[float, int]] = {}  # a pruned subtree's estimate, and its leaves
 
@@ -84,7 +84,7 @@ def pessimistic(draft: Draft, confidence: float, raising: bool) -> Iterator[Verd
 
 
 def _raise(draft: Draft, node: Node, child: Node, rows: Rows) -> tuple[Node, list[Node]]:
-    """The child's subtree in the node's place, counted afresh on the node's rows; and its leaves."""
+    """The child's subtree in the node's place, recounted on the node's rows; and its leaves."""
     data, top, leaves = draft.data, replace(node, split=child.split), []
     level = [(child, top, rows)]
     while level:

@@ -1,13 +1,15 @@
 """The player: one Streamlit component that shows every stepped process."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import streamlit as st
 
 from dtree_core.analysis.timeline import STRIDES
 from dtree_core.draw.frames import Frames, Json
+from dtree_core.trees.steps import Step
 from dtree_core.ui.link import write_link
-from dtree_core.ui.visit import visit
+from dtree_core.ui.visit import Place, Visit, visit
 
 
 def _source(*names: str) -> str:
@@ -18,7 +20,7 @@ _component = st.components.v2.component(
     "dtree_player",
     html='<div class="player" data-testid="player"></div>',
     css=_source("player.css"),
-    js=_source("camera.js", "stage.js", "player.js", "mount.js"),
+    js=_source("camera.js", "stage.js", "keys.js", "player.js", "mount.js"),
 )
 
 
@@ -27,31 +29,57 @@ def still(window: Json) -> None:
     _component(key="still", data=window)
 
 
-def play(frames: Frames) -> None:
-    """Step through frames, from where the visitor left off."""
+def play(frames: Frames, dock: Callable[[Step], None] | None = None) -> None:
+    """Step through frames, from where the visitor left off. `dock` draws charts that follow."""
     me = visit()
+    if me.place:
+        node = frames.timeline.node_at(me.place.address)
+        me.step = str(min(node.first_step + me.place.offset, node.last_step))
+        me.place = None
     me.step = frames.address(me.step)
-    _play(frames, {"key": me.step, "by": me.stride, "short": False, "ticket": 0})
+    opening = {"key": me.step, "by": me.stride, "short": False, "ticket": 0}
+    with st.container(key="deck"):
+        _play(frames, opening, dock)
+
+
+def _choose(me: Visit, frames: Frames, step: Step, undo: bool) -> None:
+    """Force the split on screen, or take that back. Choices made further down lapse."""
+    address = step.node.address()
+    kept = [force for force in me.algorithm.forces if force.path[: len(address)] != address]
+    me.set(force=(*kept, *([] if undo else [frames.force(step)])) or None)
+    me.place = Place(address, len(me.data.features) + 1)
 
 
 @st.fragment
-def _play(frames: Frames, opening: Json) -> None:
+def _play(frames: Frames, opening: Json, dock: Callable[[Step], None] | None) -> None:
     me = visit()
 
     def said(name: str) -> Json | None:
         message = st.session_state.get("player", {}).get(name)
-        return (
-            message if message and message["id"] == frames.id and message["by"] in STRIDES else None
-        )
+        ours = message and message["id"] == frames.id and message["by"] in STRIDES
+        return message if ours else None
 
     def rested() -> None:
         if position := said("position"):
+            step, order = frames.find(position["key"]), me.order
             me.step, me.stride = frames.address(position["key"]), position["by"]
+            if position.get("act"):
+                _choose(me, frames, step, undo=position["act"] == "unforce")
+            elif order != me.order and step.number < frames.timeline.grown:
+                me.place = Place(step.node.address(), step.number - step.node.first_step)
 
+    if me.place:  # the steps are no longer these
+        st.rerun()
     request = said("request") or opening
     window = frames.window(request["key"], request["by"], request["short"])
     start = {"start": opening["key"], "by": opening["by"], "ticket": request["ticket"]}
     _component(
-        key="player", data=window | start, on_request_change=lambda: None, on_position_change=rested
+        key="player",
+        data=window | start | {"docked": bool(dock)},
+        on_request_change=lambda: None,
+        on_position_change=rested,
     )
+    if dock:
+        with st.container(key="dock", height="stretch", gap=None):
+            dock(frames.find(me.step))
     write_link(me, with_step=True)

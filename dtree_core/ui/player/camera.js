@@ -2,6 +2,7 @@
 
 const MARGIN = { side: 10, bottom: 10 };
 const READABLE = 13 / 14; // the scale at which the smallest text is 13 px
+const OVERVIEW = 0.5; // a finished tree that would be smaller than this is not shrunk at all
 
 class Camera {
   constructor(svg) {
@@ -20,13 +21,14 @@ class Camera {
   measure() {
     this.size = [this.svg.clientWidth, this.svg.clientHeight];
     this.top = this.svg.nextElementSibling.offsetHeight + 5; // under the legend
+    this.natural = Number(getComputedStyle(this.svg).getPropertyValue("--scale"));
     return this.size[0];
   }
 
-  // Both are [left, top, right, bottom]. With no focus, the whole tree is shown.
-  look(box, focus) {
+  // All are [left, top, right, bottom]. With no focus, the whole tree is shown, or else its root.
+  look(box, focus, root) {
     const resized = !focus !== !this.focus;
-    Object.assign(this, { box, focus });
+    Object.assign(this, { box, focus, root });
     if (resized) this.measure();
     this.aim();
   }
@@ -39,13 +41,13 @@ class Camera {
       (width - 2 * MARGIN.side) / (right - left),
       (height - this.top - MARGIN.bottom) / (bottom - top),
     );
-    const natural = Number(getComputedStyle(this.svg).getPropertyValue("--scale"));
-    const whole = this.whole || (!this.focus && !this.chosen);
+    const { natural } = this;
+    const whole = this.whole || (!this.focus && !this.chosen && fit >= OVERVIEW);
     // A finished tree gets a taller panel, but does not swell to fill it.
     const most = !this.focus && this.placed ? Math.max(natural, this.k) : 1.3 * natural;
     const k = whole || fit >= READABLE * natural ? Math.min(fit, most) : natural;
     this.rescale(whole ? k : (this.chosen ?? k), width / 2, height / 2);
-    const focus = whole || !this.focus ? this.box : this.focus;
+    const focus = whole ? this.box : (this.focus ?? this.root);
     this.x = this.slide(this.x, MARGIN.side, width - MARGIN.side, 0, focus);
     this.y = this.slide(this.y, this.top, height - MARGIN.bottom, 1, focus);
     this.apply(this.placed);
@@ -57,7 +59,7 @@ class Camera {
     const range = (box) => [near - box[axis] * this.k, far - box[axis + 2] * this.k];
     const [start, end] = range(this.box);
     const [low, high] = range(focus);
-    if (start <= end + 1) offset = axis ? start + Math.min(12, (end - start) / 2) : (start + end) / 2;
+    if (start <= end + 1) offset = axis ? start : (start + end) / 2;
     else offset = Math.min(start, Math.max(end, offset));
     if (low > high) return axis ? low : (low + high) / 2;
     const lost = !this.placed || offset < low - (far - near) / 2 || offset > high + (far - near) / 2;

@@ -1,10 +1,17 @@
 // Streamlit calls this at the start and whenever the data changes.
 
+// It would also add each step's address to the history, and bury the Back button.
+history.pushState = function (state, title, url) {
+  const samePage = new URL(url, location).pathname === location.pathname;
+  History.prototype[samePage ? "replaceState" : "pushState"].call(history, state, title, url);
+};
+
 export default function ({ data, parentElement, setStateValue }) {
   const root = parentElement.querySelector(".player");
   if (!root.player) {
     root.player = new Player(root);
-    root.leave = root.player.listen();
+    root.mounted = new AbortController();
+    listen(root.player, root.mounted.signal);
   }
   root.player.link = {
     ask: (request) => setStateValue("request", request),
@@ -12,7 +19,8 @@ export default function ({ data, parentElement, setStateValue }) {
   };
   root.player.receive(data);
   return () => {
-    root.leave();
+    root.mounted.abort();
+    root.player.leave();
     root.player = null;
   };
 }

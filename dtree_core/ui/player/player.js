@@ -1,13 +1,8 @@
 // Swaps frames that Python rendered. It holds a window of them, and asks for more in good time.
 
-const KEYS = {
-  ArrowRight: "next", ArrowDown: "next", PageDown: "next", " ": "next",
-  ArrowLeft: "back", ArrowUp: "back", PageUp: "back",
-  Home: "start", End: "end", f: "fullScreen", p: "play",
-};
 const RESERVE = [4, 16]; // frames to have in hand, behind and ahead
 const MOST_FRAMES = 400;
-const STEP_MS = 1600, IDLE_MS = 250, RETRY_MS = 3000;
+const STEP_MS = 1600, IDLE_MS = 250, DOCKED_IDLE_MS = 100, RETRY_MS = 3000;
 
 class Player {
   // Its host sets `link`: `ask(request)` fetches frames, and `report(position)` says where it rests.
@@ -33,11 +28,12 @@ class Player {
     this.pause();
     clearTimeout(this.idle);
     this.root.innerHTML = data.shell;
-    Object.assign(this, { id: data.id, last: data.last, by: data.by, wanted: data.start });
+    Object.assign(this, { id: data.id, last: data.last, by: data.by, wanted: data.start, docked: data.docked });
     Object.assign(this, { frames: new Map(), frame: null, presses: 0, asked: null, html: {} });
     this.tabs.story = null;
     this.stage = new Stage(this.$(".tree"));
     this.root.classList.toggle("alone", this.last === undefined);
+    this.root.classList.toggle("docked", Boolean(this.docked));
     if (this.last !== undefined) this.wire();
   }
 
@@ -50,7 +46,7 @@ class Player {
       select.onchange = () => {
         this[select.dataset.set] = select.value;
         this.advance();
-        this.rest();
+        this.report();
       };
     }
     const chart = this.$("[data-slot=chart]");
@@ -111,6 +107,7 @@ class Player {
       if (html !== this.html[slot]) this.$(`[data-slot=${slot}]`).innerHTML = this.html[slot] = html;
     }
     this.root.classList.toggle("finished", !frame.focus);
+    this.root.classList.toggle("broad", !frame.focus && frame.picture.broad);
     this.stage.show(frame, frame.picture);
     this.root.dataset.step = frame.step;
     this.root.dataset.address = frame.key;
@@ -120,16 +117,20 @@ class Player {
     this.$(".scrubber input").value = frame.step;
     this.$(".scrubber").style.setProperty("--at", frame.step / this.last);
     this.$(".announce").textContent = this.$(".headline").textContent;
-    const row = this.$(".scores .current");
-    if (row) row.closest(".scroll").scrollTop = row.offsetTop - this.$(".scores").clientHeight / 2;
-    this.rest();
+    const row = this.$(".scores tr:nth-child(n + 5).current"); // the first few are always in sight
+    if (row) requestAnimationFrame(() => row.isConnected && this.centre(row));
+    clearTimeout(this.idle);
+    this.idle = setTimeout(() => this.report(), this.docked ? DOCKED_IDLE_MS : IDLE_MS);
   }
 
-  rest() {
-    clearTimeout(this.idle);
-    this.idle = setTimeout(() => {
-      if (!this.wanted) this.link.report({ id: this.id, key: this.frame.key, by: this.by });
-    }, IDLE_MS);
+  centre(row) {
+    const list = row.closest(".scroll");
+    list.scrollTop = row.offsetTop - list.clientHeight / 2;
+  }
+
+  report(act) {
+    this.idle = clearTimeout(this.idle);
+    this.link.report({ id: this.id, key: this.frame.key, by: this.by, act });
   }
 
   // A panel shows the pane that the user chose if this frame has it, and otherwise its first.
@@ -154,6 +155,7 @@ class Player {
     const data = (name) => target.closest(`[data-${name}]`)?.dataset[name];
     if (target.closest(".tree") && this.stage.camera.dragged) return;
     if (data("do")) this.act(data("do"));
+    else if (data("act")) this.report(data("act"));
     else if (target.closest(".fold")) this.stage.fold(data("node"));
     else if (data("go") ?? data("first")) this.go(data("go") ?? data("first"));
     else if (data("tab")) {
@@ -220,32 +222,8 @@ class Player {
     this.$(`[data-do=${action}]`)?.setAttribute("aria-pressed", pressed);
   }
 
-  // The keys work with no click first, unless someone is typing, or has tabbed to a control.
-  listen() {
-    const stop = new AbortController();
-    const options = { capture: true, signal: stop.signal };
-    let tabbed = false;
-    addEventListener("pointerdown", () => (tabbed = false), options);
-    addEventListener("keydown", (event) => {
-      tabbed ||= event.key === "Tab";
-      const action = KEYS[event.key];
-      const target = event.composedPath()[0];
-      if (!action || !this.frame?.moves || event.ctrlKey || event.metaKey || event.altKey) return;
-      const typing = target.matches("textarea, input:not([type=range], [type=radio], [type=checkbox])");
-      const closedList = target.ariaExpanded === "false" && event.key.length > 1;
-      const ours = this.root.contains(target) && target.matches("button") && event.key !== " ";
-      const busy = target.closest("[role=listbox]") || (typing && !closedList)
-        || (tabbed && !ours && target.matches("a, button, input, select, summary, .scroll"));
-      if (busy && !event.key.startsWith("Page")) return;
-      event.preventDefault();
-      event.stopPropagation();
-      if (!tabbed) target.blur();
-      this.act(action);
-    }, options);
-    return () => {
-      stop.abort();
-      this.pause();
-      clearTimeout(this.idle);
-    };
+  leave() {
+    this.pause();
+    clearTimeout(this.idle);
   }
 }

@@ -16,7 +16,7 @@ class Stage {
     }
     this.frame = frame;
     this.reveal();
-    this.camera.look(scene.box, frame.focus);
+    this.camera.look(scene.box, frame.focus, scene.root);
   }
 
   swap(scene, current) {
