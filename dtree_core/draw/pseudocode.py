@@ -4,7 +4,7 @@ from dtree_core.analysis.timeline import Timeline
 from dtree_core.draw.style import render
 from dtree_core.explain.names import Names
 from dtree_core.explain.scores import AFTER
-from dtree_core.trees.algorithm import Order
+from dtree_core.trees.algorithm import Categories, Order
 from dtree_core.trees.criteria import ENTROPY
 from dtree_core.trees.steps import Kind, Step
 from dtree_core.trees.tree import Reason
@@ -27,7 +27,7 @@ def pseudocode(step: Step, names: Names, timeline: Timeline) -> str:
         "pure": "pure",
         "stop": "stop" if names.data.classes else "stop_mean",
         "loop": "loop",
-        "score": f"score_{algorithm.categories}",
+        "score": "score_values" if algorithm.categories is Categories.VALUES else "score_subsets",
         "choose": "above_average" if criterion.ratio and algorithm.average_gain else choose,
         "recurse": "recurse" if order is Order.DEPTH else "enqueue",
     }
