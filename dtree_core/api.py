@@ -12,7 +12,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from dtree_core.analysis.learning import Learning, learn
+from dtree_core.analysis.learning import Learning, Study
+from dtree_core.analysis.scores import mean_loss, score
 from dtree_core.data import reader
 from dtree_core.data.dataset import Dataset, Floats
 from dtree_core.data.notes import Note, Refusal
@@ -20,12 +21,11 @@ from dtree_core.data.prepare import encode, prepare
 from dtree_core.data.table import Table
 from dtree_core.explain.records import record
 from dtree_core.explain.story import Narrator
+from dtree_core.explain.summary import alpha_text
 from dtree_core.explain.text import step_text, tree_lines
 from dtree_core.explain.words import LANGUAGES, Words
 from dtree_core.trees import steps as engine
 from dtree_core.trees.options import Options
-from dtree_core.trees.scoreboard import Scoreboards
-from dtree_core.trees.tree import Tree
 
 Source = str | os.PathLike[str] | pd.DataFrame | Table
 DETAILS = ("node", "candidate", "threshold")
@@ -98,29 +98,49 @@ def steps(
     with _in_words(lang) as words:
         _choose("detail", detail, DETAILS)
         data, settings = _problem(table, options)
-        learning = Learning(data, settings.resolve(data))
-    narrator = Narrator(learning, Scoreboards(learning.growth.ranks), words)
-    for step in learning.steps(engine.Detail.NODE if detail == "node" else engine.Detail.CANDIDATE):
-        if step.kind is engine.Kind.DONE:
-            with _in_words(lang):
+        algorithm = settings.resolve(data)
+        learning = Learning(Study(data, algorithm), algorithm)
+        narrator = Narrator(learning, learning.study.boards, words)
+        for step in learning.steps(
+            engine.Detail.NODE if detail == "node" else engine.Detail.CANDIDATE
+        ):
+            if step.kind is engine.Kind.DONE:
                 learning.check_forces()
-        if detail == "threshold" and step.candidate is not None:
-            for part in range(narrator.boards.at(step.node).n_parts(step.candidate)):
-                yield Step(step._replace(part=part), narrator)
-        yield Step(step, narrator)
+            if detail == "threshold" and step.candidate is not None:
+                for part in range(narrator.boards.at(step.node).n_parts(step.candidate)):
+                    yield Step(step._replace(part=part), narrator)
+            yield Step(step, narrator)
 
 
 class Model:
     """A finished tree. It prints as an outline."""
 
-    def __init__(self, tree: Tree, words: Words) -> None:
-        self.tree, self._words = tree, words
+    def __init__(self, learning: Learning, words: Words) -> None:
+        self.tree = tree = learning.finish()
+        self._learning, self._words = learning, words
+        learning.check_forces()
         self.classes = tuple(tree.data.classes[label] for label in tree.class_order)
         self.notes = [words.note(note) for note in tree.data.notes]  # on how the table was read
 
     @property
     def n_leaves(self) -> int:
         return len(self.tree.leaves())
+
+    @property
+    def ccp_alpha(self) -> float | None:
+        """The α that it was pruned at: as given, or as cross-validation chose it."""
+        learning = self._learning
+        if learning.chosen is None:
+            return learning.algorithm.pruning.alpha
+        return float(alpha_text(learning.path.stages, learning.chosen))
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """Accuracy, or root mean squared error, on the training rows and any that are held out."""
+        losses = {
+            role: mean_loss(self.tree, rows) for role, rows in self._learning.study.roles.items()
+        }
+        return {role: float(score(loss, bool(self.classes))) for role, loss in losses.items()}
 
     @property
     def n_nodes(self) -> int:
@@ -154,11 +174,12 @@ class Model:
         return self.tree.predict(features)
 
     def __str__(self) -> str:
-        return "\n".join(tree_lines(self.tree, self._words))
+        return "\n".join(tree_lines(self.tree, self._learning, self._words))
 
 
 def fit(table: Source | Dataset, *, lang: str = "en", **options: Any) -> Model:
     """Grow a whole tree. The options are those of `dtree fit`."""
     with _in_words(lang) as words:
         data, settings = _problem(table, options)
-        return Model(learn(data, settings.resolve(data)), words)
+        algorithm = settings.resolve(data)
+        return Model(Learning(Study(data, algorithm, look_ahead=True), algorithm), words)

@@ -71,9 +71,22 @@ growing_options = _options(
     click.option("--min-impurity-decrease", type=float, help="As in scikit-learn."),
     click.option("--purity", type=float, help="Stop when one class has this share."),
     click.option("--cp", type=float, help="As in rpart."),
-    click.option("--prune", metavar="none|pessimistic|cost-complexity", help="How to prune."),
+    click.option(
+        "--prune",
+        metavar="none|pre|reduced-error|pessimistic|cost-complexity",
+        help="How to prune.",
+    ),
     click.option("--ccp-alpha", type=float, help="Prune by cost-complexity, as in scikit-learn."),
     click.option("--confidence", type=float, help="Of pessimistic pruning. Default: 0.25."),
+    click.option("--strict", is_flag=True, default=None, help="Reduced-error: a tie keeps."),
+    click.option("--cost", metavar="impurity|errors", help="Of cost-complexity pruning."),
+    click.option("--rule", metavar="min|1se", help="How cross-validation chooses α."),
+    click.option("--validation", type=float, help="Share of rows that judge cuts. Default: 0.3."),
+    click.option("--validation-rows", metavar="ROWS", help="Those rows by hand, as 4,5,11-13."),
+    click.option("--test", type=float, help="Share of rows kept for a final test. Default: 0."),
+    click.option("--test-rows", metavar="ROWS", help="Those rows by hand."),
+    click.option("--folds", type=int, help="Of cross-validation. Default: 10."),
+    click.option("--seed", type=int, help="Of the draw of rows and folds. Default: 0."),
     click.option("--raising/--no-raising", default=None, help="Subtree raising. Default: on."),
 )
 
@@ -196,7 +209,8 @@ def fit(table: str, lang: str, as_json: bool, **options: Any) -> None:
         predictions = model.predict(read).tolist()
     root = split_record(model.tree.root.split, Names(model.tree, words))
     sizes = {"nodes": model.n_nodes, "leaves": model.n_leaves, "depth": model.depth}
-    click.echo(_json(sizes | {"root": root, "predictions": predictions}))
+    pruning = {"ccp_alpha": model.ccp_alpha, "scores": model.scores}
+    click.echo(_json(sizes | {"root": root} | pruning | {"predictions": predictions}))
 
 
 if __name__ == "__main__":

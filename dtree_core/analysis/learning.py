@@ -1,43 +1,107 @@
 """Learning a tree from start to end: growth, then each pruning pass, as one run of steps."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
 
+from dtree_core.analysis.cross_validation import Curve, Progress, alpha_curve
+from dtree_core.analysis.holdout import split_rows, weighed_like
+from dtree_core.analysis.validation import pre_pruning, reduced_error
 from dtree_core.data.dataset import Dataset
 from dtree_core.data.notes import Refusal
-from dtree_core.trees.algorithm import Algorithm
+from dtree_core.trees.algorithm import Algorithm, Pruning
 from dtree_core.trees.builder import Growth
-from dtree_core.trees.pruning.cost_complexity import cost_complexity
+from dtree_core.trees.pruning.cost_complexity import Stage, cost_complexity, stages, weakest_links
 from dtree_core.trees.pruning.draft import Draft
+from dtree_core.trees.pruning.passes import own_passes
 from dtree_core.trees.pruning.pessimistic import pessimistic
-from dtree_core.trees.pruning.training_errors import collapse, complexity
+from dtree_core.trees.scoreboard import Scoreboards
 from dtree_core.trees.steps import Detail, Kind, Step, Verdict
 from dtree_core.trees.tree import Tree
 
 
-class Learning:
+class Study:
+    """A tree grown once on its training rows, which can then be pruned in any number of ways."""
+
     def __init__(self, data: Dataset, algorithm: Algorithm, look_ahead: bool = False) -> None:
-        self.growth = Growth(data, algorithm, look_ahead)
-        self.algorithm, self.draft = algorithm, Draft(self.growth.tree)
-        pruning = algorithm.pruning
-        self.passes = ["collapse"] * algorithm.rules.collapse + ["cp"] * (
-            algorithm.limits.cp is not None
+        self.training, *held = split_rows(data, algorithm.holdout)
+        self.validation, self.test = (
+            rows and weighed_like(rows, self.training, algorithm) for rows in held
         )
-        self.passes += [pruning.method] * (pruning.method != "none")
+        self.growth = Growth(self.training, replace(algorithm, pruning=Pruning()), look_ahead)
+        self.boards = Scoreboards(self.growth.ranks)
+        self.paths: dict[Hashable, AlphaPath] = {}
+
+    @property
+    def roles(self) -> dict[str, Dataset]:
+        roles = {
+            "training": self.growth.tree.data,
+            "validation": self.validation,
+            "test": self.test,
+        }
+        return {role: rows for role, rows in roles.items() if rows}
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        """Grow it whole, and keep every step but the candidates'."""
+        with collector_paused():
+            return list(self.growth.steps(Detail.NODE))
+
+
+class AlphaPath(NamedTuple):
+    stages: list[Stage]
+    curve: Curve | None  # unless there is only one stage
+
+
+class Learning:
+    def __init__(
+        self, study: Study, algorithm: Algorithm, progress: Progress | None = None
+    ) -> None:
+        self.study, self.growth, self.algorithm = study, study.growth, algorithm
+        self.draft, self._progress = Draft(self.growth.tree), progress
+        method = algorithm.pruning.method
+        self.passes = own_passes(self.draft) | ({} if method == "none" else {method: self._prune()})
+        self.begun = 0  # the first step of the method that was asked for
+        self.chosen: int | None = None  # the stage, if cross-validation chose one
 
     def steps(self, detail: Detail = Detail.CANDIDATE) -> Iterator[Step]:
         yield from self.growth.steps(detail)
+        yield from self.pruning_steps()
+
+    def pruning_steps(self) -> Iterator[Step]:
+        """All that follows growth."""
         number = self.growth.n_steps
         if self.passes:
             yield Step(number, Kind.GROWN, self.draft.root)
             number += 1
-        for name in self.passes:
-            for verdict in self._verdicts(name):
+        for name, verdicts in self.passes.items():
+            self.begun = number
+            for verdict in verdicts:
                 self.draft.apply(verdict, number)
                 yield Step(number, verdict.kind, verdict.node, verdict=verdict)
                 number += 1
+            if name == "cost-complexity" and self.chosen is not None:
+                n_cuts = sum(len(stage.cuts) for stage in self.path.stages[: self.chosen + 1])
+                self.draft.go_back(self.begun + n_cuts, number)
         yield Step(number, Kind.DONE, self.draft.root)
+
+    @property
+    def path(self) -> AlphaPath:
+        """The cost-complexity path, cross-validated."""
+        cost, paths = self.algorithm.pruning.cost, self.study.paths
+        if cost not in paths:
+            path = stages(self.draft.before(self.begun), cost)
+            with collector_paused():
+                curve = (
+                    alpha_curve(self.study.training, self.algorithm, path, self._progress)
+                    if path[1:]
+                    else None
+                )
+            paths[cost] = AlphaPath(path, curve)
+        return paths[cost]
 
     def check_forces(self) -> None:
         """Refuse a forced split that the grown tree had no place for."""
@@ -49,25 +113,26 @@ class Learning:
                     path = ".".join(map(str, force.path)) or "root"
                     raise Refusal("option.force_unmet", column=column, path=path)
 
-    def _verdicts(self, name: str) -> Iterator[Verdict]:
-        pruning, draft = self.algorithm.pruning, self.draft
-        if name == "collapse":
-            return collapse(draft)
-        if name == "cp":
-            return complexity(draft, self.algorithm.limits.cp or 0.0)
-        if name == "pessimistic":
-            return pessimistic(draft, pruning.confidence, pruning.raising)
-        return cost_complexity(draft, pruning.alpha) if pruning.alpha else iter(())
+    def _prune(self) -> Iterator[Verdict]:
+        pruning, draft, held = self.algorithm.pruning, self.draft, self.study.validation
+        if pruning.method == "pessimistic":
+            yield from pessimistic(draft, pruning.confidence, pruning.raising)
+        elif held and pruning.method == "reduced-error":
+            yield from reduced_error(draft, held, pruning.strict)
+        elif held:
+            yield from pre_pruning(draft, held)
+        elif pruning.alpha:
+            yield from cost_complexity(draft, pruning.cost, pruning.alpha)
+        elif pruning.alpha is None and (curve := self.path.curve):
+            self.chosen = curve.choose(pruning.rule)
+            yield from weakest_links(draft, pruning.cost)
 
-
-def learn(data: Dataset, algorithm: Algorithm) -> Tree:
-    """The finished tree."""
-    with collector_paused():
-        learning = Learning(data, algorithm, look_ahead=True)
-        for _ in learning.steps(Detail.NONE):
-            pass
-        learning.check_forces()
-        return learning.draft.tree()
+    def finish(self) -> Tree:
+        """The finished tree, with nobody watching."""
+        with collector_paused():
+            for _ in self.steps(Detail.NONE):
+                pass
+            return self.draft.tree()
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from dtree_core.data.dataset import Dataset, Floats, Ints
+from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.rows import Rows
 from dtree_core.trees.tree import Node, Tree
 
@@ -18,59 +19,85 @@ def losses(tree: Tree, predicted: Floats, data: Dataset, at: Ints | slice = slic
     return loss if data.weights is None else loss * data.weights[at]
 
 
-def total_loss(tree: Tree, data: Dataset) -> float:
-    return float(losses(tree, tree.predict(data.features), data).sum())
+def mean_loss(tree: Tree, data: Dataset) -> float:
+    return float(losses(tree, tree.predict(data.features), data).sum()) / data.weight
 
 
-def score(loss: Floats | float, data: Dataset) -> Floats:
-    """Accuracy, or root mean squared error, from the loss summed over the rows."""
-    mean = np.maximum(loss, 0.0) / (len(data) if data.weights is None else data.weights.sum())
-    return 1 - mean if data.classes else np.sqrt(mean)
+def score(loss: Floats | float, classes: bool) -> Floats:
+    """Accuracy, or root mean squared error, from the loss a row."""
+    mean = np.maximum(loss, 0.0)
+    return np.asarray(1 - mean if classes else np.sqrt(mean))
 
 
 class Ledger:
     """Some rows' predictions, kept up to date as subtrees are cut. They go down the tree once."""
 
-    def __init__(self, tree: Tree, data: Dataset) -> None:
-        self._tree, self._data = tree, data
-        self.reached: dict[Node, Rows] = {}
-        self._ends: dict[Node, Rows] = {}
-        self._cut: set[Node] = set()
+    def __init__(self, draft: Draft, data: Dataset) -> None:
+        self._tree, self._data = draft.grown, data
+        self._reached: dict[Node, Rows] = {}
+        self._staying: dict[Node, Rows] = {}  # at a node that is split, for want of a branch
+        self._leaves: set[Node] = set()
+        for node, rows, ending in self._tree.visit(data.features):
+            self._reached[node] = rows
+            if not draft.children(node):
+                self._leaves.add(node)
+            if ending and node.children:
+                self._staying[node] = ending
         self._predicted = np.zeros((len(data), len(data.classes) or 1))
-        for node, rows, ending in tree.visit(data.features):
-            self.reached[node] = rows
-            if ending:
-                self._end(node, ending)
-        self._loss = losses(tree, self._predicted, data)
+        self._say(self._predicted, self._tree.root, 1.0)
+        self.losses = losses(self._tree, self._predicted, data)
 
     @property
     def loss(self) -> float:
-        return float(self._loss.sum())
+        return float(self.losses.sum())
 
-    def _end(self, node: Node, rows: Rows, sign: float = 1.0) -> None:
-        self._ends[node] = rows
-        self._predicted[rows.at] += sign * rows.shares[:, None] * self._tree.value(node)
+    def rows(self, node: Node) -> Ints:
+        return self._reached[node].at if node in self._reached else np.zeros(0, np.intp)
+
+    def _say(self, predicted: Floats, top: Node, sign: float) -> None:
+        """Add what a subtree predicts for its rows, or take it back."""
+        stack = [top]
+        while stack:
+            node = stack.pop()
+            ending = (self._reached if node in self._leaves else self._staying).get(node)
+            if ending:
+                predicted[ending.at] += sign * ending.shares[:, None] * self._tree.value(node)
+            if node in self._reached and node not in self._leaves:
+                stack.extend(node.children)
+
+    def _become(self, node: Node, leaves: set[Node]) -> None:
+        self._say(self._predicted, node, -1.0)
+        self._leaves.discard(node)
+        self._leaves |= leaves
+        self._say(self._predicted, node, 1.0)
+        at = self.rows(node)
+        self.losses[at] = losses(self._tree, self._predicted[at], self._data, at)
 
     def cut(self, node: Node) -> None:
-        stack = [node]
-        while stack:  # take back what the subtree said
-            below = stack.pop()
-            if below in self._ends:
-                self._end(below, self._ends[below], -1.0)
-                del self._ends[below]
-            if below in self.reached and below not in self._cut:
-                self._cut.add(below)
-                stack.extend(below.children)
-        if rows := self.reached.get(node):
-            self._end(node, rows)
-            self._loss[rows.at] = losses(self._tree, self._predicted[rows.at], self._data, rows.at)
+        """Make a leaf of a node that is still on the tree."""
+        if node in self._reached:
+            self._become(node, {node})
+
+    def split(self, node: Node) -> None:
+        """Give a leaf its branches back, as leaves."""
+        self._become(node, set(node.children))
+
+    def losses_if_cut(self, node: Node) -> Floats:
+        """Of the rows that reach the node."""
+        at = self.rows(node)
+        predicted, now = self._predicted[at], self.losses[at]
+        self.cut(node)
+        tried = self.losses[at]
+        self._leaves.discard(node)
+        self._predicted[at], self.losses[at] = predicted, now
+        return tried
 
 
-def path_scores(tree: Tree, path: Iterable[Sequence[Node]], data: Dataset) -> Floats:
-    """The score after each group of cuts."""
-    ledger, totals = Ledger(tree, data), []
+def path_losses(draft: Draft, path: Iterable[Sequence[Node]], data: Dataset) -> Floats:
+    """The loss a row after each group of cuts."""
+    ledger, totals = Ledger(draft, data), []
     for cuts in path:
-        for node in cuts:
+        for node in sorted(cuts, key=lambda node: -node.depth):
             ledger.cut(node)
         totals.append(ledger.loss)
-    return score(np.array(totals), data)
+    return np.asarray(np.divide(totals, data.weight))

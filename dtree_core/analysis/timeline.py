@@ -6,24 +6,25 @@ from itertools import pairwise
 
 import numpy as np
 
-from dtree_core.analysis.learning import Learning, collector_paused
-from dtree_core.data.dataset import Dataset
+from dtree_core.analysis.cross_validation import Progress
+from dtree_core.analysis.learning import Learning, Study
 from dtree_core.trees.algorithm import Algorithm, Order
-from dtree_core.trees.scoreboard import Scoreboards
-from dtree_core.trees.steps import Detail, Kind, Step
+from dtree_core.trees.pruning.draft import Draft
+from dtree_core.trees.steps import Kind, Step
 from dtree_core.trees.tree import Node
 
 STRIDES = ("threshold", "candidate", "node", "level")
 
 
 class Timeline:
-    def __init__(self, data: Dataset, algorithm: Algorithm) -> None:
-        with collector_paused():
-            self.learning = Learning(data, algorithm, look_ahead=True)
-            self._steps = list(self.learning.steps(Detail.NODE))
-        growth = self.learning.growth
-        self.tree, self.boards, self.grown = growth.tree, Scoreboards(growth.ranks), growth.n_steps
-        self.pruning = self._steps[bisect_left(self._steps, self.grown, key=_number) :]
+    def __init__(
+        self, study: Study, algorithm: Algorithm, progress: Progress | None = None
+    ) -> None:
+        growing = study.steps
+        self.learning = Learning(study, algorithm, progress)
+        self.pruning = list(self.learning.pruning_steps())
+        self._steps = growing + self.pruning
+        self.tree, self.boards, self.grown = study.growth.tree, study.boards, study.growth.n_steps
         self.raises = [step.number for step in self.pruning if step.kind is Kind.RAISE]
         self._numbers = [step.number for step in self._steps]
         self.last = self._numbers[-1]
@@ -76,6 +77,9 @@ class Timeline:
         """The nodes made but not yet opened, in the order in which they will be."""
         later = step.node.id + 1
         return (np.flatnonzero(self._born[later:] <= step.number) + later).tolist()
+
+    def after_step(self, number: int) -> Draft:
+        return self.learning.draft.before(number + 1)
 
     def level_ended_by(self, step: Step) -> list[Node]:
         """When growing level by level, the nodes of the level under the root that a step ends."""

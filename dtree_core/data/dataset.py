@@ -29,6 +29,11 @@ class Column:
     def numeric(self) -> bool:
         return self.labels is None
 
+    def texts(self) -> list[str]:
+        """Of a column of names or whole numbers, with no gaps."""
+        codes = self.values.astype(np.intp).tolist()
+        return [self.labels[code] for code in codes] if self.labels else list(map(str, codes))
+
     def codes(self) -> Ints:
         return np.arange(len(self.labels or ()))
 
@@ -64,6 +69,10 @@ class Dataset:
     @property
     def classes(self) -> tuple[str, ...]:
         return self.target.labels or ()
+
+    @property
+    def weight(self) -> float:
+        return len(self) if self.weights is None else float(self.weights.sum())
 
     @cached_property
     def all_numeric(self) -> bool:

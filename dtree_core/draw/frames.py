@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -12,6 +13,7 @@ from uuid import uuid4
 import plotly.graph_objects as go
 
 from dtree_core.analysis.timeline import STRIDES, Timeline
+from dtree_core.draw import picture as pictures
 from dtree_core.draw.board import leaf_list, scoreboard
 from dtree_core.draw.picture import Picture
 from dtree_core.draw.pseudocode import pseudocode
@@ -21,10 +23,14 @@ from dtree_core.draw.scene import Scene
 from dtree_core.draw.sides import sides_panel
 from dtree_core.draw.style import render
 from dtree_core.draw.threshold_chart import threshold_chart
+from dtree_core.explain import numbers
 from dtree_core.explain.story import Narrator, Story
 from dtree_core.explain.summary import describe
+from dtree_core.explain.verdicts import kept_leaves, link_digits
 from dtree_core.explain.words import Words
 from dtree_core.trees.algorithm import Force
+from dtree_core.trees.pruning.cost_complexity import Links
+from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.splits import BySubset, ByThreshold
 from dtree_core.trees.steps import Kind, Step
 from dtree_core.trees.tree import Tree
@@ -32,8 +38,7 @@ from dtree_core.trees.tree import Tree
 Json = dict[str, Any]
 AHEAD, BEHIND = 32, 10  # frames sent around the step asked for
 SHORT = 64  # a lesson of up to this many steps is sent whole
-MOST_TICKS, MOST_KEYS = 60, 12
-FEW_NODES = 40  # a larger tree ends without its ghosts
+MOST_TICKS, MOST_KEYS = 40, 12
 SLOTS = ("overlay", "sides", "chart", "rows", "code", "board")
 # A step, then perhaps one of its parts, or a threshold that someone typed.
 ADDRESS = re.compile(r"(\d{1,12})(?:\.(\d{1,12})|~([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?))?")
@@ -43,32 +48,52 @@ def address(step: Step) -> str:
     return str(step.number) if step.part is None else f"{step.number}.{step.part}"
 
 
-def shell(tree: Tree, words: Words, last: int | None = None, ticks: list[int] | None = None) -> str:
+def _shell(
+    tree: Tree, words: Words, first: int = 0, last: int | None = None, ticks: Sequence[int] = ()
+) -> str:
     """The player's panels and buttons. With no last step, the tree alone."""
-    method = describe(tree, words)
     legend = render("legend.html", classes=tree.data.classes, most=MOST_KEYS)
-    return render(
-        "player.html",
-        words=words,
-        legend=legend,
-        method=method,
-        last=last,
-        ticks=ticks,
-        strides=STRIDES,
-    )
+    steps = {"first": first, "last": last, "ticks": ticks, "strides": STRIDES}
+    return render("player.html", words=words, legend=legend, method=describe(tree, words), **steps)
+
+
+def still_window(name: str, draft: Draft, number: int, words: Words) -> Json:
+    """One of a series of finished trees, for a player with no steps of its own."""
+    picture = pictures.finished(str(number), draft, words)
+    view = picture.view_of(picture.tree.root)
+    scene = picture.scene_id(view)
+    frame = {
+        "step": number,
+        "node": picture.tree.root.id,
+        "scene": scene,
+        "focus": None,
+        "slots": {},
+    }
+    shown = {"frames": {scene: frame}, "scenes": {scene: picture.scene(view).json}, "show": scene}
+    return {"id": name, "shell": _shell(picture.tree, words), **shown}
 
 
 class Frames:
-    """One timeline, in one language."""
+    """One timeline, in one language. With `pruning`, only what follows growth."""
 
-    def __init__(self, timeline: Timeline, words: Words) -> None:
+    def __init__(self, timeline: Timeline, words: Words, pruning: bool = False) -> None:
         self.id, self.timeline = uuid4().hex, timeline
+        self.first = timeline.grown if pruning else 0
         self._narrator = Narrator(timeline.learning, timeline.boards, words)
-        self._frame = lru_cache(maxsize=256)(self._render)
+        self._frame = lru_cache(maxsize=256)(lambda key: self._render(self.find(key)))
         self._picture = lru_cache(maxsize=8)(self._draw)
-        nodes = timeline.nodes if len(timeline.nodes) <= MOST_TICKS else []
-        ticks = [node.first_step for node in nodes if node.children]
-        self._shell = shell(timeline.tree, words, timeline.last, ticks)
+        ticks = [node.first_step for node in timeline.nodes if node.children]
+        if pruning:
+            ticks = [
+                step.number for step in timeline.pruning if step.kind in (Kind.CUT, Kind.RAISE)
+            ]
+        self._shell = _shell(
+            timeline.tree,
+            words,
+            self.first,
+            timeline.last,
+            ticks if len(ticks) <= MOST_TICKS else [],
+        )
 
     def address(self, wanted: str) -> str:
         return address(self.find(wanted))
@@ -77,9 +102,9 @@ class Frames:
         """The step at an address, or the first if it is none."""
         typed = unicodedata.normalize("NFKC", wanted).replace("−", "-").replace(",", ".")
         if not (match := ADDRESS.fullmatch(typed.replace(" ", ""))):
-            return self.timeline.step(0)
+            return self.timeline.step(self.first)
         number, part, threshold = match.groups()
-        step = self.timeline.step(int(number), int(part) if part else None)
+        step = self.timeline.step(max(int(number), self.first), int(part) if part else None)
         if threshold and step.candidate is not None:
             board = self.timeline.boards.at(step.node)
             if isinstance(board.candidates[step.candidate].split, ByThreshold):
@@ -91,22 +116,26 @@ class Frames:
         """The frames around a step, with their scenes. While dragging, a `short` one is quicker."""
         timeline, centre = self.timeline, self.find(wanted)
         steps = [centre]
-        for move, most in ((timeline.after, AHEAD), (timeline.before, BEHIND)):
+        for move, most in ((timeline.after, AHEAD), (self._before, BEHIND)):
             step: Step | None = centre
             for _ in range(1 if short else most):
                 if step := step and move(step, stride):
                     steps.append(step)
-        if timeline.last < SHORT and not short:
-            steps += map(timeline.step, range(timeline.last + 1))
-        frames = {address(step): self._frame(step) for step in steps}
+        if timeline.last - self.first < SHORT and not short:
+            steps += map(timeline.step, range(self.first, timeline.last + 1))
+        frames = {key: self._frame(key) for key in map(address, steps)}
         return {
             "id": self.id,
             "shell": self._shell,
+            "first": self.first,
             "last": timeline.last,
             "found": {wanted: address(centre)},
             "frames": {key: frame for key, (frame, _) in frames.items()},
             "scenes": {frame["scene"]: scene.json for frame, scene in frames.values()},
         }
+
+    def _before(self, step: Step, stride: str) -> Step | None:
+        return self.timeline.before(step, stride) if step.number > self.first else None
 
     def force(self, step: Step) -> Force:
         """The choice of the split that a candidate step shows."""
@@ -127,23 +156,21 @@ class Frames:
         return region_map(picture.tree, lambda node: picture.is_split(node, step.number), current)
 
     def picture(self, step: Step) -> Picture:
-        timeline = self.timeline
-        if (
-            step.kind is Kind.DONE
-            and timeline.learning.draft.cut_at
-            and len(timeline.nodes) > FEW_NODES
-        ):
-            return self._picture(None)
-        return self._picture(bisect_left(timeline.raises, step.number))
+        if step.kind is Kind.DONE and self.timeline.learning.passes:
+            return self._picture("finished")
+        if step.verdict and step.verdict.method == "pre":
+            return self._picture("pre")
+        return self._picture(bisect_left(self.timeline.raises, step.number))
 
-    def _draw(self, raises: int | None) -> Picture:
-        """The tree after so many subtrees were raised; with None, the finished tree alone."""
-        timeline, draft = self.timeline, self.timeline.learning.draft
-        if raises is not None:
-            draft = draft.before([*timeline.raises, timeline.last][raises])
-        return Picture(
-            str(raises), draft, self._narrator.words, ghosts=raises is not None, growing=raises == 0
-        )
+    def _draw(self, which: int | str) -> Picture:
+        """A number counts the subtrees raised so far."""
+        timeline, learning, words = self.timeline, self.timeline.learning, self._narrator.words
+        if isinstance(which, int):
+            draft = learning.draft.before([*timeline.raises, timeline.last][which])
+            return pictures.stepping(str(which), draft, words, growing=not (which or self.first))
+        if which == "pre":
+            return pictures.top_down(learning.draft, learning.begun, words)
+        return pictures.finished(which, learning.draft, words)
 
     def _render(self, step: Step) -> tuple[Json, Scene]:
         timeline, story, picture = self.timeline, self._narrator.tell(step), self.picture(step)
@@ -160,14 +187,17 @@ class Frames:
             slots |= self._growing(step, story)
             slots["overlay"], focus = scene.overlay(node, step.number, story.candidate)
         elif step.verdict:
-            draft = timeline.learning.draft.before(step.number)
-            slots["overlay"], focus = scene.subtree(node, {n.id for n in draft.walk(step.node)})
-            slots["sides"] = sides_panel(names, draft, step)
+            leaves = kept_leaves(timeline.learning.draft, step)
+            live = {above.id for leaf in leaves for above in leaf.path()[node.depth :]}
+            slots["overlay"], focus = scene.subtree(node, live, self._strengths(step, scene))
+            slots["sides"] = sides_panel(names, timeline.learning, step)
             slots["rows"] = rows_panel(names, step.node, timeline.boards.rows(step.node), None)
-            slots["board"] = leaf_list(names, draft.leaves(step.node), None, linked=False)
+            slots["board"] = leaf_list(names, leaves, None, linked=False)
         else:
-            leaves = timeline.learning.draft.before(step.number).leaves()
-            slots["board"] = leaf_list(names, leaves, None, linked=step.number == timeline.grown)
+            leaves = (timeline.learning.draft if step.kind is Kind.DONE else timeline.tree).leaves()
+            slots["board"] = leaf_list(
+                names, leaves, None, linked=not (self.first or timeline.learning.passes)
+            )
         facts = {
             "words": names.words,
             "weight": step.node.voters.weight,
@@ -177,7 +207,7 @@ class Frames:
         moves = {
             stride: [
                 to and address(to)
-                for to in (timeline.before(step, stride), timeline.after(step, stride))
+                for to in (self._before(step, stride), timeline.after(step, stride))
             ]
             for stride in STRIDES
         }
@@ -188,6 +218,20 @@ class Frames:
             "focus": focus,
         }
         return frame | {"slots": slots, "moves": moves}, scene
+
+    def _strengths(self, step: Step, scene: Scene) -> dict[int, str]:
+        """g(t) of each node that is drawn, if the step is the cut of the weakest link."""
+        if not step.verdict or step.verdict.method != "cost-complexity":
+            return {}
+        learning = self.timeline.learning
+        top = next(node for node in step.node.path() if node.id == next(iter(scene.boxes)).id)
+        links = Links(learning.draft.before(step.number), learning.algorithm.pruning.cost, top)
+        drawn = {node.id for node in scene.boxes}
+        strengths = {node: links.g(node) for node in links.inner if node.id in drawn}
+        return {
+            node.id: f"g = {numbers.fixed(g, link_digits(g, links.as_leaf[node]))}"
+            for node, g in strengths.items()
+        }
 
     def _growing(self, step: Step, story: Story) -> dict[str, str]:
         timeline, names, node = self.timeline, self._narrator.names, step.node

@@ -1,49 +1,93 @@
 """A tree ready to draw at any step: folded into views, each laid out when it is first needed."""
 
-import math
+from collections.abc import Callable
 from functools import lru_cache
 
 from dtree_core.draw.folding import Folding, View
-from dtree_core.draw.scene import Scene, Times
+from dtree_core.draw.scene import NEVER, Scene, Times
 from dtree_core.explain.names import Names
 from dtree_core.explain.words import Words
 from dtree_core.trees.pruning.draft import Draft
-from dtree_core.trees.tree import Node
+from dtree_core.trees.tree import Node, Tree
+
+FEW_NODES = 40  # a larger tree ends with only the first level of its ghosts
 
 
 class Picture:
-    """A draft's tree, with cut branches as ghosts or gone. It lasts until a subtree is raised."""
+    """`times` gives a node's steps from its parent's. Nodes are known by their ids."""
 
-    def __init__(self, name: str, draft: Draft, words: Words, ghosts: bool, growing: bool) -> None:
-        self.name, self.tree = name, draft.tree(ghosts)
-        self._names, self._folding = Names(self.tree, words), Folding(self.tree.root)
-        self._growing = growing
+    def __init__(
+        self,
+        name: str,
+        tree: Tree,
+        words: Words,
+        times: Callable[[Node, Times], Times],
+        provisional: bool = False,
+    ) -> None:
+        self.name, self.tree, self._provisional = name, tree, provisional
+        self._names, self._folding = Names(tree, words), Folding(tree.root)
         self.nodes = {node.id: node for node in self._folding.sizes}
-        cuts = draft.walk(ghosts=True) if ghosts else ()
-        self._cut = {node.id: draft.cut_at[node] for node in cuts if node in draft.cut_at}
+        self._own_times, self._known = times, dict[Node, Times]()
         self.scene = lru_cache(maxsize=16)(self._lay_out)
 
     def view_of(self, node: Node) -> View:
         return self._folding.view_of(self.nodes[node.id])
 
     def is_split(self, node: Node, step: int) -> bool:
-        return node.last_step <= step < self._cut.get(node.id, math.inf)
+        times = self._times(node)
+        return times.done <= step < times.cut
 
     def scene_id(self, view: View) -> str:
         return f"{self.name}.{view.top.id}.{view.run}"
 
     def _lay_out(self, view: View) -> Scene:
-        return Scene(self._names, self._folding, view, self._times)
+        return Scene(self._names, self._folding, view, self._times, self._provisional)
 
     def _times(self, node: Node) -> Times:
-        above = (
-            [self._cut.get(ancestor.id, math.inf) for ancestor in node.path()[:-1]]
-            if self._cut
-            else []
+        if node not in self._known:
+            above = Times()
+            for below in node.path():
+                if below not in self._known:
+                    own = self._own_times(below, above)
+                    self._known[below] = own._replace(gone=min(above.cut, above.gone))
+                above = self._known[below]
+        return self._known[node]
+
+
+def stepping(name: str, draft: Draft, words: Words, growing: bool) -> Picture:
+    """The tree as it grows and is cut, until a subtree is raised. Cut branches stay as ghosts."""
+    cut = {node.id: draft.cut_at[node] for node in draft.walk(ghosts=True) if node in draft.cut_at}
+
+    def times(node: Node, above: Times) -> Times:
+        if not growing:
+            return Times(cut=cut.get(node.id, NEVER))
+        return Times(above.done, node.last_step, cut.get(node.id, NEVER), first=node.first_step)
+
+    return Picture(name, draft.tree(ghosts=True), words, times)
+
+
+def top_down(draft: Draft, begun: int, words: Words) -> Picture:
+    """Pre-pruning: a node's children appear when its split is tried, as ghosts if it is refused."""
+    cut, split = (
+        {node.id: step for node, step in at.items() if step >= begun}
+        for at in (draft.cut_at, draft.split_at)
+    )
+
+    def times(node: Node, above: Times) -> Times:
+        born = min(above.done, above.cut)
+        return Times(
+            born, split.get(node.id, NEVER) if node.children else born, cut.get(node.id, NEVER)
         )
-        gone = min(above, default=math.inf)
-        times = Times(cut=self._cut.get(node.id), gone=None if gone == math.inf else int(gone))
-        if not self._growing:
-            return times
-        born = node.parent.last_step if node.parent else -1
-        return times._replace(born=born, done=node.last_step, first=node.first_step)
+
+    return Picture("pre", draft.before(begun - 1).tree(), words, times, provisional=True)
+
+
+def finished(name: str, draft: Draft, words: Words) -> Picture:
+    """A tree as it stands, with ghosts of what was cut from it."""
+    cut = [leaf for leaf in draft.leaves() if leaf.children]
+    ids, whole = {node.id for node in cut}, Draft(draft.tree(ghosts=True))
+    if len(nodes := list(whole.walk())) > FEW_NODES:
+        whole.cut_at = {child: 0 for node in nodes if node.id in ids for child in node.children}
+    return Picture(
+        name, whole.tree(), words, lambda node, _: Times(cut=-1 if node.id in ids else NEVER)
+    )

@@ -1,7 +1,6 @@
 """What a tree predicts over its one or two numeric columns, as a Plotly chart."""
 
 from collections.abc import Callable, Iterator
-from html import escape
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,7 @@ import plotly.graph_objects as go
 from plotly.colors import sample_colorscale
 
 from dtree_core.data.dataset import Dataset, Floats, Ints
-from dtree_core.draw.style import ACCENT, GREY, SYMBOLS, colour, shorten
+from dtree_core.draw.style import ACCENT, GREY, SYMBOLS, chart_text, colour
 from dtree_core.trees.splits import ByThreshold
 from dtree_core.trees.tree import Node, Tree
 
@@ -57,11 +56,11 @@ def _outline(boxes: list[Region]) -> dict[str, list[float | None]]:
 
 
 def _title(name: str) -> dict[str, object]:
-    return {"text": escape(shorten(name, 16), quote=False), "font": {"size": 14}, "standoff": 4}
+    return {"text": chart_text(name, 12), "font": {"size": 14}, "standoff": 10}
 
 
 def region_map(
-    tree: Tree, is_split: Callable[[Node], bool], current: Node | None = None
+    tree: Tree, is_split: Callable[[Node], bool], current: Node | None = None, title: str = ""
 ) -> go.Figure:
     """With one column, the other axis is the target, and a regression tree is a step curve."""
     data, figure = tree.data, go.Figure()
@@ -130,6 +129,7 @@ def region_map(
             "range": [a, b],
             "tickfont": {"size": 13},
             "showgrid": False,
+            "automargin": True,
             "zeroline": False,
         }
         for column, a, b in zip(axes, low, high, strict=True)
@@ -137,12 +137,13 @@ def region_map(
     if labels_of := axes[1].labels:
         y_axis |= {
             "tickvals": axes[1].codes(),
-            "ticktext": [escape(shorten(t, 8), quote=False) for t in labels_of],
+            "ticktext": [chart_text(t, 8) for t in labels_of],
         }
     return figure.update_layout(
         xaxis=x_axis,
         yaxis=y_axis,
         showlegend=False,
+        title={"text": title, "font": {"size": 14}, "x": 0.55, "xanchor": "center", "y": 0.98},
         dragmode=False,
-        margin={"l": 0, "r": 0, "t": 0, "b": 0},
+        margin={"l": 0, "r": 0, "t": 22 if title else 0, "b": 0},
     )

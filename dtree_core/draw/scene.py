@@ -21,6 +21,7 @@ from dtree_core.trees.tree import Node
 TITLE, TEXT = 15, 14  # font sizes
 NARROWEST, NARROWEST_PREVIEW = 100, 78
 PREVIEW_BRANCHES = 6
+NEVER = 10**12  # a step that does not come
 PANEL_WIDTH = 590  # on the smallest projector
 
 
@@ -29,8 +30,8 @@ class Times(NamedTuple):
 
     born: int = -1
     done: int = -1
-    cut: int | None = None
-    gone: int | None = None
+    cut: int = NEVER
+    gone: int = NEVER
     first: int | None = None  # where a click on it leads
 
 
@@ -78,8 +79,14 @@ def _text(full: str, ems: float) -> Text:
 
 class Scene:
     def __init__(
-        self, names: Names, folding: Folding, view: View, times: Callable[[Node], Times]
+        self,
+        names: Names,
+        folding: Folding,
+        view: View,
+        times: Callable[[Node], Times],
+        provisional: bool,
     ) -> None:
+        self._provisional = provisional  # a node that is not yet decided is shown as a leaf
         self.names, self.tree, self.words = names, names.tree, names.words
         top, opened = folding.drawn(view)
         self.boxes: dict[Node, Box] = {}
@@ -97,7 +104,7 @@ class Scene:
         # Children too far apart to be seen together hang under their parent for one step more.
         self._spread = {n for n in opened if n.children and _width(self.around(n)) > PANEL_WIDTH}
         for node, box in self.boxes.items():
-            if node.parent in self._spread and box.times.born >= 0:
+            if node.parent in self._spread and box.times.first is not None:
                 box.times = box.times._replace(born=box.times.born + 1)
 
     @cached_property
@@ -117,9 +124,11 @@ class Scene:
     ) -> Box:
         faces = {}
         if times.done > times.born:
-            faces["waiting"] = self._face(node, "?")
+            faces["waiting"] = (
+                self._leaf(node, why=False) if self._provisional else self._face(node, "?")
+            )
         faces["done"] = self._question(node, node.split) if node.split else self._leaf(node)
-        if times.cut is not None:
+        if times.cut < NEVER:
             faces["cut"] = self._leaf(node)
         above, drawn = node.parent, opened.get(node, ())
         return Box(
@@ -153,10 +162,10 @@ class Scene:
     def _question(self, node: Node, split: Split) -> Face:
         return self._face(node, self.words("node.question", column=self.names.column(split)))
 
-    def _leaf(self, node: Node) -> Face:
+    def _leaf(self, node: Node, why: bool = True) -> Face:
         reason = self.words(f"reason.{node.reason or 'pruned'}")
         title = _text(self.names.prediction(node), 12)
-        caption = f"{self.names.counts(node.tally)} · {reason}"
+        caption = self.names.counts(node.tally) + f" · {reason}" * why
         if not self.tree.data.classes:
             return Face(title, caption, None, leaf=True)
         return Face(title, caption, node.tally, leaf=True, tint=colour(self.tree.label(node)))
@@ -180,16 +189,19 @@ class Scene:
         below = replace(box, y=box.y + LEVEL_HEIGHT, folded=0)  # where its candidates will hang
         return self._lit([lit], hanging, decided), _bounds([box, below, *hanging])
 
-    def subtree(self, node: Node, live: Collection[int]) -> tuple[str, list[float]]:
-        """An outline around each of the `live` nodes under one; and what to keep in view."""
+    def subtree(
+        self, node: Node, live: Collection[int], badges: Mapping[int, str]
+    ) -> tuple[str, list[float]]:
+        """Outlines around the `live` nodes under one, and badges; and what to keep in view."""
         boxes = [box for box in self.boxes.values() if box.id in live]
         near = [box for box in boxes if box.y <= self.boxes[node].y + 2 * LEVEL_HEIGHT]
         focus = next(
             (b for b in (_bounds(near), self.around(node)) if _width(b) <= PANEL_WIDTH), None
         )
+        badged = [(box, badges[box.id]) for box in self.boxes.values() if box.id in badges]
         top = self.boxes[node]
         below = replace(top, y=top.y + LEVEL_HEIGHT)
-        return self._lit([], outlined=boxes), focus or _bounds([top, below])
+        return self._lit([], outlined=boxes, badges=badged), focus or _bounds([top, below])
 
     def _lit(
         self,
@@ -197,6 +209,7 @@ class Scene:
         hanging: Sequence[Box] = (),
         solid: bool = False,
         outlined: Sequence[Box] = (),
+        badges: Sequence[tuple[Box, str]] = (),
     ) -> str:
         return render(
             "overlay.svg",
@@ -204,6 +217,7 @@ class Scene:
             hanging=hanging,
             solid=solid,
             outlined=outlined,
+            badges=badges,
             height=NODE_HEIGHT,
         )
 

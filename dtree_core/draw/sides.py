@@ -1,11 +1,14 @@
 """A pruning step's two sides: the subtree kept, and the leaf that would replace it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from dtree_core.analysis.learning import Learning
+from dtree_core.data.dataset import Floats
 from dtree_core.draw.style import render
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
-from dtree_core.trees.pruning.draft import Draft
+from dtree_core.explain.verdicts import kept_leaves
 from dtree_core.trees.steps import Kind, Step
 from dtree_core.trees.tallies import risk
 from dtree_core.trees.tree import Node
@@ -16,27 +19,49 @@ MOST_LEAVES = 20
 class Side(NamedTuple):
     title: str
     wins: bool
-    leaves: list[tuple[Node, str]]  # each with what it gets wrong
+    leaves: list[tuple[Node, str]]  # each with what it gets wrong in training
     more: int
+    judged: list[tuple[str, str, bool]]  # validation rows: name, result, and whether it differs
 
 
-def sides_panel(names: Names, draft: Draft, step: Step) -> str:
-    words, data = names.words, names.data
+def sides_panel(names: Names, learning: Learning, step: Step) -> str:
+    assert step.verdict
+    words, data, judged, held = (
+        names.words,
+        names.data,
+        step.verdict.judged,
+        learning.study.validation,
+    )
 
-    def side(key: str, leaves: list[Node], wins: bool) -> Side:
+    def error(x: float) -> str:
+        return numbers.fixed(x, numbers.decimals(x))
+
+    def results(losses: Floats) -> list[tuple[str, str, bool]]:
+        assert judged and held
+        marks = [
+            ("✗" if loss else "✓") if data.classes else f": {error(loss)}"
+            for loss in losses.tolist()
+        ]
+        differs = (judged.kept != judged.cut).tolist()
+        return list(zip(held.row_names.take(judged.at).texts(), marks, differs, strict=True))
+
+    def side(kind: Kind, leaves: Sequence[Node]) -> Side:
         wrong = [float(risk(data, leaf.tally)) for leaf in leaves[:MOST_LEAVES]]
         if data.classes:
             texts = [words("side.wrong", n=numbers.count(e)) for e in wrong]
         else:
-            texts = [
-                f"{words('symbol.squared_error')} {numbers.fixed(e, numbers.decimals(e))}"
-                for e in wrong
-            ]
-        shown = list(zip(leaves, texts, strict=False))
-        return Side(words(f"side.{key}", n=len(leaves)), wins, shown, len(leaves) - len(shown))
+            texts = [f"{words('symbol.squared_error')} {error(e)}" for e in wrong]
+        assert step.verdict
+        title = words(f"side.{kind}{'_split' * (step.verdict.method == 'pre')}", n=len(leaves))
+        rows = results(judged.kept if kind is Kind.KEEP else judged.cut) if judged else []
+        return Side(
+            title,
+            step.kind is kind,
+            list(zip(leaves, texts, strict=False)),
+            len(leaves) - len(texts),
+            rows,
+        )
 
-    sides = [
-        side("keep", draft.leaves(step.node), step.kind is Kind.KEEP),
-        side("cut", [step.node], step.kind is Kind.CUT),
-    ]
-    return render("sides.html", sides=sides, names=names)
+    sides = [side(Kind.KEEP, kept_leaves(learning.draft, step)), side(Kind.CUT, [step.node])]
+    more_rows = judged.n - len(judged.at) if judged else 0
+    return render("sides.html", sides=sides, names=names, more_rows=more_rows)

@@ -1,5 +1,6 @@
 """Colours, marks, text sizes and templates: what every drawing shares."""
 
+import html
 import unicodedata
 from pathlib import Path
 from typing import Any
@@ -62,6 +63,11 @@ def shorten(text: str, ems: float) -> str:
         if used > ems:
             return text[: max(end - 1, 1)] + "…"
     return text
+
+
+def chart_text(text: str, ems: float) -> str:
+    """Plotly reads tags and entities in its labels."""
+    return html.escape(shorten(text, ems), quote=False)
 
 
 _templates = jinja2.Environment(

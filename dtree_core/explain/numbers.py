@@ -57,8 +57,6 @@ def between(low: float, x: float, high: float, significant: int) -> str:
 
 def at_least(low: float, below: float) -> str:
     """A short number from `low` up to but not including `below`."""
-    if not low:
-        return "0+"
     for digits in range(3, 17):
         short = float(Context(digits, ROUND_CEILING).create_decimal(f"{low:.14g}"))
         if short < below:

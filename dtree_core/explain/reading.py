@@ -28,7 +28,7 @@ def column_summary(column: Column, words: Words) -> str:
 def target_summary(data: Dataset, words: Words) -> str:
     if not data.classes:
         return column_summary(data.target, words)
-    counts = np.bincount(data.target.values.astype(np.intp)).tolist()
+    counts = np.bincount(data.target.values.astype(np.intp), minlength=len(data.classes)).tolist()
     return words.join(
         words("node.class_count", n=n, label=label)
         for n, label in zip(counts, data.classes, strict=True)

@@ -65,7 +65,9 @@ def record(step: Step, narrator: Narrator) -> dict[str, Any]:
         if verdict.method in _THIRD and math.isfinite(verdict.bar):
             fields[_THIRD[verdict.method]] = verdict.bar
     elif step.kind in (Kind.GROWN, Kind.DONE):
-        fields["leaves"] = len(narrator.learning.draft.before(step.number).leaves())
+        fields["leaves"] = len(
+            (narrator.learning.draft if step.kind is Kind.DONE else narrator.tree).leaves()
+        )
     else:
         fields |= _node_record(node, names)
     if step.kind is Kind.LEAF:

@@ -146,8 +146,8 @@ class Narrator:
 
     def _whole(self, step: Step) -> Story:
         """The tree when it is grown, and when it is finished."""
-        draft = self.learning.draft.before(step.number)
-        tree, pruned = draft.tree(), step.number > self.learning.growth.n_steps
+        pruned = step.number > self.learning.growth.n_steps
+        tree = self.learning.draft.tree() if pruned else self.tree
         key = "done.pruned" if pruned else "done.headline"
         headline = self.words(key, size=size(tree, self.words), was=len(self.tree.leaves()))
         remarks = outcome(Names(tree, self.words), self.learning, step.kind is Kind.DONE)

@@ -1,13 +1,17 @@
 """A whole tree in a few words: how it was made, how large it is, and how it does."""
 
+import math
+from collections.abc import Sequence
+
 import numpy as np
 
 from dtree_core.analysis.learning import Learning
-from dtree_core.analysis.scores import score, total_loss
+from dtree_core.analysis.scores import mean_loss, score
 from dtree_core.data.dataset import Dataset
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.explain.words import Words
+from dtree_core.trees.pruning.cost_complexity import Stage
 from dtree_core.trees.tree import Tree
 
 
@@ -50,8 +54,8 @@ def preparation(names: Names) -> list[str]:
 
 def scored(names: Names, data: Dataset, rows: str) -> str:
     """How the tree does on some rows, which the sentence names."""
-    loss, words = total_loss(names.tree, data), names.words
-    result = float(score(loss, data))
+    loss, words = mean_loss(names.tree, data), names.words
+    result = float(score(loss, bool(data.classes)))
     facts = {"n": len(data), "rows": words(f"role.{rows}")}
     if not data.classes:
         return words("done.rmse", rmse=names.mean(result), **facts)
@@ -62,11 +66,51 @@ def scored(names: Names, data: Dataset, rows: str) -> str:
     )
 
 
+def printed_score(names: Names, loss: float) -> str:
+    result = float(score(loss, bool(names.data.classes)))
+    return numbers.percent(result) if names.data.classes else names.mean(result)
+
+
+def alpha_text(path: Sequence[Stage], stage: int) -> str:
+    """A short α that gives this stage: rounded up, and below the next stage's."""
+    if not stage:
+        return "0"
+    following = path[stage + 1].alpha if path[stage + 1 :] else math.inf
+    return numbers.at_least(path[stage].alpha or min(following / 10, 1e-9), following)
+
+
+def _choice_of_alpha(names: Names, learning: Learning) -> list[str]:
+    if learning.chosen is None or not (curve := learning.path.curve):
+        return []
+    return [
+        names.words(
+            f"done.alpha_{learning.algorithm.pruning.rule}",
+            folds=len(curve.by_fold),
+            alpha=alpha_text(learning.path.stages, learning.chosen),
+            measure=names.words("score.accuracy" if names.data.classes else "score.rmse"),
+            score=printed_score(names, curve.mean[learning.chosen]),
+        )
+    ]
+
+
 def outcome(names: Names, learning: Learning, finished: bool) -> list[str]:
+    """Each score with its rows. Rows that chose a cut are never passed off as a test."""
+    study, words = learning.study, names.words
     said = [scored(names, names.data, "training")]
+    if study.validation:
+        said.append(scored(names, study.validation, "validation"))
     if not finished:
-        return [*said, *(names.words(f"plan.{name}") for name in learning.passes)]
-    return [*said, names.words("done.unseen"), names.words(f"done.gaps_{_gap_rule(names.tree)}")]
+        if held := sum(len(rows or ()) for rows in (study.validation, study.test)):
+            said.insert(0, words("done.regrown", n=len(study.training), held=held))
+        return [*said, *(words(f"plan.{name}") for name in learning.passes)]
+    if study.validation:
+        said[-1] += words("done.validation_chose")
+    said = [*_choice_of_alpha(names, learning), *said]
+    if study.test:
+        return [*said, scored(names, study.test, "test") + words("done.test_unseen")]
+    if not study.validation and learning.chosen is None:
+        said += [words("done.unseen"), words(f"done.gaps_{_gap_rule(names.tree)}")]
+    return said
 
 
 def _gap_rule(tree: Tree) -> str:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from dtree_core.analysis.learning import Learning
 from dtree_core.explain import numbers
 from dtree_core.explain.formulas import plain
 from dtree_core.explain.names import Names
 from dtree_core.explain.story import Story
-from dtree_core.explain.summary import describe, preparation, scored, size
+from dtree_core.explain.summary import describe, outcome, preparation, size
 from dtree_core.explain.words import Words
 from dtree_core.trees.steps import Kind, Step
 from dtree_core.trees.tree import Tree
@@ -28,7 +29,7 @@ def step_text(step: Step, story: Story, words: Words) -> str:
     return "\n    ".join([f"[{number}] {story.where}", *lines])
 
 
-def tree_lines(tree: Tree, words: Words) -> Iterator[str]:
+def tree_lines(tree: Tree, learning: Learning, words: Words) -> Iterator[str]:
     names, classes = Names(tree, words), tree.data.classes
     yield describe(tree, words)
     yield from preparation(names)
@@ -40,4 +41,5 @@ def tree_lines(tree: Tree, words: Words) -> Iterator[str]:
         if node.reason:
             line += f" → {names.prediction(node)} ({words(f'reason.{node.reason}')})"
         yield line
-    yield words("done.summary", size=size(tree, words), score=scored(names, tree.data, "training"))
+    yield size(tree, words)
+    yield from outcome(names, learning, finished=True)

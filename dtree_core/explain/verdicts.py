@@ -5,10 +5,12 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from dtree_core.analysis.learning import Learning
+from dtree_core.analysis.scores import score
 from dtree_core.explain import numbers
-from dtree_core.explain.formulas import Atom, Term, equals, number, series, sign
+from dtree_core.explain.formulas import Atom, Term, equals, fraction, number, series, sign
 from dtree_core.explain.names import Names
 from dtree_core.explain.workings import Line, Working
+from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.pruning.pessimistic import SLACK, leaf_errors, upper_errors, z_score
 from dtree_core.trees.steps import Kind, Step
 from dtree_core.trees.tallies import risk
@@ -19,13 +21,25 @@ def _name(text: str) -> Atom:
     return Atom("name", text)
 
 
+def link_digits(g: float, as_leaf: float) -> int:
+    """Three significant digits of a link's strength, unless it is only rounding error."""
+    return numbers.decimals(g if g > 1e-9 * as_leaf else as_leaf)
+
+
+def kept_leaves(draft: Draft, step: Step) -> Sequence[Node]:
+    """The leaves under a verdict's node, if it is not made a leaf itself."""
+    if step.verdict and step.verdict.method == "pre":
+        return step.node.children
+    return draft.before(step.number).leaves(step.node)
+
+
 class VerdictStory:
     def __init__(self, names: Names, learning: Learning, step: Step) -> None:
         assert step.verdict
         self.names, self.words, self.learning = names, names.words, learning
         self.verdict, self.node = step.verdict, step.node
-        self.draft = learning.draft.before(step.number)
-        self.leaves = self.draft.leaves(self.node)
+        self.draft = learning.draft
+        self.leaves = kept_leaves(learning.draft, step)
         self.title = self.words(f"method.{self.verdict.method}")
         self.remarks: list[str] = []
         self.facts: dict[str, object] = {
@@ -66,7 +80,7 @@ class VerdictStory:
 
     def _cp(self) -> list[Line]:
         verdict, splits = self.verdict, self.verdict.leaves - 1
-        root = float(risk(self.names.data, self.draft.root.tally))
+        root = float(risk(self.names.data, self.draft.grown.root.tally))
         saving = (verdict.as_leaf - verdict.as_subtree) / splits
         digits = numbers.digits_to_differ(
             [saving, verdict.bar], 1e-12 * root, numbers.decimals(root)
@@ -97,23 +111,73 @@ class VerdictStory:
 
     def _cost_complexity(self) -> list[Line]:
         verdict = self.verdict
-        digits = (
-            max(4, numbers.decimals(verdict.bar))
-            if self.names.data.classes
-            else numbers.decimals(verdict.bar)
-        )
+        digits = link_digits(verdict.bar, verdict.as_leaf)
         leaf, subtree = numbers.operands(
             [verdict.as_leaf, verdict.as_subtree],
             lambda r: (r[0] - r[1]) / (verdict.leaves - 1),
             digits,
         )
         self.facts["g"] = g = numbers.result(verdict.bar, digits)
+        self.facts["alpha"] = numbers.value(self.learning.algorithm.pruning.alpha or 0)
+        self.remarks.append(self.words(f"cost-complexity.{self.learning.algorithm.pruning.cost}"))
         slope = Atom("fraction", f"{leaf} − {subtree}", f"{verdict.leaves} − 1")
         return [
             self._line("cut_cost", [[_name("R(t)")]], leaf),
             self._line("keep_cost", [[_name("R(Tₜ)")]], subtree),
             self._line("link", [[_name("g(t)"), sign("="), slope]], g, strong=True),
         ]
+
+    def _reduced_error(self) -> list[Line]:
+        verdict, held = self.verdict, self.learning.study.validation
+        assert held and verdict.judged
+        if verdict.as_leaf == verdict.as_subtree:
+            self._key += "_equal"
+            self.remarks.append(self.words(f"{self._key}_why"))
+        if not verdict.judged.n:
+            self.remarks.append(self.words("reduced-error.no_rows"))
+        classes, pre = bool(held.classes), verdict.method == "pre"
+        results = [
+            float(score(loss / held.weight, classes))
+            for loss in (verdict.as_subtree, verdict.as_leaf)
+        ]
+        scale, least = (100, 1) if classes else (1, numbers.decimals(max(results)))
+        digits = numbers.digits_to_differ([scale * x for x in results], 0.0, least)
+        lines = []
+        for side, loss, result in zip(
+            ("keep", "cut"), (verdict.as_subtree, verdict.as_leaf), results, strict=True
+        ):
+            if classes:
+                text, terms = (
+                    numbers.percent(result, digits),
+                    [fraction(held.weight - loss, held.weight)],
+                )
+            else:
+                total = numbers.operands([loss], lambda x: (x[0] / held.weight) ** 0.5, digits)[0]
+                text, terms = (
+                    numbers.fixed(result, digits),
+                    [
+                        sign("√"),
+                        sign("("),
+                        Atom("fraction", total, numbers.count(held.weight)),
+                        sign(")"),
+                    ],
+                )
+            self.facts[side] = text
+            lines.append(
+                self._line(
+                    f"{side}_{'pre' if pre else 'post'}", [terms], text, verdict.kind == side
+                )
+            )
+        self.facts["measure"] = self.words("score.accuracy" if classes else "score.rmse")
+        self.remarks.append(
+            self.words("reduced-error.whole_tree", n=len(held), measure=self.facts["measure"])
+        )
+        return sorted(lines, key=lambda line: line.strong)
+
+    def _pre(self) -> list[Line]:
+        assert self.node.split
+        self.facts["split"] = self.names.split(self.node.split)
+        return self._reduced_error()
 
     def _pessimistic(self) -> list[Line]:
         verdict, node, cf = self.verdict, self.node, self.learning.algorithm.pruning.confidence

@@ -42,9 +42,22 @@ class Limits:
 @dataclass(frozen=True)
 class Pruning:
     method: str = "none"
-    alpha: float | None = None
-    confidence: float = 0.25
+    strict: bool = False  # reduced-error: an equal score keeps the subtree
+    confidence: float = 0.25  # pessimistic
     raising: bool = True
+    cost: str = "impurity"  # cost-complexity: or "errors"
+    alpha: float | None = None  # with None, cross-validation chooses it
+    rule: str = "min"  # or "1se"
+
+
+@dataclass(frozen=True)
+class Holdout:
+    """Rows that the tree does not learn from: a share of the table, or their places in it."""
+
+    validation: float | tuple[int, ...] | None = None
+    test: float | tuple[int, ...] | None = None
+    folds: int = 10
+    seed: int = 0
 
 
 class Force(NamedTuple):
@@ -64,6 +77,7 @@ class Algorithm:
     rules: Convention = TEXTBOOK
     limits: Limits = field(default_factory=Limits)
     pruning: Pruning = field(default_factory=Pruning)
+    holdout: Holdout = field(default_factory=Holdout)
     order: Order = Order.DEPTH
     quantiles: int | None = None  # thresholds only at a node's quantiles
     gaps: str = "keep"  # or drop their rows, or fill them, before growing

@@ -14,12 +14,13 @@ from dtree_core.trees.algorithm import (
     Algorithm,
     Categories,
     Force,
+    Holdout,
     Limits,
     Order,
     Pruning,
 )
 from dtree_core.trees.criteria import CRITERIA
-from dtree_core.trees.spelling import read_class_weight, read_force
+from dtree_core.trees.spelling import read_class_weight, read_force, read_rows
 
 
 class Range(NamedTuple):
@@ -36,7 +37,9 @@ CHOICES: dict[str, Collection[str]] = {
     "categories": tuple(map(str, Categories)),
     "gaps": ("keep", "drop", "fill"),
     "order": tuple(map(str, Order)),
-    "prune": ("none", "pessimistic", "cost-complexity"),
+    "prune": ("none", "pre", "reduced-error", "pessimistic", "cost-complexity"),
+    "cost": ("impurity", "errors"),
+    "rule": ("min", "1se"),
 }
 RANGES = {
     "max_depth": Range(0),
@@ -50,8 +53,24 @@ RANGES = {
     "quantiles": Range(2),
     "ccp_alpha": Range(0.0),
     "confidence": Range(0.001, 0.5),
+    "validation": Range(0.01, 0.9),
+    "test": Range(0.0, 0.9),
+    "folds": Range(2, 100),
+    "seed": Range(0, 2**31),
 }
-PRUNING = ("prune", "ccp_alpha", "confidence", "raising")
+# The options of pruning methods, and the methods that they belong to.
+_OWNERS = {
+    "strict": ["reduced-error"],
+    "validation": ["reduced-error", "pre"],
+    "validation_rows": ["reduced-error", "pre"],
+    "confidence": ["pessimistic"],
+    "raising": ["pessimistic"],
+    "ccp_alpha": ["cost-complexity"],
+    "cost": ["cost-complexity"],
+    "rule": ["cost-complexity"],
+}
+PRUNING = ("prune", *_OWNERS, "test", "test_rows", "folds", "seed")
+VALIDATION_SHARE = 0.3
 # What each program offers. The first is its default.
 _CRITERIA = {"weka": ["gain-ratio"], "sklearn": ["gini", "gain"], "rpart": ["gini", "gain"]}
 _CATEGORIES = {"weka": ["values"], "sklearn": ["one-hot", "ordinal"], "rpart": ["subsets"]}
@@ -82,6 +101,15 @@ class Options:
     ccp_alpha: float | None = None
     confidence: float | None = None
     raising: bool | None = None
+    strict: bool | None = None
+    cost: str | None = None
+    rule: str | None = None
+    validation: float | None = None
+    validation_rows: str | Sequence[object] | None = None
+    test: float | None = None
+    test_rows: str | Sequence[object] | None = None
+    folds: int | None = None
+    seed: int | None = None
 
     def __post_init__(self) -> None:
         for name, value in self.given().items():
@@ -96,7 +124,11 @@ class Options:
                     raise Refusal(f"option.{key}", name=name, value=value, least=least, most=most)
 
     def given(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if value not in (None, ())}
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if value is not None and not (isinstance(value, tuple) and not value)
+        }
 
     @property
     def base(self) -> Algorithm:
@@ -135,6 +167,7 @@ class Options:
             categories=Categories(self.categories or base.categories),
             limits=self._limits(),
             pruning=self._pruning(),
+            holdout=self._holdout(data),
             order=Order(self.order or base.order),
             quantiles=self.quantiles,
             gaps=self.gaps or base.gaps,
@@ -154,17 +187,40 @@ class Options:
             return replace(limits, min_samples_split=2 * (limits.min_samples_leaf or 0))
         return limits
 
+    @property
+    def method(self) -> str:
+        """The pruning method. An option of a method asks for it."""
+        asked = (owners[0] for name, owners in _OWNERS.items() if name in self.given())
+        return self.prune or next(asked, self.base.pruning.method)
+
+    def pruned_by(self, method: str) -> "Options":
+        """With that method, and without the options of the others."""
+        foreign: dict[str, Any] = {name: None for name, own in _OWNERS.items() if method not in own}
+        return replace(self, prune=method, **foreign)
+
+    def all_rows(self) -> "Options":
+        """For rows from which the test rows have already been taken."""
+        return replace(self, test=None, test_rows=None)
+
     def _pruning(self) -> Pruning:
-        """An option of one method asks for that method, and is refused beside another."""
-        owners = {
-            "ccp_alpha": "cost-complexity",
-            "confidence": "pessimistic",
-            "raising": "pessimistic",
-        }
-        asked = {name: method for name, method in owners.items() if name in self.given()}
-        method = self.prune or next(iter(asked.values()), self.base.pruning.method)
-        for name, owner in asked.items():
-            if owner != method:
-                raise Refusal("option.other_method", name=name, owner=owner, method=method)
-        confidence = self.confidence or Pruning.confidence
-        return Pruning(method, self.ccp_alpha, confidence, self.raising is not False)
+        for name, owners in _OWNERS.items():
+            if name in self.given() and self.method not in owners:
+                raise Refusal("option.other_method", name=name, owner=owners[0], method=self.method)
+        return Pruning(
+            self.method,
+            strict=bool(self.strict),
+            confidence=self.confidence or Pruning.confidence,
+            raising=self.raising is not False,
+            cost=self.cost or ("errors" if self.like == "rpart" else "impurity"),
+            alpha=self.ccp_alpha,
+            rule=self.rule or Pruning.rule,
+        )
+
+    def _holdout(self, data: Dataset) -> Holdout:
+        validation = None
+        if self.method in _OWNERS["validation"]:
+            validation = (
+                read_rows(self.validation_rows, data) or self.validation or VALIDATION_SHARE
+            )
+        test = read_rows(self.test_rows, data) or self.test or None
+        return Holdout(validation, test, self.folds or Holdout.folds, self.seed or Holdout.seed)

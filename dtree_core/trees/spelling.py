@@ -1,4 +1,4 @@
-"""How class weights and forced splits are typed, on the command line and in links."""
+"""How class weights, forced splits and rows are typed, on the command line and in links."""
 
 import math
 import re
@@ -64,3 +64,21 @@ def write_force(force: Force) -> str:
     if isinstance(force.cut, tuple):
         return f"{path}{force.column + 1}@{'|'.join(str(code + 1) for code in force.cut)}"
     return f"{path}{force.column + 1}" + ("" if force.cut is None else f"@{force.cut!r}")
+
+
+def read_rows(typed: str | Sequence[object] | None, data: Dataset) -> tuple[int, ...]:
+    """Rows by the names that the app shows, or by their number in the table: `4, 5, 11-13`."""
+    if typed is None:
+        return ()
+    items = re.split("[,，、;；]", typed) if isinstance(typed, str) else list(map(str, typed))
+    places = {name: place for place, name in enumerate(data.row_names.texts())}
+    if not data.row_names.numeric:
+        places = {str(place + 1): place for place in range(len(data))} | places
+    rows: set[int] = set()
+    for item in filter(None, map(str.strip, items)):
+        for name in [item] if item in places else item.split():
+            first, last = (name, name) if name in places else re.split("[-–~]|$", name)[:2]
+            if first not in places or last not in places or places[first] > places[last]:
+                raise Refusal("option.no_row", row=name, example=next(iter(data.row_names.texts())))
+            rows.update(range(places[first], places[last] + 1))
+    return tuple(sorted(rows))

@@ -3,6 +3,7 @@
 from enum import Enum, StrEnum
 from typing import NamedTuple
 
+from dtree_core.data.dataset import Floats, Ints
 from dtree_core.trees.tree import Node
 
 
@@ -24,6 +25,15 @@ class Detail(Enum):
     CANDIDATE = "candidate"
 
 
+class Judged(NamedTuple):
+    """Some of the n validation rows that reach a node, with their losses either way."""
+
+    at: Ints
+    kept: Floats
+    cut: Floats
+    n: int
+
+
 class Verdict(NamedTuple):
     """What a pruner makes of a subtree. The costs are in that pruner's own units."""
 
@@ -35,6 +45,7 @@ class Verdict(NamedTuple):
     leaves: int
     bar: float = 0.0  # the method's third number: an α, or the cost of raising
     raised: Node | None = None  # what takes the node's place
+    judged: Judged | None = None
 
 
 class Step(NamedTuple):

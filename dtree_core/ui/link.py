@@ -10,11 +10,11 @@ from dtree_core.data.samples import samples
 from dtree_core.explain.words import LANGUAGES
 from dtree_core.trees.options import RANGES, Options
 from dtree_core.trees.spelling import write_force
-from dtree_core.ui.visit import Source, Visit
+from dtree_core.ui.visit import VIEWS, Source, Visit
 
 _OPTIONS = [field.name for field in fields(Options)]
 _SOURCE = ["data", "target", "task", "weight", "columns"]
-_PARTS = ["lang", *_SOURCE, *_OPTIONS, "by", "step", "part"]  # in order of effect
+_PARTS = ["lang", *_SOURCE, *_OPTIONS, "view", "by", "step", "part"]  # in order of effect
 OWN = "own"  # stands for an upload, of which a link says nothing
 
 
@@ -27,7 +27,11 @@ def _spelled(me: Visit) -> dict[str, str]:
         link |= {name: names[place] for name, place in places.items() if place is not None}
         link |= {"task": source.task} if source.task else {}
         link |= {"columns": ",".join(str(i + 1) for i in source.columns)} if source.columns else {}
-    link |= {name: str(value).lower() for name, value in me.options.given().items()}
+    link |= {
+        name: str(value).lower() if isinstance(value, bool) else str(value)
+        for name, value in me.options.given().items()
+        if me.sample or not name.endswith("_rows")
+    }
     if isinstance(weights := me.algorithm.class_weight, tuple):
         link["class_weight"] = ",".join(f"{weight:g}" for weight in weights)
     link.pop("force", None)
@@ -43,6 +47,8 @@ def write_link(me: Visit, with_step: bool = False) -> None:
         link |= {"step": step} | ({"part": part} if part else {})
     if with_step and me.stride != "candidate":
         link["by"] = me.stride
+    if me.screen == "prune" and me.view != VIEWS[0]:
+        link["view"] = me.view
     link["lang"] = me.lang
     if st.query_params.to_dict() != link:
         st.query_params.from_dict(link)
@@ -77,10 +83,11 @@ def _follow(me: Visit, name: str, text: str) -> None:
         me.use(replace(me.source, columns=tuple(int(place) - 1 for place in text.split(","))))
     elif name in _OPTIONS:
         change: dict[str, Any] = {name: _value(name, text)}
-        replace(me.options, **change | ({"algorithm": None} if name == "like" else {})).resolve(
-            me.data
-        )
+        options = replace(me.options, **change | ({"algorithm": None} if name == "like" else {}))
+        options.pruned_by(options.method).resolve(me.data)
         me.set(**change)
+    elif name == "view" and text in VIEWS:
+        me.view = text
     elif name == "by" and text in STRIDES:
         me.stride = text
     elif name in ("step", "part") and text.isdecimal():
@@ -94,4 +101,4 @@ def _value(name: str, text: str) -> object:
         return type(RANGES[name].least)(text)
     if name == "force":
         return tuple(text.split(","))
-    return bool(["false", "true"].index(text)) if name == "raising" else text
+    return bool(["false", "true"].index(text)) if name in ("raising", "strict") else text

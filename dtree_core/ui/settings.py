@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from dtree_core.trees.options import RANGES
+from dtree_core.trees.options import PRUNING, RANGES
 from dtree_core.ui.visit import Visit
 from dtree_core.ui.widgets import bound, literal
 
@@ -160,7 +160,7 @@ def _j48_pruning(me: Visit) -> None:
         modes,
         format_func=lambda name: me.words(f"j48.{name}"),
         filter_mode=None,
-        **bound("j48", mode, lambda name: me.prune_by(modes[name][0], raising=modes[name][1])),
+        **bound("j48", mode, lambda name: me.set(prune=modes[name][0], raising=modes[name][1])),
     )
 
 
@@ -184,5 +184,5 @@ def settings(me: Visit, stepped: bool) -> None:
         with tabs[2]:
             columns_in_use(me)
             st.caption(me.words("settings.map_hint"))
-    if options.given().keys() - {"algorithm"}:
+    if options.given().keys() - {"algorithm", *PRUNING}:
         st.button(me.words("settings.reset"), on_click=me.reset)

@@ -1,6 +1,7 @@
 """What every screen shares: navigation, the header, and the start of a visit."""
 
 import sys
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -51,13 +52,14 @@ def navigate() -> Page:
     return st.navigation([page(screen) for screen in SCREENS], position="hidden")
 
 
-def open_screen(name: str) -> Visit:
+def open_screen(name: str, extra: Callable[[Visit], None] | None = None) -> Visit:
     """Draw the header. Each script in pages/ starts with this."""
     if "visit" not in st.session_state:
         # The first request after a start runs the page that it names, without app.py.
         navigate()
         st.rerun()
     me = visit()
+    me.turn_to(name)
     st.set_page_config(
         f"{me.words(f'screen.{name}')} · DTree Lab", Path(__file__).parent / "icon.svg", "wide"
     )
@@ -65,8 +67,11 @@ def open_screen(name: str) -> Visit:
     with st.container(horizontal=True, vertical_alignment="center", key="header"):
         st.markdown("**DTree Lab**", width="content")
         for screen in SCREENS:
-            with st.container(width="content", key="here" if screen == name else None):
+            with st.container(width="content", key=f"screen-{name}" if screen == name else None):
                 st.page_link(page(screen))
+        if extra:
+            st.space("small")
+            extra(me)
         st.space("stretch")
         st.segmented_control(
             "Language / 语言",

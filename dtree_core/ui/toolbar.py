@@ -11,7 +11,7 @@ from dtree_core.ui.visit import Source, Visit
 from dtree_core.ui.widgets import bound, literal, show_refusal
 
 
-def table_picker(me: Visit, labelled: bool = False) -> None:
+def table_picker(me: Visit, labelled: bool = False, stepped: bool = True) -> None:
     def title(name: str) -> str:
         if me.upload and name == OWN:
             return me.words("app.table", title=me.upload.name, n=len(me.upload.table))
@@ -23,7 +23,7 @@ def table_picker(me: Visit, labelled: bool = False) -> None:
         format_func=title,
         label_visibility="visible" if labelled else "collapsed",
         filter_mode=None,
-        width="stretch" if labelled else 290,
+        width="stretch" if labelled else 290 if stepped else 230,
         **bound(
             f"table-{id(me.upload)}",
             me.sample or OWN,
@@ -41,7 +41,7 @@ def toolbar(me: Visit, stepped: bool = True) -> st.delta_generator.DeltaGenerato
 
     row = st.container(horizontal=True, vertical_alignment="center", key="toolbar")
     with row:
-        table_picker(me)
+        table_picker(me, stepped=stepped)
         st.segmented_control(
             words("settings.algorithm"),
             ALGORITHMS,

@@ -1,20 +1,24 @@
 """What one visitor has chosen. It follows them from screen to screen."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar, cast
 
 import streamlit as st
 
+from dtree_core.analysis.holdout import split_rows
+from dtree_core.analysis.learning import Study
 from dtree_core.data.dataset import Dataset
 from dtree_core.data.prepare import prepare
 from dtree_core.data.samples import samples
 from dtree_core.data.table import Table
 from dtree_core.explain.words import Words
-from dtree_core.trees.algorithm import Algorithm, Order
+from dtree_core.trees.algorithm import Algorithm, Order, Pruning
 from dtree_core.trees.options import CHOICES, PRUNING, Options
 
 T = TypeVar("T")
+VIEWS = ("steps", "limits", "search", "compare", "rows")
+END = "9" * 12  # the last step, whatever its number
 OPENING = {"en": "play_tennis", "zh": "watermelon_2"}  # the first lesson in each language
 
 
@@ -72,6 +76,13 @@ class Visit:
     step: str = "0"
     stride: str = "candidate"
     place: Place | None = None  # where to go on from, once the tree has regrown
+    screen: str | None = None
+    view: str = VIEWS[0]  # of Prune, and then what some of its views show
+    chart: str = "leaves"
+    limit: str = "max_depth"
+    searched: tuple[str, str] = ("max_depth", "min_samples_leaf")
+    random: bool = False
+    _steps: dict[str | None, str] = field(default_factory=dict)
     _private: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
     @property
@@ -96,7 +107,8 @@ class Visit:
 
     @property
     def algorithm(self) -> Algorithm:
-        return self.options.resolve(self.data)
+        """How the tree grows, with no pruning but the convention's own."""
+        return replace(self.options, **_unset(PRUNING)).resolve(self.data)
 
     @property
     def order(self) -> Order:
@@ -104,15 +116,54 @@ class Visit:
         return Order.LEVEL if self.stride == "level" else self.algorithm.order
 
     @property
-    def growing(self) -> Algorithm:
-        """What Grow shows: no pruning, unless it is the convention's own."""
+    def growing(self) -> Options:
+        """What Grow shows. Only J48 has pruning of its own, which can be changed there."""
+        options, bare = self.options, replace(self.options, **_unset(PRUNING))
+        if options.like != "weka":
+            return bare
+        if options.prune == "none":
+            return replace(bare, prune="none")
+        return replace(bare, raising=options.raising, confidence=options.confidence)
+
+    @property
+    def pruning(self) -> Options:
+        """What Prune shows. The other methods' options are kept for when they are chosen."""
         options = self.options
-        if (
-            options.prune not in (None, "none", options.base.pruning.method)
-            or not options.base.rules.collapse
-        ):
-            options = replace(options, **_unset(PRUNING))
+        return options.pruned_by(
+            options.prune or ("cost-complexity" if options.method == "none" else options.method)
+        )
+
+    def resolve(self, options: Options) -> Algorithm:
         return replace(options.resolve(self.data), order=self.order)
+
+    def study(self, algorithm: Algorithm) -> Study:
+        """The grown tree, which every pruning of the same rows shares."""
+
+        def grow() -> Study:
+            study = Study(self.data, algorithm, look_ahead=True)
+            study.steps  # noqa: B018 - before other visitors can reach it
+            return study
+
+        return self.remember("study", replace(algorithm, pruning=Pruning()), grow)
+
+    def tuning(self, *names: str) -> tuple[Dataset, Options, Hashable]:
+        """The rows and options with which to try values of some options, and a key for them."""
+        options = replace(self.options, **_unset(names)).pruned_by("cost-complexity")
+        options = replace(options, ccp_alpha=None, rule=None, order=None)
+        training = split_rows(self.data, options.resolve(self.data).holdout).training
+        return training, options.all_rows(), options
+
+    def apply(self, values: Mapping[str, float]) -> None:
+        """Use what a sweep or a search has found, and show the tree that it gives."""
+        self.set(prune="cost-complexity" if "ccp_alpha" in values else "none", **values)
+        self.view, self.step = "steps", END
+
+    def turn_to(self, screen: str) -> None:
+        """Each screen keeps its own step."""
+        if self.screen not in (None, screen):
+            self._steps[self.screen] = self.step
+            self.step = self._steps.get(screen, "0")
+        self.screen = screen
 
     def _read(self) -> tuple[Table, Dataset]:
         return self.remember("read", (), lambda: self.source.read(self.lang))
@@ -121,6 +172,9 @@ class Visit:
         """Make something from the table once: for everyone if it is a sample, else privately."""
         if self.sample:
             return cast(T, _shared((slot, repr(self.source), self.lang, repr(key)), make))
+        return self.privately(slot, key, make)
+
+    def privately(self, slot: str, key: Hashable, make: Callable[[], T]) -> T:
         if slot not in self._private or self._private[slot][0] != (self.source, key):
             self._private.pop(slot, None)  # free the old one first
             self._private[slot] = (self.source, key), make()
@@ -140,7 +194,14 @@ class Visit:
         if not self.sample:
             self.own = source
         self.remember("read", (), lambda: read)
-        self.set(force=None, **({} if same_classes else {"class_weight": None}))
+        self.set(
+            force=None,
+            **(
+                {}
+                if same_classes
+                else _unset(["class_weight", "validation_rows", "test_rows", "ccp_alpha"])
+            ),
+        )
 
     def set(self, **changes: Any) -> None:
         """Change some options, and drop any other that no longer fits."""
@@ -152,14 +213,12 @@ class Visit:
                 options = replace(options, **_unset(PRUNING if name == "prune" else [name]))
         if changes.keys() & {"like", "algorithm", "criterion", "categories", "gaps"}:
             options = replace(options, force=None)
+        if changes.keys() - set(PRUNING):
+            self._steps.clear()
         self.options, self.step = replace(options, algorithm=options.base.name), "0"
 
-    def prune_by(self, method: str | None, **changes: Any) -> None:
-        """Change the pruning method, and forget the other method's options."""
-        self.set(**_unset(PRUNING) | {"prune": method} | changes)
-
     def reset(self) -> None:
-        self.options, self.step = Options(algorithm=self.options.algorithm), "0"
+        self.set(**_unset(self.options.given().keys() - {"algorithm", *PRUNING}))
 
 
 def _unset(names: Iterable[str]) -> dict[str, Any]:

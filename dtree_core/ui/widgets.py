@@ -1,6 +1,7 @@
 """Streamlit's widgets, tied to the visit, and safe for users' text."""
 
 import re
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -10,6 +11,8 @@ import streamlit as st
 
 from dtree_core.data.notes import Refusal
 from dtree_core.ui.visit import visit
+
+PATIENCE = 0.5  # seconds
 
 
 def literal(text: str) -> str:
@@ -49,5 +52,33 @@ def refusals() -> Iterator[None]:
         st.stop()
 
 
-def chart(figure: go.Figure, key: str) -> None:
-    st.plotly_chart(figure, height="stretch", key=key, config={"displayModeBar": False})
+@contextmanager
+def progress(key: str) -> Iterator[Callable[[float], None]]:
+    """A bar over the screen, which appears only once the work has taken a while."""
+    started = time.monotonic()
+    with st.container(key="progress"):
+        place, text = st.empty(), visit().words(key)
+
+        def report(done: float) -> None:
+            if not finished and time.monotonic() > started + PATIENCE:
+                place.progress(min(done, 1.0))
+
+        finished = False
+        try:
+            with st.spinner(text, show_time=True):
+                yield report
+        finally:
+            finished = True
+        place.empty()
+
+
+def chart(figure: go.Figure, key: str, clicked: Callable[[], None] | None = None) -> None:
+    config = {"displayModeBar": False}
+    st.plotly_chart(
+        figure,
+        height="stretch",
+        key=key,
+        config=config,
+        on_select=clicked or "ignore",
+        selection_mode="points",
+    )

@@ -17,6 +17,7 @@ IDS = {"play_tennis": "Day"} | dict.fromkeys(
     ["watermelon_2", "watermelon_2_missing", "watermelon_3"], "编号"
 )
 NUMERIC = {
+    "noisy": ["study", "sleep"],
     "study_hours": ["学习时间"],
     "study_sleep": ["学习时间", "睡眠时间"],
     "tax_cheat": ["TaxableIncome"],

@@ -14,13 +14,24 @@ class Draft:
         self.grown, self.data = grown, grown.data
         self.cut_at: dict[Node, int] = {}
         self._raised: dict[Node, tuple[int, Node]] = {}
+        self.split_at: dict[Node, int] = {}  # by pre-pruning, under which the rest are leaves
+        self._top_down_from: int | None = None
+        self._undone = range(0)  # the steps whose cuts are taken back when they end
         self._now = math.inf
 
     def apply(self, verdict: Verdict, step: int) -> None:
+        if verdict.method == "pre" and self._top_down_from is None:
+            self._top_down_from = step
         if verdict.kind is Kind.CUT:
             self.cut_at[verdict.node] = step
         elif verdict.raised:
             self._raised[verdict.node] = step, verdict.raised
+        elif verdict.method == "pre":
+            self.split_at[verdict.node] = step
+
+    def go_back(self, to: int, step: int) -> None:
+        """At one step, return to the tree as it stood when an earlier one began."""
+        self._undone = range(to, step)
 
     def before(self, step: int) -> "Draft":
         """As it stood when that step began."""
@@ -29,7 +40,10 @@ class Draft:
         return earlier
 
     def is_cut(self, node: Node) -> bool:
-        return self.cut_at.get(node, math.inf) < self._now
+        if self._top_down_from is not None and self._top_down_from <= self._now:
+            return self.split_at.get(node, math.inf) >= self._now
+        gone_back = self._undone and self._now > self._undone.stop
+        return self.cut_at.get(node, math.inf) < (self._undone.start if gone_back else self._now)
 
     def current(self, node: Node) -> Node:
         """What stands in a node's place."""
@@ -58,9 +72,9 @@ class Draft:
     def leaves(self, top: Node | None = None) -> list[Node]:
         return [node for node in self.walk(top) if not self.children(node)]
 
-    def bottom_up(self) -> list[Node]:
+    def bottom_up(self, top: Node | None = None) -> list[Node]:
         """The nodes that have children, each after all those under it, from left to right."""
-        order, stack = [], [self.root]
+        order, stack = [], [top or self.root]
         while stack:
             if children := self.children(stack[-1]):
                 order.append(stack[-1])
@@ -69,7 +83,7 @@ class Draft:
 
     def tree(self, ghosts: bool = False) -> Tree:
         """A tree of its own, whose nodes keep their ids."""
-        if not self._raised and (ghosts or not self.cut_at):
+        if not self._raised and (ghosts or not (self.cut_at or self.split_at)):
             return self.grown
         root = copy(self.root)
         stack = [(self.root, root)]

@@ -37,7 +37,12 @@ def play(frames: Frames, dock: Callable[[Step], None] | None = None) -> None:
         me.step = str(min(node.first_step + me.place.offset, node.last_step))
         me.place = None
     me.step = frames.address(me.step)
-    opening = {"key": me.step, "by": me.stride, "short": False, "ticket": 0}
+    opening = {
+        "key": me.step,
+        "by": "candidate" if frames.first else me.stride,
+        "short": False,
+        "ticket": 0,
+    }
     with st.container(key="deck"):
         _play(frames, opening, dock)
 
@@ -62,7 +67,8 @@ def _play(frames: Frames, opening: Json, dock: Callable[[Step], None] | None) ->
     def rested() -> None:
         if position := said("position"):
             step, order = frames.find(position["key"]), me.order
-            me.step, me.stride = frames.address(position["key"]), position["by"]
+            me.step = frames.address(position["key"])
+            me.stride = me.stride if frames.first else position["by"]
             if position.get("act"):
                 _choose(me, frames, step, undo=position["act"] == "unforce")
             elif order != me.order and step.number < frames.timeline.grown:

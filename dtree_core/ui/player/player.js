@@ -28,11 +28,12 @@ class Player {
     this.pause();
     clearTimeout(this.idle);
     this.root.innerHTML = data.shell;
-    Object.assign(this, { id: data.id, last: data.last, by: data.by, wanted: data.start, docked: data.docked });
+    Object.assign(this, { id: data.id, first: data.first, last: data.last, by: data.by, wanted: data.start, docked: data.docked });
     Object.assign(this, { frames: new Map(), frame: null, presses: 0, asked: null, html: {} });
     this.tabs.story = null;
     this.stage = new Stage(this.$(".tree"));
     this.root.classList.toggle("alone", this.last === undefined);
+    this.root.classList.toggle("pruning", this.first > 0);
     this.root.classList.toggle("docked", Boolean(this.docked));
     if (this.last !== undefined) this.wire();
   }
@@ -115,7 +116,7 @@ class Player {
     this.opened.clear();
     this.showTabs();
     this.$(".scrubber input").value = frame.step;
-    this.$(".scrubber").style.setProperty("--at", frame.step / this.last);
+    this.$(".scrubber").style.setProperty("--at", (frame.step - this.first) / (this.last - this.first || 1));
     this.$(".announce").textContent = this.$(".headline").textContent;
     const row = this.$(".scores tr:nth-child(n + 5).current"); // the first few are always in sight
     if (row) requestAnimationFrame(() => row.isConnected && this.centre(row));
@@ -190,7 +191,7 @@ class Player {
     ({
       next: () => move(1),
       back: () => move(-1),
-      start: () => this.go("0"),
+      start: () => this.go(String(this.first)),
       end: () => this.go(String(this.last)),
       play: () => playing || this.play(move),
       zoomIn: () => camera.zoom(1.25),
@@ -209,7 +210,7 @@ class Player {
     };
     this.press("play", true);
     if (this.frame.step !== this.last) return tick();
-    this.go("0");
+    this.go(String(this.first));
     this.timer = setTimeout(tick, STEP_MS / this.speed);
   }
 

@@ -1,0 +1,99 @@
+"""Cross-validation. A fold's tree learns everything, fills and weights too, from its own rows."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from dtree_core.analysis.holdout import folds, weighed_like
+from dtree_core.analysis.scores import path_losses
+from dtree_core.data.dataset import Dataset, Floats
+from dtree_core.trees.algorithm import Algorithm, Pruning
+from dtree_core.trees.builder import Growth
+from dtree_core.trees.conventions import TIE
+from dtree_core.trees.pruning.cost_complexity import Stage, slack, stages
+from dtree_core.trees.pruning.draft import Draft
+from dtree_core.trees.pruning.passes import own_passes
+from dtree_core.trees.steps import Detail
+
+Losses = Callable[[Dataset, Dataset], Floats]  # from training and held-out rows, one for each tree
+Progress = Callable[[float], object]
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """The held-out loss a row of several trees, from the most complex to the simplest."""
+
+    by_fold: Floats  # [fold, tree]
+    mean: Floats  # over all the rows
+
+    @property
+    def error(self) -> Floats:
+        """The standard error of the mean, from the spread of the folds."""
+        return np.asarray(self.by_fold.std(0, ddof=1) / np.sqrt(len(self.by_fold)))
+
+    def choose(self, rule: str = "min") -> int:
+        """The simplest tree with the least loss or, by the 1-SE rule, within one error of it."""
+        bar = self.mean.min() * (1 + TIE) + TIE * self.mean.max()
+        best = int(np.flatnonzero(self.mean <= bar)[-1])
+        return (
+            best if rule == "min" else int(np.flatnonzero(self.mean <= bar + self.error[best])[-1])
+        )
+
+
+def cross_validate(
+    data: Dataset, algorithm: Algorithm, losses: Losses, progress: Progress | None = None
+) -> Curve:
+    by_fold, weights = [], []
+    for training, held in folds(data, algorithm.holdout):
+        held = weighed_like(held, training, algorithm)
+        by_fold.append(losses(training, held))
+        weights.append(held.weight)
+        if progress:
+            progress(len(weights) / min(algorithm.holdout.folds, len(data)))
+    return Curve(np.array(by_fold), np.average(by_fold, axis=0, weights=weights))
+
+
+def unpruned(data: Dataset, algorithm: Algorithm) -> Draft:
+    """The tree that a pruning method starts from."""
+    growth = Growth(data, replace(algorithm, pruning=Pruning()), look_ahead=True)
+    for _ in growth.steps(Detail.NONE):
+        pass
+    draft = Draft(growth.tree)
+    for verdicts in own_passes(draft).values():
+        for verdict in verdicts:
+            draft.apply(verdict, 0)
+    return draft
+
+
+def alpha_losses(
+    draft: Draft, cost: str, alphas: Sequence[float] | Floats, held: Dataset
+) -> Floats:
+    """One tree's loss when it is pruned at each α, from one trip of the rows down it."""
+    path = stages(draft, cost)
+    at = np.searchsorted(
+        [stage.alpha for stage in path], np.add(alphas, slack(draft, cost)), "right"
+    )
+    return np.asarray(
+        path_losses(draft, [stage.cuts for stage in path], held)[np.maximum(at - 1, 0)]
+    )
+
+
+def _typical_alphas(path: Sequence[Stage]) -> Iterator[float]:
+    """Each stage stands for a range of α, and is tested at its geometric mean (Breiman, 3.4.2)."""
+    yield -np.inf  # the whole tree
+    for stage, following in zip(path[1:], [*path[2:], None], strict=False):
+        yield float(np.sqrt(stage.alpha * following.alpha)) if following else np.inf
+
+
+def alpha_curve(
+    data: Dataset, algorithm: Algorithm, path: Sequence[Stage], progress: Progress | None = None
+) -> Curve:
+    """The cross-validated loss of each stage of a path. A fold grows one tree for all of them."""
+    alphas, cost = list(_typical_alphas(path)), algorithm.pruning.cost
+    return cross_validate(
+        data,
+        algorithm,
+        lambda training, held: alpha_losses(unpruned(training, algorithm), cost, alphas, held),
+        progress,
+    )

@@ -1,0 +1,216 @@
+"""What pruning does, as Plotly charts."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from dtree_core.analysis.cross_validation import Curve
+from dtree_core.analysis.effects import Result
+from dtree_core.analysis.scores import score
+from dtree_core.analysis.sweeps import Search
+from dtree_core.data.dataset import Floats
+from dtree_core.draw.style import ACCENT, GREY, chart_text
+from dtree_core.explain.words import Words
+from dtree_core.trees.pruning.cost_complexity import Stage
+
+FONT = {"size": 13}
+STYLES = {"training": (GREY, "dash"), "validation": (ACCENT, "solid"), "test": ("#1a9c8c", "dot")}
+MOST_LINES, MOST_BARS = 30, 8
+
+
+def _axis(title: str, **more: Any) -> dict[str, Any]:
+    return {
+        "title": {"text": title, "font": FONT, "standoff": 10},
+        "tickfont": FONT,
+        "zeroline": False,
+        "automargin": True,
+    } | more
+
+
+def _score_axis(words: Words, classes: bool) -> dict[str, Any]:
+    return _axis(
+        words("chart.accuracy" if classes else "chart.rmse"), tickformat=".1~%" if classes else None
+    )
+
+
+def _finish(figure: go.Figure, xaxis: dict[str, Any], yaxis: dict[str, Any]) -> go.Figure:
+    legend = {"orientation": "h", "y": 1, "yanchor": "bottom", "x": 0, "font": FONT}
+    margin = {"l": 0, "r": 8, "t": 0, "b": 0}
+    return figure.update_layout(
+        xaxis=xaxis, yaxis=yaxis, legend=legend, margin=margin, dragmode=False
+    )
+
+
+def _cursor(figure: go.Figure, x: float) -> None:
+    line = {"color": ACCENT, "width": 2, "dash": "dot"}
+    figure.add_shape(type="line", x0=x, x1=x, y0=0, y1=1, yref="paper", line=line, name="cursor")
+
+
+def _scale(xs: Floats, title: str) -> tuple[Floats, dict[str, Any]]:
+    """Where to plot some values. If they span a wide range the axis is logarithmic, 0 first."""
+    positive = xs[xs > 0]
+    if not len(positive) or positive.max() <= 40 * positive.min():
+        few = (xs % 1 == 0).all() and np.ptp(xs) <= 14
+        return xs, _axis(title, dtick=1 if few else None)
+    zero = positive.min() / 3
+    powers = 10.0 ** np.arange(np.floor(np.log10(zero)), np.ceil(np.log10(xs.max())))
+    ticks = np.outer(powers, [1, 2, 5] if len(powers) <= 3 else [1]).ravel()
+    ticks = ticks[ticks > 2 * zero].tolist()
+    labels = [f"{tick:g}" for tick in ticks]
+    return np.maximum(xs, zero), _axis(
+        title, type="log", tickvals=[zero, *ticks], ticktext=["" if xs.all() else "0", *labels]
+    )
+
+
+def score_chart(
+    xs: Sequence[float] | Floats,
+    title: str,
+    losses: Mapping[str, Floats],
+    curve: Curve | None,
+    now: int,
+    words: Words,
+    classes: bool,
+    chosen: int | None = None,
+) -> go.Figure:
+    """Each role's score against something. A band is one standard error over the folds."""
+    values = np.asarray(xs, np.float64)
+    x, axis = _scale(values, title)
+    figure, shown = go.Figure(), ".1%" if classes else ".4g"
+    lines = [(words(f"chart.{role}"), loss, *STYLES[role]) for role, loss in losses.items()]
+    if curve:
+        band = score(
+            np.concatenate([curve.mean + curve.error, (curve.mean - curve.error)[::-1]]), classes
+        )
+        style = {"fill": "toself", "fillcolor": ACCENT, "opacity": 0.18, "line": {"width": 0}}
+        figure.add_scatter(
+            x=[*x, *x[::-1]], y=band, mode="lines", hoverinfo="skip", showlegend=False, **style
+        )
+        lines.insert(
+            1, (words("chart.folds", n=len(curve.by_fold)), curve.mean, *STYLES["validation"])
+        )
+    for name, loss, colour, dash in lines:
+        figure.add_scatter(
+            x=x,
+            y=score(loss, classes),
+            name=name,
+            mode="lines+markers" if len(x) <= 40 else "lines",
+            line={"color": colour, "width": 2.5, "dash": dash},
+            customdata=values,
+            hovertemplate=f"{title}: %{{customdata:.3~g}}<br>%{{y:{shown}}}",
+        )
+    if curve and chosen is not None:
+        marker = {"symbol": "circle-open", "size": 16, "color": ACCENT, "line": {"width": 2}}
+        y = [float(score(curve.mean[chosen], classes))]
+        figure.add_scatter(
+            x=[x[chosen]],
+            y=y,
+            name=words("chart.chosen"),
+            mode="markers",
+            marker=marker,
+            hoverinfo="skip",
+        )
+    _cursor(figure, x[now])
+    return _finish(figure, axis, _score_axis(words, classes))
+
+
+def cost_lines(path: Sequence[Stage], now: int, words: Words) -> go.Figure:
+    """R(T) + α·|T| for the trees near the current one. The lowest line at each α is its tree."""
+    alphas = np.array([stage.alpha for stage in path])
+    reach = 1.4 * (alphas[min(now + 2, len(path) - 1)] or alphas[-1] or 1.0)
+    figure, first = go.Figure(), max(0, now - MOST_LINES // 2)
+    for i, stage in list(enumerate(path))[first : first + MOST_LINES]:
+        figure.add_scatter(
+            x=[0, reach],
+            y=[stage.cost, stage.cost + reach * stage.leaves],
+            name=words("chart.tree_of", n=stage.leaves),
+            mode="lines",
+            line={"color": "#1a9c8c", "width": 2.5} if i == now else {"color": GREY, "width": 1},
+            showlegend=i == now,
+            hoverinfo="name",
+        )
+    corners = np.append(alphas[alphas < reach], reach)
+    lowest = [
+        stage.cost + alpha * stage.leaves
+        for stage, alpha in zip(
+            [*path[: len(corners) - 1], path[len(corners) - 2]], corners, strict=True
+        )
+    ]
+    line = {"color": ACCENT, "width": 4}
+    figure.add_scatter(
+        x=corners, y=lowest, name=words("chart.envelope"), mode="lines", line=line, opacity=0.7
+    )
+    _cursor(figure, alphas[now])
+    margin = 0.3 * (lowest[-1] - lowest[0])
+    y_range = [lowest[0] - margin / 3, lowest[-1] + margin]
+    return _finish(
+        figure,
+        _axis("α", range=[0, reach], exponentformat="e"),
+        _axis("R(T) + α·|T|", range=y_range),
+    )
+
+
+def importance_chart(
+    columns: Sequence[str], before: Floats, after: Floats, words: Words
+) -> go.Figure:
+    figure = go.Figure()
+    top = np.argsort(-np.maximum(before, after), kind="stable")[:MOST_BARS]
+    for key, shares, colour in (("before", before, GREY), ("now", after, ACCENT)):
+        figure.add_bar(
+            y=shares[top], name=words(f"chart.{key}"), marker_color=colour, hovertemplate="%{y:.1%}"
+        )
+    names = [chart_text(columns[i], 36 / len(top)) for i in top]
+    xaxis = _axis("", tickvals=list(range(len(top))), ticktext=names, tickangle=0)
+    return _finish(figure, xaxis, _axis(words("chart.importance_axis"), tickformat=".0%"))
+
+
+def heat_map(search: Search, words: Words) -> go.Figure:
+    classes = bool(search.data.classes)
+    shown = ".1%" if classes else ".4g"
+    figure = go.Figure()
+    figure.add_heatmap(
+        z=[[None if np.isnan(z) else z for z in line] for line in score(search.losses, classes).T],
+        texttemplate=f"%{{z:{shown}}}",
+        textfont=FONT,
+        colorscale="Purples",
+        reversescale=not classes,
+        xgap=2,
+        ygap=2,
+        hoverinfo="skip",
+        colorbar={
+            "title": {"text": words("chart.accuracy" if classes else "chart.rmse"), "font": FONT},
+            "tickformat": shown,
+            "tickfont": FONT,
+        },
+    )
+    if search.done:
+        x, y = search.best()
+        figure.add_shape(
+            type="rect",
+            x0=x - 0.5,
+            x1=x + 0.5,
+            y0=y - 0.5,
+            y1=y + 0.5,
+            line={"color": "#e69f00", "width": 4},
+        )
+    xaxis, yaxis = (
+        _axis(
+            words(f"settings.{name}"),
+            tickvals=list(range(len(values))),
+            ticktext=[f"{v:g}" for v in values],
+            showgrid=False,
+            range=[-0.5, len(values) - 0.5][:: 1 if values[0] < values[-1] else -1],
+        )
+        for name, values in zip(search.names, search.values, strict=True)
+    )
+    return _finish(figure, xaxis, yaxis)
+
+
+def comparison_chart(results: Sequence[Result], words: Words, classes: bool) -> go.Figure:
+    figure, names = go.Figure(), [words(f"method.{result.method}") for result in results]
+    for role, symbol in (("training", "circle-open"), ("test", "diamond")):
+        x = score(np.array([getattr(result, role) for result in results]), classes)
+        marker = {"color": STYLES[role][0], "symbol": symbol, "size": 13, "line": {"width": 2}}
+        figure.add_scatter(x=x, y=names, name=words(f"chart.{role}"), mode="markers", marker=marker)
+    return _finish(figure, _score_axis(words, classes), _axis("", autorange="reversed"))

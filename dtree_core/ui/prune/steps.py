@@ -1,0 +1,171 @@
+"""Prune, step by step, with charts that follow the step."""
+
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from dtree_core.analysis.effects import Trail, importance, trail
+from dtree_core.analysis.timeline import Timeline
+from dtree_core.draw.effects import cost_lines, importance_chart, score_chart
+from dtree_core.draw.frames import Frames
+from dtree_core.draw.regions import has_map, region_map
+from dtree_core.explain.summary import alpha_text
+from dtree_core.trees.steps import Step
+from dtree_core.ui.player import play
+from dtree_core.ui.settings import choice, number
+from dtree_core.ui.toolbar import toolbar
+from dtree_core.ui.visit import END, Visit
+from dtree_core.ui.widgets import bound, chart, progress, refusals
+
+MOST_STOPS = 200  # on the slider of α
+
+
+def _method(me: Visit) -> None:
+    words, options = me.words, me.pruning
+    st.selectbox(
+        words("settings.prune"),
+        options.offered("prune", me.data),
+        format_func=lambda method: words(f"method.{method}"),
+        label_visibility="collapsed",
+        filter_mode=None,
+        width=190,
+        **bound("prune", options.method, lambda method: me.set(prune=method)),
+    )
+    if options.method in ("none", "pre"):
+        return
+    with st.popover(words("settings.options"), key="options"):
+        if options.method == "reduced-error":
+            st.toggle(
+                words("settings.strict"),
+                **bound("strict", bool(options.strict), lambda on: me.set(strict=on or None)),
+            )
+        elif options.method == "pessimistic":
+            on = options.raising is not False
+            st.toggle(
+                words("settings.raising"),
+                **bound("raising", on, lambda on: me.set(raising=None if on else False)),
+            )
+        else:
+            st.radio(
+                words("settings.rule"),
+                ["min", "1se"],
+                index=None,
+                format_func=lambda rule: words(f"rule.{rule}"),
+                **bound(
+                    "rule",
+                    options.rule or "min" if options.ccp_alpha is None else None,
+                    lambda rule: _to_end(me, rule=rule, ccp_alpha=None),
+                ),
+            )
+            choice(
+                me,
+                "cost",
+                ["impurity", "errors"],
+                "errors" if options.like == "rpart" else "impurity",
+            )
+            number(me, "folds", 10)
+
+
+def _to_end(me: Visit, **changes: object) -> None:
+    me.set(**changes)
+    me.step = END
+
+
+def _slider(me: Visit, timeline: Timeline) -> None:
+    """The method's one dial. The tree is pruned again, but not grown again."""
+    learning, pruning = timeline.learning, timeline.learning.algorithm.pruning
+    dial = partial(st.select_slider, label_visibility="collapsed")
+    if pruning.method == "pessimistic":
+        values = sorted({0.01, 0.02, 0.05, *np.arange(10, 51, 5) / 100, pruning.confidence})
+        dial(
+            me.words("settings.confidence"),
+            [float(value) for value in values],
+            format_func=lambda value: f"CF = {value:g}",
+            **bound("confidence", pruning.confidence, lambda value: _to_end(me, confidence=value)),
+        )
+    elif pruning.method == "cost-complexity" and len(path := learning.path.stages) > 1:
+        leaves = len(learning.draft.leaves())
+        now = next(i for i, stage in enumerate(path) if stage.leaves <= leaves)
+        stops = {
+            *np.linspace(0, len(path) - 1, MOST_STOPS).astype(int).tolist(),
+            *range(len(path))[-40:],
+            now,
+        }
+        dial(
+            "α",
+            sorted(stops),
+            format_func=lambda i: f"α = {alpha_text(path, i)}",
+            **bound(
+                f"alpha-{id(path)}",
+                now,
+                lambda i: _to_end(me, ccp_alpha=float(alpha_text(path, i))),
+            ),
+        )
+
+
+def _effects(me: Visit, timeline: Timeline, run: Trail, step: Step) -> None:
+    words, learning, grown = me.words, timeline.learning, timeline.tree
+    draft = timeline.after_step(step.number) if step.number > timeline.grown else None
+    leaves = len((draft or grown).leaves())
+    now = int(np.abs(run.leaves - leaves).argmin())
+    axes = {"leaves": run.leaves, "depth": run.depth, "alpha": run.alphas}
+    names = [name for name, values in axes.items() if values is not None]
+    names += (
+        ["lines"] * (run.alphas is not None) + ["importance"] + ["regions"] * has_map(grown.data)
+    )
+    shown = me.chart if me.chart in names else names[0]
+    st.segmented_control(
+        words("chart.which"),
+        names,
+        format_func=lambda name: words(f"chart.{name}"),
+        required=True,
+        label_visibility="collapsed",
+        **bound(f"chart-{len(names)}", shown, lambda name: setattr(me, "chart", name)),
+    )
+    if shown in axes:
+        xs, classes = np.asarray(axes[shown]), bool(grown.data.classes)
+        chart(
+            score_chart(
+                xs,
+                words(f"chart.{shown}"),
+                run.losses,
+                run.curve,
+                now,
+                words,
+                classes,
+                learning.chosen,
+            ),
+            "scores",
+        )
+    elif shown == "lines":
+        chart(cost_lines(learning.path.stages, now, words), "lines")
+    elif shown == "importance":
+        columns = [column.name for column in grown.data.features]
+        chart(
+            importance_chart(
+                columns, importance(grown), importance(draft.tree() if draft else grown), words
+            ),
+            "importance",
+        )
+    else:
+        with st.container(horizontal=True, height="stretch", key="pair"):
+            for key, tree in (("before", grown), ("now", draft.tree() if draft else grown)):
+                chart(region_map(tree, lambda node: True, title=words(f"chart.{key}")), key)
+
+
+def show(me: Visit) -> None:
+    row = toolbar(me, stepped=False)
+    with row:
+        _method(me)
+    with refusals(), progress("app.pruning") as report:
+        algorithm = me.resolve(me.pruning)
+        study = me.study(algorithm)
+        timeline = me.remember("pruned", algorithm, lambda: Timeline(study, algorithm, report))
+        run = me.remember("trail", algorithm, lambda: trail(timeline))
+        frames = me.remember(
+            "cuts", (algorithm, me.lang), lambda: Frames(timeline, me.words, pruning=True)
+        )
+    with row:
+        _slider(me, timeline)
+    play(frames, partial(_effects, me, timeline, run))
