@@ -45,7 +45,9 @@ class Convention:
     average_slack: float = 0.0  # how far below the average gain a column may be
     many_valued: float | None = None  # with this many values a row, a column is not averaged
     collapse: bool = False  # a subtree that makes no fewer training errors is undone
-    needs_a_value: bool = False  # a row with gaps in every column is left out
+    needs_a_value: bool = False  # a row with gaps in every column, and no weight, is left out
+    bounds_cp: bool = False  # a subtree is given up on a guess at the most that it could save
+    balances_rows: bool = False  # balanced class weights count rows, whatever they weigh
 
 
 # J48 asks each side of a threshold for this share of an average class, but never more than this.
@@ -73,6 +75,7 @@ SKLEARN = Convention(
     least_step=1e-7,  # FEATURE_THRESHOLD
     pure_within=2.0**-52,  # EPSILON
     sorted_classes=True,
+    balances_rows=True,
 )
 RPART = Convention(
     "rpart",
@@ -82,4 +85,5 @@ RPART = Convention(
     all_subsets=16,  # rpart has no bound, and takes twice as long for each further value
     all_subsets_if_order_is_exact=2,
     needs_a_value=True,
+    bounds_cp=True,
 )

@@ -16,6 +16,7 @@ def prepare_rows(data: Dataset, algorithm: Algorithm) -> Dataset:
         for column in data.features:
             if (np.abs(column.values) > np.finfo(np.float32).max).any():
                 raise Refusal("option.beyond_float32", column=column.name)
+    weighted = data.weights is not None or algorithm.class_weight
     if algorithm.gaps == "fill":
         fills = tuple(map(_typical, data.features))
         filled = [
@@ -24,7 +25,7 @@ def prepare_rows(data: Dataset, algorithm: Algorithm) -> Dataset:
             if np.isnan(c.values).any() and not np.isnan(fills[i])
         ]
         data = replace(data, features=fill(data.features, fills), fills=fills, filled=tuple(filled))
-    elif algorithm.gaps == "drop" or algorithm.rules.needs_a_value:
+    elif algorithm.gaps == "drop" or (algorithm.rules.needs_a_value and not weighted):
         gaps = np.array([np.isnan(column.values) for column in data.features])
         if (dropped := gaps.any(0) if algorithm.gaps == "drop" else gaps.all(0)).all():
             raise Refusal("option.all_dropped")
@@ -32,7 +33,7 @@ def prepare_rows(data: Dataset, algorithm: Algorithm) -> Dataset:
             data = replace(data.take(np.flatnonzero(~dropped)), dropped=int(dropped.sum()))
     if algorithm.class_weight:
         y = data.target.values.astype(np.intp)
-        counts = np.bincount(y, data.weights)
+        counts = np.bincount(y, None if algorithm.rules.balances_rows else data.weights)
         balanced = counts.sum() / np.count_nonzero(counts) / np.where(counts, counts, 1)
         typed = algorithm.class_weight
         weights = (balanced if isinstance(typed, str) else np.array(typed))[y]

@@ -50,10 +50,12 @@ class Alternatives:
         threshold, _, _, above = between(lanes, 0 * position, position)
         return threshold, above, side
 
-    def nearest(self, threshold: float) -> int:
+    def nearest(self, threshold: float, side: int | None = None) -> int:
         """The part that divides the rows as a threshold would, or the nearest that there is."""
-        _, above, side = self.thresholds
-        parts = np.flatnonzero(side == side[self.best])
+        own, above, sides = self.thresholds
+        parts = np.flatnonzero(sides == (sides[self.best] if side is None else side))
+        if len(exact := parts[own[parts] == threshold]):
+            return int(exact[0])
         return int(parts[min(int(above[parts].searchsorted(threshold, "right")), len(parts) - 1)])
 
     def __len__(self) -> int:
@@ -114,14 +116,24 @@ class Scoreboard:
         place = self.columns.index(force.column)
         options, best = self.alternatives(place), self.candidates[place]
         if isinstance(force.cut, float) and isinstance(best.split, ByThreshold):
-            return options[options.nearest(force.cut)]
-        if isinstance(force.cut, tuple) and isinstance(best.split, BySubset):
-            for part in range(len(options)):
-                split = options[part].split
-                if isinstance(split, BySubset) and set(force.cut) in map(set, split.groups):
-                    return options[part]
-            return None
-        return best
+            _, above, sides = options.thresholds
+            parts = [options.nearest(force.cut, side) for side in np.unique(sides).tolist()]
+            found = [options[part] for part in parts if above[part] == above[parts[0]]]
+        elif isinstance(force.cut, tuple) and isinstance(best.split, BySubset):
+            values = self.data.features[force.column].values[self.rows.at]
+            present = set(values[~np.isnan(values)].astype(int).tolist())
+            asked = present.intersection(force.cut)
+            found = [
+                option
+                for option in map(options.__getitem__, range(len(options)))
+                if isinstance(option.split, BySubset)
+                and asked in map(present.intersection, option.split.groups)
+            ]
+        else:
+            return best
+        # A cut may be there twice, with the gaps on either side.
+        impurity = self._search.algorithm.criterion.impurity
+        return min(found, key=lambda option: float(impurity.after(option.tally)), default=None)
 
     def measure(self, branches: Floats, bits: Floats | float) -> dict[str, Floats]:
         """Every measure of some splits. An impurity is that left after the split."""

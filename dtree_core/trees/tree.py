@@ -9,6 +9,7 @@ import numpy as np
 
 from dtree_core.data.dataset import Column, Dataset, Floats, Ints
 from dtree_core.trees.algorithm import Algorithm
+from dtree_core.trees.conventions import Gaps
 from dtree_core.trees.preparation import fill
 from dtree_core.trees.rows import Rows, divide, join
 from dtree_core.trees.splits import Split
@@ -123,11 +124,12 @@ class Tree:
             if not (level := [(node, rows) for node, rows in level if node.split]):
                 return
             children = [child for node, _ in level for child in node.children]
+            by_rows = self.algorithm.rules.gaps is Gaps.SURROGATES
             division = divide(
                 [node.split for node, _ in level if node.split],
                 features,
                 [rows for _, rows in level],
-                sizes=np.array([child.weight for child in children]),
+                sizes=np.array([child.size if by_rows else child.weight for child in children]),
             )
             filled = np.diff(division.edges).tolist()
             for slot, (node, rows) in enumerate(level, len(children)):

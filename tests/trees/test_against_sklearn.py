@@ -1,16 +1,18 @@
-"""CART against scikit-learn, which breaks ties at random: only tie-free trees are compared."""
+"""CART on tie-free tables, and the sklearn convention on any, against scikit-learn itself."""
+
+from dataclasses import replace
 
 import numpy as np
 import pytest
-from dtree_core.trees.pruning.cost_complexity import stages
-from dtree_core.trees.pruning.draft import Draft
 from pytest import approx
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from dtree_core import fit
+from dtree_core.trees.pruning.cost_complexity import stages
+from dtree_core.trees.pruning.draft import Draft
+from tests.trees.beside_sklearn import CRITERIA, compare
+from tests.trees.programs import random_data, sample
 from tests.trees.support import smooth_table
-
-CRITERIA = {"gini": "gini", "gain": "entropy", "squared-error": "squared_error"}
 
 
 def nodes(model, at=0):
@@ -81,3 +83,41 @@ def test_the_pruning_path_has_scikit_learns_alphas_and_sizes(criterion):
         assert [stage.alpha for stage in path] == approx(alphas, abs=1e-12)
         pruned = (theirs.set_params(ccp_alpha=alpha + 1e-10).fit(x, y) for alpha in alphas)
         assert [stage.leaves for stage in path] == [tree.get_n_leaves() for tree in pruned]
+
+
+@pytest.mark.parametrize("categories", ["one-hot", "ordinal"])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"max_depth": 3},
+        {"min_samples_split": 9},
+        {"min_samples_leaf": 4},
+        {"max_leaf_nodes": 6},
+        {"min_impurity_decrease": 0.011},
+        {"ccp_alpha": 0.013},
+        {"class_weight": "balanced", "min_samples_leaf": 3},
+    ],
+    ids=str,
+)
+def test_the_convention_gives_its_tree_with_categories_gaps_and_weights(options, categories):
+    whole = []
+    for i, criterion in enumerate([*CRITERIA] * 3):
+        regression = criterion == "squared-error" and "class_weight" not in options
+        data = random_data(f"{options} {i}", regression, sizes=(8, 20, 40), weighted=i % 2)
+        criterion = criterion if regression or criterion == "gain" else "gini"
+        whole.append(compare(data, criterion, categories, **options))
+    assert sum(whole) >= 3
+
+
+@pytest.mark.parametrize(("origin", "unit"), [(1, 2e-6), (0, 3e-7), (2**24, 8), (0, 0.1)])
+def test_the_convention_parts_close_values_as_single_precision_does(origin, unit):
+    for seed in range(5):
+        data = random_data(seed, sizes=(20, 40))
+        moved = [replace(c, values=origin + unit * c.values) for c in data.features if c.numeric]
+        compare(replace(data, features=tuple(moved) or data.features), "gini", "ordinal")
+
+
+@pytest.mark.parametrize("name", ["iris", "penguins", "titanic"])
+def test_the_convention_gives_its_tree_on_the_public_samples(name):
+    assert compare(sample(name), "gini", "ordinal", max_depth=4)

@@ -1,5 +1,6 @@
 """Two programs undo splits that do too little for the training errors, before any pruning."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -44,19 +45,50 @@ def complexity(draft: Draft, cp: float) -> Iterator[Verdict]:
 
     A child subtree that is worth less than its parent's counts as a leaf in the parent's sum.
     This is rpart's own approximation to the weakest-link sequence.
+
+    rpart also hands each child a bound on its worth, which falls by that same amount at each
+    level, and grows nothing where the bound is too low. Now and then that loses a good subtree.
     """
     as_leaf = _risks(draft)
     alpha = cp * as_leaf[draft.root]
     reports = {node: _Report(alpha, errors, errors, 1) for node, errors in as_leaf.items()}
-    for node in draft.bottom_up():
-        below = sorted(reports[child] for child in node.children)
+    numbers = draft.data.target.codes()
+
+    def mean_target(node: Node) -> float:
+        return float(node.tally @ numbers) / (node.weight or 1) if len(numbers) else node.mean
+
+    # Each with its bound, and how many of its children are done. The lower mean goes first.
+    stack = [
+        (draft.root, as_leaf[draft.root] if draft.grown.algorithm.rules.bounds_cp else math.inf, 0)
+    ]
+    while stack:
+        node, bound, done = stack.pop()
+        if not node.children:
+            continue
+        own, bar = as_leaf[node], alpha + TIE * as_leaf[node]
+        children = sorted(node.children, key=mean_target)
+        if done < len(children):
+            hope = own
+            if done:
+                so_far = reports[children[done - 1]]
+                hope = max((own - so_far.errors) / so_far.leaves, own - so_far.as_leaf)
+            # A subtree that the bound rules out is judged without it: mostly it fails anyway.
+            handed = min(hope, bound) - alpha if bar < bound < math.inf else math.inf
+            stack += [(node, bound, done + 1), (children[done], handed, 0)]
+            continue
+
+        below = sorted(
+            map(reports.__getitem__, reversed(children)), key=lambda report: report.complexity
+        )
         errors, leaves = sum(r.errors for r in below), sum(r.leaves for r in below)
         for child in below:
-            if (as_leaf[node] - errors) / (leaves - 1) <= child.complexity:
+            if (own - errors) / (leaves - 1) <= child.complexity:
                 break
             errors, leaves = errors - child.errors + child.as_leaf, leaves - child.leaves + 1
-        saving = (as_leaf[node] - errors) / (leaves - 1)
-        if saving <= alpha + TIE * as_leaf[node]:
-            yield Verdict("cp", Kind.CUT, node, as_leaf[node], errors, leaves, alpha)
+        saving = (own - errors) / (leaves - 1)
+        if saving <= bar:
+            yield Verdict("cp", Kind.CUT, node, own, errors, leaves, alpha)
+        elif bound <= bar:
+            yield Verdict("cp-bound", Kind.CUT, node, own, errors, leaves, bound)
         else:
-            reports[node] = _Report(saving, as_leaf[node], errors, leaves)
+            reports[node] = _Report(saving, own, errors, leaves)
