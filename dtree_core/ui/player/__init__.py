@@ -1,6 +1,7 @@
 """The player: one Streamlit component that shows every stepped process."""
 
 from collections.abc import Callable
+from copy import copy
 from pathlib import Path
 
 import streamlit as st
@@ -44,7 +45,7 @@ def play(frames: Frames, dock: Callable[[Step], None] | None = None) -> None:
         "ticket": 0,
     }
     with st.container(key="deck"):
-        _play(frames, opening, dock)
+        _play(frames, opening, dock, copy(me))
 
 
 def _choose(me: Visit, frames: Frames, step: Step, undo: bool) -> None:
@@ -56,8 +57,12 @@ def _choose(me: Visit, frames: Frames, step: Step, undo: bool) -> None:
 
 
 @st.fragment
-def _play(frames: Frames, opening: Json, dock: Callable[[Step], None] | None) -> None:
+def _play(frames: Frames, opening: Json, dock: Callable[[Step], None] | None, was: Visit) -> None:
+    """A click elsewhere can arrive with the player's own message, which reruns only this."""
     me = visit()
+
+    def same_tree() -> bool:
+        return (me.source, me.options) == (was.source, was.options)
 
     def said(name: str) -> Json | None:
         message = st.session_state.get("player", {}).get(name)
@@ -65,7 +70,7 @@ def _play(frames: Frames, opening: Json, dock: Callable[[Step], None] | None) ->
         return message if ours else None
 
     def rested() -> None:
-        if position := said("position"):
+        if same_tree() and (position := said("position")):
             step, order = frames.find(position["key"]), me.order
             me.step = frames.address(position["key"])
             me.stride = me.stride if frames.first else position["by"]
@@ -74,7 +79,7 @@ def _play(frames: Frames, opening: Json, dock: Callable[[Step], None] | None) ->
             elif order != me.order and step.number < frames.timeline.grown:
                 me.place = Place(step.node.address(), step.number - step.node.first_step)
 
-    if me.place:  # the steps are no longer these
+    if me.place or not same_tree() or (me.lang, me.view) != (was.lang, was.view):
         st.rerun()
     request = said("request") or opening
     window = frames.window(request["key"], request["by"], request["short"])
