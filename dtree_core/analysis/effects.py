@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dtree_core.analysis.cross_validation import Curve, Progress
+from dtree_core.analysis.holdout import TEST, assign
 from dtree_core.analysis.learning import Learning, Study
 from dtree_core.analysis.scores import mean_loss, path_losses
 from dtree_core.analysis.sweeps import sweep
@@ -19,6 +20,7 @@ from dtree_core.trees.tree import Tree
 
 TRAIL_BUDGET = 3_000_000  # rows and nodes visited for a chart; a longer run is scored at intervals
 TEST_SHARE = 0.3  # held out to compare methods, if the user has set no test rows
+_SHRINKING = [Kind.CUT, Kind.RAISE]
 
 
 def importance(tree: Tree) -> Floats:
@@ -54,8 +56,9 @@ def trail(timeline: Timeline) -> Trail:
     learning, judges = timeline.learning, timeline.learning.study.roles
     if learning.algorithm.pruning.method == "cost-complexity":
         return _alpha_trail(learning, judges)
-    changes = (Kind.KEEP,) if learning.algorithm.pruning.method == "pre" else (Kind.CUT, Kind.RAISE)
-    numbers = [timeline.grown, *(s.number for s in timeline.pruning if s.kind in changes)]
+    pre = learning.algorithm.pruning.method == "pre"
+    start, changes = (learning.begun - 1, [Kind.KEEP]) if pre else (timeline.grown, _SHRINKING)
+    numbers = [start, *(s.number for s in timeline.pruning if s.kind in changes)]
     most = max(5, TRAIL_BUDGET // (len(judges["training"]) * 10 + len(timeline.nodes) * 100))
     picked = np.unique(np.linspace(0, len(numbers) - 1, most).round().astype(int))
     drafts = [timeline.after_step(numbers[i]) for i in picked]
@@ -115,8 +118,12 @@ def _pruned_every_way(data: Dataset, options: Options) -> Iterator[tuple[str, Tr
     ways = {method: chosen.pruned_by(method) for method in options.offered("prune", data)}
     ways["one_se"] = replace(ways["cost-complexity"], rule="1se")
     ways["cost-complexity"] = replace(ways["cost-complexity"], rule="min")
+    # Validation rows picked by hand would otherwise move the draw, for two methods only.
+    test = np.flatnonzero(assign(data, ways["pre"].resolve(data).holdout) == TEST)
     for name, way in ways.items():
         algorithm = way.resolve(data)
+        holdout = replace(algorithm.holdout, test=tuple(test.tolist()))
+        algorithm = replace(algorithm, holdout=holdout)
         if algorithm.holdout not in studies:
             studies[algorithm.holdout] = Study(data, algorithm, look_ahead=True)
         study = studies[algorithm.holdout]

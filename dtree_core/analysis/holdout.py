@@ -11,6 +11,9 @@ from dtree_core.data.notes import Refusal
 from dtree_core.trees.algorithm import Algorithm, Holdout
 from dtree_core.trees.preparation import prepare_rows
 
+TRAINING, VALIDATION, TEST = range(3)
+BAND_ROWS, MOST_BANDS = 5, 10  # a numeric target is stratified by bands of at least so many rows
+
 
 class Parts(NamedTuple):
     training: Dataset
@@ -21,7 +24,11 @@ class Parts(NamedTuple):
 def _dealt(data: Dataset, rows: Ints, seed: int) -> Ints:
     """Rows shuffled and then put in order of their target, so that any even pick is stratified."""
     shuffled = np.random.default_rng(seed).permutation(rows)
-    return np.asarray(shuffled[data.target.values[shuffled].argsort(kind="stable")])
+    strata = data.target.values[shuffled]
+    if not data.classes:  # in bands, or the order would leave nothing to the seed
+        bands = min(max(len(rows) // BAND_ROWS, 1), MOST_BANDS)
+        strata = strata.argsort(kind="stable").argsort() * bands // len(rows)
+    return np.asarray(shuffled[strata.argsort(kind="stable")])
 
 
 def _draw(data: Dataset, rows: Ints, n: int, seed: int) -> Ints:
@@ -39,12 +46,10 @@ def _draw(data: Dataset, rows: Ints, n: int, seed: int) -> Ints:
     )
 
 
-def split_rows(data: Dataset, holdout: Holdout) -> Parts:
-    """Rows picked by hand go first. A share is a share of the whole table."""
-    wishes = {1: holdout.validation, 2: holdout.test}
-    if not any(wishes.values()):
-        return Parts(data)
-    role = np.zeros(len(data), np.intp)
+def assign(data: Dataset, holdout: Holdout) -> Ints:
+    """Each row's role. Rows picked by hand go first. A share is a share of the whole table."""
+    wishes = {VALIDATION: holdout.validation, TEST: holdout.test}
+    role = np.full(len(data), TRAINING, np.intp)
     for code, wish in wishes.items():
         if isinstance(wish, tuple):
             if role[list(wish)].any():
@@ -53,9 +58,16 @@ def split_rows(data: Dataset, holdout: Holdout) -> Parts:
     for code, wish in reversed(wishes.items()):  # so the test rows are the same for every method
         if wish and not isinstance(wish, tuple):
             n = max(1, round(wish * len(data)))
-            role[_draw(data, np.flatnonzero(role == 0), n, holdout.seed)] = code
+            role[_draw(data, np.flatnonzero(role == TRAINING), n, holdout.seed)] = code
     if role.all():
         raise Refusal("prune.no_training")
+    return role
+
+
+def split_rows(data: Dataset, holdout: Holdout) -> Parts:
+    if not (holdout.validation or holdout.test):
+        return Parts(data)
+    role = assign(data, holdout)
     training, validation, test = (data.take(np.flatnonzero(role == code)) for code in range(3))
     return Parts(training, validation or None, test or None)
 
@@ -79,6 +91,8 @@ def weighed_like(held: Dataset, training: Dataset, algorithm: Algorithm) -> Data
         for weight in (algorithm.class_weight, None)
         for rows in [prepare_rows(training, replace(algorithm, class_weight=weight))]
     )
-    factors = np.divide(weighed, plain, out=np.ones(len(plain)), where=plain > 0)
+    typed = algorithm.class_weight  # which also holds for a class that no training row has
+    factors = np.ones(len(plain)) if isinstance(typed, str) else np.array(typed, np.float64)
+    np.divide(weighed, plain, out=factors, where=plain > 0)
     weights = factors[held.target.values.astype(np.intp)]
     return replace(held, weights=weights if held.weights is None else weights * held.weights)

@@ -1,6 +1,6 @@
 """What pruning does, as Plotly charts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,12 +12,14 @@ from dtree_core.analysis.scores import score
 from dtree_core.analysis.sweeps import Search
 from dtree_core.data.dataset import Floats
 from dtree_core.draw.style import ACCENT, GREY, chart_text
+from dtree_core.explain.summary import Measure
 from dtree_core.explain.words import Words
 from dtree_core.trees.pruning.cost_complexity import Stage
 
 FONT = {"size": 13}
 STYLES = {"training": (GREY, "dash"), "validation": (ACCENT, "solid"), "test": ("#1a9c8c", "dot")}
 MOST_LINES, MOST_BARS = 30, 8
+LEAST_SPAN = 0.1  # of an axis of scores
 
 
 def _axis(title: str, **more: Any) -> dict[str, Any]:
@@ -29,17 +31,24 @@ def _axis(title: str, **more: Any) -> dict[str, Any]:
     } | more
 
 
-def _score_axis(words: Words, classes: bool) -> dict[str, Any]:
-    return _axis(
-        words("chart.accuracy" if classes else "chart.rmse"), tickformat=".1~%" if classes else None
-    )
+def _score_axis(measure: Measure, losses: Iterable[Floats]) -> dict[str, Any]:
+    """Wide enough that a trifle looks like one, and never past what a score can be."""
+    scores = score(np.concatenate(list(losses)), measure.classes)
+    low, high = max(scores.min(), 0), scores.max()
+    top = 1.0 if measure.classes else np.inf
+    least = LEAST_SPAN * (1 if measure.classes else high or 1)
+    short = max(least - (high - low), 0) / 2
+    low, high = max(low - short, 0), min(high + short, top)
+    margin = (high - low) * 0.08
+    tickformat = ".1~%" if measure.classes else None
+    return _axis(measure.title, range=[low - margin, high + margin], tickformat=tickformat)
 
 
 def _finish(figure: go.Figure, xaxis: dict[str, Any], yaxis: dict[str, Any]) -> go.Figure:
     legend = {"orientation": "h", "y": 1, "yanchor": "bottom", "x": 0, "font": FONT}
     margin = {"l": 0, "r": 8, "t": 0, "b": 0}
     return figure.update_layout(
-        xaxis=xaxis, yaxis=yaxis, legend=legend, margin=margin, dragmode=False
+        xaxis=xaxis, yaxis=yaxis, legend=legend, showlegend=True, margin=margin, dragmode=False
     )
 
 
@@ -69,20 +78,19 @@ def score_chart(
     title: str,
     losses: Mapping[str, Floats],
     curve: Curve | None,
-    now: int,
+    cursor: float | None,
     words: Words,
-    classes: bool,
+    measure: Measure,
     chosen: int | None = None,
 ) -> go.Figure:
     """Each role's score against something. A band is one standard error over the folds."""
     values = np.asarray(xs, np.float64)
     x, axis = _scale(values, title)
-    figure, shown = go.Figure(), ".1%" if classes else ".4g"
+    figure, classes, spanned = go.Figure(), measure.classes, list(losses.values())
     lines = [(words(f"chart.{role}"), loss, *STYLES[role]) for role, loss in losses.items()]
     if curve:
-        band = score(
-            np.concatenate([curve.mean + curve.error, (curve.mean - curve.error)[::-1]]), classes
-        )
+        spanned.append(np.concatenate([curve.mean + curve.error, (curve.mean - curve.error)[::-1]]))
+        band = score(spanned[-1], classes)
         style = {"fill": "toself", "fillcolor": ACCENT, "opacity": 0.18, "line": {"width": 0}}
         figure.add_scatter(
             x=[*x, *x[::-1]], y=band, mode="lines", hoverinfo="skip", showlegend=False, **style
@@ -98,7 +106,8 @@ def score_chart(
             mode="lines+markers" if len(x) <= 40 else "lines",
             line={"color": colour, "width": 2.5, "dash": dash},
             customdata=values,
-            hovertemplate=f"{title}: %{{customdata:.3~g}}<br>%{{y:{shown}}}",
+            text=list(map(measure.text, loss)),
+            hovertemplate=f"{title}: %{{customdata:.6~g}}<br>%{{text}}",
         )
     if curve and chosen is not None:
         marker = {"symbol": "circle-open", "size": 16, "color": ACCENT, "line": {"width": 2}}
@@ -111,8 +120,9 @@ def score_chart(
             marker=marker,
             hoverinfo="skip",
         )
-    _cursor(figure, x[now])
-    return _finish(figure, axis, _score_axis(words, classes))
+    if cursor is not None:
+        _cursor(figure, max(cursor, x.min()))
+    return _finish(figure, axis, _score_axis(measure, spanned))
 
 
 def cost_lines(path: Sequence[Stage], now: int, words: Words) -> go.Figure:
@@ -165,13 +175,12 @@ def importance_chart(
     return _finish(figure, xaxis, _axis(words("chart.importance_axis"), tickformat=".0%"))
 
 
-def heat_map(search: Search, words: Words) -> go.Figure:
-    classes = bool(search.data.classes)
-    shown = ".1%" if classes else ".4g"
-    figure = go.Figure()
+def heat_map(search: Search, words: Words, measure: Measure) -> go.Figure:
+    figure, classes = go.Figure(), measure.classes
     figure.add_heatmap(
         z=[[None if np.isnan(z) else z for z in line] for line in score(search.losses, classes).T],
-        texttemplate=f"%{{z:{shown}}}",
+        text=[["" if np.isnan(z) else measure.text(z) for z in line] for line in search.losses.T],
+        texttemplate="%{text}",
         textfont=FONT,
         colorscale="Purples",
         reversescale=not classes,
@@ -179,8 +188,8 @@ def heat_map(search: Search, words: Words) -> go.Figure:
         ygap=2,
         hoverinfo="skip",
         colorbar={
-            "title": {"text": words("chart.accuracy" if classes else "chart.rmse"), "font": FONT},
-            "tickformat": shown,
+            "title": {"text": measure.title, "font": FONT},
+            "tickformat": ".1~%" if classes else None,
             "tickfont": FONT,
         },
     )
@@ -207,10 +216,19 @@ def heat_map(search: Search, words: Words) -> go.Figure:
     return _finish(figure, xaxis, yaxis)
 
 
-def comparison_chart(results: Sequence[Result], words: Words, classes: bool) -> go.Figure:
+def comparison_chart(results: Sequence[Result], words: Words, measure: Measure) -> go.Figure:
     figure, names = go.Figure(), [words(f"method.{result.method}") for result in results]
-    for role, symbol in (("training", "circle-open"), ("test", "diamond")):
-        x = score(np.array([getattr(result, role) for result in results]), classes)
+    symbols = {"training": "circle-open", "test": "diamond"}
+    losses = {role: np.array([getattr(result, role) for result in results]) for role in symbols}
+    for role, symbol in symbols.items():
+        x = score(losses[role], measure.classes)
         marker = {"color": STYLES[role][0], "symbol": symbol, "size": 13, "line": {"width": 2}}
-        figure.add_scatter(x=x, y=names, name=words(f"chart.{role}"), mode="markers", marker=marker)
-    return _finish(figure, _score_axis(words, classes), _axis("", autorange="reversed"))
+        figure.add_scatter(
+            x=x,
+            y=names,
+            name=words(f"chart.{role}"),
+            mode="markers",
+            marker=marker,
+            hoverinfo="skip",
+        )
+    return _finish(figure, _score_axis(measure, losses.values()), _axis("", autorange="reversed"))

@@ -21,6 +21,7 @@ from dtree_core.trees.tree import Node
 TITLE, TEXT = 15, 14  # font sizes
 NARROWEST, NARROWEST_PREVIEW = 100, 78
 PREVIEW_BRANCHES = 6
+BADGE_HEIGHT = 18
 NEVER = 10**12  # a step that does not come
 PANEL_WIDTH = 590  # on the smallest projector
 
@@ -201,7 +202,9 @@ class Scene:
         badged = [(box, badges[box.id]) for box in self.boxes.values() if box.id in badges]
         top = self.boxes[node]
         below = replace(top, y=top.y + LEVEL_HEIGHT)
-        return self._lit([], outlined=boxes, badges=badged), focus or _bounds([top, below])
+        focus = focus or _bounds([top, below])
+        focus[3] += BADGE_HEIGHT * any(box.y + NODE_HEIGHT == focus[3] for box, _ in badged)
+        return self._lit([], outlined=boxes, badges=badged), focus
 
     def _lit(
         self,

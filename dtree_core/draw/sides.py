@@ -1,4 +1,4 @@
-"""A pruning step's two sides: the subtree kept, and the leaf that would replace it."""
+"""A pruning step's two sides: the subtree kept, and the leaf or branch that would replace it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from dtree_core.data.dataset import Floats
 from dtree_core.draw.style import render
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
-from dtree_core.explain.verdicts import kept_leaves
+from dtree_core.explain.verdicts import kept_leaves, raised_leaves
 from dtree_core.trees.steps import Kind, Step
 from dtree_core.trees.tallies import risk
 from dtree_core.trees.tree import Node
@@ -62,6 +62,10 @@ def sides_panel(names: Names, learning: Learning, step: Step) -> str:
             rows,
         )
 
-    sides = [side(Kind.KEEP, kept_leaves(learning.draft, step)), side(Kind.CUT, [step.node])]
+    raised = raised_leaves(step.verdict)
+    sides = [
+        side(Kind.KEEP, kept_leaves(learning.draft, step)),
+        side(Kind.RAISE, raised) if raised else side(Kind.CUT, [step.node]),
+    ]
     more_rows = judged.n - len(judged.at) if judged else 0
     return render("sides.html", sides=sides, names=names, more_rows=more_rows)

@@ -25,11 +25,11 @@ def decimals(size: float) -> int:
     return max(0, min(DIGITS, 5 - exponent)) if exponent >= -1 else DIGITS - 1 - exponent
 
 
-def count(x: float) -> str:
+def count(x: float, digits: int = DIGITS) -> str:
     """A number of rows, which gaps can make fractional."""
     if abs(x - round(x)) < 1e-9:
         return str(round(x))
-    digits = decimals(x) if x < 0.01 else DIGITS
+    digits = max(decimals(x), digits) if x < 0.01 else digits
     while float(fixed(x, digits)) == round(x):  # 0.9996 of a row is not 1 row
         digits += 1
     return fixed(x, digits).rstrip("0")
@@ -107,4 +107,16 @@ def operands(
         rounded = [float(text.replace("−", "-")) for text in texts]
         if fixed(formula(rounded), len(wanted.partition(".")[2])) == wanted:
             break
+    return texts
+
+
+def counts(
+    values: Sequence[float], formula: Callable[[Sequence[float]], float], wanted: str
+) -> list[str]:
+    """Print weights of rows, with more decimals if their formula needs them to give `wanted`."""
+    texts = list(map(count, values))
+    for digits in range(DIGITS + 1, DIGITS + MORE_DIGITS):
+        if fixed(formula(list(map(float, texts))), len(wanted.partition(".")[2])) == wanted:
+            break
+        texts = [count(x, digits) for x in values]
     return texts

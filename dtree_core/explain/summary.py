@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from dtree_core.data.dataset import Dataset
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.explain.words import Words
+from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.pruning.cost_complexity import Stage
 from dtree_core.trees.tree import Tree
 
@@ -59,16 +61,39 @@ def scored(names: Names, data: Dataset, rows: str) -> str:
     facts = {"n": len(data), "rows": words(f"role.{rows}")}
     if not data.classes:
         return words("done.rmse", rmse=names.mean(result), **facts)
-    if data.weights is not None and np.ptp(data.weights):
+    if uneven(data):
         return words("done.weighted_accuracy", share=numbers.percent(result), **facts)
     return words(
         "done.accuracy", right=round(result * len(data)), share=numbers.percent(result), **facts
     )
 
 
-def printed_score(names: Names, loss: float) -> str:
-    result = float(score(loss, bool(names.data.classes)))
-    return numbers.percent(result) if names.data.classes else names.mean(result)
+def uneven(data: Dataset) -> bool:
+    """Whether some rows weigh more than others."""
+    return data.weights is not None and bool(np.ptp(data.weights))
+
+
+class Measure(NamedTuple):
+    """What trees are scored by: accuracy or RMSE, by rows or by weight."""
+
+    name: str
+    classes: bool
+    weighted: bool
+
+    @classmethod
+    def of(cls, data: Dataset, algorithm: Algorithm, words: Words) -> "Measure":
+        name = words("score.accuracy" if data.classes else "score.rmse")
+        weighted = uneven(data) or bool(algorithm.class_weight)
+        name = words("score.weighted", measure=name) if weighted else name
+        return cls(name, bool(data.classes), weighted)
+
+    @property
+    def title(self) -> str:
+        return self.name[0].upper() + self.name[1:]
+
+    def text(self, loss: float) -> str:
+        x = float(score(loss, self.classes))
+        return numbers.percent(x) if self.classes else numbers.fixed(x, numbers.decimals(x))
 
 
 def alpha_text(path: Sequence[Stage], stage: int) -> str:
@@ -82,13 +107,14 @@ def alpha_text(path: Sequence[Stage], stage: int) -> str:
 def _choice_of_alpha(names: Names, learning: Learning) -> list[str]:
     if learning.chosen is None or not (curve := learning.path.curve):
         return []
+    measure = Measure.of(names.data, learning.algorithm, names.words)
     return [
         names.words(
             f"done.alpha_{learning.algorithm.pruning.rule}",
             folds=len(curve.by_fold),
             alpha=alpha_text(learning.path.stages, learning.chosen),
-            measure=names.words("score.accuracy" if names.data.classes else "score.rmse"),
-            score=printed_score(names, curve.mean[learning.chosen]),
+            measure=measure.name,
+            score=measure.text(curve.mean[learning.chosen]),
         )
     ]
 
@@ -102,7 +128,11 @@ def outcome(names: Names, learning: Learning, finished: bool) -> list[str]:
     if not finished:
         if held := sum(len(rows or ()) for rows in (study.validation, study.test)):
             said.insert(0, words("done.regrown", n=len(study.training), held=held))
-        return [*said, *(words(f"plan.{name}") for name in learning.passes)]
+        said += [words(f"plan.{name}") for name in learning.passes]
+        pruning = learning.algorithm.pruning
+        if pruning.method == "cost-complexity" and pruning.alpha is None:
+            said.append(words("plan.cross_validation"))
+        return said
     if study.validation:
         said[-1] += words("done.validation_chose")
     said = [*_choice_of_alpha(names, learning), *said]

@@ -1,18 +1,20 @@
 """What to say about a pruning step, with its arithmetic."""
 
 from collections.abc import Callable, Sequence
+from statistics import NormalDist
 
 import numpy as np
 
 from dtree_core.analysis.learning import Learning
 from dtree_core.analysis.scores import score
 from dtree_core.explain import numbers
-from dtree_core.explain.formulas import Atom, Term, equals, fraction, number, series, sign
+from dtree_core.explain.formulas import Atom, Term, equals, number, series, sign
 from dtree_core.explain.names import Names
+from dtree_core.explain.summary import Measure
 from dtree_core.explain.workings import Line, Working
 from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.pruning.pessimistic import SLACK, leaf_errors, upper_errors, z_score
-from dtree_core.trees.steps import Kind, Step
+from dtree_core.trees.steps import Kind, Step, Verdict
 from dtree_core.trees.tallies import risk
 from dtree_core.trees.tree import Node
 
@@ -31,6 +33,11 @@ def kept_leaves(draft: Draft, step: Step) -> Sequence[Node]:
     if step.verdict and step.verdict.method == "pre":
         return step.node.children
     return draft.before(step.number).leaves(step.node)
+
+
+def raised_leaves(verdict: Verdict) -> list[Node]:
+    """The leaves of the branch that is raised, with all the node's rows in them."""
+    return [node for node in verdict.raised.walk() if not node.children] if verdict.raised else []
 
 
 class VerdictStory:
@@ -62,20 +69,15 @@ class VerdictStory:
             strong=strong,
         )
 
-    def _risk(self, x: float) -> str:
-        return (
-            numbers.count(x)
-            if self.names.data.classes
-            else numbers.fixed(x, numbers.decimals(self.verdict.as_leaf))
-        )
-
     def _collapse(self) -> list[Line]:
         verdict = self.verdict
-        parts = [[number(self._risk(leaf_errors(leaf)))] for leaf in self.leaves]
-        self.facts |= {"errors": self._risk(verdict.as_leaf)}
+        kept = numbers.count(verdict.as_subtree)
+        parts = [
+            [number(x)] for x in numbers.counts(list(map(leaf_errors, self.leaves)), sum, kept)
+        ]
         return [
-            self._line("keep_errors", series(parts, "+"), self._risk(verdict.as_subtree)),
-            self._line("cut_errors", [], self._risk(verdict.as_leaf), strong=True),
+            self._line("keep_errors", series(parts, "+"), kept),
+            self._line("cut_errors", [], numbers.count(verdict.as_leaf), strong=True),
         ]
 
     def _cp(self) -> list[Line]:
@@ -91,14 +93,19 @@ class VerdictStory:
         }
         if verdict.leaves < len(self.leaves):
             self.remarks.append(self.words("cp.weak_children"))
-        leaf, subtree = self._risk(verdict.as_leaf), self._risk(verdict.as_subtree)
-        cp = numbers.value(self.learning.algorithm.limits.cp or 0)
+        leaf, subtree = numbers.counts(
+            [verdict.as_leaf, verdict.as_subtree],
+            lambda r: (r[0] - r[1]) / splits,
+            numbers.fixed(saving, digits),
+        )
+        cp = self.learning.algorithm.limits.cp or 0
+        (whole,) = numbers.counts([root], lambda r: cp * r[0], numbers.fixed(verdict.bar, digits))
         return [
             self._line("cut_errors", [], leaf),
             self._line("keep_errors", [], subtree),
             self._line(
                 "cp_bar",
-                [[number(cp), sign("×"), number(self._risk(root))]],
+                [[number(numbers.value(cp)), sign("×"), number(whole)]],
                 str(self.facts["bar"]),
             ),
             self._line(
@@ -147,28 +154,22 @@ class VerdictStory:
             ("keep", "cut"), (verdict.as_subtree, verdict.as_leaf), results, strict=True
         ):
             if classes:
-                text, terms = (
-                    numbers.percent(result, digits),
-                    [fraction(held.weight - loss, held.weight)],
-                )
+                text = numbers.percent(result, digits)
+                right = [held.weight - loss, held.weight]
+                terms = [
+                    Atom("fraction", *numbers.counts(right, lambda x: 100 * x[0] / x[1], text[:-1]))
+                ]
             else:
-                total = numbers.operands([loss], lambda x: (x[0] / held.weight) ** 0.5, digits)[0]
-                text, terms = (
-                    numbers.fixed(result, digits),
-                    [
-                        sign("√"),
-                        sign("("),
-                        Atom("fraction", total, numbers.count(held.weight)),
-                        sign(")"),
-                    ],
-                )
+                text = numbers.fixed(result, digits)
+                mean = numbers.counts([loss, held.weight], lambda x: (x[0] / x[1]) ** 0.5, text)
+                terms = [sign("√"), sign("("), Atom("fraction", *mean), sign(")")]
             self.facts[side] = text
             lines.append(
                 self._line(
                     f"{side}_{'pre' if pre else 'post'}", [terms], text, verdict.kind == side
                 )
             )
-        self.facts["measure"] = self.words("score.accuracy" if classes else "score.rmse")
+        self.facts["measure"] = Measure.of(held, self.learning.algorithm, self.words).name
         self.remarks.append(
             self.words("reduced-error.whole_tree", n=len(held), measure=self.facts["measure"])
         )
@@ -194,21 +195,25 @@ class VerdictStory:
             self.remarks.append(self.words("pessimistic.slack", slack=SLACK))
         if verdict.kind is Kind.RAISE:
             self.remarks.append(self.words("pessimistic.raised"))
-        estimates = [upper_errors(below.weight, leaf_errors(below), cf) for below in self.leaves]
-        parts = [[number(text)] for text in numbers.operands(estimates, sum, digits)]
-        (bound,) = numbers.operands(
-            [verdict.as_leaf / node.weight], lambda u: u[0] * node.weight, digits
-        )
+
+        def summed(leaves: Sequence[Node]) -> list[Term]:
+            estimates = [upper_errors(below.weight, leaf_errors(below), cf) for below in leaves]
+            return series([[number(x)] for x in numbers.operands(estimates, sum, digits)], "+")
+
+        raised = summed(raised_leaves(verdict)) if verdict.raised else []
+        u = verdict.as_leaf / node.weight
+        (rows,) = numbers.counts([node.weight], lambda n: n[0] * u, leaf)
+        (bound,) = numbers.operands([u], lambda u: u[0] * float(rows), digits)
         lines = [
             self._line(
                 "cut_estimate",
-                [[number(numbers.count(node.weight)), sign("×"), number(bound)]],
+                [[number(rows), sign("×"), number(bound)]],
                 leaf,
                 verdict.kind is Kind.CUT,
             ),
-            self._line("keep_estimate", series(parts, "+"), subtree, verdict.kind is Kind.KEEP),
+            self._line("keep_estimate", summed(self.leaves), subtree, verdict.kind is Kind.KEEP),
             *(
-                self._line("raise_estimate", [], text, verdict.kind is Kind.RAISE)
+                self._line("raise_estimate", raised, text, verdict.kind is Kind.RAISE)
                 for text in branch
             ),
         ]
@@ -216,25 +221,25 @@ class VerdictStory:
 
     def _bound(self, node: Node, cf: float, bound: str) -> list[Line]:
         """U: the highest error rate that could plausibly have given E errors in N rows."""
-        n, e = node.weight, leaf_errors(node)
-        counts = [
-            [_name("E"), *equals(numbers.count(e)), sign(",")],
-            [_name("N"), *equals(numbers.count(n)), sign(",")],
-        ]
+        n, e, z = node.weight, leaf_errors(node), z_score(cf)
+        plain = e < 1 or e + 0.5 >= n
+        errors, rows, zed = numbers.count(e), numbers.count(n), ""
+        if not plain:
+
+            def rate(x: Sequence[float]) -> float:
+                return upper_errors(x[1], x[0], 1 - NormalDist().cdf(x[2])) / x[1]
+
+            errors, rows, zed = numbers.counts([e, n, z], rate, bound)
+        counts = [[_name("E"), *equals(errors), sign(",")], [_name("N"), *equals(rows), sign(",")]]
         label = self.words("side.bound", cf=numbers.value(cf))
-        if e < 1 or e + 0.5 >= n:
+        if plain:
             self.remarks.append(
                 self.words("pessimistic.few_errors" if e < 1 else "pessimistic.all_errors")
             )
             return [Line(label, [*counts, [_name("U"), *equals(bound)]])]
         given = [
-            [
-                _name("f"),
-                sign("="),
-                Atom("fraction", f"{numbers.count(e)} + 0.5", numbers.count(n)),
-                sign(","),
-            ],
-            [_name("z"), *equals(numbers.fixed(z_score(cf), 4))],
+            [_name("f"), sign("="), Atom("fraction", f"{errors} + 0.5", rows), sign(",")],
+            [_name("z"), *equals(zed)],
         ]
         wilson = Atom("fraction", "f + z²/2N + z√(f/N − f²/N + z²/4N²)", "1 + z²/N")
         return [

@@ -5,8 +5,7 @@ import streamlit as st
 from dtree_core.analysis.sweeps import LIMITS, sweep
 from dtree_core.draw.effects import score_chart
 from dtree_core.draw.frames import still_window
-from dtree_core.explain.names import Names
-from dtree_core.explain.summary import printed_score, size
+from dtree_core.explain.summary import Measure, size
 from dtree_core.ui.player import still
 from dtree_core.ui.toolbar import toolbar
 from dtree_core.ui.visit import Visit
@@ -53,18 +52,18 @@ def show(me: Visit) -> None:
             st.session_state[cursor] = min(point["point_index"], len(values) - 1)
 
     draft = swept.drafts[now]
-    names = Names(draft.tree(), words)
+    measure = Measure.of(data, me.algorithm, words)
     left, right = st.columns(2)
     with left:
         still(still_window(f"{id(swept)}-{me.lang}", draft, now, words))
     with right, st.container(key="tall", height="stretch"):
         facts = {
             "limit": words(f"settings.{name}"),
-            "measure": words("score.accuracy" if data.classes else "score.rmse"),
-            "training": printed_score(names, swept.training[now]),
-            "validation": printed_score(names, swept.curve.mean[now]),
+            "measure": measure.name,
+            "training": measure.text(swept.training[now]),
+            "validation": measure.text(swept.curve.mean[now]),
         }
-        shape = size(names.tree, words)
+        shape = size(draft.tree(), words)
         st.markdown(
             "##### " + words("limits.headline", value=f"{values[now]:g}", size=shape, **facts)
         )
@@ -79,6 +78,6 @@ def show(me: Visit) -> None:
         )
         losses = {"training": swept.training}
         figure = score_chart(
-            values, facts["limit"], losses, swept.curve, now, words, bool(data.classes), best
+            values, facts["limit"], losses, swept.curve, values[now], words, measure, best
         )
         chart(figure, "sweep", clicked)

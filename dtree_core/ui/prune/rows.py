@@ -79,3 +79,5 @@ def show(me: Visit) -> None:
     with lists, refusals():
         roles = [_listed(me, role, rows) for role, rows in _parts(me, me.options)._asdict().items()]
         st.html(render("roles.html", roles=roles))
+        if me.options.validation_rows and me.options.test and not me.options.test_rows:
+            st.markdown(me.words("roles.other_draw"))

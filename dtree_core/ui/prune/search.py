@@ -4,10 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from dtree_core.analysis.scores import score
 from dtree_core.analysis.sweeps import SEARCHED, Search
 from dtree_core.draw.effects import heat_map
-from dtree_core.explain import numbers
+from dtree_core.explain.summary import Measure
 from dtree_core.ui.toolbar import toolbar
 from dtree_core.ui.visit import Visit
 from dtree_core.ui.widgets import bound, chart, refusals
@@ -39,7 +38,7 @@ def _axes(me: Visit) -> None:
 
 
 def show(me: Visit) -> None:
-    words = me.words
+    words, measure = me.words, Measure.of(me.data, me.algorithm, me.words)
     with toolbar(me, stepped=False):
         _axes(me)
     with refusals():
@@ -70,16 +69,13 @@ def show(me: Visit) -> None:
                 for name, values, i in zip(search.names, search.values, cell, strict=True)
             }
             st.button(words("search.apply"), type="primary", on_click=me.apply, args=(best,))
-            result = float(score(search.losses[cell], bool(data.classes)))
-            found = [
-                words("list.labelled", label=words(f"settings.{name}"), text=f"{value:g}")
-                for name, value in best.items()
-            ]
+            found = [f"{words(f'settings.{name}')} = {value:g}" for name, value in best.items()]
             st.markdown(
                 words(
                     "search.best",
                     best=found,
-                    score=numbers.percent(result) if data.classes else f"{result:.4g}",
+                    measure=measure.name,
+                    score=measure.text(search.losses[cell]),
                 )
             )
         elif not running:
@@ -88,10 +84,10 @@ def show(me: Visit) -> None:
     with st.container(key="wide", height="stretch"):
         place = st.empty()
     with place:
-        chart(heat_map(search, words), "heat")
+        chart(heat_map(search, words, measure), "heat")
     if running:
         with refusals():
             for line, _ in enumerate(search.run(lambda _: bar.progress(search.done))):
                 with place:
-                    chart(heat_map(search, words), f"heat-{line}")
+                    chart(heat_map(search, words, measure), f"heat-{line}")
         st.rerun()

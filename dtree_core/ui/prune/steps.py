@@ -5,12 +5,13 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from dtree_core.analysis.effects import Trail, importance, trail
+from dtree_core.analysis.effects import Trail, importance, shape, trail
 from dtree_core.analysis.timeline import Timeline
 from dtree_core.draw.effects import cost_lines, importance_chart, score_chart
 from dtree_core.draw.frames import Frames
 from dtree_core.draw.regions import has_map, region_map
-from dtree_core.explain.summary import alpha_text
+from dtree_core.explain.summary import Measure, alpha_text
+from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.steps import Step
 from dtree_core.ui.player import play
 from dtree_core.ui.settings import choice, number
@@ -107,7 +108,7 @@ def _slider(me: Visit, timeline: Timeline) -> None:
 def _effects(me: Visit, timeline: Timeline, run: Trail, step: Step) -> None:
     words, learning, grown = me.words, timeline.learning, timeline.tree
     draft = timeline.after_step(step.number) if step.number > timeline.grown else None
-    leaves = len((draft or grown).leaves())
+    leaves, depth = shape(draft or Draft(grown))
     now = int(np.abs(run.leaves - leaves).argmin())
     axes = {"leaves": run.leaves, "depth": run.depth, "alpha": run.alphas}
     names = [name for name, values in axes.items() if values is not None]
@@ -124,16 +125,17 @@ def _effects(me: Visit, timeline: Timeline, run: Trail, step: Step) -> None:
         **bound(f"chart-{len(names)}", shown, lambda name: setattr(me, "chart", name)),
     )
     if shown in axes:
-        xs, classes = np.asarray(axes[shown]), bool(grown.data.classes)
+        xs, measure = np.asarray(axes[shown]), Measure.of(grown.data, learning.algorithm, words)
+        cursor = {"leaves": leaves, "depth": depth}.get(shown, xs[now])
         chart(
             score_chart(
                 xs,
                 words(f"chart.{shown}"),
                 run.losses,
                 run.curve,
-                now,
+                cursor if leaves <= run.leaves.max() else None,  # the tree may not be on it yet
                 words,
-                classes,
+                measure,
                 learning.chosen,
             ),
             "scores",
