@@ -33,7 +33,7 @@ class Growth:
         while frontier:
             node = frontier.take()
             node.id, node.first_step = next(ids), number
-            if not node.reason:
+            if not (node.reason or node.split):
                 self._decider.decide(node)
             if most_leaves and node.split:
                 if n_leaves + len(node.children) - 1 > most_leaves:

@@ -35,7 +35,9 @@ def _entropy(tally: Floats) -> Floats:
 def _gini(tally: Floats) -> Floats:
     """|D|·Gini(D), where Gini(D) = 1 − Σ p_k²."""
     weight = tally.sum(0)
-    total: Floats = weight - np.einsum("k...,k...->...", tally, tally) / (weight + TINY)
+    total: Floats = np.einsum("k...,k...->...", tally, tally)
+    total /= -TINY - weight
+    total += weight
     return total
 
 

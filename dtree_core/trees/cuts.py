@@ -1,6 +1,7 @@
 """Every threshold of a column at a node, tallied for many lanes at once."""
 
 from collections.abc import Callable
+from functools import cache
 from itertools import repeat
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from dtree_core.data.dataset import Bools, Floats, Ints
 from dtree_core.trees.conventions import Gaps
-from dtree_core.trees.lanes import Lanes
+from dtree_core.trees.lanes import SHORT, STRIDE, Lanes
 from dtree_core.trees.placement import place
 from dtree_core.trees.splits import BySubset, ByThreshold, Fallback, Split
 
@@ -25,10 +26,31 @@ class Cuts(NamedTuple):
     lanes: Lanes | None = None  # if the cuts are thresholds
 
 
+@cache
+def _triangles(n: int) -> Floats:
+    """[branch, item, cut]: 1 where a cut after that item leaves the item in that branch."""
+    left = np.triu(np.ones((n, n)))
+    return np.stack([left, 1 - left])
+
+
 def prefixes(tallies: Floats) -> Floats:
-    """For each i, the tally of items 0…i, and that of the rest."""
-    both = np.empty((len(tallies), 2, *tallies.shape[1:]))
-    left = np.cumsum(tallies, axis=-1, out=both[:, 0])
+    """For each i, the tally of items 0…i, and that of the rest.
+
+    A running sum waits for each addition. A product with a small triangle of ones does not.
+    """
+    k, n_lanes, length = tallies.shape
+    if length <= SHORT:
+        return tallies[:, None] @ _triangles(length)
+    both = np.empty((k, 2, n_lanes, length))
+    left = both[:, 0]
+    if length % STRIDE:
+        np.cumsum(tallies, axis=-1, out=left)
+    else:
+        strides = left.reshape(k, -1, STRIDE)
+        np.matmul(tallies.reshape(strides.shape), _triangles(STRIDE)[0], out=strides)
+        before = np.zeros((k, n_lanes, length // STRIDE))
+        np.cumsum(left[..., STRIDE - 1 : -1 : STRIDE], axis=-1, out=before[..., 1:])
+        left += before.repeat(STRIDE, axis=-1)
     np.subtract(left[..., -1:].copy(), left, out=both[:, 1])
     return both
 

@@ -3,13 +3,14 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from dtree_core.data.dataset import Bools
+from dtree_core.data.dataset import Bools, Ints
 from dtree_core.trees.conventions import Gaps
 from dtree_core.trees.lanes import Ranks
-from dtree_core.trees.rows import Division, Rows, divide
+from dtree_core.trees.rows import Division, Parts, divide, join, run_ends
 from dtree_core.trees.scoreboard import Scoreboard
 from dtree_core.trees.search import Contest, Search
 from dtree_core.trees.splits import ByValue, Split
@@ -17,8 +18,16 @@ from dtree_core.trees.surrogates import with_surrogates
 from dtree_core.trees.tallies import everything, stops, tally_up
 from dtree_core.trees.tree import Node, Reason
 
-SIZE_RATIO = 1.25  # nodes searched together differ in length by less than this
+SIZE_RATIO = 1.35  # nodes searched together differ in length by less than this
 BATCH_CELLS = 1 << 19  # and hold about this many numbers at most
+
+
+class _Batch(NamedTuple):
+    """Nodes that wait for their search."""
+
+    nodes: list[Node]
+    parts: Parts
+    columns: Bools  # [node, column]: worth trying
 
 
 class Decider:
@@ -31,8 +40,8 @@ class Decider:
     def __init__(self, ranks: Ranks, look_ahead: bool) -> None:
         self._ranks, self._data, self._algorithm = ranks, ranks.data, ranks.algorithm
         self._look_ahead = look_ahead
-        self._waiting: dict[Node, tuple[Rows, Bools]] = {}  # with the columns worth trying
-        self._by_size: defaultdict[int, list[Node]] = defaultdict(list)
+        self._waiting: dict[Node, _Batch] = {}  # each alone; or, looking ahead:
+        self._by_size: defaultdict[int, list[_Batch]] = defaultdict(list)
         self._worth: dict[Node, float] = {}
         self._forces = {force.path: force for force in self._algorithm.forces}
         rows = everything(self._data)
@@ -42,35 +51,43 @@ class Decider:
 
     def decide(self, node: Node) -> None:
         """Give a node its split or its reason."""
-        while node in self._waiting:
-            self._decide(self._largest() if self._look_ahead else [node])
+        while not (node.split or node.reason):
+            self._decide(*(self._largest() if self._look_ahead else self._waiting.pop(node)))
 
     def worth(self, node: Node) -> float:
         """How much impurity the node's split takes from the whole tree. Leaves go first."""
         self.decide(node)
         return self._worth.get(node, math.inf)
 
-    def _largest(self) -> list[Node]:
-        size = max(size for size, nodes in self._by_size.items() if nodes)
-        nodes = self._by_size[size]
+    def _largest(self) -> _Batch:
+        size = max(self._by_size)
+        batches = self._by_size.pop(size)
+        nodes = [node for batch in batches for node in batch.nodes]
+        rows = join([batch.parts.rows for batch in batches]).rows
+        parts = Parts(rows, np.concatenate([batch.parts.lengths for batch in batches]))
+        columns = np.concatenate([batch.columns for batch in batches])
         most = max(1, int(BATCH_CELLS / (SIZE_RATIO**size * len(self._root_tally))))
-        self._by_size[size] = nodes[most:]
-        return nodes[:most]
+        runs = parts.runs(np.array([*range(most, len(nodes), most), len(nodes)]))
+        first, *later = (_Batch(nodes[run], own, columns[run]) for run, own in runs)
+        if later:
+            self._by_size[size] = later
+        return first
 
-    def _decide(self, nodes: list[Node]) -> None:
-        rows, columns = zip(*map(self._waiting.pop, nodes), strict=True)
+    def _decide(self, nodes: list[Node], rows: Parts, columns: Bools) -> None:
         search = Search(self._ranks, nodes, rows)
-        contest = search.contest(np.array(columns))
+        contest = search.contest(columns)
         for node, n in zip(nodes, contest.separates.sum(1).tolist(), strict=True):
             node.n_candidates = n
         which = np.flatnonzero(self._worth_splitting(nodes, search, contest))
+        which = which[contest.winner[which].argsort(kind="stable")]  # one column is read at a time
         chosen = dict(zip(which.tolist(), search.splits(which, contest.winner[which]), strict=True))
         if self._forces:
             chosen |= self._forced(nodes, rows)
         if not chosen:
             return
 
-        parents, parts = [nodes[i] for i in chosen], [rows[i] for i in chosen]
+        which = np.fromiter(chosen, np.intp, len(chosen))
+        parents, parts = [nodes[i] for i in chosen], rows.pick(which)
         splits = list(chosen.values())
         if self._algorithm.rules.gaps is Gaps.SURROGATES:
             splits = with_surrogates(self._ranks, splits, parts)
@@ -78,9 +95,7 @@ class Decider:
             for i, split in chosen.items():
                 self._worth[nodes[i]] = nodes[i].weight * contest.gain[i, split.column]
         # A column with one value here has one below. Values too close to part may drift apart.
-        left = contest.separates[list(chosen)] | (
-            self._ranks.ordered & (self._ranks.reach is not None)
-        )
+        left = contest.separates[which] | (self._ranks.ordered & (self._ranks.reach is not None))
         division = divide(splits, self._data.features, parts, self._data.weights)
         children = self._make(parents, division, left)
         start = 0
@@ -118,11 +133,11 @@ class Decider:
         n = len(self._data.features)
         return node.depth == n and all(isinstance(a.split, ByValue) for a in node.path()[:-1])
 
-    def _forced(self, nodes: list[Node], rows: Sequence[Rows]) -> dict[int, Split]:
+    def _forced(self, nodes: list[Node], parts: Parts) -> dict[int, Split]:
         found, depths = {}, set(map(len, self._forces))
-        for i, node in enumerate(nodes):
+        for i, (node, rows) in enumerate(zip(nodes, parts.each(), strict=True)):
             force = node.depth in depths and self._forces.get(node.address())
-            if force and (candidate := Scoreboard(self._ranks, node, rows[i]).find(force)):
+            if force and (candidate := Scoreboard(self._ranks, node, rows).find(force)):
                 found[i], node.forced = candidate.split, True
         return found
 
@@ -141,12 +156,22 @@ class Decider:
             map(Node, above, branch.tolist(), depth.tolist(), new.tally, *numbers, reasons)
         )
 
-        waiting = [i for i, reason in enumerate(reasons) if reason is None]
-        opened = [nodes[i] for i in waiting]
-        pending = zip(division.parts(waiting), columns[owner[waiting]], strict=True)
-        self._waiting.update(zip(opened, pending, strict=True))
-        if self._look_ahead:
-            sizes = np.log(np.diff(division.edges)[waiting]) // math.log(SIZE_RATIO)
-            for node, size in zip(opened, sizes.astype(int).tolist(), strict=True):
-                self._by_size[size].append(node)
+        waiting = np.array([i for i, reason in enumerate(reasons) if reason is None], np.intp)
+        if len(waiting):
+            parts = Parts(division.rows, np.diff(division.edges))
+            self._queue(nodes, waiting, parts, columns[owner])
         return nodes
+
+    def _queue(self, nodes: list[Node], waiting: Ints, parts: Parts, columns: Bools) -> None:
+        keys = waiting
+        if self._look_ahead:
+            keys = (np.log(parts.lengths[waiting]) // math.log(SIZE_RATIO)).astype(np.intp)
+        order = keys.argsort(kind="stable")
+        waiting, keys = waiting[order], keys[order]
+        nodes, columns = [nodes[i] for i in waiting.tolist()], columns[waiting]
+        for run, own in parts.pick(waiting).runs(run_ends(keys)):
+            batch = _Batch(nodes[run], own, columns[run])
+            if self._look_ahead:
+                self._by_size[int(keys[run.start])].append(batch)
+            else:
+                self._waiting[nodes[run.start]] = batch

@@ -19,7 +19,7 @@ class Stack(list[Node]):
     """Depth first: the order of the books' recursion."""
 
     def push(self, nodes: Sequence[Node]) -> None:
-        self.extend(reversed(nodes))
+        self.extend(nodes[::-1])
 
     def take(self) -> Node:
         return self.pop()

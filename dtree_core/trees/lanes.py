@@ -15,9 +15,10 @@ from numpy.typing import NDArray
 from dtree_core.data.dataset import Bools, Dataset, Floats, Ints
 from dtree_core.trees.algorithm import Algorithm, Categories
 from dtree_core.trees.conventions import Placement
-from dtree_core.trees.rows import Rows, join
+from dtree_core.trees.rows import Parts
 
 CACHE_CELLS = 1 << 15  # lanes are scored in groups of about this many numbers, which stay in cache
+SHORT, STRIDE = 32, 8  # lanes longer than the first are padded to a multiple of the second
 Keys = NDArray[np.unsignedinteger]
 
 
@@ -92,15 +93,22 @@ class Lanes(NamedTuple):
 class Block:
     """Some nodes' rows, padded to one length."""
 
-    def __init__(self, ranks: Ranks, parts: Sequence[Rows]) -> None:
+    def __init__(self, ranks: Ranks, parts: Parts) -> None:
         self.ranks = ranks
-        self.rows, self.lengths = join(parts)
-        self._filled = np.arange(self.lengths.max()) < self.lengths[:, None]
+        self.rows, self.lengths = parts
+        length = int(self.lengths.max())
+        length += -length % STRIDE if length > SHORT else 0
+        self._filled = np.arange(length) < self.lengths[:, None]
         self._at = np.full(self._filled.shape, len(ranks.data))
         self._at[self._filled] = self.rows.at
 
-    def lanes(self, tallies: Floats, ids: Ints, nodes: Ints, columns: Ints) -> Iterator[Lanes]:
-        """Sort the lanes (nodes[i], columns[i]), for each i in ids. `tallies` is from `pad`."""
+    def lanes(
+        self, tallies: Floats, ids: Ints, nodes: Ints, columns: Ints, used: Ints | None = None
+    ) -> Iterator[Lanes]:
+        """Sort the lanes (nodes[i], columns[i]), for each i in ids. `tallies` is from `pad`.
+
+        If each node has only `used` the first few sums of a tally, the rest may be left out.
+        """
         source, length = self.ranks, len(self._at[0])
         # A rank and a position packed into one integer sort several times faster than argsort.
         bits = (length - 1).bit_length()
@@ -108,9 +116,13 @@ class Block:
         if source.gap.bit_length() + bits > 32:
             key_type = np.uint64
         positions = np.arange(length, dtype=key_type)
-        size = max(1, CACHE_CELLS // (length * len(tallies)))
-        for start in range(0, len(ids), size):
-            group = ids[start : start + size]
+        if used is not None:
+            ids = ids[np.argsort(-used[nodes[ids]], kind="stable")]
+        while len(ids):
+            if used is not None:
+                tallies = tallies[: used[nodes[ids[0]]]]
+            size = max(1, CACHE_CELLS // (length * len(tallies)))
+            group, ids = ids[:size], ids[size:]
             node, column = nodes[group], columns[group]
             cells = self._at.take(node, axis=0)
             cells += (column * source.table.shape[1])[:, None]
@@ -135,4 +147,10 @@ class Block:
         where = np.flatnonzero(self._filled)
         for sums, values in zip(padded, tallies, strict=True):
             sums[where] = values
+        return padded
+
+    def pad_classes(self, labels: Ints, weights: Floats, n_sums: int) -> Floats:
+        """The same, where each row adds its weight to its class alone."""
+        padded = np.zeros((n_sums, self._filled.size))
+        padded[labels, np.flatnonzero(self._filled)] = weights
         return padded

@@ -1,6 +1,7 @@
 """Rows, and how splits divide them. All growing, pruning and predicting goes through `divide`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -27,12 +28,38 @@ class Rows(NamedTuple):
         return Rows(self.at[which], None if self.share is None else self.share[which])
 
 
-def join(parts: Sequence[Rows]) -> tuple[Rows, Ints]:
+class Parts(NamedTuple):
     """Some nodes' rows end to end, and how many each has."""
+
+    rows: Rows
+    lengths: Ints
+
+    def pick(self, nodes: Ints) -> "Parts":
+        starts, lengths = (self.lengths.cumsum() - self.lengths)[nodes], self.lengths[nodes]
+        places = (starts - lengths.cumsum() + lengths).repeat(lengths)
+        places += np.arange(len(places))
+        return Parts(self.rows.pick(places), lengths)
+
+    def runs(self, ends: Ints) -> Iterator[tuple[slice, "Parts"]]:
+        """Cut the nodes into runs, each of which stops before one of `ends`."""
+        nodes, rows = [0, *ends.tolist()], [0, *self.lengths.cumsum()[ends - 1].tolist()]
+        for run, own in zip(map(slice, nodes, nodes[1:]), map(slice, rows, rows[1:]), strict=True):
+            yield run, Parts(self.rows.pick(own), self.lengths[run])
+
+    def each(self) -> list[Rows]:
+        return [part.rows for _, part in self.runs(np.arange(len(self.lengths)) + 1)]
+
+
+def run_ends(keys: Ints) -> Ints:
+    """Where each run of equal keys stops."""
+    return np.concatenate([np.flatnonzero(keys[1:] != keys[:-1]) + 1, [len(keys)]])
+
+
+def join(parts: Sequence[Rows]) -> Parts:
     ats, shares = zip(*parts, strict=True)
     whole = all(share is None for share in shares)
     share = None if whole else np.concatenate([part.shares for part in parts])
-    return Rows(np.concatenate(ats), share), np.fromiter(map(len, ats), np.intp, len(ats))
+    return Parts(Rows(np.concatenate(ats), share), np.fromiter(map(len, ats), np.intp, len(ats)))
 
 
 def route(split: Split, features: Sequence[Column], at: Ints) -> Ints:
@@ -54,12 +81,6 @@ class Division(NamedTuple):
     edges: list[int]  # slot i has the rows from edges[i] up to edges[i + 1]
     fanout: Ints  # how many branches each split has
 
-    def parts(self, slots: Sequence[int]) -> list[Rows]:
-        (at, share), edges = self.rows, self.edges
-        if share is None:
-            return [Rows(at[edges[i] : edges[i + 1]]) for i in slots]
-        return [self.part(i) for i in slots]
-
     def part(self, slot: int) -> Rows:
         return self.rows.pick(slice(self.edges[slot], self.edges[slot + 1]))
 
@@ -67,7 +88,7 @@ class Division(NamedTuple):
 def divide(
     splits: Sequence[Split],
     features: Sequence[Column],
-    parts: Sequence[Rows],
+    parts: Parts | Sequence[Rows],
     weights: Floats | None = None,
     sizes: Floats | None = None,
 ) -> Division:
@@ -77,10 +98,10 @@ def divide(
     the branches' sizes. New rows use the trained `sizes`; without them, the sizes are the
     `weights` of the rows whose value is known.
     """
-    rows, lengths = join(parts)
+    rows, lengths = parts = parts if isinstance(parts, Parts) else join(parts)
     fanout = np.array([split.n_branches for split in splits])
     first, n = fanout.cumsum() - fanout, int(fanout.sum())
-    branch = _route_all(splits, features, parts, lengths)
+    branch = route_all(splits, features, parts)
     node = np.arange(len(splits)).repeat(lengths)
     slot = first[node] + branch
     if len(gaps := np.flatnonzero(branch == fanout[node])):
@@ -97,20 +118,20 @@ def divide(
     return Division(rows.pick(order), slot[order], [0, *edges], fanout)
 
 
-def _route_all(
-    splits: Sequence[Split], features: Sequence[Column], parts: Sequence[Rows], lengths: Ints
-) -> Ints:
+def route_all(splits: Sequence[Split], features: Sequence[Column], parts: Parts) -> Ints:
     """Thresholds, the commonest kind, are compared for all the nodes in one call."""
     limits = [
         s.limit
         for s in splits
         if type(s) is ByThreshold and not (s.fallback and s.fallback.surrogates)
     ]
-    pairs = zip(splits, parts, strict=True)
+    at, edges = parts.rows.at, [0, *parts.lengths.cumsum().tolist()]
     if len(limits) < len(splits):
-        return np.concatenate([route(split, features, part.at) for split, part in pairs])
-    values = np.concatenate([features[split.column].values.take(part.at) for split, part in pairs])
-    return beyond(values, np.array(limits).repeat(lengths))
+        pairs = zip(splits, pairwise(edges), strict=True)
+        return np.concatenate([route(split, features, at[a:b]) for split, (a, b) in pairs])
+    runs = pairwise([0, *run_ends(np.array([split.column for split in splits])).tolist()])
+    values = [features[splits[a].column].values[at[edges[a] : edges[b]]] for a, b in runs]
+    return beyond(np.concatenate(values), np.array(limits).repeat(parts.lengths))
 
 
 def _fall(split: Split, node: int, first: int, n: int, sizes: Floats | None) -> int:

@@ -1,6 +1,9 @@
 """Scores a column's cuts, and finds the best that the rules allow."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from dtree_core.data.dataset import Bools, Floats, Ints
 from dtree_core.trees.algorithm import Algorithm
@@ -10,13 +13,18 @@ from dtree_core.trees.cuts import Cuts
 ROW_SLACK = 1e-9  # fractions of rows that make a whole number of rows may sum to a little less
 
 
+def _at(lines: NDArray[Any], places: Ints) -> NDArray[Any]:
+    """One item of each line. With argmin or argmax, it beats min or any on many short lines."""
+    return lines.take(places + np.arange(0, lines.size, lines.shape[1]))
+
+
 def first_lowest(costs: Floats, slack: Floats, running: bool) -> tuple[Ints, Bools]:
     """In each line of costs, the first that ties with the lowest; and all that tie.
 
     A `running` best changes only for a cost that beats it by the slack. That picks the same one,
     unless some cost is just outside the tie.
     """
-    lowest = costs.min(1)
+    lowest = _at(costs, costs.argmin(1))
     ties = costs <= (lowest + slack)[:, None]
     best = ties.argmax(1)
     if running:
@@ -36,19 +44,22 @@ class Scan:
         self.cuts, self.algorithm = cuts, algorithm
         self.tallies = cuts.tally[:-1] if counted else cuts.tally
         impurity, rules = algorithm.criterion.impurity, algorithm.rules
-        self.separates: Bools = np.asarray(cuts.real.any(1))
+        self.separates: Bools = _at(cuts.real, cuts.real.argmax(1))
         self.allowed, self.usable, running = cuts.real, self.separates, cuts.real
         self.least: Floats | int = algorithm.limits.min_samples_leaf or 0  # rows in a branch
         if self.least:
             sizes = cuts.tally[-1] if counted else impurity.weight(self.tallies)
             self.allowed = cuts.real & self._large_enough(sizes)
-            self.usable = np.asarray(self.allowed.any(1))
+            self.usable = _at(self.allowed, self.allowed.argmax(1))
             # A column with no allowed cut still shows its best, so its step can say what is wrong.
             running = self.allowed | (cuts.real & ~self.usable[:, None])
-        left_over = impurity.total(self.tallies).sum(0)
+        totals = impurity.total(self.tallies)
+        left_over = totals[0] + totals[1] if len(totals) == 2 else totals.sum(0)
         np.putmask(left_over, ~running, np.inf)
         self.best, self.ties = first_lowest(left_over, slack, rules.running_best)
-        self.tally: Floats = self.tallies[:, :, np.arange(len(self.best)), self.best]
+        self.tally: Floats = self.tallies.reshape(*self.tallies.shape[:2], -1).take(
+            self.best + np.arange(0, left_over.size, left_over.shape[1]), axis=2
+        )
         self.bits: Floats | float = 0.0  # what naming the threshold costs
         if rules.mdl and cuts.lanes:
             self.bits = np.log2(np.maximum(self.allowed.sum(1), 1))
@@ -59,7 +70,7 @@ class Scan:
             return np.asarray(((sizes >= self.least - ROW_SLACK) | (sizes == 0)).all(0))
         if lanes is None:
             return np.asarray((sizes > self.least - rules.tolerance).sum(0) >= 2)
-        side = J48_SIDE_SHARE * sizes[..., :1].sum(0) / len(self.tallies)
+        side = J48_SIDE_SHARE * sizes[..., :1].sum(0) / len(lanes.source.data.classes)
         self.least = np.where(side <= self.least, self.least, np.minimum(side, J48_SIDE_CAP))
         enough_rows = lanes.n_known[:, None] >= 2 * self.least - rules.tolerance
         return np.asarray((sizes > self.least - rules.tolerance).all(0) & enough_rows)

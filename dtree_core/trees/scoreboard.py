@@ -12,7 +12,7 @@ from dtree_core.trees.conventions import Gaps
 from dtree_core.trees.criteria import ENTROPY, ERROR, GINI, SQUARED_ERROR, gain_ratio
 from dtree_core.trees.cuts import between
 from dtree_core.trees.lanes import Ranks
-from dtree_core.trees.rows import Division, Rows, divide
+from dtree_core.trees.rows import Division, Rows, divide, join
 from dtree_core.trees.scan import Scan
 from dtree_core.trees.search import Search
 from dtree_core.trees.splits import BySubset, ByThreshold, ByValue, Split
@@ -72,7 +72,7 @@ class Scoreboard:
 
     def __init__(self, ranks: Ranks, node: Node, rows: Rows) -> None:
         self.node, self.rows, self.data = node, rows, ranks.data
-        self._search = Search(ranks, [node], [rows], full=True)
+        self._search = Search(ranks, [node], join([rows]), full=True)
         self.contest = self._search.contest(np.ones((1, len(self.data.features)), bool))
         self.tolerance = float(self._search.tolerance[0])
         self.columns: list[int] = np.flatnonzero(self.contest.separates[0]).tolist()

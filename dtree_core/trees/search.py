@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from dtree_core.trees.category_cuts import category_cuts
 from dtree_core.trees.criteria import gain_ratio, split_info
 from dtree_core.trees.cuts import thresholds
 from dtree_core.trees.lanes import Block, Ranks
-from dtree_core.trees.rows import Rows
+from dtree_core.trees.rows import Parts, Rows
 from dtree_core.trees.scan import Scan, first_lowest
 from dtree_core.trees.splits import Split
 from dtree_core.trees.tree import Node
@@ -35,34 +36,51 @@ class Search:
     """The search at some nodes, all at once. A `full` one tallies all that a screen may show."""
 
     def __init__(
-        self, ranks: Ranks, nodes: Sequence[Node], rows: Sequence[Rows], full: bool = False
+        self, ranks: Ranks, nodes: Sequence[Node], parts: Parts, full: bool = False
     ) -> None:
         self.ranks, self.data, self.algorithm = ranks, ranks.data, ranks.algorithm
-        self.block = Block(ranks, rows)
+        self.block = Block(ranks, parts)
         self.weight = np.array([node.weight for node in nodes])
         rules = self.algorithm.rules
         self.tolerance = np.full(len(nodes), rules.tolerance)
 
-        at, shares = self.block.rows.at, self.block.rows.shares
-        y = self.data.target.values.take(at)
-        w = shares if self.data.weights is None else shares * self.data.weights.take(at)
-        if self.data.classes:
-            sums = [(y == label) * w for label in range(len(self.data.classes))]
-        else:
-            y -= np.array([node.mean for node in nodes]).repeat(self.block.lengths)
-            sums = [w, w * y, w * y * y] if full else [w, w * y]
-            # Squared error has the target's units, so its ties are relative.
-            self.tolerance *= np.array([node.tally[2] for node in nodes]) / self.weight
         limited = bool(self.algorithm.limits.min_samples_leaf) and not rules.two_branches
         self._counted = limited and self.data.weights is not None
-        self._tallies = self.block.pad([*sums, shares] if self._counted else sums)
+        self._nodes, self._full = nodes, full
+        self._y = self.data.target.values.take(parts.rows.at)
+        self._w = Rows(parts.rows.at, parts.rows.weights(self.data.weights)).shares
+        if not self.data.classes:
+            self._y -= np.array([node.mean for node in nodes]).repeat(self.block.lengths)
+            # Squared error has the target's units, so its ties are relative.
+            self.tolerance *= np.array([node.tally[2] for node in nodes]) / self.weight
+
+    @cached_property
+    def _tallies(self) -> Floats:
+        y, w, block = self._y, self._w, self.block
+        if self.data.classes:
+            sums = block.pad_classes(y.astype(np.intp), w, len(self.data.classes))
+        else:
+            sums = block.pad([w, w * y, w * y * y] if self._full else [w, w * y])
+        return np.concatenate([sums, block.pad([block.rows.shares])]) if self._counted else sums
+
+    @cached_property
+    def _lean_tallies(self) -> tuple[Floats, Ints | None]:
+        """Tallies of only the classes at each node, and how many those are. Scores are the same."""
+        if len(self.data.classes) < 3 or self._full or self._counted:
+            return self._tallies, None
+        places = (np.array([node.tally for node in self._nodes]) > 0).cumsum(1)
+        node = np.arange(len(places)).repeat(self.block.lengths)
+        labels, used = places[node, self._y.astype(np.intp)] - 1, places[:, -1]
+        return self.block.pad_classes(labels, self._w, used.max()), used
 
     def scan(self, nodes: Ints, columns: Ints) -> Iterator[Scan]:
         """Score the lanes (nodes[i], columns[i])."""
         slack = (self.tolerance * self.weight)[nodes]
         for ordered in (True, False):
-            ids = np.flatnonzero(self.ranks.ordered[columns] == ordered)
-            for lanes in self.block.lanes(self._tallies, ids, nodes, columns):
+            if not len(ids := np.flatnonzero(self.ranks.ordered[columns] == ordered)):
+                continue
+            tallies, used = self._lean_tallies if ordered else (self._tallies, None)
+            for lanes in self.block.lanes(tallies, ids, nodes, columns, used):
                 for cuts in [thresholds(lanes)] if ordered else category_cuts(lanes):
                     yield Scan(cuts, self.algorithm, slack[cuts.ids], self._counted)
 

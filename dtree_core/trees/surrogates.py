@@ -13,18 +13,16 @@ from dtree_core.trees.category_cuts import present_values
 from dtree_core.trees.conventions import TIE
 from dtree_core.trees.cuts import thresholds
 from dtree_core.trees.lanes import Block, Lanes, Ranks
-from dtree_core.trees.rows import Rows, larger, route
+from dtree_core.trees.rows import Parts, Rows, larger, route_all
 from dtree_core.trees.splits import BySubset, Fallback, Split, Surrogate
 
 MOST = 5  # rpart's maxsurrogate
 LEAST_ROWS = 2  # that a threshold sends each way; and, oddly, that a subset must get wrong
 
 
-def with_surrogates(ranks: Ranks, splits: Sequence[Split], parts: Sequence[Rows]) -> list[Split]:
+def with_surrogates(ranks: Ranks, splits: Sequence[Split], parts: Parts) -> list[Split]:
     data, block = ranks.data, Block(ranks, parts)
-    branch = np.concatenate(
-        [route(split, data.features, part.at) for split, part in zip(splits, parts, strict=True)]
-    )
+    branch = route_all(splits, data.features, parts)
     w = Rows(block.rows.at, block.rows.weights(data.weights)).shares
     # A row adds its weight to the branch that it takes and, if that may differ, its count.
     sums: list[Floats] = [(branch == 0) * w, (branch == 1) * w]

@@ -120,6 +120,13 @@ def test_an_unseen_category_is_a_gap(options, share_of_a):
     assert model.predict_proba(pd.DataFrame({"x0": ["new", None]}))[:, 0] == approx(share_of_a)
 
 
+def test_cp_can_follow_j48s_collapse():
+    for seed in range(12):
+        data = random_data(seed, sizes=(20, 60))
+        plain, cut = (fit(data, like="weka", prune="none", cp=cp) for cp in (None, 0.1))
+        assert cut.n_leaves <= plain.n_leaves
+
+
 @pytest.mark.parametrize("like", ["textbook", "weka", "sklearn", "rpart"])
 def test_looking_ahead_grows_the_tree_that_lazy_steps_do(like):
     for seed in range(12):

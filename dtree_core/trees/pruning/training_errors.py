@@ -63,10 +63,9 @@ def complexity(draft: Draft, cp: float) -> Iterator[Verdict]:
     ]
     while stack:
         node, bound, done = stack.pop()
-        if not node.children:
+        if not (children := sorted(draft.children(node), key=mean_target)):
             continue
         own, bar = as_leaf[node], alpha + TIE * as_leaf[node]
-        children = sorted(node.children, key=mean_target)
         if done < len(children):
             hope = own
             if done:
