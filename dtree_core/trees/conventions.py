@@ -46,7 +46,6 @@ class Convention:
     many_valued: float | None = None  # with this many values a row, a column is not averaged
     collapse: bool = False  # a subtree that makes no fewer training errors is undone
     needs_a_value: bool = False  # a row with gaps in every column, and no weight, is left out
-    bounds_cp: bool = False  # a subtree is given up on a guess at the most that it could save
     balances_rows: bool = False  # balanced class weights count rows, whatever they weigh
 
 
@@ -85,5 +84,4 @@ RPART = Convention(
     all_subsets=16,  # rpart has no bound, and takes twice as long for each further value
     all_subsets_if_order_is_exact=2,
     needs_a_value=True,
-    bounds_cp=True,
 )

@@ -1,6 +1,5 @@
 """Two programs undo splits that do too little for the training errors, before any pruning."""
 
-import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -45,49 +44,27 @@ def complexity(draft: Draft, cp: float) -> Iterator[Verdict]:
 
     A child subtree that is worth less than its parent's counts as a leaf in the parent's sum.
     This is rpart's own approximation to the weakest-link sequence.
-
-    rpart also hands each child a bound on its worth, which falls by that same amount at each
-    level, and grows nothing where the bound is too low. Now and then that loses a good subtree.
     """
     as_leaf = _risks(draft)
     alpha = cp * as_leaf[draft.root]
     reports = {node: _Report(alpha, errors, errors, 1) for node, errors in as_leaf.items()}
     numbers = draft.data.target.codes()
 
-    def mean_target(node: Node) -> float:
-        return float(node.tally @ numbers) / (node.weight or 1) if len(numbers) else node.mean
+    def weakest_first(node: Node) -> tuple[float, float]:
+        """On a tie, rpart's right child: the one of the higher mean, or mean class number."""
+        mean = float(node.tally @ numbers) / (node.weight or 1) if len(numbers) else node.mean
+        return reports[node].complexity, -mean
 
-    # Each with its bound, and how many of its children are done. The lower mean goes first.
-    stack = [
-        (draft.root, as_leaf[draft.root] if draft.grown.algorithm.rules.bounds_cp else math.inf, 0)
-    ]
-    while stack:
-        node, bound, done = stack.pop()
-        if not (children := sorted(draft.children(node), key=mean_target)):
-            continue
-        own, bar = as_leaf[node], alpha + TIE * as_leaf[node]
-        if done < len(children):
-            hope = own
-            if done:
-                so_far = reports[children[done - 1]]
-                hope = max((own - so_far.errors) / so_far.leaves, own - so_far.as_leaf)
-            # A subtree that the bound rules out is judged without it: mostly it fails anyway.
-            handed = min(hope, bound) - alpha if bar < bound < math.inf else math.inf
-            stack += [(node, bound, done + 1), (children[done], handed, 0)]
-            continue
-
-        below = sorted(
-            map(reports.__getitem__, reversed(children)), key=lambda report: report.complexity
-        )
+    for node in draft.bottom_up():
+        own = as_leaf[node]
+        below = [reports[child] for child in sorted(draft.children(node), key=weakest_first)]
         errors, leaves = sum(r.errors for r in below), sum(r.leaves for r in below)
         for child in below:
             if (own - errors) / (leaves - 1) <= child.complexity:
                 break
             errors, leaves = errors - child.errors + child.as_leaf, leaves - child.leaves + 1
         saving = (own - errors) / (leaves - 1)
-        if saving <= bar:
+        if saving <= alpha + TIE * own:
             yield Verdict("cp", Kind.CUT, node, own, errors, leaves, alpha)
-        elif bound <= bar:
-            yield Verdict("cp-bound", Kind.CUT, node, own, errors, leaves, bound)
         else:
             reports[node] = _Report(saving, own, errors, leaves)
