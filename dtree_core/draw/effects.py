@@ -28,6 +28,7 @@ def _axis(title: str, **more: Any) -> dict[str, Any]:
         "tickfont": FONT,
         "zeroline": False,
         "automargin": True,
+        "fixedrange": True,  # with no toolbar, a chart that is dragged away cannot be reset
     } | more
 
 
