@@ -40,4 +40,17 @@ def test_the_address_follows_the_player_and_opens_the_same_threshold(visit):
     me.wait_for_link("part=6")
     other = visit(me.page.url.removeprefix(me.server.url))
     other.at("3.6")
-    expect(other(".chart text.picked")).to_have_text("110")
+    expect(other(".chart text.picked")).to_have_text("≤ 110")
+
+
+def test_a_forced_split_regrows_the_tree_and_survives_its_link(visit):
+    me = visit(f"{TENNIS}&step=4")
+    me.button("Split here instead").click()
+    expect(me(".lit .title")).to_have_text("Wind?")
+    me.wait_for_link("step=5")
+    other = visit(me.page.url.removeprefix(me.server.url))
+    other.at(5)
+    expect(other(".headline")).to_contain_text("Wind")
+    expect(other(".node:visible")).to_have_count(3)
+    other("[data-act=unforce]").click()
+    expect(other(".headline")).to_contain_text("Split on Outlook: its gain, 0.247")

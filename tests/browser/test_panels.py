@@ -9,14 +9,14 @@ INCOME = "/?data=tax_cheat&algorithm=cart&step=3"
 
 def check_cut(me, part, threshold, gini):
     me.at(f"3.{part}")
-    expect(me(".chart text.picked")).to_have_text(threshold)
+    expect(me(".chart text.picked")).to_have_text(f"≤ {threshold}")
     expect(me(".working:visible")).to_contain_text(gini)
     expect(me(".board .current [data-measure=gini]")).to_have_text(gini)
 
 
 def test_a_threshold_picked_on_the_chart_shows_its_arithmetic(visit):
     me = visit(INCOME)
-    expect(me(".chart text.picked")).to_have_text("97.5")
+    expect(me(".chart text.picked")).to_have_text("≤ 97.5")
     curve = me(".chart .curve").bounding_box()
     me.page.mouse.click(curve["x"] + curve["width"], curve["y"])
     check_cut(me, 8, "172.5", "0.400")
@@ -50,4 +50,5 @@ def test_the_pseudocode_lights_the_current_line_beside_the_open_nodes(visit):
         me.at(step)
         expect(me(".code .current:visible")).to_have_count(len(lines))
         expect(me(".code .current")).to_contain_text(lines)
-    expect(me(".stack button")).to_contain_text(["High", "Normal", "Overcast", "Rain"])
+    expect(me(".stack button")).to_contain_text(["Normal", "Overcast", "Rain"])  # High is closed
+    expect(me(".stack button")).to_have_count(3)

@@ -40,6 +40,19 @@ def test_keys_still_step_after_using_the_toolbar(visit):
     assert (me.link["data"], me.link["algorithm"]) == ("iris", "cart")
 
 
+def test_a_click_that_travels_with_the_players_report_still_changes_the_tree(visit):
+    me = visit(TENNIS)
+    me.page.get_by_test_id("stButtonGroup").get_by_text("CART").evaluate(
+        """(button) => {
+          document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "End", bubbles: true }));
+          document.body.dispatchEvent(new PointerEvent("pointerdown", { bubbles: true }));
+          button.click();
+        }"""
+    )
+    expect(me(".method")).to_contain_text("CART")
+    me.at(0)
+
+
 def test_no_press_is_lost_when_pressing_fast_through_a_long_lesson(visit):
     me = visit(LONG)
     me.press("ArrowRight", 200)

@@ -19,8 +19,8 @@ HEADLINES = {
     5: "Split on Outlook: its gain, 0.247",
     6: "3 No, 2 Yes",
     10: "Split on Humidity: its gain, 0.971",
-    11: "Leaf No",
-    13: "Leaf Yes",
+    11: "a leaf, “No”",
+    13: "a leaf, “Yes”",
     18: "Split on Wind: its gain, 0.971",
     21: "5 leaves, depth 2",
 }
@@ -116,6 +116,6 @@ def test_uploads_of_one_name_stay_apart_and_out_of_the_link(visit, tmp_path):
         me.press("ArrowRight")
         expect(me(".headline")).to_contain_text(f"Split on {word}Kind")
         me.wait_for_link("by=node")
-        assert me.link == {"algorithm": "id3", "by": "node", "lang": "en"}
+        assert me.link == {"data": "own", "algorithm": "id3", "by": "node", "lang": "en"}
     stranger = visit(me.page.url.removeprefix(me.server.url))
     expect(stranger(".board")).to_contain_text("Outlook")

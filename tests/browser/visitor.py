@@ -64,9 +64,8 @@ class Visitor:
         probes = ("health", "host-config") if path else ()
         self._probes = [f"{self.server.url}{path}/_stcore/{name}" for name in probes]
         self.page.goto(self.server.url + link)
-        expect(
-            self.page.locator(".table-view" if path == "/data" else ".node").first
-        ).to_be_attached()
+        drawn = ".table-view" if path == "/data" else ".node, .js-plotly-plot, .role"
+        expect(self.page.locator(drawn).first).to_be_attached()
         return self
 
     def __call__(self, selector: str) -> Locator:
@@ -103,6 +102,9 @@ class Visitor:
     def switch(self, label: str) -> None:
         """Press one part of a segmented control."""
         self.page.get_by_test_id("stButtonGroup").get_by_text(label, exact=True).click()
+
+    def button(self, name: str) -> Locator:
+        return self.page.get_by_role("button", name=name)
 
     def grow(self) -> None:
         self.page.get_by_role("button", name="Grow the tree").click()

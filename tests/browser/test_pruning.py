@@ -1,0 +1,105 @@
+"""The Prune screen. Zhou's numbers are those of section 4.3 of his Machine Learning."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.test_classroom import OVERFLOW
+
+NOISY = "/prune?data=noisy&algorithm=cart"
+
+
+def ghosts(me):
+    return me(".node[data-state*=ghost]")
+
+
+def test_zhous_lesson_is_one_click_away_and_has_the_books_numbers(visit):
+    me = visit("/prune")
+    me.button("Zhou's example").click()
+    expect(me(".story")).to_contain_text("11 leaves")
+    expect(me(".story")).to_contain_text("3 of the 7 validation rows right (42.9%)")
+    for headline, n_ghosts in [
+        ("Cut: .* from 42.9% to 57.1%", 3),
+        ("Keep: .* 57.1% either way", 3),
+        ("Cut: .* from 57.1% to 71.4%", 6),
+        ("Keep: .* 71.4% either way", 6),
+        ("Keep: .* from 71.4% to 42.9%", 6),
+        ("7 leaves", 6),
+    ]:
+        me.press("ArrowRight")
+        expect(me(".headline")).to_contain_text(re.compile(headline))
+        expect(ghosts(me)).to_have_count(n_ghosts)
+    me.choose("Pruning method", "Pre-pruning")
+    expect(me(".story")).to_contain_text("Pre-pruning starts")
+    me.do("end")
+    expect(me(".headline")).to_contain_text("3 leaves")
+    me.switch("中文")
+    expect(me(".story")).to_contain_text("7 个验证样本中分对 5 个（71.4%）")
+
+
+def test_the_alpha_slider_greys_branches_and_brings_them_back(visit):
+    """Li Hang's loans have Gini 0.48 and three pure leaves, so the root goes at α = 0.24."""
+    me = visit("/prune?data=loan&algorithm=cart&ccp_alpha=0")
+    slider = me.page.locator(".st-key-toolbar").get_by_test_id("stSlider")
+    box = slider.bounding_box()
+    for x, alpha, size, n_ghosts in ((0.97, "0.24", "one leaf", 4), (0.03, "0", "3 leaves", 0)):
+        me.page.mouse.click(box["x"] + x * box["width"], box["y"] + 0.65 * box["height"])
+        expect(me(".headline")).to_contain_text(f"finished: {size}")
+        expect(ghosts(me)).to_have_count(n_ghosts)
+        assert re.match(rf"α = {alpha}\b", slider.inner_text().strip().removeprefix("α\n"))
+
+
+def test_the_tree_follows_a_click_on_the_chart_of_a_limit(visit):
+    me = visit("/prune?data=play_tennis&algorithm=id3&view=limits")
+    points = me.page.locator(".scatterlayer .trace:has(.point)").first.locator(".point")
+    expect(points).to_have_count(2)
+    for point, size in ((1, "3 leaves, depth 1"), (0, "5 leaves, depth 2")):
+        me.page.wait_for_timeout(500)  # Plotly takes a quick second click for a double one
+        points.nth(point).hover(force=True)
+        expect(me.page.locator(".hovertext")).to_contain_text(f"depth: {2 - point}")
+        me.page.mouse.down()
+        me.page.mouse.up()
+        expect(me.page.get_by_role("heading", name=size)).to_be_visible()
+        expect(ghosts(me)).to_have_count(4 * point)
+
+
+def test_one_click_applies_the_best_of_a_search(visit):
+    me = visit(f"{NOISY}&view=search")
+    me.button("Start the search").click()
+    best = me.page.get_by_text("Best:").inner_text()
+    depth, leaf = re.findall(r"= (\d+)", best)
+    cells = me.page.locator(".heatmap-label text")
+    expect(cells.get_by_text(re.search(r"[\d.]+%", best)[0]).first).to_be_visible()
+    assert max(cells.all_text_contents()) in best
+    me.button("Use the best").click()
+    expect(me(".headline")).to_contain_text(f"depth {depth}")
+    me.wait_for_link(f"min_samples_leaf={leaf}")
+    assert me.link["max_depth"] == depth
+
+
+def test_a_search_can_be_stopped_and_taken_up_again(visit):
+    me = visit("/prune?data=titanic&algorithm=cart&view=search&folds=30")
+    me.button("Start the search").click()
+    expect(me.page.locator(".heatmap-label").first).to_be_visible()
+    me.button("Stop").click()
+    expect(me.button("Use the best")).to_be_visible()
+    me.button("Go on").click()
+    expect(me.button("Stop")).to_be_visible()
+
+
+def test_rows_picked_by_hand_are_the_ones_held_out(visit):
+    me = visit("/prune?data=watermelon_2&view=rows")
+    field = me.page.get_by_label("Or validation rows by hand")
+    field.fill("4, 5, 11-13")
+    field.press("Enter")
+    held = me.page.locator(".role").nth(1).locator("bdi")
+    expect(held).to_have_text(["4", "5", "11", "12", "13"])
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+@pytest.mark.parametrize("view", ["steps", "limits", "search", "compare", "rows"])
+def test_each_view_fits_without_scrolling(visit, view, lang):
+    me = visit(f"{NOISY}&view={view}&lang={lang}&test=0.2")
+    expect(me.page.locator(".js-plotly-plot, .role").first).to_be_visible()
+    assert not any(me.page.evaluate(OVERFLOW))
