@@ -4,10 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from dtree_core.api import Model, Step, fit, read_table, steps
+    from dtree_core.api import Model, Step, fit, read_table, steps, toy
     from dtree_core.data.notes import Refusal
 
-__all__ = ["Model", "Refusal", "Step", "fit", "read_table", "steps"]
+__all__ = ["Model", "Refusal", "Step", "fit", "read_table", "steps", "toy"]
 
 
 def __getattr__(name: str) -> object:

@@ -1,20 +1,19 @@
 """The Python interface: `read_table`, `steps` and `fit`."""
 
-import os
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import cached_property
+from inspect import signature
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from dtree_core.analysis.learning import Learning, Study
 from dtree_core.analysis.scores import mean_loss, score
-from dtree_core.data import reader
+from dtree_core.data import reader, toys
 from dtree_core.data.dataset import Dataset, Floats
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.prepare import encode, prepare
@@ -27,9 +26,10 @@ from dtree_core.explain.words import LANGUAGES, Words
 from dtree_core.trees import steps as engine
 from dtree_core.trees.options import Options
 
-Source = str | os.PathLike[str] | pd.DataFrame | Table
+Source = reader.Readable
 DETAILS = ("node", "candidate", "threshold")
-TABLE_OPTIONS = ("target", "numeric", "categorical", "ignore", "task", "weight")
+READING_OPTIONS = tuple(signature(reader.read_table).parameters)[1:]
+TABLE_OPTIONS = tuple(signature(prepare).parameters)[1:]
 
 
 @contextmanager
@@ -51,18 +51,33 @@ def _choose(name: str, value: str, known: Sequence[str]) -> None:
 
 def _problem(table: Source | Dataset, options: dict[str, Any]) -> tuple[Dataset, Options]:
     for name in options:
-        _choose("option", name, [*TABLE_OPTIONS, *(field.name for field in fields(Options))])
-    reading = {name: options.pop(name) for name in TABLE_OPTIONS if name in options}
+        _choose(
+            "option",
+            name,
+            [*READING_OPTIONS, *TABLE_OPTIONS, *(field.name for field in fields(Options))],
+        )
+    reading, using = (
+        {name: options.pop(name) for name in names if name in options}
+        for names in (READING_OPTIONS, TABLE_OPTIONS)
+    )
     settings = Options(**options)
     if isinstance(table, Dataset):
         return table, settings
-    return prepare(reader.read_table(table), **reading), settings
+    return prepare(reader.read_table(table, **reading), **using), settings
 
 
-def read_table(source: Source) -> Table:
-    """Read a file, a sample by its name, or a DataFrame."""
+def read_table(source: Source, *, lang: str = "en", **options: Any) -> Table:
+    """Read a file, its bytes, a sample by its name, or a DataFrame. Options replace guesses."""
+    with _in_words(lang):
+        for name in options:
+            _choose("option", name, READING_OPTIONS)
+        return reader.read_table(source, **options)
+
+
+def toy(kind: str, rows: int = 200, noise: float = 0.1, seed: int = 0) -> Table:
+    """Generate `xor`, `moons`, `diagonal` or `sine`."""
     with _in_words():
-        return reader.read_table(source)
+        return toys.toy(kind, rows, noise, seed)
 
 
 class Step:
@@ -164,10 +179,17 @@ class Model:
             return values[:, 0]
         return np.array(self.tree.data.classes, object)[self.tree.majority(values)]
 
+    def _read(self, table: Source) -> Table:
+        """Its cells mean what the training table's did, unless it has been read already."""
+        if isinstance(table, Table):
+            return table
+        keep_case, markers = self.tree.data.spelling
+        return replace(reader.read_table(table), keep_case=keep_case, markers=markers)
+
     def _values(self, table: Source) -> Floats:
         notes: list[Note] = []
         with _in_words(self._words.lang):
-            features = encode(reader.read_table(table), self.tree.data.features, notes)
+            features = encode(self._read(table), self.tree.data.raw_features, notes)
         for note in notes:
             if note not in self.tree.data.notes:
                 warnings.warn(self._words.note(note), stacklevel=3)

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import sys
 import warnings
 from collections.abc import Callable, Iterator
@@ -34,6 +35,18 @@ def _column(name: str, text: str) -> Callable[[Command], Command]:
     return click.option(name, multiple=True, metavar="COLUMN", help=f"{text} Repeatable.")
 
 
+def _pairs(name: str, metavar: str, text: str) -> Callable[[Command], Command]:
+    def read(context: click.Context, option: click.Parameter, typed: tuple[str, ...]) -> object:
+        if not all("=" in item for item in typed):
+            raise click.BadParameter(f"write it as {metavar}")
+        pairs = dict(item.split("=", 1) for item in typed)
+        return {k: re.split("[,，]", v) for k, v in pairs.items()} if name == "--ordinal" else pairs
+
+    return click.option(
+        name, multiple=True, metavar=metavar, callback=read, help=f"{text} Repeatable."
+    )
+
+
 reading_options = _options(
     click.argument("table"),
     click.option("--target", metavar="COLUMN", help="What to predict. Default: the last column."),
@@ -42,6 +55,17 @@ reading_options = _options(
     _column("--ignore", "Leave a column out."),
     click.option("--task", metavar="classification|regression", help="Default: by the target."),
     click.option("--weight", metavar="COLUMN", help="Take each row's weight from a column."),
+    _pairs("--ordinal", "COLUMN=A,B,…", "Put a column's values in order."),
+    _pairs("--bins", "COLUMN=RULE", "Bin a column by width:N, frequency:N or edges such as 18,65."),
+    _column("--target-encode", "Replace categories by their mean target."),
+    click.option("--encoding", help="Of a text file, such as gb18030."),
+    click.option("--separator", metavar="CHARACTER|tab|space"),
+    click.option("--sheet", help="Of a workbook. Default: the first with a table."),
+    click.option("--header", type=int, metavar="LINE", help="Where the names are; 0 for nowhere."),
+    click.option("--decimal", metavar=".|,", help="For numbers such as 1,250 that fit both."),
+    click.option("--keep-case", is_flag=True, help="Yes and yes are different values."),
+    click.option("--missing", multiple=True, metavar="TEXT", help="Another gap marker."),
+    click.option("--not-missing", multiple=True, metavar="TEXT", help="A marker that is a value."),
     click.option("--lang", type=click.Choice(list(LANGUAGES)), default="en"),
     click.option("--json", "as_json", is_flag=True, help="Print JSON."),
 )
@@ -104,10 +128,10 @@ def _speaking(lang: str) -> Iterator[Words]:
 
 def _load(source: str, options: dict[str, Any], words: Words) -> "tuple[Table, Dataset]":
     """Read the table, taking the options that concern it out of `options`."""
-    from dtree_core.api import TABLE_OPTIONS, read_table
+    from dtree_core.api import READING_OPTIONS, TABLE_OPTIONS, read_table
     from dtree_core.data.prepare import prepare
 
-    table = read_table(source)
+    table = read_table(source, **{name: options.pop(name) for name in READING_OPTIONS})
     data = prepare(table, **{name: options.pop(name) for name in TABLE_OPTIONS})
     for note in data.notes:
         click.echo(words.note(note), err=True)

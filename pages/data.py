@@ -4,55 +4,71 @@ from dataclasses import replace
 
 import streamlit as st
 
-from dtree_core.explain.reading import column_summaries
+from dtree_core.data.editing import to_csv
+from dtree_core.draw.style import render
+from dtree_core.draw.table import balance_html
+from dtree_core.ui.data import grid, style
+from dtree_core.ui.data.columns import column_controls
+from dtree_core.ui.data.guesses import guesses, refusal, target_picker
+from dtree_core.ui.data.intake import intake
 from dtree_core.ui.link import write_link
-from dtree_core.ui.settings import columns_in_use
 from dtree_core.ui.shell import open_screen, page
-from dtree_core.ui.table_view import table_view
 from dtree_core.ui.toolbar import credit, table_picker
-from dtree_core.ui.upload import uploader
-from dtree_core.ui.visit import Source
-from dtree_core.ui.widgets import bound, literal, show_refusal
+from dtree_core.ui.widgets import bound, progress, show_refusal
 
 me = open_screen("data")
-words, table, data = me.words, me.table, me.data
-choices, view = st.columns([1, 2.3], gap="medium")
+style()
+with progress("data.reading"):
+    me.take_offer()
+words, table, data, source = me.words, me.table, me.data, me.source
+choices, sheet = st.columns([1, 2.9], gap="medium")
 
 with choices:
-    uploader(me)
-    show_refusal()
+    intake(me)
     table_picker(me, labelled=True)
-    st.selectbox(
-        words("data.target"),
-        range(len(table.names)),
-        format_func=table.names.__getitem__,
-        **bound(
-            f"target-{hash(table.names)}",
-            table.names.index(data.target.name),
-            lambda place: me.use(Source(me.source.table, place)),
-        ),
-    )
-    if any(note.key.startswith("note.as_") for note in data.notes) or me.source.task:
+    target_picker(me, source, table.names, data.target.name)
+    if source.task or any(note.key.startswith("note.as_") for note in data.notes):
         st.segmented_control(
             words("data.task"),
             ["classification", "regression"],
             format_func=lambda task: words(f"data.{task}"),
             required=True,
+            label_visibility="collapsed",
             **bound(
                 "task",
                 "classification" if data.classes else "regression",
-                lambda task: me.use(replace(me.source, task=task)),
+                lambda task: setattr(me, "offered", replace(source, task=task)),
             ),
         )
-    columns_in_use(me)
+    if data.classes:
+        st.html(balance_html(data))
     if st.button(words("data.grow"), type="primary", width="stretch"):
         st.switch_page(page("grow"))
     credit(me)
 
-with view:
+with sheet, st.container(key="sheet", gap="xsmall"):
+    refusal(me)
+    show_refusal()
+    column_controls(me)
     if data.notes:
-        with st.container(height=130 if len(data.notes) > 4 else "content", border=False):
-            st.markdown("\n".join(f"- {literal(words.note(note))}" for note in data.notes))
-    table_view(table, data, column_summaries(table, data, words), words)
+        st.html(render("notes.html", notes=map(words.note, data.notes)))
+    cells = st.container(key="cells")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(words("reading.size", n=len(table), columns=len(table.names)), width="content")
+        start = grid.pager(me)
+        st.space("stretch")
+        editing = st.toggle(words("data.edit"), key="edit", persist_state="session")
+        if original := me.upload and me.upload.original:
+            st.button(words("data.undo"), on_click=setattr, args=(me, "offered", original))
+        guesses(me, source, table, "guess.title")
+        st.download_button(
+            words("data.download"),
+            lambda: to_csv(table),
+            "table.csv",
+            "text/csv",
+            on_click="ignore",
+        )
+    with cells:
+        (grid.editor if editing else grid.view)(me, start)
 
 write_link(me)

@@ -1,7 +1,9 @@
 """A table made ready for learning: typed features and a target, as arrays."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +26,8 @@ class Column:
     name: str
     values: Floats
     labels: tuple[str, ...] | None = None
+    levels: tuple[str, ...] | None = None  # the names of 0, 1, 2 … if those stand for an order
+    cooked: bool = False  # its recipe, if the table has any, has been applied
 
     @property
     def numeric(self) -> bool:
@@ -49,6 +53,14 @@ class Column:
         return replace(self, values=self.values[rows])
 
 
+Replay = Callable[[Column], Sequence[Column]]
+
+
+class Recipe(Protocol):
+    def learn(self, column: Column, data: "Dataset") -> tuple[Sequence[Column], Replay]:
+        """What the training rows' column becomes, and how to do the same to other rows'."""
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """The rows that have a target. A numeric target means regression."""
@@ -62,6 +74,9 @@ class Dataset:
     dropped: int = 0  # rows left out for their gaps
     fills: tuple[float, ...] | None = None  # what a gap in each feature is filled with
     filled: tuple[int, ...] = ()  # the features that had some
+    spelling: tuple[bool, frozenset[str]] = False, frozenset()  # the table's case and gap markers
+    recipes: tuple[Recipe | None, ...] = ()  # for each feature, not yet learned
+    replays: tuple[tuple[Column, Replay], ...] = ()  # once they are: each raw feature, without rows
 
     def __len__(self) -> int:
         return len(self.target.values)
@@ -69,6 +84,18 @@ class Dataset:
     @property
     def classes(self) -> tuple[str, ...]:
         return self.target.labels or ()
+
+    @property
+    def raw_features(self) -> tuple[Column, ...]:
+        """What a table must have for a prediction."""
+        return tuple(column for column, _ in self.replays) or self.features
+
+    def replay(self, features: Sequence[Column]) -> Sequence[Column]:
+        """Other rows' features, prepared as these were."""
+        if not self.replays or features[0].cooked:
+            return features
+        pairs = zip(self.replays, features, strict=True)
+        return [column for (_, replay), raw in pairs for column in replay(raw)]
 
     @property
     def weight(self) -> float:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -54,7 +55,17 @@ def read_labels(table: Table, field: Field, notes: list[Note]) -> Column:
     if stop := next(stopped, None):
         a, b = (excerpt(spellings[groups[k][0]]) for k in (stop[:-1], stop))
         notes.append(Note("note.look_alike", {"column": field.name, "a": a, "b": b}))
-    return Column(field.name, positions[codes], tuple(labels))
+    column = Column(field.name, positions[codes], tuple(labels))
+    return in_order(column, [*field.order, *labels]) if field.order else column
+
+
+def in_order(column: Column, order: Sequence[str]) -> Column:
+    """With its labels in this order, which must have them all and may have more."""
+    places = {label: place for place, label in enumerate(dict.fromkeys(order))}
+    codes = np.array([*(places[label] for label in column.labels or ()), np.nan])
+    return Column(
+        column.name, codes[np.fmin(column.values, len(codes) - 1).astype(np.intp)], tuple(places)
+    )
 
 
 def match_labels(table: Table, field: Field, labels: tuple[str, ...]) -> Floats:

@@ -1,16 +1,19 @@
 """A table to arrays: for learning, and for predicting with what was learned."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from dtree_core.data.dataset import Column, Dataset, Floats, Ints
+from dtree_core.data.dataset import Column, Dataset, Floats, Ints, Recipe
 from dtree_core.data.kinds import is_numeric, numeric_column, read_column
-from dtree_core.data.labels import fold, match_labels, read_labels
+from dtree_core.data.labels import fold, in_order, match_labels, read_labels
+from dtree_core.data.leakage import gives_away
 from dtree_core.data.limits import MAX_CLASSES
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.numbers import read_numbers
+from dtree_core.data.recipes import Bins, Ordered, TargetEncoded
 from dtree_core.data.table import Field, Kind, Table, first_few
 
 TASKS: dict[str | None, Kind | None] = {
@@ -30,19 +33,33 @@ def prepare(
     ignore: Sequence[str] = (),
     task: str | None = None,
     weight: str | None = None,
+    ordinal: Mapping[str, Sequence[str]] | None = None,
+    bins: Mapping[str, str | Sequence[float]] | None = None,
+    target_encode: Sequence[str] = (),
 ) -> Dataset:
     """Type every column, on the rows that have a target. The options replace guesses."""
     if task not in TASKS:
         raise Refusal("refusal.unknown_task", task=task)
     goal = _field(table, (table.target or table.names[-1]) if target is None else target)
-    chosen = _choices(table, {"numeric": numeric, "categorical": categorical, "ignore": ignore})
+    orders = {_field(table, name).name: order for name, order in (ordinal or {}).items()}
+    recipes = _recipes(table, goal, orders, bins or {}, _listed(target_encode))
+    binned = [name for name, recipe in recipes.items() if isinstance(recipe, Bins)]
+    chosen = _choices(
+        table,
+        {
+            "numeric": [*_listed(numeric), *binned],
+            "categorical": [*_listed(categorical), *(recipes.keys() - binned)],
+            "ignore": _listed(ignore),
+        },
+    )
     kind = chosen.get(goal.name)
     if kind == "ignore":
         raise Refusal("refusal.target_ignored", column=goal.name)
     if kind and task and kind != TASKS[task]:
         raise Refusal("refusal.two_kinds", column=goal.name)
     notes = list(table.notes)
-    outcome, rows = _target(table, goal, kind or TASKS[task] or goal.declared, notes)
+    declared = None if goal.declared == "numeric" else goal.declared  # 0 and 1 are still classes
+    outcome, rows = _target(table, goal, kind or TASKS[task] or declared, notes)
     unlabelled, weights = len(table) - len(rows), None
     if weight is not None:
         scale = _field(table, weight)
@@ -68,8 +85,12 @@ def prepare(
         notes.append(Note("note.markers", {"markers": markers}))
     ids = (r.column for r in readings if r.off == "id" and not np.isnan(r.column.values).any())
     row_names = next(ids, Column("#", (rows + 1).astype(np.float64)))
-    features = tuple(r.column for r in used)
-    return Dataset(features, outcome, row_names, tuple(notes), weights, unlabelled)
+    features = tuple(_ordered(r.column, orders.get(r.column.name)) for r in used)
+    if leaks := [column.name for column in features if gives_away(column, outcome)]:
+        notes.append(Note("note.leakage", {"n": len(leaks), "columns": first_few(leaks)}))
+    data = Dataset(features, outcome, row_names, tuple(notes), weights, unlabelled)
+    own = tuple(recipes.get(column.name) for column in features) if recipes else ()
+    return replace(data, recipes=own, spelling=(table.keep_case, table.markers))
 
 
 def describe(table: Table, dataset: Dataset) -> dict[str, object]:
@@ -87,7 +108,7 @@ def describe(table: Table, dataset: Dataset) -> dict[str, object]:
         "columns": list(table.names),
         "numeric": [column.name for column in dataset.features if column.numeric],
         "missing": {name: int(mask.sum()) for name, mask in gaps.items() if mask.any()},
-        "classes": dict(zip(dataset.classes, counts, strict=True)),
+        "classes": {label: n for label, n in zip(dataset.classes, counts, strict=True) if n},
     }
 
 
@@ -131,10 +152,42 @@ def _field(table: Table, name: str) -> Field:
     return field
 
 
+def _listed(names: Sequence[str]) -> Sequence[str]:
+    return [names] if isinstance(names, str) else names
+
+
+def _recipes(
+    table: Table,
+    goal: Field,
+    ordered: Iterable[str],
+    bins: Mapping[str, str | Sequence[float]],
+    encoded: Sequence[str],
+) -> dict[str, Recipe]:
+    asked: list[tuple[str, Recipe]] = [(name, Bins.read(rule, name)) for name, rule in bins.items()]
+    asked += [(name, Ordered()) for name in ordered] + [(name, TargetEncoded()) for name in encoded]
+    recipes: dict[str, Recipe] = {}
+    for name, recipe in asked:
+        field = _field(table, name)
+        if field is goal or recipes.setdefault(field.name, recipe) != recipe:
+            raise Refusal("refusal.two_recipes", column=field.name)
+    return recipes
+
+
+def _ordered(column: Column, order: Sequence[str] | None) -> Column:
+    if order is None:
+        return column
+    labels = column.labels or ()
+    shown = {fold(label): label for label in labels} | {label: label for label in labels}
+    order = [shown.get(name, shown.get(fold(name), name)) for name in map(str, order)]
+    if lacking := [label for label in labels if label not in order]:
+        raise Refusal("refusal.unordered", column=column.name, values=first_few(lacking))
+    return in_order(column, order)
+
+
 def _choices(table: Table, options: dict[Kind, Sequence[str]]) -> dict[str, Kind]:
     chosen: dict[str, Kind] = {}
     for kind, names in options.items():
-        for name in [names] if isinstance(names, str) else names:
+        for name in names:
             column = _field(table, name).name
             if chosen.setdefault(column, kind) != kind and kind != "ignore":
                 raise Refusal("refusal.two_kinds", column=column)

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Collection
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
 
+from dtree_core.data.arff_file import is_arff, read_arff
 from dtree_core.data.delimited import split
 from dtree_core.data.frame import from_frame
 from dtree_core.data.home import HOME
@@ -14,71 +15,120 @@ from dtree_core.data.limits import MAX_BYTES, check_size
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.numbers import shown_mark
 from dtree_core.data.shape import shape
-from dtree_core.data.table import GAPS, Table
+from dtree_core.data.table import Table
 from dtree_core.data.text import decode
+from dtree_core.data.toys import TOYS, toy
+from dtree_core.data.workbook import is_workbook, read_sheet
 
 SAMPLES = HOME / "datasets"
+Readable = str | os.PathLike[str] | bytes | pd.DataFrame | Table
 
 
-def read_bytes(
-    data: bytes,
-    *,
-    encoding: str | None = None,
-    separator: str | None = None,
-    header: int | None = None,
-    decimal: str | None = None,
-    keep_case: bool = False,
-    not_missing: Collection[str] = (),
-) -> Table:
-    """Read a text table. Each option replaces a guess.
+@dataclass(frozen=True)
+class Layout:
+    """Where a file's cells are. None leaves a guess alone."""
 
-    `header` is the line that holds the names, or 0 if none does. `decimal` settles columns such
-    as 1,250 that fit both marks. `not_missing` lists gap markers that are real values.
-    """
+    encoding: str | None = None
+    separator: str | None = None
+    sheet: str | None = None
+    header: int | None = None  # the line that holds the names, or 0 if none does
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """What its cells mean."""
+
+    decimal: str | None = None  # for columns such as 1,250, which fit both marks
+    keep_case: bool = False
+    missing: Collection[str] = ()  # further gap markers
+    not_missing: Collection[str] = ()  # gap markers that are real values
+
+    def apply(self, table: Table) -> Table:
+        if self.decimal not in (None, ".", ","):
+            raise Refusal("refusal.reading_option", option="decimal", value=self.decimal)
+        more, real = (
+            {x} if isinstance(x, str) else set(x) for x in (self.missing, self.not_missing)
+        )
+        return replace(
+            table,
+            decimal=self.decimal or table.decimal,
+            decimal_known=table.decimal_known or self.decimal is not None,
+            keep_case=table.keep_case or self.keep_case,
+            markers=(table.markers | more) - (real - {""}),
+        )
+
+
+def parse(data: bytes, layout: Layout) -> Table:
+    """Content decides the format."""
     check_size(size=len(data))
+    if is_workbook(data):
+        grid, sheet, sheets = read_sheet(data, layout.sheet)
+        return replace(shape(grid, layout.header), sheet=sheet, sheets=sheets)
+    separator = {"tab": "\t", "\\t": "\t", "space": " "}.get(
+        layout.separator or "", layout.separator
+    )
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
         raise Refusal("refusal.reading_option", option="separator", value=separator)
-    if decimal not in (None, ".", ","):
-        raise Refusal("refusal.reading_option", option="decimal", value=decimal)
-    text, encoding = decode(data, encoding)
+    text, encoding = decode(data, layout.encoding)
     if not text or text.isspace():
         raise Refusal("refusal.empty")
-    grid, separator = split(text, separator)
-    table = shape(grid, header, aligned=separator == " ")
-    notes = table.notes
-    if not encoding.lower().startswith("utf"):
-        if text.isascii():
-            encoding = "utf-8"  # which reads it as well as any code page
-        else:
-            notes = (Note("note.encoding", {"encoding": encoding}), *notes)
-    decimal = decimal or shown_mark(table.fields)
+    if is_arff(text):
+        table = read_arff(text)
+    else:
+        grid, separator = split(text, separator)
+        table = shape(grid, layout.header, aligned=separator == " ")
+        mark = shown_mark(table.fields)
+        likely = "," if separator == ";" else "."
+        table = replace(
+            table,
+            decimal=mark or likely,
+            decimal_known=bool(mark) or separator == ",",
+            separator=separator,
+        )
+    if encoding.lower().startswith("utf"):
+        return replace(table, encoding=encoding)
+    if text.isascii():  # UTF-8 reads it as well as any code page
+        return replace(table, encoding="utf-8")
     return replace(
         table,
-        notes=notes,
-        decimal=decimal or ("," if separator == ";" else "."),
-        decimal_known=decimal is not None or separator == ",",
-        keep_case=keep_case,
-        markers=GAPS - (set(not_missing) - {""}),
         encoding=encoding,
-        separator=separator,
+        notes=(Note("note.encoding", {"encoding": encoding}), *table.notes),
     )
 
 
-def read_table(source: str | os.PathLike[str] | pd.DataFrame | Table) -> Table:
-    """Read a DataFrame, a file, or the sample of that name if there is no such file."""
-    if isinstance(source, Table):
-        return source
-    if isinstance(source, pd.DataFrame):
-        return from_frame(source)
-    name, path = os.fspath(source), Path(source)
+def _file(name: str) -> bytes:
     samples = {sample.stem: sample for sample in SAMPLES.glob("*.csv")}
-    if name in samples and not path.is_file():
-        path = samples[name]
+    path = samples[name] if name in samples and not Path(name).is_file() else Path(name)
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            check_size(size=os.fstat(file.fileno()).st_size)
+            return file.read(MAX_BYTES + 1)
     except FileNotFoundError:
-        raise Refusal("refusal.no_file", path=name, samples=sorted(samples)) from None
+        raise Refusal("refusal.no_file", path=name, samples=sorted([*samples, *TOYS])) from None
+    except Refusal:
+        raise
     except (OSError, ValueError):
         raise Refusal("refusal.unreadable", path=name) from None
-    return read_bytes(data)
+
+
+def read_table(
+    source: Readable,
+    *,
+    encoding: str | None = None,
+    separator: str | None = None,
+    sheet: str | None = None,
+    header: int | None = None,
+    decimal: str | None = None,
+    keep_case: bool = False,
+    missing: Collection[str] = (),
+    not_missing: Collection[str] = (),
+) -> Table:
+    """Read a DataFrame, bytes, a file, or the sample of that name if there is no such file."""
+    if isinstance(source, pd.DataFrame):
+        source = from_frame(source)
+    elif isinstance(source, str) and source in TOYS and not Path(source).is_file():
+        source = toy(source)
+    elif not isinstance(source, Table):
+        data = source if isinstance(source, bytes) else _file(os.fspath(source))
+        source = parse(data, Layout(encoding, separator, sheet, header))
+    return Spelling(decimal, keep_case, missing, not_missing).apply(source)

@@ -6,7 +6,7 @@ from functools import cache
 
 import pyarrow as pa
 
-from dtree_core.data.reader import SAMPLES, read_bytes
+from dtree_core.data.reader import SAMPLES, read_table
 from dtree_core.data.table import Field, Table
 
 
@@ -19,7 +19,7 @@ class Sample:
     glossary: dict[str, str]  # English for its names and values, if they are Chinese
 
     def table(self, english: bool = False) -> Table:
-        table = read_bytes((SAMPLES / f"{self.name}.csv").read_bytes())
+        table = read_table(SAMPLES / f"{self.name}.csv")
         if english and self.glossary:
             return replace(table, fields=tuple(map(self._translate, table.fields)))
         return table

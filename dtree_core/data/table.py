@@ -33,6 +33,7 @@ class Field:
     name: str
     cells: Texts | Floats
     declared: Kind | None = None  # by the source itself
+    order: tuple[str, ...] = ()  # of its values, if the source declares that too
 
     def take(self, rows: Ints) -> "Field":
         return replace(self, cells=self.cells.take(rows))
@@ -61,6 +62,8 @@ class Table:
     markers: frozenset[str] = GAPS
     encoding: str | None = None
     separator: str | None = None
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -71,9 +74,13 @@ class Table:
 
     def preview(self, n: int) -> pd.DataFrame:
         """The first rows, as typed."""
-        rows = np.arange(min(n, len(self)))
-        return pd.DataFrame(
-            {field.name: field.take(rows).texts().to_pylist() for field in self.fields}, dtype=str
+        return pd.DataFrame(self.rows(0, n), columns=list(self.names), dtype=str)
+
+    def rows(self, start: int, end: int) -> list[tuple[str, ...]]:
+        """Some rows, as typed."""
+        rows = np.arange(start, min(end, len(self)))
+        return list(
+            zip(*(field.take(rows).texts().to_pylist() for field in self.fields), strict=True)
         )
 
     def gaps(self, field: Field) -> Bools:

@@ -13,9 +13,7 @@ ENCODINGS = (
     *("gb18030", "big5", "cp932", "cp949", "cp874"),
     *(f"cp{page}" for page in range(1250, 1259)),
 )
-OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # how an .xls file starts
 TEXT_FORMATS = {
-    "ARFF": r"(?:%.*\n\s*)*@relation\s",
     "HTML": r"<(?:!doctype html|html|table|meta)\b",
     "XML": r"<(?:\?xml|svg)\b",
     "JSON": r'\[\s*[\[{]|\{\s*"',
@@ -25,8 +23,6 @@ TEXT_FORMATS = {
 
 def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, with every line ending in a bare line feed, and its encoding."""
-    if data.startswith(OLD_OFFICE):
-        raise Refusal("refusal.workbook")
     if encoding is None:
         found = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)
         encoding = found["encoding"]
@@ -45,8 +41,6 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
 
 
 def _not_text(mime: str) -> Refusal:
-    if "spreadsheet" in mime:
-        return Refusal("refusal.workbook")
     if mime in ("", "application/octet-stream"):
         return Refusal("refusal.binary")
     name = mimetypes.guess_extension(mime) or re.split("[/.-]", mime)[-1]

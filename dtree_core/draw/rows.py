@@ -35,7 +35,8 @@ def _cell(column: Column, row: int) -> str:
     x = column.values[row]
     if math.isnan(x):
         return "–"
-    return numbers.value(x) if column.labels is None else column.labels[int(x)]
+    names = column.labels or column.levels
+    return names[int(x)] if names else numbers.value(x)
 
 
 def _columns(names: Names, node: Node, split: Split | None) -> list[int]:

@@ -148,7 +148,7 @@ class Scene:
         label = self.names.branch(split, branch)
         if isinstance(split, BySubset):
             return Text(shorten(label, 11), self.names.branch(split, branch, 60))
-        return Text(label, label) if isinstance(split, ByThreshold) else _text(label, 11)
+        return _text(label, 15 if isinstance(split, ByThreshold) else 11)
 
     def _impurity(self, tally: Floats) -> str:
         impurity = self.tree.algorithm.criterion.impurity

@@ -91,11 +91,15 @@ def threshold_chart(
     # Where thresholds crowd, the best of each few pixels stands for them.
     merit = np.argsort(curve if scores.lowest_wins else -curve, kind="stable")
     stops = np.unique([*merit[_first_in_cell(curve_x[merit])], best or 0, picked])
-    threshold = names.branch(split, 0)
+    threshold = shorten(names.branch(split, 0), 14)
     half = width(threshold, 14) / 2
     cut_x = min(max(curve_x[picked], LEFT - 10 + half), WIDTH - half)
     ends = [(LEFT - 8, values.min(), "start"), (RIGHT + 8, values.max(), "end")]
-    ticks = [(x, numbers.value(float(f"{end:.7g}")), anchor) for x, end, anchor in ends]
+    levels = data.features[split.column].levels
+    ticks = [
+        (x, shorten(levels[int(end)], 10) if levels else numbers.value(float(f"{end:.7g}")), anchor)
+        for x, end, anchor in ends
+    ]
     digits = scores.digits[scores.cut_by]
     return render(
         "chart.html",

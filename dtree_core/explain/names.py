@@ -45,6 +45,8 @@ class Names:
         """A condition's sign, and what follows it."""
         if _on_gaps(split):
             return "", self.words("node.missing" if branch else "node.known")
+        if isinstance(split, ByThreshold) and (levels := self.data.features[split.column].levels):
+            return "≤>"[branch], levels[int(split.limit)]
         if isinstance(split, ByThreshold):
             signs = "<≥" if self._open else "≤>"
             return signs[branch], numbers.threshold(split, self._open)

@@ -1,33 +1,41 @@
 """How a table was read, in words."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 
 import numpy as np
 
-from dtree_core.data.dataset import Column, Dataset
+from dtree_core.data.dataset import Column, Dataset, Recipe
+from dtree_core.data.recipes import Bins, Ordered
 from dtree_core.data.table import Table
 from dtree_core.explain import numbers
 from dtree_core.explain.words import Words
 
 
-def column_summary(column: Column, words: Words) -> str:
-    known = column.values[~np.isnan(column.values)]
-    if column.labels is not None:
-        labels = list(column.labels[:5]) + ["…"] * (len(column.labels) > 5)
-        parts = [words("reading.categories", n=len(column.labels), labels=labels)]
-    elif len(known):
-        low, high = numbers.value(known.min()), numbers.value(known.max())
-        parts = [words("reading.numbers", low=low, high=high)]
+def _facts(column: Column, recipe: Recipe | None, data: Dataset, words: Words) -> list[str]:
+    """Its type, its values, and its gaps."""
+    known, labels = column.values[~np.isnan(column.values)], column.labels
+    if labels is not None:
+        kind = words("reading.categories", n=len(labels))
+        values = words.join([*labels[:8], *["…"] * (len(labels) > 8)])
     else:
-        parts = []
-    if gaps := len(column.values) - len(known):
-        parts.append(words("reading.gaps", n=gaps))
-    return " · ".join(parts)
+        kind = words("reading.numbers")
+        ends = [numbers.value(end(known)) for end in (np.min, np.max) if len(known)]
+        values = " … ".join(ends)
+    if isinstance(recipe, Ordered):
+        kind, values = words("use.ordinal"), " < ".join(labels or ())
+    elif isinstance(recipe, Bins):
+        bins = recipe.learn(column, data)[0][0].labels or ()
+        kind, values = words("reading.bins", n=len(bins)), " ".join(bins)
+    elif recipe:
+        kind = words("use.encoded")
+    gaps = len(column.values) - len(known)
+    return [kind, values, words("reading.gaps", n=gaps) if gaps else words("reading.no_gaps")]
 
 
 def target_summary(data: Dataset, words: Words) -> str:
     if not data.classes:
-        return column_summary(data.target, words)
+        return _facts(data.target, None, data, words)[1]
     counts = np.bincount(data.target.values.astype(np.intp), minlength=len(data.classes)).tolist()
     return words.join(
         words("node.class_count", n=n, label=label)
@@ -35,13 +43,17 @@ def target_summary(data: Dataset, words: Words) -> str:
     )
 
 
-def column_summaries(table: Table, data: Dataset, words: Words) -> dict[str, str]:
-    used = {column.name: column_summary(column, words) for column in data.features}
-    used[data.target.name] = words("reading.target", summary=target_summary(data, words))
-    return {name: used.get(name, words("reading.off")) for name in table.names}
+def column_facts(table: Table, data: Dataset, words: Words) -> dict[str, list[str]]:
+    recipes = zip_longest(data.features, data.recipes)
+    used = {column.name: _facts(column, recipe, data, words) for column, recipe in recipes}
+    kind = (
+        words("reading.classes", n=len(data.classes)) if data.classes else words("reading.quantity")
+    )
+    used[data.target.name] = [kind, target_summary(data, words)]
+    return {name: used.get(name, [words("reading.off")]) for name in table.names}
 
 
 def reading_lines(table: Table, data: Dataset, words: Words) -> Iterator[str]:
     yield words("reading.size", n=len(data), columns=len(table.names))
-    for name, summary in column_summaries(table, data, words).items():
-        yield "  " + words("list.labelled", label=name, text=summary)
+    for name, facts in column_facts(table, data, words).items():
+        yield "  " + words("list.labelled", label=name, text=" · ".join(facts))

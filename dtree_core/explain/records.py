@@ -19,6 +19,8 @@ def split_record(split: Split | None, names: Names) -> dict[str, Any]:
     }
     if isinstance(split, ByThreshold) and math.isfinite(split.threshold):
         fields["threshold"] = split.threshold
+        if levels := names.data.features[split.column].levels:
+            fields["level"] = levels[int(split.limit)]
     if split and split.fallback:
         fields["gaps_branch"] = split.fallback.branch
     if isinstance(split, BySubset):

@@ -111,11 +111,9 @@ class SplitWorkings:
         title = self.words(f"measure.{measure}")
         return Working(measure, title, self.scores(self.candidate, measure), lines)
 
-    def _line(self, measure: str, terms: Sequence[Term], digits: int | None = None) -> Line:
+    def _line(self, measure: str, terms: Sequence[Term]) -> Line:
         decides = measure == self.scores.deciding
-        text = numbers.result(
-            self.candidate.measures[measure], digits or self.scores.digits[measure]
-        )
+        text = numbers.result(self.candidate.measures[measure], self.scores.digits[measure])
         result = equals(text, decides)
         return Line(self.words(f"formula.{measure}"), [*terms, result], measure, strong=decides)
 
@@ -139,11 +137,10 @@ class SplitWorkings:
             lambda values: rho * (values[0] - values[1]) - bits / self.node.weight,
             digits[gain],
         )
-        after_digits = max(digits[after], len(now.partition(".")[2]))  # the same in both its lines
         mixed = numbers.operands(
             impurity(tally[:, self.branches]).tolist(),
             lambda values: float(np.dot(values, self.sizes)) / self.known,
-            after_digits,
+            digits[after],
         )
         fall = [[number(was, "before"), sign("−"), number(now, after)]]
         if self.gaps:
@@ -169,7 +166,7 @@ class SplitWorkings:
                 self._branch_line(b, impurity_formula(impurity, tally[:, b], equals(text)), folded)
                 for b, text in zip(self.branches[:MOST_TERMS], mixed, strict=False)
             ),
-            self._line(after, series(weighted, "+"), after_digits),
+            self._line(after, series(weighted, "+")),
             self._line(gain, fall),
         ]
 

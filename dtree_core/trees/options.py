@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from dtree_core.data.dataset import Dataset
 from dtree_core.data.notes import Refusal
+from dtree_core.data.recipes import cook
 from dtree_core.trees.algorithm import (
     ALGORITHMS,
     PROGRAMS,
@@ -172,7 +173,10 @@ class Options:
             quantiles=self.quantiles,
             gaps=self.gaps or base.gaps,
             class_weight=read_class_weight(self.class_weight, data),
-            forces=tuple(read_force(force, data) for force in forces),
+            forces=tuple(
+                read_force(force, cook(data) if isinstance(force, str) else data)
+                for force in forces
+            ),
         )
 
     def _limits(self) -> Limits:

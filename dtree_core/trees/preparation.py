@@ -7,11 +7,13 @@ import numpy as np
 
 from dtree_core.data.dataset import Column, Dataset
 from dtree_core.data.notes import Refusal
+from dtree_core.data.recipes import cook
 from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.conventions import Placement
 
 
 def prepare_rows(data: Dataset, algorithm: Algorithm) -> Dataset:
+    data = cook(data)
     if algorithm.rules.placement is Placement.FLOAT32:
         for column in data.features:
             if (np.abs(column.values) > np.finfo(np.float32).max).any():

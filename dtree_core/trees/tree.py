@@ -117,7 +117,7 @@ class Tree:
 
     def visit(self, features: Sequence[Column]) -> Iterator[tuple[Node, Rows, Rows | None]]:
         """Send rows down. Yield each node that some reach, its rows, and any that end there."""
-        features = fill(features, self.data.fills)
+        features = fill(self.data.replay(features), self.data.fills)
         level = [(self.root, Rows(np.arange(len(features[0].values))))]
         while level:
             yield from ((node, rows, rows) for node, rows in level if not node.split)

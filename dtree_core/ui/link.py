@@ -10,23 +10,25 @@ from dtree_core.data.samples import samples
 from dtree_core.explain.words import LANGUAGES
 from dtree_core.trees.options import RANGES, Options
 from dtree_core.trees.spelling import write_force
-from dtree_core.ui.visit import VIEWS, Source, Visit
+from dtree_core.ui.source import USES, Source, Use
+from dtree_core.ui.visit import VIEWS, Visit
 
 _OPTIONS = [field.name for field in fields(Options)]
-_SOURCE = ["data", "target", "task", "weight", "columns"]
+_SOURCE = ["data", "target", "task", "weight", "columns", "use"]
 _PARTS = ["lang", *_SOURCE, *_OPTIONS, "view", "by", "step", "part"]  # in order of effect
-OWN = "own"  # stands for an upload, of which a link says nothing
+_OWN = "own"  # stands for an upload, of which a link says nothing
 
 
 def _spelled(me: Visit) -> dict[str, str]:
     """The table and the options. Columns and values go by position, for either language."""
-    source, link = me.source, {"data": me.sample or OWN}
+    source, link = me.source, {"data": me.sample or _OWN}
     if me.sample:
         names = samples()[me.sample].table().names
         places = {"target": source.target, "weight": source.weight}
         link |= {name: names[place] for name, place in places.items() if place is not None}
         link |= {"task": source.task} if source.task else {}
         link |= {"columns": ",".join(str(i + 1) for i in source.columns)} if source.columns else {}
+        link |= {"use": ";".join(map(_use_text, source.uses))} if source.uses else {}
     link |= {
         name: str(value).lower() if isinstance(value, bool) else str(value)
         for name, value in me.options.given().items()
@@ -57,7 +59,7 @@ def write_link(me: Visit, with_step: bool = False) -> None:
 def read_link(me: Visit) -> list[str]:
     """Follow the link that a visit opens with, and say what could not be followed."""
     link = {name.replace("-", "_"): value for name, value in st.query_params.items()}
-    if link.get("data") == OWN:
+    if link.get("data") == _OWN:
         return [] if me.upload else [me.words("app.upload_gone")]
     faults = []
     for name in filter(link.__contains__, _PARTS):
@@ -81,6 +83,8 @@ def _follow(me: Visit, name: str, text: str) -> None:
         me.use(replace(me.source, task=text))
     elif name == "columns":
         me.use(replace(me.source, columns=tuple(int(place) - 1 for place in text.split(","))))
+    elif name == "use":
+        me.use(replace(me.source, uses=tuple(map(_use, text.split(";")))))
     elif name in _OPTIONS:
         change: dict[str, Any] = {name: _value(name, text)}
         options = replace(me.options, **change | ({"algorithm": None} if name == "like" else {}))
@@ -94,6 +98,19 @@ def _follow(me: Visit, name: str, text: str) -> None:
         me.step = text if name == "step" else f"{me.step}.{text}"
     else:
         raise ValueError(name)
+
+
+def _use_text(use: Use) -> str:
+    detail = use.bins.replace(";", ",") or ",".join(str(int(place) + 1) for place in use.order)
+    return f"{use.column + 1}:{use.kind}:{detail}".removesuffix(":")
+
+
+def _use(text: str) -> Use:
+    column, kind, detail = f"{text}:".split(":")[:3]
+    use = Use(int(column) - 1, USES[USES.index(kind)])
+    if kind == "ordinal":
+        return use._replace(order=tuple(int(place) - 1 for place in detail.split(",") if place))
+    return use._replace(bins=detail or ",") if kind in ("width", "frequency", "edges") else use
 
 
 def _value(name: str, text: str) -> object:

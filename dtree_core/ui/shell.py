@@ -13,7 +13,9 @@ from dtree_core.data.reader import read_table
 from dtree_core.data.samples import samples
 from dtree_core.explain.words import LANGUAGES
 from dtree_core.ui.link import read_link
-from dtree_core.ui.visit import OPENING, Source, Upload, Visit, visit
+from dtree_core.ui.privacy import protect
+from dtree_core.ui.source import Source, Upload
+from dtree_core.ui.visit import OPENING, Visit, visit
 from dtree_core.ui.widgets import bound, literal
 
 SCREENS = ("data", "grow", "prune")
@@ -37,11 +39,12 @@ def _served_table() -> str | Upload | None:
 
 
 def _begin() -> None:
+    protect()
     wishes = (st.query_params.get("lang"), (st.context.locale or "").partition("-")[0], "en")
     lang = next(wish for wish in wishes if wish and wish in LANGUAGES)
     table = _served_table() or OPENING[lang]
     me = st.session_state["visit"] = Visit(lang, Source(table))
-    me.own = None if me.sample else me.source
+    me.shelf = [] if me.sample else [me.source]
     st.session_state["link_faults"] = read_link(me)
 
 

@@ -5,29 +5,34 @@ import streamlit as st
 from dtree_core.data.samples import samples
 from dtree_core.trees.algorithm import ALGORITHMS
 from dtree_core.trees.options import PRUNING
-from dtree_core.ui.link import OWN
 from dtree_core.ui.settings import settings
-from dtree_core.ui.visit import Source, Visit
+from dtree_core.ui.source import Source, Upload
+from dtree_core.ui.visit import Visit
 from dtree_core.ui.widgets import bound, literal, show_refusal
 
 
 def table_picker(me: Visit, labelled: bool = False, stepped: bool = True) -> None:
-    def title(name: str) -> str:
-        if me.upload and name == OWN:
-            return me.words("app.table", title=me.upload.name, n=len(me.upload.table))
-        return me.words("app.table", title=samples()[name].title[me.lang], n=samples()[name].rows)
-
+    """The visitor's own tables, by their place on the shelf, and then the samples."""
+    shelf = {str(place): source for place, source in enumerate(me.shelf)}
+    titles = {name: (sample.title[me.lang], sample.rows) for name, sample in samples().items()}
+    for place, source in shelf.items():
+        assert isinstance(source.table, Upload)
+        twins = sum(title.startswith(source.table.name) for title, _ in titles.values())
+        titles[place] = (
+            source.table.name + f" ({twins + 1})" * bool(twins),
+            len(source.table.parse(source.layout)),
+        )
     st.selectbox(
         me.words("app.choose_table"),
-        [OWN] * bool(me.upload) + list(samples()),
-        format_func=title,
+        [*shelf, *samples()],
+        format_func=lambda name: me.words("app.table", title=titles[name][0], n=titles[name][1]),
         label_visibility="visible" if labelled else "collapsed",
         filter_mode=None,
         width="stretch" if labelled else 290 if stepped else 230,
         **bound(
-            f"table-{id(me.upload)}",
-            me.sample or OWN,
-            lambda name: me.use(me.own if me.own and name == OWN else Source(name)),
+            f"table-{hash(tuple(titles.values()))}",
+            me.sample or "0",
+            lambda name: me.use(shelf.get(name) or Source(name)),
         ),
     )
 

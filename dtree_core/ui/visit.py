@@ -9,50 +9,19 @@ import streamlit as st
 from dtree_core.analysis.holdout import split_rows
 from dtree_core.analysis.learning import Study
 from dtree_core.data.dataset import Dataset
-from dtree_core.data.prepare import prepare
+from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.samples import samples
 from dtree_core.data.table import Table
 from dtree_core.explain.words import Words
 from dtree_core.trees.algorithm import Algorithm, Order, Pruning
 from dtree_core.trees.options import CHOICES, PRUNING, Options
+from dtree_core.ui.source import Source, Upload
 
 T = TypeVar("T")
 VIEWS = ("steps", "limits", "search", "compare", "rows")
 END = "9" * 12  # the last step, whatever its number
+SHELF = 5  # a visitor keeps this many tables of their own, and as many edited ones
 OPENING = {"en": "play_tennis", "zh": "watermelon_2"}  # the first lesson in each language
-
-
-@dataclass(frozen=True, eq=False)
-class Upload:
-    name: str
-    table: Table
-
-
-@dataclass(frozen=True)
-class Source:
-    """A table, and how to learn from it."""
-
-    table: str | Upload  # a sample's name, or the visitor's own
-    target: int | None = None  # by position, which is the same in every language
-    task: str | None = None
-    columns: tuple[int, ...] | None = None  # the features, if not those that are guessed
-    weight: int | None = None
-
-    def read(self, lang: str) -> tuple[Table, Dataset]:
-        if isinstance(self.table, Upload):
-            table = self.table.table
-        else:
-            table = samples()[self.table].table(english=lang == "en")
-        target, weight = (None if i is None else table.names[i] for i in (self.target, self.weight))
-        data = prepare(table, target=target, task=self.task, weight=weight)
-        if self.columns is None:
-            return table, data
-        on = {table.names[i] for i in self.columns} - {data.target.name, weight}
-        ignore = [name for name in table.names if name not in {*on, data.target.name}]
-        ids = sorted(on - {column.name for column in data.features})
-        return table, prepare(
-            table, target=target, task=self.task, weight=weight, ignore=ignore, categorical=ids
-        )
 
 
 class Place(NamedTuple):
@@ -72,7 +41,10 @@ class Visit:
     lang: str
     source: Source
     options: Options = field(default_factory=lambda: Options(algorithm="id3"))
-    own: Source | None = None  # the visitor's upload, kept while they look at samples
+    shelf: list[Source] = field(default_factory=list)  # their own tables, the latest first
+    offered: Source | None = None
+    refused: tuple[Source, Note] | None = None
+    column: int = 0  # the one in hand on Data
     step: str = "0"
     stride: str = "candidate"
     place: Place | None = None  # where to go on from, once the tree has regrown
@@ -95,7 +67,11 @@ class Visit:
 
     @property
     def upload(self) -> Upload | None:
-        return self.own.table if self.own and isinstance(self.own.table, Upload) else None
+        return self.source.table if isinstance(self.source.table, Upload) else None
+
+    @property
+    def title(self) -> str:
+        return self.upload.name if self.upload else samples()[str(self.sample)].title[self.lang]
 
     @property
     def table(self) -> Table:
@@ -181,27 +157,36 @@ class Visit:
         return cast(T, self._private[slot][1])
 
     def use(self, source: Source) -> None:
-        """Change the table or its target. A refusal leaves everything as it was."""
-        read = source.read(self.lang)
-        if source.table is not self.source.table:
+        """Change the table or how it is read. A refusal leaves everything as it was."""
+        read, was = source.read(self.lang), self.source
+        classes = self.data.classes, len(self.data)
+        if source.table is not was.table:
             self._private.clear()
-        same_classes = (source.table, source.target, source.task) == (
-            self.source.table,
-            self.source.target,
-            self.source.task,
-        )
-        self.source = source
-        if not self.sample:
-            self.own = source
+        self.source, self.refused = source, None
+        if upload := self.upload:
+            # A table replaces its earlier versions, but not the one that it was edited from.
+            others = [own for own in self.shelf if not _same_table(own, upload)]
+            self.shelf = [source, *others]
+            for edited in (False, True):  # so that no number of new tables pushes out an edit
+                alike = [own for own in self.shelf if bool(_original(own)) == edited]
+                self.shelf = [own for own in self.shelf if own not in alike[SHELF:]]
         self.remember("read", (), lambda: read)
+        same = classes == (self.data.classes, len(self.data))
         self.set(
             force=None,
-            **(
-                {}
-                if same_classes
-                else _unset(["class_weight", "validation_rows", "test_rows", "ccp_alpha"])
-            ),
+            **_unset([] if same else ["class_weight", "validation_rows", "test_rows", "ccp_alpha"]),
         )
+
+    def take_offer(self) -> None:
+        """Read what a widget has offered. That can be slow, so it is not done in a callback."""
+        source = self.offered
+        try:
+            if source:
+                self.use(source)
+        except Refusal as refusal:
+            assert source
+            self.refused = source, refusal.note
+        self.offered = None
 
     def set(self, **changes: Any) -> None:
         """Change some options, and drop any other that no longer fits."""
@@ -219,6 +204,15 @@ class Visit:
 
     def reset(self) -> None:
         self.set(**_unset(self.options.given().keys() - {"algorithm", *PRUNING}))
+
+
+def _original(own: Source) -> Source | None:
+    return own.table.original if isinstance(own.table, Upload) else None
+
+
+def _same_table(own: Source, upload: Upload) -> bool:
+    edits_of = _original(own)
+    return own.table is upload or (edits_of is not None and edits_of is upload.original)
 
 
 def _unset(names: Iterable[str]) -> dict[str, Any]:

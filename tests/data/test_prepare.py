@@ -8,12 +8,12 @@ from numpy.testing import assert_array_equal
 
 from dtree_core.data.notes import Refusal
 from dtree_core.data.prepare import describe, encode, prepare
-from dtree_core.data.reader import read_bytes, read_table
+from dtree_core.data.reader import read_table
 from dtree_core.explain.words import Words
 
 
 def table(*rows, **options):
-    return read_bytes("\n".join(rows).encode(), **options)
+    return read_table("\n".join(rows).encode(), **options)
 
 
 def read(cells, name="x", reading=None, **options):

@@ -11,7 +11,7 @@ from numpy.testing import assert_array_equal
 
 from dtree_core.data.notes import Refusal
 from dtree_core.data.prepare import describe, encode, prepare
-from dtree_core.data.reader import read_bytes
+from dtree_core.data.reader import read_table
 from dtree_core.explain.words import Words
 
 CHINESE = ["天气", "温度", "结果"], ["晴天", "下雨", "多云"], ["可以", "不行"]
@@ -43,7 +43,7 @@ def test_a_written_table_is_read_back_unchanged(seed):
         quoting=rng.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
     ).writerows([names, *zip(labels, cells, targets, strict=True)])
 
-    table = read_bytes(text.getvalue().encode(encoding))
+    table = read_table(text.getvalue().encode(encoding))
     dataset = prepare(table)
     label, number = dataset.features
     assert list(table.names) == names
@@ -58,7 +58,7 @@ def test_scrambled_text_is_read_or_refused_but_never_crashes():
     for _ in range(300):
         data = "".join(rng.choices(pieces, k=rng.randint(1, 30))).encode()
         with suppress(Refusal):
-            table = read_bytes(data)
+            table = read_table(data)
             dataset = prepare(table)
             assert describe(table, dataset)["rows"] == len(dataset)
             assert len(encode(table, dataset.features)[0].values) == len(table)

@@ -6,6 +6,7 @@ from string import Formatter
 
 import pytest
 from numpy.testing import assert_array_equal
+from sklearn.datasets import load_breast_cancer, load_diabetes, load_wine
 
 import dtree_core.data
 from dtree_core.data.home import HOME
@@ -17,6 +18,9 @@ IDS = {"play_tennis": "Day"} | dict.fromkeys(
     ["watermelon_2", "watermelon_2_missing", "watermelon_3"], "编号"
 )
 NUMERIC = {
+    "wine": load_wine().feature_names,
+    "breast_cancer": list(load_breast_cancer().feature_names),
+    "diabetes": load_diabetes().feature_names,
     "noisy": ["study", "sleep"],
     "study_hours": ["学习时间"],
     "study_sleep": ["学习时间", "睡眠时间"],
@@ -44,7 +48,7 @@ def test_a_sample_has_its_rows_types_and_id(name):
     assert [c.name for c in dataset.features if c.numeric] == NUMERIC.get(name, [])
     assert [c.name for c in dataset.features] == [n for n in table.names[:-1] if n != IDS.get(name)]
     assert dataset.row_names.name == IDS.get(name, "#")
-    assert dataset.target.numeric == (name == "regression_10")
+    assert dataset.target.numeric == (name in ("regression_10", "diabetes"))
     assert sample.title.keys() == sample.credit.keys() == LANGUAGES.keys()
 
 

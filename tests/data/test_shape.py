@@ -5,7 +5,7 @@ import pytest
 from dtree_core.data.limits import MAX_BYTES
 from dtree_core.data.notes import Refusal
 from dtree_core.data.prepare import prepare
-from dtree_core.data.reader import read_bytes, read_table
+from dtree_core.data.reader import read_table
 from dtree_core.explain.words import Words
 
 FORMS = {
@@ -26,7 +26,7 @@ FORMS = {
 
 @pytest.mark.parametrize(("text", "notes"), FORMS.values(), ids=FORMS)
 def test_the_same_table_is_found_in_each_form(text, notes):
-    table = read_bytes(text.encode())
+    table = read_table(text.encode())
     assert table.preview(9).to_dict("list") == {"a": ["1", "2"], "b": ["y", "n"]}
     assert [note.key for note in table.notes] == notes
 
@@ -40,7 +40,7 @@ REFUSED = {
     "decimal commas in every row": (b"a,b\n1,5,y\n2,5,n\n", "line 2"),
     "a hole between spaces": (b"a b c\n1 2 y\n3   n\n4 5 y\n", "line 3"),
     "an image": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(20), "PNG"),
-    "an old workbook": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500), "workbook"),
+    "an old workbook": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500), "not_workbook"),
     "JSON": (b'[{"a": 1, "b": 2},\n{"a": 3, "b": 4}]', "JSON"),
     "a web page": (b"<!DOCTYPE html>\n<p>a,b</p>\n<p>1,2</p>", "HTML"),
     "too many columns": (b"a," * 1000 + b"a\n" + b"1," * 1000 + b"1\n", "1,001 columns"),
@@ -50,67 +50,67 @@ REFUSED = {
 @pytest.mark.parametrize(("data", "words"), REFUSED.values(), ids=REFUSED)
 def test_a_refusal_names_the_cause_or_the_line(data, words):
     with pytest.raises(Refusal) as refusal:
-        read_bytes(data)
+        read_table(data)
     assert words in Words().note(refusal.value.note)
     assert Words("zh").note(refusal.value.note)
 
 
 def test_a_million_rows_are_read_and_one_more_is_refused():
     data = b"a,b\n" + b"1,y\n" * 1_000_000
-    assert len(read_bytes(data)) == 1_000_000
+    assert len(read_table(data)) == 1_000_000
     with pytest.raises(Refusal, match="too_many_rows"):
-        read_bytes(data + b"2,n\n")
+        read_table(data + b"2,n\n")
 
 
 def test_an_oversized_file_is_refused():
     with pytest.raises(Refusal, match="too_large"):
-        read_bytes(bytes(MAX_BYTES + 1))
+        read_table(bytes(MAX_BYTES + 1))
 
 
 def test_a_short_row_is_padded_with_a_note():
-    table = read_bytes(b"a,b,c\n1,2,y\n3,4\n5,6,n\n")
+    table = read_table(b"a,b,c\n1,2,y\n3,4\n5,6,n\n")
     assert list(table.preview(3)["c"]) == ["y", "", "n"]
     assert "Line 3" in Words().note(table.notes[0])
 
 
 def test_single_spaces_stay_inside_widely_spaced_columns():
-    table = read_bytes(b"Hours of sun  Sky  Go\n1  light rain  y\n2  sun  n\n")
+    table = read_table(b"Hours of sun  Sky  Go\n1  light rain  y\n2  sun  n\n")
     assert table.names == ("Hours of sun", "Sky", "Go")
 
 
 def test_one_column_may_have_a_space_in_its_name():
-    assert read_bytes(b"Study hours\n3\n").names == ("Study hours",)
+    assert read_table(b"Study hours\n3\n").names == ("Study hours",)
 
 
 def test_a_first_row_of_recurring_values_is_data():
-    assert len(read_bytes(b"sun,hot,no\nsun,mild,yes\nrain,hot,yes\nrain,mild,no\n")) == 4
+    assert len(read_table(b"sun,hot,no\nsun,mild,yes\nrain,hot,yes\nrain,mild,no\n")) == 4
 
 
 @pytest.mark.parametrize("rows", [20, 400])
 def test_numbers_as_names_are_a_header_above_a_settled_column(rows):
-    table = read_bytes(b"2019,2020,Kind\n" + b"1,2,y\n3,4,n\n" * (rows // 2))
+    table = read_table(b"2019,2020,Kind\n" + b"1,2,y\n3,4,n\n" * (rows // 2))
     assert table.names == ("2019", "2020", "Kind")
     assert [note.key for note in table.notes] == ["note.doubtful_header"]
 
 
 def test_a_numbered_name_never_collides_with_a_typed_one():
-    assert read_bytes(b"a,a,a (2)\n1,2,3\n").names == ("a", "a (3)", "a (2)")
+    assert read_table(b"a,a,a (2)\n1,2,3\n").names == ("a", "a (3)", "a (2)")
 
 
 def test_orange_roles_choose_the_target_and_switch_columns_off():
-    dataset = prepare(read_bytes(b"k\tx\tm\nd\tc\tc\nclass\t\tmeta\ny\t1\t5\nn\t2\t6\n"))
+    dataset = prepare(read_table(b"k\tx\tm\nd\tc\tc\nclass\t\tmeta\ny\t1\t5\nn\t2\t6\n"))
     assert (dataset.target.name, [column.name for column in dataset.features]) == ("k", ["x"])
 
 
 def test_letters_that_orange_also_uses_are_data():
-    assert len(read_bytes(b"cap,stem\nc,s\nw,m\nc,m\n")) == 3
+    assert len(read_table(b"cap,stem\nc,s\nw,m\nc,m\n")) == 3
 
 
 def test_each_guess_can_be_replaced():
     data = "é|x,y\n1|2,3\n".encode("cp850")
-    assert read_bytes(data, encoding="cp850", separator="|").names == ("é", "x,y")
-    assert read_bytes(b"1,2\n3,4\n", header=1).names == ("1", "2")
-    assert len(read_bytes(b"a,b\n3,4\n", header=0)) == 2
+    assert read_table(data, encoding="cp850", separator="|").names == ("é", "x,y")
+    assert read_table(b"1,2\n3,4\n", header=1).names == ("1", "2")
+    assert len(read_table(b"a,b\n3,4\n", header=0)) == 2
 
 
 def test_a_file_wins_over_the_sample_of_its_name(tmp_path, monkeypatch):

@@ -3,7 +3,8 @@
 import streamlit as st
 
 from dtree_core.trees.options import Options
-from dtree_core.ui.visit import OPENING, VIEWS, Source, Visit
+from dtree_core.ui.source import Source
+from dtree_core.ui.visit import OPENING, VIEWS, Visit
 from dtree_core.ui.widgets import bound
 
 LESSONS = {

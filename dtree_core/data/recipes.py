@@ -1,0 +1,146 @@
+"""Optional preparation of a column: an order, bins, or target encoding.
+
+A recipe is learned from the training rows alone, and then replayed on any others.
+"""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from dtree_core.data.dataset import Column, Dataset, Floats, Ints, Replay
+from dtree_core.data.notes import Refusal
+
+MOST_BINS = 100
+PRIOR_ROWS = 10  # a value's mean is pulled towards the overall mean by this many rows
+FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Ordered:
+    """Categories whose labels are in order, so that they split at a threshold."""
+
+    def learn(self, column: Column, data: Dataset) -> tuple[Sequence[Column], Replay]:
+        def replay(raw: Column) -> Sequence[Column]:
+            return [Column(raw.name, raw.values, levels=raw.labels)]
+
+        return replay(column), replay
+
+
+@dataclass(frozen=True)
+class Bins:
+    """Numbers as categories: n of equal `width` or `frequency`, or between typed `edges`."""
+
+    rule: str
+    numbers: tuple[float, ...]
+
+    @classmethod
+    def read(cls, typed: str | Sequence[float], column: str) -> "Bins":
+        """`width:4`, `frequency:4`, or edges such as `18, 65`."""
+        rule, _, rest = (typed if isinstance(typed, str) else ",".join(map(str, typed))).rpartition(
+            ":"
+        )
+        try:
+            numbers = sorted(
+                {float(x) for x in re.split(r"[,，;\s]+", rest.replace("−", "-")) if x}
+            )
+        except ValueError:
+            numbers = []
+        counted = (
+            rule in ("width", "frequency")
+            and len(numbers) == 1
+            and numbers[0] in range(2, MOST_BINS + 1)
+        )
+        edges = (
+            rule in ("", "edges")
+            and 0 < len(numbers) < MOST_BINS
+            and all(map(math.isfinite, numbers))
+        )
+        if not (counted or edges):
+            raise Refusal("refusal.bins", column=column, value=typed, most=MOST_BINS)
+        return cls(rule or "edges", tuple(numbers))
+
+    def _edges(self, values: Floats) -> Floats:
+        known = np.sort(values[~np.isnan(values)])
+        if self.rule == "edges" or not len(known):
+            return np.array(self.numbers)
+        shares = np.arange(1, self.numbers[0]) / self.numbers[0]
+        edges = (
+            known[0] * (1 - shares) + known[-1] * shares
+            if self.rule == "width"
+            else np.quantile(known, shares)
+        )
+        edges = np.array([float(f"{edge:.15g}") for edge in edges])
+        # The shortest edges, of at least four digits, that bin these rows in the same way.
+        for digits in range(4, 16):
+            short = np.array([float(f"{edge:.{digits}g}") for edge in edges])
+            same = known.searchsorted(short, "right") == known.searchsorted(edges, "right")
+            if same.all() and len(set(short)) == len(set(edges)):
+                break
+        return np.unique(short[short < known[-1]])
+
+    def learn(self, column: Column, data: Dataset) -> tuple[Sequence[Column], Replay]:
+        edges = self._edges(column.values)
+        ends = ["−∞", *(repr(x).removesuffix(".0") for x in edges.tolist()), "∞"]
+        labels = tuple(
+            f"({low}, {high}{')' if high == '∞' else ']'}" for low, high in pairwise(ends)
+        )
+
+        def replay(raw: Column) -> Sequence[Column]:
+            codes = np.where(np.isnan(raw.values), np.nan, edges.searchsorted(raw.values))
+            return [Column(raw.name, codes, labels)]
+
+        return replay(column), replay
+
+
+@dataclass(frozen=True)
+class TargetEncoded:
+    """Categories as their mean target, or share of a class (Micci-Barreca, 2001).
+
+    A training row is encoded from the other folds, so its own target does not leak into it.
+    """
+
+    def learn(self, column: Column, data: Dataset) -> tuple[Sequence[Column], Replay]:
+        y, classes, n_values = data.target.values, data.classes, len(column.labels or ())
+        shown = range(len(classes))[1:] if len(classes) == 2 else range(len(classes))
+        targets = {f"P({classes[k]})": (y == k) * 1.0 for k in shown} or {
+            f"E({data.target.name})": y
+        }
+        w = np.ones(len(y)) if data.weights is None else data.weights / data.weights.mean()
+
+        def codes(raw: Column) -> Ints:
+            return np.fmin(raw.values, n_values).astype(np.intp)
+
+        def means(target: Floats, weight: Floats) -> Floats:
+            """For each value, and then for a gap, which stays one."""
+            prior = np.average(target, weights=weight if weight.any() else None)
+            sums, counts = (
+                np.bincount(codes(column), x, n_values + 1) for x in (weight * target, weight)
+            )
+            return np.append(((sums + PRIOR_ROWS * prior) / (counts + PRIOR_ROWS))[:-1], np.nan)
+
+        fold = np.random.default_rng(0).permutation(len(y)) % FOLDS
+        tables, training = {}, []
+        for title, target in targets.items():
+            name = f"{column.name} → {title}"
+            tables[name] = means(target, w)
+            others = np.array([means(target, w * (fold != i)) for i in range(FOLDS)])
+            training.append(Column(name, others[fold, codes(column)]))
+        return training, lambda raw: [
+            Column(name, table[codes(raw)]) for name, table in tables.items()
+        ]
+
+
+def cook(data: Dataset) -> Dataset:
+    """Learn each feature's recipe from these rows, and apply it."""
+    if not any(data.recipes):
+        return data
+    features, replays = [], []
+    for column, recipe in zip(data.features, data.recipes, strict=True):
+        made, replay = recipe.learn(column, data) if recipe else ([column], lambda raw: [raw])
+        features += [replace(each, cooked=True) for each in made]
+        replays.append((column.take(np.zeros(0, np.intp)), replay))
+    return replace(data, features=tuple(features), recipes=(), replays=tuple(replays))

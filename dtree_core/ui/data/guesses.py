@@ -1,0 +1,173 @@
+"""Changing the reader's guesses about a file, also about one that it has refused."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from dtree_core.data.delimited import SEPARATORS
+from dtree_core.data.notes import Refusal
+from dtree_core.data.table import GAPS, Table
+from dtree_core.data.text import ENCODINGS
+from dtree_core.data.workbook import is_workbook, sheet_names
+from dtree_core.ui.source import Source, Upload
+from dtree_core.ui.visit import Visit
+from dtree_core.ui.widgets import bound, literal
+
+_SIGNS = dict(
+    zip(SEPARATORS, ("comma", "semicolon", "tab", "bar", "wide_comma", "space"), strict=True)
+) | {".": "point"}
+
+
+class _Guesses:
+    def __init__(self, me: Visit, source: Source, table: Table | None) -> None:
+        self.me, self.words, self.source, self.table = me, me.words, source, table
+        self.name = f"{id(source.table)}-{table is None}"
+
+    def _layout(self, name: str, value: object) -> None:
+        """The columns may now be others, so what was said about them no longer holds."""
+        change: dict[str, Any] = {name: value} | ({"header": None} if name == "sheet" else {})
+        source = self.source
+        moved = Source(
+            source.table, layout=replace(source.layout, **change), spelling=source.spelling
+        )
+        self.me.offered = (
+            replace(source, layout=moved.layout)
+            if name == "encoding" and not source.uses
+            else moved
+        )
+
+    def _spelling(self, name: str, value: object) -> None:
+        change: dict[str, Any] = {name: value}
+        self.me.offered = replace(self.source, spelling=replace(self.source.spelling, **change))
+
+    def _pick(
+        self,
+        name: str,
+        values: Sequence[str],
+        value: str | None,
+        change: Callable[[str, object], None],
+        title: Callable[[str], str] = str,
+    ) -> None:
+        guess = getattr(self.table, name, None) if value is None else None
+        own = (
+            self.words("guess.guessed", value=title(guess))
+            if guess
+            else self.words("guess.automatic")
+        )
+        st.selectbox(
+            self.words(f"guess.{name}"),
+            ["", *values],
+            format_func=lambda x: title(x) if x else own,
+            filter_mode=None,
+            **bound(f"{name}-{self.name}-{guess}", value or "", lambda x: change(name, x or None)),
+        )
+
+    def _sign(self, sign: str) -> str:
+        return self.words(f"sign.{_SIGNS[sign]}") if sign in _SIGNS else sign
+
+    def layout(self, content: bytes) -> None:
+        layout = self.source.layout
+        if is_workbook(content):
+            with suppress(Refusal):
+                self._pick(
+                    "sheet",
+                    self.table.sheets if self.table else sheet_names(content),
+                    layout.sheet,
+                    self._layout,
+                )
+        else:
+            self._pick("encoding", ENCODINGS, layout.encoding, self._layout)
+            if self.table and not self.table.separator:
+                return  # ARFF declares the rest
+            self._pick("separator", SEPARATORS, layout.separator, self._layout, self._sign)
+        st.number_input(
+            self.words("guess.header"),
+            min_value=0,
+            value=None,
+            placeholder=self.words("guess.automatic"),
+            **bound(f"header-{self.name}", layout.header, partial(self._layout, "header")),
+        )
+
+    def spelling(self) -> None:
+        spelling, words = self.source.spelling, self.words
+        self._pick("decimal", ".,", spelling.decimal, self._spelling, self._sign)
+        for name in ("missing", "not_missing"):
+            st.text_input(
+                words(f"guess.{name}"),
+                placeholder=words(f"guess.{name}_example"),
+                help=literal(words("guess.markers", markers=sorted(GAPS - {""})))
+                if name == "not_missing"
+                else None,
+                **bound(
+                    f"{name}-{self.name}",
+                    ", ".join(getattr(spelling, name)),
+                    partial(self._markers, name),
+                ),
+            )
+        st.toggle(
+            words("guess.keep_case"),
+            **bound(f"case-{self.name}", spelling.keep_case, partial(self._spelling, "keep_case")),
+        )
+
+    def _markers(self, name: str, text: str) -> None:
+        self._spelling(name, tuple(filter(None, map(str.strip, re.split("[,，]", text)))))
+
+
+def guesses(me: Visit, source: Source, table: Table | None, label: str) -> None:
+    """`table` is what the source gave, if it could be read at all."""
+    if isinstance(source.table, Upload):
+        with (
+            st.popover(me.words(label), key=label.replace(".", "-")),
+            st.container(horizontal=True, width=640, key=f"{label[6:]}-grid"),
+        ):
+            controls = _Guesses(me, source, table)
+            if isinstance(source.table.content, bytes):
+                controls.layout(source.table.content)
+            controls.spelling()
+
+
+def target_picker(me: Visit, source: Source, names: Sequence[str], target: str | None) -> None:
+    def pick(place: int | None) -> None:
+        if place is None:
+            return
+        columns = source.columns
+        if columns is not None and target is not None:  # the old target becomes a feature
+            columns = (*columns, names.index(target))
+        weight = None if source.weight == place else source.weight
+        me.offered = replace(source, target=place, task=None, columns=columns, weight=weight)
+
+    st.selectbox(
+        me.words("data.target"),
+        range(len(names)),
+        index=None if target is None else 0,
+        format_func=names.__getitem__,
+        placeholder="",
+        **bound(
+            f"target-{hash(tuple(names))}-{target is None}",
+            None if target is None else names.index(target),
+            pick,
+        ),
+    )
+
+
+def refusal(me: Visit) -> None:
+    """Why a table was not taken, with the guesses that might mend it. The last table stays."""
+    if not me.refused:
+        return
+    source, note = me.refused
+    st.error(literal(f"{me.words.note(note)} {me.words('app.unchanged')}"))
+    if source.table is me.source.table:
+        return
+    table = None
+    with suppress(Refusal):
+        table = me.privately("refused", source, lambda: source.cells(me.lang))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if table:
+            target_picker(me, source, table.names, None)
+        guesses(me, source, table, "guess.mend")
+        st.button(me.words("data.dismiss"), on_click=setattr, args=(me, "refused", None))

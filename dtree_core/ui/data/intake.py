@@ -1,0 +1,84 @@
+"""Getting a table in: a file, pasted text or a generated toy. It stays in its visitor's memory."""
+
+import json
+
+import streamlit as st
+
+from dtree_core.data.limits import MAX_ROWS
+from dtree_core.data.reader import Layout
+from dtree_core.data.toys import TOYS, toy
+from dtree_core.ui.privacy import claim
+from dtree_core.ui.source import Source, Upload
+from dtree_core.ui.visit import Visit
+
+
+def _uploader(me: Visit) -> None:
+    # A new key empties the box after each file, so that the same file can be mended and sent again.
+    key = f"upload-{st.session_state.get('uploads', 0)}"
+
+    def take() -> None:
+        if file := st.session_state[key]:
+            st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
+            me.offered = Source(Upload(file.name, claim(file)))
+
+    # Streamlit words its upload box in English only; data.css puts these in its place.
+    texts = (
+        f"--{k}: {json.dumps(me.words(f'data.{k}'), ensure_ascii=False)}"
+        for k in ("browse", "limit", "too_large")
+    )
+    st.html(f"<style>:root {{ {'; '.join(texts)} }}</style>")
+    st.file_uploader(me.words("data.upload"), key=key, on_change=take)
+
+
+def _paste(me: Visit) -> None:
+    def take() -> None:
+        text = st.session_state["pasted"].encode("utf-8", "replace")
+        me.offered = Source(Upload(me.words("data.pasted"), text), layout=Layout(encoding="utf-8"))
+        st.session_state["paste"] = False
+
+    with (
+        st.popover(me.words("data.paste"), width="stretch", key="paste", on_change="rerun"),
+        st.form("pasting", border=False),
+    ):
+        st.text_area(
+            me.words("data.paste_here"),
+            height=240,
+            width=520,
+            key="pasted",
+            persist_state="session",
+        )
+        st.form_submit_button(me.words("data.read"), type="primary", on_click=take)
+
+
+def _generate(me: Visit) -> None:
+    words = me.words
+
+    def take() -> None:
+        kind, *numbers = (
+            st.session_state[f"toy-{name}"] for name in (me.lang, "rows", "noise", "seed")
+        )
+        me.offered = Source(Upload(words(f"toy.{kind}"), toy(kind, *numbers)))
+        st.session_state["generate"] = False
+
+    with (
+        st.popover(words("data.generate"), width="stretch", key="generate", on_change="rerun"),
+        st.form("generating", border=False),
+    ):
+        st.radio(
+            words("toy.kind"),
+            TOYS,
+            format_func=lambda kind: words(f"toy.{kind}"),
+            key=f"toy-{me.lang}",
+        )
+        with st.container(horizontal=True, width=420):
+            st.number_input(words("toy.rows"), 4, MAX_ROWS, 200, 50, key="toy-rows")
+            st.number_input(words("toy.noise"), 0.0, 2.0, 0.1, 0.05, key="toy-noise")
+            st.number_input(words("toy.seed"), 0, 2**31, 0, key="toy-seed")
+        st.form_submit_button(words("data.generate"), type="primary", on_click=take)
+
+
+def intake(me: Visit) -> None:
+    _uploader(me)
+    with st.container(horizontal=True):
+        _paste(me)
+        _generate(me)

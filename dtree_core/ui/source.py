@@ -1,0 +1,100 @@
+"""A visitor's table, and everything that they have said about how to read it."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from dtree_core.data.dataset import Dataset
+from dtree_core.data.prepare import prepare
+from dtree_core.data.reader import Layout, Spelling, parse
+from dtree_core.data.samples import samples
+from dtree_core.data.table import Table
+
+USES = ("numeric", "categorical", "ordinal", "width", "frequency", "edges", "encoded")
+
+
+@dataclass(eq=False)
+class Upload:
+    """A table of the visitor's own: a file, pasted text, or one that was generated or edited."""
+
+    name: str
+    content: bytes | Table
+    original: "Source | None" = None  # before it was edited
+    _parsed: tuple[Layout, Table] | None = field(default=None, repr=False)
+
+    def parse(self, layout: Layout) -> Table:
+        if isinstance(self.content, Table):
+            return self.content
+        if not self._parsed or self._parsed[0] != layout:
+            self._parsed = layout, parse(self.content, layout)
+        return self._parsed[1]
+
+
+class Use(NamedTuple):
+    """What to make of a column, by its position. A sample's order is by position too."""
+
+    column: int
+    kind: str
+    bins: str = ""
+    order: tuple[str | int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Source:
+    """Columns go by position, which is the same in every language."""
+
+    table: str | Upload  # a sample's name, or the visitor's own
+    target: int | None = None
+    task: str | None = None
+    columns: tuple[int, ...] | None = None  # the features, if not those that are guessed
+    weight: int | None = None
+    uses: tuple[Use, ...] = ()
+    layout: Layout = field(default_factory=Layout)
+    spelling: Spelling = field(default_factory=Spelling)
+
+    def cells(self, lang: str) -> Table:
+        if isinstance(self.table, Upload):
+            return self.spelling.apply(self.table.parse(self.layout))
+        return samples()[self.table].table(english=lang == "en")
+
+    def read(self, lang: str) -> tuple[Table, Dataset]:
+        table = self.cells(lang)
+        names = table.names
+        target, weight = (None if i is None else names[i] for i in (self.target, self.weight))
+        options: dict[str, Any] = {"target": target, "task": self.task, "weight": weight}
+        data = prepare(table, **options)
+        if self.columns is None and not self.uses:
+            return table, data
+
+        guessed = {column.name for column in data.features}
+        on = guessed if self.columns is None else {names[i] for i in self.columns}
+        on -= {data.target.name, weight}
+        uses = {names[use.column]: use for use in self.uses if names[use.column] in on}
+        kinds = dict.fromkeys(on - guessed, "categorical") | {
+            name: use.kind for name, use in uses.items()
+        }
+        options |= {
+            "ignore": [name for name in names if name not in {*on, data.target.name}],
+            "numeric": [name for name, kind in kinds.items() if kind == "numeric"],
+            "categorical": [
+                name for name, kind in kinds.items() if kind in ("categorical", "ordinal")
+            ],
+            "bins": {name: f"{use.kind}:{use.bins}" for name, use in uses.items() if use.bins},
+            "target_encode": [name for name, kind in kinds.items() if kind == "encoded"],
+        }
+        data = prepare(table, **options)
+        orders = {
+            column.name: _completed(uses[column.name].order, column.labels or ())
+            for column in data.features
+            if kinds.get(column.name) == "ordinal"
+        }
+        return table, prepare(table, **options, ordinal=orders) if orders else data
+
+    def using(self, use: Use) -> "Source":
+        others = (other for other in self.uses if other.column != use.column)
+        return replace(self, uses=(*others, use))
+
+
+def _completed(order: tuple[str | int, ...], labels: tuple[str, ...]) -> list[str]:
+    """The values that have been put in order, and then the others as they come."""
+    first = [labels[label] if isinstance(label, int) else label for label in order]
+    return list(dict.fromkeys([*filter(labels.__contains__, first), *labels]))
