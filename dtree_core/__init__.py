@@ -4,14 +4,31 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from dtree_core.api import Model, Step, fit, read_table, steps, toy
-    from dtree_core.data.notes import Refusal
+    from dtree_core.api import Step as Step
+    from dtree_core.api import fit as fit
+    from dtree_core.api import read_table as read_table
+    from dtree_core.api import steps as steps
+    from dtree_core.api import toy as toy
+    from dtree_core.data.notes import Refusal as Refusal
+    from dtree_core.estimators import DTreeClassifier as DTreeClassifier
+    from dtree_core.estimators import DTreeRegressor as DTreeRegressor
+    from dtree_core.model import Model as Model
+    from dtree_core.model import load as load
 
-__all__ = ["Model", "Refusal", "Step", "fit", "read_table", "steps", "toy"]
+_HOMES = {
+    **dict.fromkeys(["Step", "fit", "read_table", "steps", "toy"], "api"),
+    **dict.fromkeys(["Model", "load"], "model"),
+    **dict.fromkeys(["DTreeClassifier", "DTreeRegressor"], "estimators"),
+    "Refusal": "data.notes",
+}
 
 
 def __getattr__(name: str) -> object:
-    """Load pandas and the engine on first use, so that `dtree --help` answers at once."""
-    if name not in __all__:
+    """Load each part on first use, so that `dtree --help` answers at once."""
+    if name not in _HOMES:
         raise AttributeError(name)
-    return getattr(import_module("dtree_core.api"), name)
+    return getattr(import_module(f"dtree_core.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(_HOMES)

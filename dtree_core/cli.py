@@ -7,6 +7,8 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -47,6 +49,15 @@ def _pairs(name: str, metavar: str, text: str) -> Callable[[Command], Command]:
     )
 
 
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+layout_options = _options(
+    click.option("--encoding", help="Of a text file, such as gb18030."),
+    click.option("--separator", metavar="CHARACTER|tab|space"),
+    click.option("--sheet", help="Of a workbook. Default: the first with a table."),
+    click.option("--header", type=int, metavar="LINE", help="Where the names are; 0 for nowhere."),
+    click.option("--decimal", metavar=".|,", help="For numbers such as 1,250 that fit both."),
+    click.option("--lang", type=click.Choice(list(LANGUAGES)), default="en"),
+)
 reading_options = _options(
     click.argument("table"),
     click.option("--target", metavar="COLUMN", help="What to predict. Default: the last column."),
@@ -58,16 +69,10 @@ reading_options = _options(
     _pairs("--ordinal", "COLUMN=A,B,…", "Put a column's values in order."),
     _pairs("--bins", "COLUMN=RULE", "Bin a column by width:N, frequency:N or edges such as 18,65."),
     _column("--target-encode", "Replace categories by their mean target."),
-    click.option("--encoding", help="Of a text file, such as gb18030."),
-    click.option("--separator", metavar="CHARACTER|tab|space"),
-    click.option("--sheet", help="Of a workbook. Default: the first with a table."),
-    click.option("--header", type=int, metavar="LINE", help="Where the names are; 0 for nowhere."),
-    click.option("--decimal", metavar=".|,", help="For numbers such as 1,250 that fit both."),
+    layout_options,
     click.option("--keep-case", is_flag=True, help="Yes and yes are different values."),
     click.option("--missing", multiple=True, metavar="TEXT", help="Another gap marker."),
     click.option("--not-missing", multiple=True, metavar="TEXT", help="A marker that is a value."),
-    click.option("--lang", type=click.Choice(list(LANGUAGES)), default="en"),
-    click.option("--json", "as_json", is_flag=True, help="Print JSON."),
 )
 growing_options = _options(
     click.option("--algorithm", metavar="id3|c45|cart", help="Default: cart."),
@@ -138,6 +143,11 @@ def _load(source: str, options: dict[str, Any], words: Words) -> "tuple[Table, D
     return table, data
 
 
+def _spare(source: str, output: str) -> None:
+    if Path(output).exists() and Path(source).exists() and Path(output).samefile(source):
+        raise Refusal("export.same_file", path=output)
+
+
 def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
@@ -182,6 +192,7 @@ def serve(table: str | None, port: int | None, host: str, no_browser: bool) -> N
 
 @main.command()
 @reading_options
+@json_option
 def inspect(table: str, lang: str, as_json: bool, **options: Any) -> None:
     """Say how TABLE was read."""
     from dtree_core.data.prepare import describe
@@ -204,6 +215,7 @@ def inspect(table: str, lang: str, as_json: bool, **options: Any) -> None:
     default="candidate",
     help="With threshold, every threshold and subset is shown too.",
 )
+@json_option
 def steps(table: str, lang: str, as_json: bool, **options: Any) -> None:
     """Print the worked solution as it is computed."""
     from dtree_core import api
@@ -217,15 +229,24 @@ def steps(table: str, lang: str, as_json: bool, **options: Any) -> None:
 @main.command()
 @reading_options
 @growing_options
-def fit(table: str, lang: str, as_json: bool, **options: Any) -> None:
+@json_option
+@click.option("-o", "--output", metavar="MODEL.json", help="Also save the tree.")
+@click.option("--with-table", is_flag=True, help="Save the table's rows with it.")
+def fit(
+    table: str, lang: str, as_json: bool, output: str | None, with_table: bool, **options: Any
+) -> None:
     """Print the tree."""
     from dtree_core import api
     from dtree_core.explain.names import Names
     from dtree_core.explain.records import split_record
+    from dtree_core.model import Model
 
     with _speaking(lang) as words:
         read, data = _load(table, options, words)
         model = api.fit(data, lang=lang, **options)
+        if output:
+            _spare(table, output)
+            Model(replace(model.fitted, table=read), lang).save(output, with_table)
     if not as_json:
         click.echo(model)
         return
@@ -235,6 +256,49 @@ def fit(table: str, lang: str, as_json: bool, **options: Any) -> None:
     sizes = {"nodes": model.n_nodes, "leaves": model.n_leaves, "depth": model.depth}
     pruning = {"ccp_alpha": model.ccp_alpha, "scores": model.scores}
     click.echo(_json(sizes | {"root": root} | pruning | {"predictions": predictions}))
+
+
+@main.command()
+@click.argument("model", metavar="MODEL.json")
+@click.argument("table")
+@layout_options
+def predict(model: str, table: str, lang: str, **options: Any) -> None:
+    """Print CSV with a saved tree's prediction for each row of TABLE."""
+    from dtree_core.api import read_table
+    from dtree_core.data.editing import to_csv
+    from dtree_core.export.files import predictions
+    from dtree_core.model import load
+
+    with _speaking(lang) as words:
+        fitted = load(model).fitted
+        read = fitted.spelled(read_table(table, **options))
+        notes = list(read.notes)
+        result = predictions(fitted, read, notes)
+    for note in notes:
+        click.echo(words.note(note), err=True)
+    click.echo(to_csv(result).decode("utf-8-sig").replace("\r\n", "\n"), nl=False)
+
+
+@main.command()
+@reading_options
+@growing_options
+@click.option("--format", required=True, metavar="svg|png|pdf|dot|rules|text|python|sql")
+@click.option("-o", "--output", metavar="FILE", help="Default: standard output.")
+def export(table: str, lang: str, format: str, output: str | None, **options: Any) -> None:
+    """Write the tree as a picture, rules or code. TABLE may also be a saved MODEL.json."""
+    from dtree_core import api
+    from dtree_core.model import load
+
+    with _speaking(lang) as words:
+        if table.lower().endswith(".json"):
+            model = load(table, lang)
+        else:
+            model = api.fit(_load(table, options, words)[1], lang=lang, **options)
+        if output:
+            _spare(table, output)
+        content = model.export(format, output)
+    if not output:
+        click.echo(content, nl=False)
 
 
 if __name__ == "__main__":

@@ -72,13 +72,19 @@ def split_rows(data: Dataset, holdout: Holdout) -> Parts:
     return Parts(training, validation or None, test or None)
 
 
-def folds(data: Dataset, holdout: Holdout) -> Iterator[tuple[Dataset, Dataset]]:
-    """Training and held-out rows for each fold. With fewer rows than folds, each row is one."""
+def fold_numbers(data: Dataset, holdout: Holdout) -> Ints:
+    """Each row's fold. With fewer rows than folds, each row is one."""
     if (k := min(holdout.folds, len(data))) < 2:
         raise Refusal("prune.too_few", n=len(data))
     fold = np.empty(len(data), np.intp)
     fold[_dealt(data, np.arange(len(data)), holdout.seed)] = np.arange(len(data)) % k
-    for i in range(k):
+    return fold
+
+
+def folds(data: Dataset, holdout: Holdout) -> Iterator[tuple[Dataset, Dataset]]:
+    """Training and held-out rows for each fold."""
+    fold = fold_numbers(data, holdout)
+    for i in range(fold.max() + 1):
         yield data.take(np.flatnonzero(fold != i)), data.take(np.flatnonzero(fold == i))
 
 

@@ -70,6 +70,7 @@ class Dataset:
     row_names: Column  # the table's ID column, or else each row's number in the table, from 1
     notes: tuple[Note, ...] = ()
     weights: Floats | None = None  # above zero; None if every row weighs 1
+    weight_column: str | None = None
     unlabelled: int = 0  # rows of the table that have no target
     dropped: int = 0  # rows left out for their gaps
     fills: tuple[float, ...] | None = None  # what a gap in each feature is filled with
@@ -85,10 +86,11 @@ class Dataset:
     def classes(self) -> tuple[str, ...]:
         return self.target.labels or ()
 
-    @property
-    def raw_features(self) -> tuple[Column, ...]:
-        """What a table must have for a prediction."""
-        return tuple(column for column, _ in self.replays) or self.features
+    @cached_property
+    def sources(self) -> list[tuple[int, int]]:
+        """For each feature: the raw column that it comes from, and its place among that one's."""
+        counts = [len(replay(raw)) for raw, replay in self.replays] or [1] * len(self.features)
+        return [(raw, i) for raw, count in enumerate(counts) for i in range(count)]
 
     def replay(self, features: Sequence[Column]) -> Sequence[Column]:
         """Other rows' features, prepared as these were."""

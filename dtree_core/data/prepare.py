@@ -88,7 +88,15 @@ def prepare(
     features = tuple(_ordered(r.column, orders.get(r.column.name)) for r in used)
     if leaks := [column.name for column in features if gives_away(column, outcome)]:
         notes.append(Note("note.leakage", {"n": len(leaks), "columns": first_few(leaks)}))
-    data = Dataset(features, outcome, row_names, tuple(notes), weights, unlabelled)
+    data = Dataset(
+        features,
+        outcome,
+        row_names,
+        tuple(notes),
+        weights,
+        weight and _field(table, weight).name,
+        unlabelled,
+    )
     own = tuple(recipes.get(column.name) for column in features) if recipes else ()
     return replace(data, recipes=own, spelling=(table.keep_case, table.markers))
 

@@ -7,12 +7,12 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
 
 from dtree_core.data.dataset import Column, Dataset, Floats, Ints, Replay
 from dtree_core.data.notes import Refusal
+from dtree_core.data.replays import Edges, Levels, Means, Same
 
 MOST_BINS = 100
 PRIOR_ROWS = 10  # a value's mean is pulled towards the overall mean by this many rows
@@ -24,10 +24,7 @@ class Ordered:
     """Categories whose labels are in order, so that they split at a threshold."""
 
     def learn(self, column: Column, data: Dataset) -> tuple[Sequence[Column], Replay]:
-        def replay(raw: Column) -> Sequence[Column]:
-            return [Column(raw.name, raw.values, levels=raw.labels)]
-
-        return replay(column), replay
+        return Levels()(column), Levels()
 
 
 @dataclass(frozen=True)
@@ -83,17 +80,11 @@ class Bins:
         return np.unique(short[short < known[-1]])
 
     def learn(self, column: Column, data: Dataset) -> tuple[Sequence[Column], Replay]:
-        edges = self._edges(column.values)
-        ends = ["−∞", *(repr(x).removesuffix(".0") for x in edges.tolist()), "∞"]
-        labels = tuple(
-            f"({low}, {high}{')' if high == '∞' else ']'}" for low, high in pairwise(ends)
-        )
-
-        def replay(raw: Column) -> Sequence[Column]:
-            codes = np.where(np.isnan(raw.values), np.nan, edges.searchsorted(raw.values))
-            return [Column(raw.name, codes, labels)]
-
+        replay = Edges(self._edges(column.values).tolist())
         return replay(column), replay
+
+    def __str__(self) -> str:
+        return f"{self.rule}:{','.join(repr(x).removesuffix('.0') for x in self.numbers)}"
 
 
 @dataclass(frozen=True)
@@ -123,15 +114,14 @@ class TargetEncoded:
             return np.append(((sums + PRIOR_ROWS * prior) / (counts + PRIOR_ROWS))[:-1], np.nan)
 
         fold = np.random.default_rng(0).permutation(len(y)) % FOLDS
-        tables, training = {}, []
+        tables: dict[str, Sequence[float]] = {}
+        training = []
         for title, target in targets.items():
             name = f"{column.name} → {title}"
-            tables[name] = means(target, w)
+            tables[name] = means(target, w)[:-1].tolist()
             others = np.array([means(target, w * (fold != i)) for i in range(FOLDS)])
             training.append(Column(name, others[fold, codes(column)]))
-        return training, lambda raw: [
-            Column(name, table[codes(raw)]) for name, table in tables.items()
-        ]
+        return training, Means(tables)
 
 
 def cook(data: Dataset) -> Dataset:
@@ -140,7 +130,7 @@ def cook(data: Dataset) -> Dataset:
         return data
     features, replays = [], []
     for column, recipe in zip(data.features, data.recipes, strict=True):
-        made, replay = recipe.learn(column, data) if recipe else ([column], lambda raw: [raw])
+        made, replay = recipe.learn(column, data) if recipe else ([column], Same())
         features += [replace(each, cooked=True) for each in made]
         replays.append((column.take(np.zeros(0, np.intp)), replay))
     return replace(data, features=tuple(features), recipes=(), replays=tuple(replays))

@@ -11,25 +11,15 @@ from dtree_core.analysis.effects import Result
 from dtree_core.analysis.scores import score
 from dtree_core.analysis.sweeps import Search
 from dtree_core.data.dataset import Floats
+from dtree_core.draw.charts import FONT, axis, finish
 from dtree_core.draw.style import ACCENT, GREY, chart_text
 from dtree_core.explain.summary import Measure
 from dtree_core.explain.words import Words
 from dtree_core.trees.pruning.cost_complexity import Stage
 
-FONT = {"size": 13}
 STYLES = {"training": (GREY, "dash"), "validation": (ACCENT, "solid"), "test": ("#1a9c8c", "dot")}
 MOST_LINES, MOST_BARS = 30, 8
 LEAST_SPAN = 0.1  # of an axis of scores
-
-
-def _axis(title: str, **more: Any) -> dict[str, Any]:
-    return {
-        "title": {"text": title, "font": FONT, "standoff": 10},
-        "tickfont": FONT,
-        "zeroline": False,
-        "automargin": True,
-        "fixedrange": True,  # with no toolbar, a chart that is dragged away cannot be reset
-    } | more
 
 
 def _score_axis(measure: Measure, losses: Iterable[Floats]) -> dict[str, Any]:
@@ -42,15 +32,7 @@ def _score_axis(measure: Measure, losses: Iterable[Floats]) -> dict[str, Any]:
     low, high = max(low - short, 0), min(high + short, top)
     margin = (high - low) * 0.08
     tickformat = ".1~%" if measure.classes else None
-    return _axis(measure.title, range=[low - margin, high + margin], tickformat=tickformat)
-
-
-def _finish(figure: go.Figure, xaxis: dict[str, Any], yaxis: dict[str, Any]) -> go.Figure:
-    legend = {"orientation": "h", "y": 1, "yanchor": "bottom", "x": 0, "font": FONT}
-    margin = {"l": 0, "r": 8, "t": 0, "b": 0}
-    return figure.update_layout(
-        xaxis=xaxis, yaxis=yaxis, legend=legend, showlegend=True, margin=margin, dragmode=False
-    )
+    return axis(measure.title, range=[low - margin, high + margin], tickformat=tickformat)
 
 
 def _cursor(figure: go.Figure, x: float) -> None:
@@ -63,13 +45,13 @@ def _scale(xs: Floats, title: str) -> tuple[Floats, dict[str, Any]]:
     positive = xs[xs > 0]
     if not len(positive) or positive.max() <= 40 * positive.min():
         few = (xs % 1 == 0).all() and np.ptp(xs) <= 14
-        return xs, _axis(title, dtick=1 if few else None)
+        return xs, axis(title, dtick=1 if few else None)
     zero = positive.min() / 3
     powers = 10.0 ** np.arange(np.floor(np.log10(zero)), np.ceil(np.log10(xs.max())))
     ticks = np.outer(powers, [1, 2, 5] if len(powers) <= 3 else [1]).ravel()
     ticks = ticks[ticks > 2 * zero].tolist()
     labels = [f"{tick:g}" for tick in ticks]
-    return np.maximum(xs, zero), _axis(
+    return np.maximum(xs, zero), axis(
         title, type="log", tickvals=[zero, *ticks], ticktext=["" if xs.all() else "0", *labels]
     )
 
@@ -86,7 +68,7 @@ def score_chart(
 ) -> go.Figure:
     """Each role's score against something. A band is one standard error over the folds."""
     values = np.asarray(xs, np.float64)
-    x, axis = _scale(values, title)
+    x, xaxis = _scale(values, title)
     figure, classes, spanned = go.Figure(), measure.classes, list(losses.values())
     lines = [(words(f"chart.{role}"), loss, *STYLES[role]) for role, loss in losses.items()]
     if curve:
@@ -123,7 +105,7 @@ def score_chart(
         )
     if cursor is not None:
         _cursor(figure, max(cursor, x.min()))
-    return _finish(figure, axis, _score_axis(measure, spanned))
+    return finish(figure, xaxis, _score_axis(measure, spanned))
 
 
 def cost_lines(path: Sequence[Stage], now: int, words: Words) -> go.Figure:
@@ -155,10 +137,10 @@ def cost_lines(path: Sequence[Stage], now: int, words: Words) -> go.Figure:
     _cursor(figure, alphas[now])
     margin = 0.3 * (lowest[-1] - lowest[0])
     y_range = [lowest[0] - margin / 3, lowest[-1] + margin]
-    return _finish(
+    return finish(
         figure,
-        _axis("α", range=[0, reach], exponentformat="e"),
-        _axis("R(T) + α·|T|", range=y_range),
+        axis("α", range=[0, reach], exponentformat="e"),
+        axis("R(T) + α·|T|", range=y_range),
     )
 
 
@@ -172,8 +154,8 @@ def importance_chart(
             y=shares[top], name=words(f"chart.{key}"), marker_color=colour, hovertemplate="%{y:.1%}"
         )
     names = [chart_text(columns[i], 36 / len(top)) for i in top]
-    xaxis = _axis("", tickvals=list(range(len(top))), ticktext=names, tickangle=0)
-    return _finish(figure, xaxis, _axis(words("chart.importance_axis"), tickformat=".0%"))
+    xaxis = axis("", tickvals=list(range(len(top))), ticktext=names, tickangle=0)
+    return finish(figure, xaxis, axis(words("chart.importance_axis"), tickformat=".0%"))
 
 
 def heat_map(search: Search, words: Words, measure: Measure) -> go.Figure:
@@ -205,7 +187,7 @@ def heat_map(search: Search, words: Words, measure: Measure) -> go.Figure:
             line={"color": "#e69f00", "width": 4},
         )
     xaxis, yaxis = (
-        _axis(
+        axis(
             words(f"settings.{name}"),
             tickvals=list(range(len(values))),
             ticktext=[f"{v:g}" for v in values],
@@ -214,7 +196,7 @@ def heat_map(search: Search, words: Words, measure: Measure) -> go.Figure:
         )
         for name, values in zip(search.names, search.values, strict=True)
     )
-    return _finish(figure, xaxis, yaxis)
+    return finish(figure, xaxis, yaxis)
 
 
 def comparison_chart(results: Sequence[Result], words: Words, measure: Measure) -> go.Figure:
@@ -232,4 +214,4 @@ def comparison_chart(results: Sequence[Result], words: Words, measure: Measure) 
             marker=marker,
             hoverinfo="skip",
         )
-    return _finish(figure, _score_axis(measure, losses.values()), _axis("", autorange="reversed"))
+    return finish(figure, _score_axis(measure, losses.values()), axis("", autorange="reversed"))

@@ -48,12 +48,17 @@ def address(step: Step) -> str:
     return str(step.number) if step.part is None else f"{step.number}.{step.part}"
 
 
-def _shell(
-    tree: Tree, words: Words, first: int = 0, last: int | None = None, ticks: Sequence[int] = ()
+def shell(
+    tree: Tree,
+    words: Words,
+    first: int = 0,
+    last: int | None = None,
+    ticks: Sequence[int] = (),
+    strides: Sequence[str] = STRIDES,
 ) -> str:
     """The player's panels and buttons. With no last step, the tree alone."""
     legend = render("legend.html", classes=tree.data.classes, most=MOST_KEYS)
-    steps = {"first": first, "last": last, "ticks": ticks, "strides": STRIDES}
+    steps = {"first": first, "last": last, "ticks": ticks, "strides": () if first else strides}
     return render("player.html", words=words, legend=legend, method=describe(tree, words), **steps)
 
 
@@ -70,7 +75,7 @@ def still_window(name: str, draft: Draft, number: int, words: Words) -> Json:
         "slots": {},
     }
     shown = {"frames": {scene: frame}, "scenes": {scene: picture.scene(view).json}, "show": scene}
-    return {"id": name, "shell": _shell(picture.tree, words), **shown}
+    return {"id": name, "shell": shell(picture.tree, words), **shown}
 
 
 class Frames:
@@ -87,7 +92,7 @@ class Frames:
             ticks = [
                 step.number for step in timeline.pruning if step.kind in (Kind.CUT, Kind.RAISE)
             ]
-        self._shell = _shell(
+        self._shell = shell(
             timeline.tree,
             words,
             self.first,

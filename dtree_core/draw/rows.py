@@ -31,7 +31,7 @@ class Group(NamedTuple):
     more: int
 
 
-def _cell(column: Column, row: int) -> str:
+def cell(column: Column, row: int) -> str:
     x = column.values[row]
     if math.isnan(x):
         return "–"
@@ -70,7 +70,7 @@ def rows_panel(
 
     def row(place: int) -> Row:
         at, share = rows.at[place], weights[place]
-        cells = [_cell(column, at) for column in columns]
+        cells = [cell(column, at) for column in columns]
         label = int(data.target.values[at]) if data.classes else None
         return Row(cells[0], cells, label, "" if share == 1 else numbers.count(share))
 

@@ -224,6 +224,14 @@ class Scene:
             height=NODE_HEIGHT,
         )
 
+    def near(self, node: Node) -> list[float]:
+        """The bounds of a node, with its children if they fit beside it."""
+        both = self.around(node)
+        left, top, right, bottom = (
+            both if _width(both) <= PANEL_WIDTH else _bounds([self.boxes[node]])
+        )
+        return [left, top, right, bottom + BADGE_HEIGHT]
+
     def around(self, node: Node) -> list[float]:
         """The bounds of a node with its children."""
         return _bounds([self.boxes[n] for n in (node, *node.children) if n in self.boxes])

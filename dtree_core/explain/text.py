@@ -29,7 +29,7 @@ def step_text(step: Step, story: Story, words: Words) -> str:
     return "\n    ".join([f"[{number}] {story.where}", *lines])
 
 
-def tree_lines(tree: Tree, learning: Learning, words: Words) -> Iterator[str]:
+def tree_lines(tree: Tree, learning: Learning | None, words: Words) -> Iterator[str]:
     names, classes = Names(tree, words), tree.data.classes
     yield describe(tree, words)
     yield from preparation(names)
@@ -42,4 +42,5 @@ def tree_lines(tree: Tree, learning: Learning, words: Words) -> Iterator[str]:
             line += f" → {names.prediction(node)} ({words(f'reason.{node.reason}')})"
         yield line
     yield size(tree, words)
-    yield from outcome(names, learning, finished=True)
+    if learning:
+        yield from outcome(names, learning, finished=True)

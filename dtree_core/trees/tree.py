@@ -11,7 +11,7 @@ from dtree_core.data.dataset import Column, Dataset, Floats, Ints
 from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.conventions import Gaps
 from dtree_core.trees.preparation import fill
-from dtree_core.trees.rows import Rows, divide, join
+from dtree_core.trees.rows import Division, Rows, divide, join
 from dtree_core.trees.splits import Split
 
 
@@ -115,21 +115,40 @@ class Tree:
     def label(self, node: Node) -> int:
         return int(self.majority(self.value(node)))
 
+    @cached_property
+    def columns(self) -> list[int]:
+        """Those that some split or surrogate asks about."""
+        splits = [node.split for node in self.root.walk() if node.split]
+        splits += [s.split for split in splits if split.fallback for s in split.fallback.surrogates]
+        return sorted({split.column for split in splits})
+
+    def prepared(self, features: Sequence[Column]) -> Sequence[Column]:
+        """New rows' columns, made ready as the training rows' were. Twice is the same as once."""
+        return fill(self.data.replay(features), self.data.fills)
+
+    def divide(
+        self, nodes: Sequence[Node], features: Sequence[Column], parts: Sequence[Rows]
+    ) -> Division:
+        """Send new rows down some nodes' splits."""
+        by_rows = self.algorithm.rules.gaps is Gaps.SURROGATES
+        sizes = [
+            child.size if by_rows else child.weight for node in nodes for child in node.children
+        ]
+        return divide(
+            [node.split for node in nodes if node.split], features, parts, sizes=np.array(sizes)
+        )
+
     def visit(self, features: Sequence[Column]) -> Iterator[tuple[Node, Rows, Rows | None]]:
         """Send rows down. Yield each node that some reach, its rows, and any that end there."""
-        features = fill(self.data.replay(features), self.data.fills)
+        features = self.prepared(features)
         level = [(self.root, Rows(np.arange(len(features[0].values))))]
         while level:
             yield from ((node, rows, rows) for node, rows in level if not node.split)
             if not (level := [(node, rows) for node, rows in level if node.split]):
                 return
             children = [child for node, _ in level for child in node.children]
-            by_rows = self.algorithm.rules.gaps is Gaps.SURROGATES
-            division = divide(
-                [node.split for node, _ in level if node.split],
-                features,
-                [rows for _, rows in level],
-                sizes=np.array([child.size if by_rows else child.weight for child in children]),
+            division = self.divide(
+                [node for node, _ in level], features, [rows for _, rows in level]
             )
             filled = np.diff(division.edges).tolist()
             for slot, (node, rows) in enumerate(level, len(children)):

@@ -8,14 +8,24 @@ import streamlit as st
 from dtree_core.analysis.timeline import STRIDES
 from dtree_core.data.samples import samples
 from dtree_core.explain.words import LANGUAGES
-from dtree_core.trees.options import RANGES, Options
+from dtree_core.trees.options import PRUNING, RANGES, Options
 from dtree_core.trees.spelling import write_force
 from dtree_core.ui.source import USES, Source, Use
-from dtree_core.ui.visit import VIEWS, Visit
+from dtree_core.ui.visit import TABS, VIEWS, Visit
 
 _OPTIONS = [field.name for field in fields(Options)]
 _SOURCE = ["data", "target", "task", "weight", "columns", "use"]
-_PARTS = ["lang", *_SOURCE, *_OPTIONS, "view", "by", "step", "part"]  # in order of effect
+_PARTS = [
+    "lang",
+    *_SOURCE,
+    *_OPTIONS,
+    "view",
+    "tab",
+    "tree",
+    "by",
+    "step",
+    "part",
+]  # in order of effect
 _OWN = "own"  # stands for an upload, of which a link says nothing
 
 
@@ -51,6 +61,8 @@ def write_link(me: Visit, with_step: bool = False) -> None:
         link["by"] = me.stride
     if me.screen == "prune" and me.view != VIEWS[0]:
         link["view"] = me.view
+    if me.screen == "use":
+        link |= {"tab": me.tab} | ({} if me.tree == "file" else {"tree": me.tree})
     link["lang"] = me.lang
     if st.query_params.to_dict() != link:
         st.query_params.from_dict(link)
@@ -90,8 +102,14 @@ def _follow(me: Visit, name: str, text: str) -> None:
         options = replace(me.options, **change | ({"algorithm": None} if name == "like" else {}))
         options.pruned_by(options.method).resolve(me.data)
         me.set(**change)
+        if name in PRUNING:
+            me.tree = "prune"
     elif name == "view" and text in VIEWS:
         me.view = text
+    elif name == "tab" and text in TABS:
+        me.tab = text
+    elif name == "tree" and text in ("grow", "prune"):
+        me.tree = text
     elif name == "by" and text in STRIDES:
         me.stride = text
     elif name in ("step", "part") and text.isdecimal():

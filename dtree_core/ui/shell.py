@@ -18,7 +18,7 @@ from dtree_core.ui.source import Source, Upload
 from dtree_core.ui.visit import OPENING, Visit, visit
 from dtree_core.ui.widgets import bound, literal
 
-SCREENS = ("data", "grow", "prune")
+SCREENS = ("data", "grow", "prune", "use")
 _CSS = (Path(__file__).parent / "shell.css").read_text("utf-8")
 
 

@@ -1,11 +1,13 @@
 """A visitor's table, and everything that they have said about how to read it."""
 
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from dtree_core.data.dataset import Dataset
 from dtree_core.data.prepare import prepare
 from dtree_core.data.reader import Layout, Spelling, parse
+from dtree_core.data.recipes import Bins, Ordered, TargetEncoded
 from dtree_core.data.samples import samples
 from dtree_core.data.table import Table
 
@@ -88,6 +90,26 @@ class Source:
             if kinds.get(column.name) == "ordinal"
         }
         return table, prepare(table, **options, ordinal=orders) if orders else data
+
+    @classmethod
+    def of(cls, name: str, table: Table, data: Dataset) -> "Source":
+        """The way to read a saved table so that it gives the columns of `data` again."""
+        place, uses = table.names.index, []
+        for column, recipe in zip_longest(data.features, data.recipes):
+            use = Use(place(column.name), "numeric" if column.numeric else "categorical")
+            if isinstance(recipe, Bins):
+                use = Use(use.column, recipe.rule, str(recipe).partition(":")[2])
+            elif isinstance(recipe, Ordered):
+                use = use._replace(kind="ordinal", order=column.labels or ())
+            uses.append(use._replace(kind="encoded") if isinstance(recipe, TargetEncoded) else use)
+        return cls(
+            Upload(name, table),
+            place(data.target.name),
+            "classification" if data.classes else "regression",
+            tuple(use.column for use in uses),
+            place(data.weight_column) if data.weight_column else None,
+            tuple(uses),
+        )
 
     def using(self, use: Use) -> "Source":
         others = (other for other in self.uses if other.column != use.column)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 import streamlit as st
 
+from dtree_core.analysis.fitted import Fitted
 from dtree_core.analysis.holdout import split_rows
 from dtree_core.analysis.learning import Study
 from dtree_core.data.dataset import Dataset
@@ -19,6 +20,7 @@ from dtree_core.ui.source import Source, Upload
 
 T = TypeVar("T")
 VIEWS = ("steps", "limits", "search", "compare", "rows")
+TABS = ("predict", "rules", "why", "good", "drift", "take")
 END = "9" * 12  # the last step, whatever its number
 SHELF = 5  # a visitor keeps this many tables of their own, and as many edited ones
 OPENING = {"en": "play_tennis", "zh": "watermelon_2"}  # the first lesson in each language
@@ -54,6 +56,11 @@ class Visit:
     limit: str = "max_depth"
     searched: tuple[str, str] = ("max_depth", "min_samples_leaf")
     random: bool = False
+    tab: str = TABS[0]  # of Use, and then what it is about
+    tree: str = "grow"  # the screen whose tree was last seen, or "file"
+    opened: tuple[str, Fitted, Source | None] | None = None
+    new_rows: tuple[str, Table] | None = None
+    why: str = "importance"
     _steps: dict[str | None, str] = field(default_factory=dict)
     _private: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
@@ -140,6 +147,8 @@ class Visit:
             self._steps[self.screen] = self.step
             self.step = self._steps.get(screen, "0")
         self.screen = screen
+        if screen in ("grow", "prune"):
+            self.tree = screen
 
     def _read(self) -> tuple[Table, Dataset]:
         return self.remember("read", (), lambda: self.source.read(self.lang))

@@ -56,7 +56,7 @@ def refusals() -> Iterator[None]:
 def progress(key: str) -> Iterator[Callable[[float], None]]:
     """A bar over the screen, which appears only once the work has taken a while."""
     started = time.monotonic()
-    with st.container(key="progress"):
+    with st.container(key=f"progress-{key}"):
         place, text = st.empty(), visit().words(key)
 
         def report(done: float) -> None:

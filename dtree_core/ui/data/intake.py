@@ -1,10 +1,12 @@
 """Getting a table in: a file, pasted text or a generated toy. It stays in its visitor's memory."""
 
 import json
+from collections.abc import Callable
 
 import streamlit as st
 
 from dtree_core.data.limits import MAX_ROWS
+from dtree_core.data.notes import Refusal
 from dtree_core.data.reader import Layout
 from dtree_core.data.toys import TOYS, toy
 from dtree_core.ui.privacy import claim
@@ -12,22 +14,23 @@ from dtree_core.ui.source import Source, Upload
 from dtree_core.ui.visit import Visit
 
 
-def _uploader(me: Visit) -> None:
+def file_box(me: Visit, name: str, label: str, take: Callable[[str, bytes], object]) -> None:
     # A new key empties the box after each file, so that the same file can be mended and sent again.
-    key = f"upload-{st.session_state.get('uploads', 0)}"
+    key = f"{name}-{st.session_state.get('uploads', 0)}"
 
-    def take() -> None:
+    def taken() -> None:
         if file := st.session_state[key]:
             st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
-            me.offered = Source(Upload(file.name, claim(file)))
+            try:
+                take(file.name, claim(file))
+            except Refusal as refusal:
+                st.session_state["refusal"] = refusal.note
 
     # Streamlit words its upload box in English only; data.css puts these in its place.
-    texts = (
-        f"--{k}: {json.dumps(me.words(f'data.{k}'), ensure_ascii=False)}"
-        for k in ("browse", "limit", "too_large")
-    )
-    st.html(f"<style>:root {{ {'; '.join(texts)} }}</style>")
-    st.file_uploader(me.words("data.upload"), key=key, on_change=take)
+    texts = {"browse": "data.browse", "limit": f"{label}_kinds", "too_large": "data.too_large"}
+    styles = (f"--{k}: {json.dumps(me.words(v), ensure_ascii=False)}" for k, v in texts.items())
+    st.html(f"<style>.st-key-{key} {{ {'; '.join(styles)} }}</style>")
+    st.file_uploader(me.words(label), key=key, on_change=taken)
 
 
 def _paste(me: Visit) -> None:
@@ -78,7 +81,12 @@ def _generate(me: Visit) -> None:
 
 
 def intake(me: Visit) -> None:
-    _uploader(me)
+    file_box(
+        me,
+        "upload",
+        "data.upload",
+        lambda name, data: setattr(me, "offered", Source(Upload(name, data))),
+    )
     with st.container(horizontal=True):
         _paste(me)
         _generate(me)

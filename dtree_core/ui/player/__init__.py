@@ -8,6 +8,7 @@ import streamlit as st
 
 from dtree_core.analysis.timeline import STRIDES
 from dtree_core.draw.frames import Frames, Json
+from dtree_core.draw.slides import Slides
 from dtree_core.trees.steps import Step
 from dtree_core.ui.link import write_link
 from dtree_core.ui.visit import Place, Visit, visit
@@ -28,6 +29,18 @@ _component = st.components.v2.component(
 def still(window: Json) -> None:
     """A tree alone, at a step that Python chooses."""
     _component(key="still", data=window)
+
+
+@st.fragment
+def slide_show(slides: Slides, start: int = 0) -> None:
+    """Step through slides. Their position is the player's own business."""
+    request = st.session_state.get("slides", {}).get("request")
+    if not request or request["id"] != slides.id:
+        request = {"key": str(start), "ticket": 0}
+    opening = {"start": str(start), "by": "candidate", "ticket": request["ticket"], "quiet": True}
+    _component(
+        key="slides", data=slides.window(request["key"]) | opening, on_request_change=lambda: None
+    )
 
 
 def play(frames: Frames, dock: Callable[[Step], None] | None = None) -> None:

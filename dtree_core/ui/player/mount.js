@@ -15,7 +15,7 @@ export default function ({ data, parentElement, setStateValue }) {
   }
   root.player.link = {
     ask: (request) => setStateValue("request", request),
-    report: (position) => setStateValue("position", position),
+    report: (position) => data.quiet || setStateValue("position", position),
   };
   root.player.receive(data);
   return () => {

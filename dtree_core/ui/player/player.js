@@ -34,6 +34,7 @@ class Player {
     this.stage = new Stage(this.$(".tree"));
     this.root.classList.toggle("alone", this.last === undefined);
     this.root.classList.toggle("pruning", this.first > 0);
+    this.root.dataset.layout = data.layout ?? "";
     this.root.classList.toggle("docked", Boolean(this.docked));
     if (this.last !== undefined) this.wire();
   }

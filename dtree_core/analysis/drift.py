@@ -1,0 +1,140 @@
+"""Whether a tree still holds on newer rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+
+from dtree_core.analysis.cross_validation import Progress
+from dtree_core.analysis.quality import regrow
+from dtree_core.data.dataset import Column, Dataset, Floats
+from dtree_core.data.notes import Refusal
+from dtree_core.trees.rows import Rows, route
+from dtree_core.trees.tree import Node, Tree
+
+LIMIT = 0.15  # the disagreement above which there is an alert
+FALSE_ALARMS = 0.01  # the chance that any node of a tree is marked though nothing has changed
+DEALS = 8  # of the pooled rows, to see how much trees disagree by chance
+FAR = 0.5  # standard deviations of the target: regression trees this far apart disagree
+
+
+class Share(NamedTuple):
+    then: float
+    now: float
+    real: bool  # more than chance would give
+
+
+def shares(tree: Tree, features: Sequence[Column]) -> dict[Node, Share]:
+    """Each node's share of the training rows and of the new ones, with a two-proportion test."""
+    nodes, m, n = list(tree.root.walk()), tree.root.size, len(features[0].values)
+    reached = {node: rows.shares.sum() for node, rows, _ in tree.visit(features)}
+    then, now = np.array([(node.size / m, reached.get(node, 0.0) / n) for node in nodes]).T
+    # The arcsine makes the spread the same for all shares; half a row is allowed for rounding.
+    nearer = now + np.clip(then - now, -0.5 / n, 0.5 / n)
+    gap = 2 * abs(np.arcsin(np.sqrt(nearer.clip(0, 1))) - np.arcsin(np.sqrt(then.clip(0, 1))))
+    real = gap / np.sqrt(1 / m + 1 / n) > NormalDist().inv_cdf(1 - FALSE_ALARMS / 2 / len(nodes))
+    return dict(zip(nodes, map(Share, then.tolist(), now.tolist(), real.tolist()), strict=True))
+
+
+def gains(tree: Tree, data: Dataset) -> dict[Node, float]:
+    """The gain of each split that some of the rows reach, on those rows."""
+    features, y, found = tree.prepared(data.features), data.target.values, {}
+    for node, rows, _ in tree.visit(features):
+        if node.split:
+            found[node] = _gain(tree, node, features, y, Rows(rows.at, rows.weights(data.weights)))
+    return found
+
+
+def _gain(tree: Tree, node: Node, features: Sequence[Column], target: Floats, rows: Rows) -> float:
+    assert node.split
+    branch, y, w = route(node.split, features, rows.at), target[rows.at], rows.shares
+    if tree.data.classes:
+        sums = [(y == label) * w for label in range(len(tree.data.classes))]
+    else:
+        sums = [w, w * (y - y.mean())]
+    n = node.split.n_branches
+    tally = np.array([np.bincount(branch, each, n + 1)[:n] for each in sums], float)
+    return float(tree.algorithm.criterion.impurity.gain(tally, w.sum()))
+
+
+@dataclass(frozen=True)
+class Shadow:
+    """How a tree grown on the new rows disagrees with the old one, on those rows."""
+
+    rate: float
+    chance: float  # a rate that chance alone would hardly reach; NaN if that cannot be told
+    n: int
+
+    def alert(self, limit: float = LIMIT) -> bool:
+        chance = (
+            self.chance if self.chance >= 0 else limit + 3 * np.sqrt(limit * (1 - limit) / self.n)
+        )
+        return bool(self.rate > max(limit, chance))
+
+
+def _disagreement(tree: Tree, new: Dataset) -> float:
+    shadow = regrow(new, replace(tree.algorithm, forces=()))
+    old, fresh = tree.predict(new.features), shadow.predict(new.features)
+    if new.classes:
+        return float(np.mean(tree.majority(old) != tree.majority(fresh)))
+    return float(np.mean(abs(old - fresh) > FAR * np.sqrt(tree.root.tally[2] / tree.root.weight)))
+
+
+def _pooled(old: Dataset, new: Dataset) -> Dataset:
+    def both(a: Column, b: Column) -> Column:
+        return replace(a, values=np.concatenate([a.values, b.values]))
+
+    features, target = tuple(map(both, old.features, new.features)), both(old.target, new.target)
+    weights = (
+        None
+        if old.weights is None
+        else np.append(old.weights, np.full(len(new), old.weights.mean()))
+    )
+    return replace(
+        old,
+        features=features,
+        target=target,
+        row_names=Column("#", 0 * target.values),
+        weights=weights,
+    )
+
+
+def shadow(
+    tree: Tree, training: Dataset | None, new: Dataset, progress: Progress | None = None
+) -> Shadow:
+    """Two trees disagree even when nothing has changed. Dealing the rows afresh shows how much."""
+    try:
+        rate = _disagreement(tree, new)
+    except Refusal:  # too few rows for the pruning
+        return Shadow(np.nan, np.nan, len(new))
+    if not training:
+        return Shadow(rate, np.nan, len(new))
+    pool, random, rates = _pooled(training, new), np.random.default_rng(0), []
+    for deal in range(DEALS):
+        later, earlier = np.split(random.permutation(len(pool)), [len(new)])
+        try:
+            rates.append(
+                _disagreement(regrow(pool.take(earlier), tree.algorithm), pool.take(later))
+            )
+        except Refusal:
+            rates.append(1.0)
+        if progress:
+            progress((deal + 1) / DEALS)
+    mean = float(np.mean(rates))
+    spread = max(float(np.std(rates, ddof=1)), np.sqrt(mean * (1 - mean) / len(new)), 1 / len(new))
+    return Shadow(rate, min(mean + 3 * spread, 1.0), len(new))
+
+
+def shifted(data: Dataset, column: int, amount: float) -> Dataset:
+    """Numbers rise by `amount` × 2 standard deviations; that share of categories change."""
+    old = data.features[column]
+    if old.labels:
+        moved = np.random.default_rng(0).random(len(data)) < amount
+        values = np.where(moved, (old.values + 1) % len(old.labels), old.values)
+    else:
+        known = old.values[~np.isnan(old.values)]
+        values = old.values + 2 * amount * (known.std() if len(known) else 0)
+    features = (*data.features[:column], replace(old, values=values), *data.features[column + 1 :])
+    return replace(data, features=features)

@@ -1,0 +1,125 @@
+"""How good a tree is on some rows, and which columns that rests on."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from dtree_core.analysis.cross_validation import Progress
+from dtree_core.analysis.holdout import fold_numbers
+from dtree_core.analysis.learning import Learning, Study
+from dtree_core.analysis.scores import mean_loss
+from dtree_core.data.dataset import Dataset, Floats, Ints
+from dtree_core.trees.algorithm import Algorithm
+from dtree_core.trees.options import VALIDATION_SHARE
+from dtree_core.trees.tree import Tree
+
+SHUFFLES = 5
+
+
+def regrow(data: Dataset, algorithm: Algorithm) -> Tree:
+    """The same settings on other rows, of which none are picked by hand or kept for a test."""
+    held = algorithm.holdout.validation
+    holdout = replace(
+        algorithm.holdout,
+        test=None,
+        validation=VALIDATION_SHARE if isinstance(held, tuple) else held,
+    )
+    algorithm = replace(algorithm, holdout=holdout)
+    return Learning(Study(data, algorithm, look_ahead=True), algorithm).finish()
+
+
+def out_of_fold(data: Dataset, algorithm: Algorithm, progress: Progress | None = None) -> Floats:
+    """Each row's prediction by a tree that was grown and pruned without it."""
+    fold = fold_numbers(data, algorithm.holdout)
+    predicted = np.empty((len(data), len(data.classes) or 1))
+    for i in range(fold.max() + 1):
+        tree = regrow(data.take(np.flatnonzero(fold != i)), algorithm)
+        predicted[fold == i] = tree.predict(data.take(np.flatnonzero(fold == i)).features)
+        if progress:
+            progress((i + 1) / (fold.max() + 1))
+    return predicted
+
+
+def permutation_importance(tree: Tree, data: Dataset, seed: int = 0) -> Floats:
+    """[column, shuffle]: how much the loss a row rises when a column is shuffled."""
+    data = replace(data, features=tuple(tree.prepared(data.features)))
+    random, loss = np.random.default_rng(seed), mean_loss(tree, data)
+    rises = np.zeros((len(data.features), SHUFFLES))
+    for column in tree.columns:
+        for shuffle in range(SHUFFLES):
+            features = list(data.features)
+            features[column] = features[column].take(random.permutation(len(data)))
+            rises[column, shuffle] = mean_loss(tree, replace(data, features=tuple(features))) - loss
+    return rises
+
+
+def _ratio(top: Floats, bottom: Floats) -> Floats:
+    return np.asarray(np.divide(top, bottom, out=np.full(len(top), np.nan), where=bottom > 0))
+
+
+@dataclass(frozen=True, eq=False)
+class Judgement:
+    """Predictions beside the truth. Every row counts once, whatever its weight in training."""
+
+    tree: Tree
+    data: Dataset
+    predicted: Floats  # [row, class], or [row, 1]
+    positive: int = 0
+    threshold: float | None = None  # the positive class is called from this probability up
+
+    @property
+    def labels(self) -> Ints:
+        if self.threshold is None:
+            return self.tree.majority(self.predicted)
+        others = np.where(np.arange(len(self.data.classes)) == self.positive, -1.0, self.predicted)
+        called = self.predicted[:, self.positive] >= self.threshold - 1e-12
+        return np.where(called, self.positive, self.tree.majority(others))
+
+    @property
+    def confusion(self) -> Ints:
+        """[true class, predicted class]."""
+        k = len(self.data.classes)
+        cells = self.data.target.values.astype(np.intp) * k + self.labels
+        return np.bincount(cells, minlength=k * k).reshape(k, k)
+
+    def by_class(self) -> dict[str, Floats]:
+        """NaN where there is nothing to divide by."""
+        confusion = self.confusion.astype(float)
+        right, called, there = confusion.diagonal(), confusion.sum(0), confusion.sum(1)
+        return {
+            "precision": _ratio(right, called),
+            "recall": _ratio(right, there),
+            "f1": _ratio(2 * right, called + there),
+        }
+
+    def scores(self) -> dict[str, float]:
+        """The baseline always guesses the training rows' commonest class, or their mean."""
+        y, root = self.data.target.values, self.tree.root
+        if self.data.classes:
+            return {
+                "accuracy": float(np.mean(self.labels == y)),
+                "baseline": float(np.mean(y == self.tree.label(root))),
+            }
+        error = np.mean((y - self.predicted[:, 0]) ** 2)
+        return {
+            "rmse": float(np.sqrt(error)),
+            "r2": float(1 - error / y.var()) if y.var() else np.nan,
+            "baseline": float(np.sqrt(np.mean((y - root.mean) ** 2))),
+        }
+
+    def curves(self) -> dict[str, tuple[Floats, Floats, float]]:
+        """ROC and precision-recall for the positive class, each as x, y and its area."""
+        from sklearn import metrics  # slow to import, and needed nowhere else
+
+        truth, p = (
+            self.data.target.values == self.positive,
+            self.predicted[:, self.positive].round(12),
+        )
+        if truth.all() or not truth.any():
+            return {}
+        false, true, _ = metrics.roc_curve(truth, p)
+        precision, recall, _ = metrics.precision_recall_curve(truth, p)
+        return {
+            "roc": (false, true, float(metrics.auc(false, true))),
+            "pr": (recall, precision, float(metrics.average_precision_score(truth, p))),
+        }

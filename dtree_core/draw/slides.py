@@ -1,0 +1,185 @@
+"""Frames about a finished tree: a row's walk down it, its rules, and its drift."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from uuid import uuid4
+
+import numpy as np
+
+from dtree_core.analysis.drift import Share
+from dtree_core.data.dataset import Column
+from dtree_core.draw.frames import AHEAD, BEHIND, Json, shell
+from dtree_core.draw.layout import NODE_HEIGHT
+from dtree_core.draw.picture import Picture
+from dtree_core.draw.rows import cell, rows_panel
+from dtree_core.draw.scene import Scene, Times
+from dtree_core.draw.style import render
+from dtree_core.explain import numbers, rules
+from dtree_core.explain.names import Names
+from dtree_core.explain.story import Story
+from dtree_core.explain.walk import ending, passing
+from dtree_core.explain.words import Words
+from dtree_core.trees.rows import Rows
+from dtree_core.trees.tree import Node, Tree
+
+MOST_LISTED = 40
+
+
+class Slides:
+    """A run of frames, of which the player asks for a window. A kind of slide gives `slide`."""
+
+    layout = ""
+
+    def __init__(self, tree: Tree, words: Words, n: int) -> None:
+        self.id, self.tree, self.words, self.last = uuid4().hex, tree, words, n - 1
+        self.names = Names(tree, words)
+        self._picture = Picture("whole", tree, words, lambda node, above: Times())
+        self._frame = lru_cache(maxsize=128)(self._render)
+        self._shell = shell(tree, words, 0, self.last, strides=())
+
+    def node(self, step: int) -> Node:
+        raise NotImplementedError
+
+    def slide(self, step: int, scene: Scene) -> tuple[Story, dict[str, str]]:
+        raise NotImplementedError
+
+    def _lit(self, scene: Scene, nodes: Sequence[Node], badges: Mapping[int, str]) -> str:
+        live = {above.id for node in nodes for above in node.path()}
+        boxes = [box for box in scene.boxes.values() if box.id in live]
+        here = scene.boxes.get(nodes[-1])
+        badged = [(box, badges[box.id]) for box in boxes if box.id in badges]
+        return render("path.svg", boxes=boxes, here=here, badges=badged, height=NODE_HEIGHT)
+
+    def _render(self, step: int) -> tuple[Json, Scene]:
+        node = self.node(step)
+        view = self._picture.view_of(node)
+        scene = self._picture.scene(view)
+        story, slots = self.slide(step, scene)
+        told = render(
+            "story.html", story=story, words=self.words, weight=node.voters.weight, action=None
+        )
+        moves = [str(i) if 0 <= i <= self.last else None for i in (step - 1, step + 1)]
+        frame = {
+            "step": step,
+            "node": node.id,
+            "scene": self._picture.scene_id(view),
+            "focus": scene.near(node),
+        }
+        return frame | {
+            "slots": {"story": told, "count": str(step), **slots},
+            "moves": {"candidate": moves},
+        }, scene
+
+    def window(self, wanted: str) -> Json:
+        centre = min(int(wanted[:12]), self.last) if wanted.isdecimal() else 0
+        steps = range(max(centre - BEHIND, 0), min(centre + AHEAD, self.last) + 1)
+        frames = {str(step): self._frame(step) for step in steps}
+        return {
+            "id": self.id,
+            "shell": self._shell,
+            "layout": self.layout,
+            **{"first": 0, "last": self.last, "found": {wanted: str(centre)}},
+            "frames": {key: frame for key, (frame, _) in frames.items()},
+            "scenes": {frame["scene"]: scene.json for frame, scene in frames.values()},
+        }
+
+
+class Walk(Slides):
+    """A step for each node that one row reaches, and then the sum."""
+
+    layout = "walking"
+
+    def __init__(self, tree: Tree, features: Sequence[Column], words: Words) -> None:
+        self._row = tree.prepared(features)
+        visits = list(tree.visit(self._row))
+        self._shares = {node: float(rows.shares[0]) for node, rows, _ in visits}
+        self._ends = [node for node, _, ends in visits if ends]
+        self._order = sorted(self._shares, key=Node.address)
+        super().__init__(tree, words, len(self._order) + 1)
+
+    def node(self, step: int) -> Node:
+        return (
+            self._order[step] if step < self.last else max(self._ends, key=self._shares.__getitem__)
+        )
+
+    def slide(self, step: int, scene: Scene) -> tuple[Story, dict[str, str]]:
+        node, shares, seen = self.node(step), self._shares, self._order[: step + 1]
+        ends = [(end, shares[end]) for end in seen if end in self._ends]
+        if step == self.last:
+            story = ending(self.names, self._row, ends)
+        else:
+            value = cell(self._row[node.split.column], 0) if node.split else ""
+            story = passing(self.names, self._row, node, shares, value)
+        badges = {n.id: numbers.percent(shares[n], 0) for n in seen if shares[n] < 1}
+        listed = sorted(ends, key=lambda end: -end[1])[:MOST_LISTED]
+        board = render("ends.html", names=self.names, ends=listed, percent=numbers.percent)
+        drawn = [n for n in seen if n in scene.boxes]
+        return story, {"overlay": self._lit(scene, [*drawn, node], badges), "board": board}
+
+
+class Rules(Slides):
+    layout = "listing"
+
+    def __init__(self, tree: Tree, words: Words) -> None:
+        self._leaves = tree.leaves()
+        self._rows = (
+            {node: ends for node, _, ends in tree.visit(tree.data.features)}
+            if len(tree.data)
+            else {}
+        )
+        super().__init__(tree, words, len(self._leaves))
+        self._line = lru_cache(maxsize=256)(lambda leaf: rules.conditions(self.names, leaf, 6))
+
+    def node(self, step: int) -> Node:
+        return self._leaves[step]
+
+    def slide(self, step: int, scene: Scene) -> tuple[Story, dict[str, str]]:
+        names, leaf = self.names, self._leaves[step]
+        where = self.words("rule.where", i=step + 1, n=len(self._leaves))
+        story = Story(
+            where,
+            rules.sentence(names, leaf, 6),
+            [rules.backing(names, leaf), *rules.twins(names, leaf)],
+        )
+        first = step // MOST_LISTED * MOST_LISTED
+        listed = [
+            (i, each, self._line(each))
+            for i, each in enumerate(self._leaves[first : first + MOST_LISTED], first)
+        ]
+        rows = self._rows.get(leaf) or Rows(np.zeros(0, np.intp))
+        return story, {
+            "overlay": self._lit(scene, [leaf], {}),
+            "board": render(
+                "rules.html", names=names, rules=listed, current=step, percent=numbers.percent
+            ),
+            "rows": rows_panel(names, leaf, rows, None)
+            if len(rows.at)
+            else render("none.html", text=self.words("rule.no_rows")),
+        }
+
+
+def drift_window(name: str, tree: Tree, shares: Mapping[Node, Share], words: Words) -> Json:
+    """The tree, with each node coloured by the change in its share of the rows."""
+    picture = Picture("whole", tree, words, lambda node, above: Times())
+    view = picture.view_of(tree.root)
+    scene, key = picture.scene(view), uuid4().hex
+    marks = [
+        (box, share, f"{numbers.percent(share.then, 0)} → {numbers.percent(share.now, 0)}")
+        for node, box in scene.boxes.items()
+        if node.parent and (share := shares[node])
+    ]
+    overlay = render("drift.svg", marks=marks, height=NODE_HEIGHT)
+    frame = {
+        "step": 0,
+        "node": tree.root.id,
+        "scene": "whole",
+        "focus": None,
+        "slots": {"overlay": overlay},
+    }
+    return {
+        "id": name,
+        "shell": shell(tree, words),
+        "frames": {key: frame},
+        "scenes": {"whole": scene.json},
+        "show": key,
+    }

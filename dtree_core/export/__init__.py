@@ -1,0 +1,1 @@
+"""A tree as a file: pictures, rules, code, and the saved format."""

@@ -1,0 +1,74 @@
+"""Each format's bytes, and writing them without risk to a file that is already there."""
+
+import os
+from pathlib import Path
+from uuid import uuid4
+
+import numpy as np
+import pyarrow as pa
+
+from dtree_core.analysis.fitted import Fitted
+from dtree_core.data.notes import Note, Refusal
+from dtree_core.data.table import Field, Table
+from dtree_core.explain.names import Names
+from dtree_core.explain.rules import export_text, rule_lines
+from dtree_core.explain.words import Words
+from dtree_core.export.pictures import dot, picture
+from dtree_core.export.python import python_source
+from dtree_core.export.sql import sql_source
+
+# Each format's file ending.
+FORMATS = {
+    "svg": "svg",
+    "png": "png",
+    "pdf": "pdf",
+    "dot": "dot",
+    "rules": "txt",
+    "text": "txt",
+    "python": "py",
+    "sql": "sql",
+}
+
+
+def export(fitted: Fitted, format: str, words: Words) -> bytes:
+    if format not in FORMATS:
+        raise Refusal("option.choice", name="format", value=format, known=list(FORMATS))
+    names = Names(fitted.tree, words)
+    texts = {
+        "dot": lambda: dot(names),
+        "rules": lambda: "\n".join([*rule_lines(names), ""]),
+        "text": lambda: "\n".join([*export_text(names), ""]),
+        "python": lambda: python_source(fitted.tree),
+        "sql": lambda: sql_source(fitted.tree),
+    }
+    return texts[format]().encode() if format in texts else picture(names, format)
+
+
+def predictions(fitted: Fitted, table: Table, notes: list[Note] | None = None) -> Table:
+    """A row for each of the table's: the prediction, and then each class's probability."""
+    tree, classes = fitted.tree, fitted.tree.data.classes
+    values = tree.predict(fitted.features(table, notes))
+    if not classes:
+        return Table((Field("prediction", values[:, 0]),), table.lines)
+    fields = [Field("prediction", pa.array(classes).take(tree.majority(values)))]
+    fields += [Field(f"P({classes[k]})", np.round(values[:, k], 12)) for k in tree.class_order]
+    return Table(tuple(fields), table.lines)
+
+
+def write(path: str | os.PathLike[str], content: bytes) -> None:
+    """All or nothing: the new file is complete before it takes the old one's name."""
+    target = Path(path).resolve()
+    draft = target.with_name(f".{uuid4().hex}.part")
+    try:
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.is_file():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    except OSError as error:
+        raise Refusal("export.unwritable", path=os.fspath(path), cause=error.strerror) from None
+    finally:
+        if draft.exists():
+            draft.unlink()

@@ -1,0 +1,106 @@
+"""The tree as a Python module that needs nothing else."""
+
+import math
+from collections.abc import Iterator
+
+from dtree_core.export.decisions import Among, Test, decision
+from dtree_core.trees.tree import Node, Tree
+
+_HEAD = '''"""A decision tree. Call predict(row), with a dict from column names to values.
+
+A gap is None, NaN or an empty string. Each node says which way a row goes on, and with what weight.
+"""
+
+
+def number(row, column):
+    """NaN for a gap, which no comparison holds for."""
+    try:
+        x = float(row[column])
+    except (TypeError, ValueError):
+        return float("nan")
+    return x if abs(x) < float("inf") else float("nan")
+
+
+def text(row, column):
+    value = row[column]
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return " ".join(str("" if value is None or value != value else value).split())
+'''
+_WALK = '''
+
+def weigh(row):
+    """The values of the leaves that a row reaches, weighted by its share in each."""
+    total, stack = [0.0] * {width}, [(1.0, {root})]
+    while stack:
+        share, node = stack.pop()
+        if callable(node):
+            stack += [(share * weight, child) for weight, child in node(row)]
+        else:
+            total = [so_far + share * value for so_far, value in zip(total, node)]
+    return total
+'''
+_CLASSES = """
+
+def predict_proba(row):
+    return dict(zip(CLASSES, weigh(row)))
+
+
+def predict(row):
+    shares = weigh(row)
+    return next(c for c, share in zip(CLASSES, shares) if share >= max(shares) - {tolerance!r})
+"""
+_NUMBER = """
+
+def predict(row):
+    return weigh(row)[0]
+"""
+
+
+def _test(test: Test) -> str:
+    name = test.column.name
+    if isinstance(test, Among):
+        cell, labels = f"text(row, {name!r})", [" ".join(label.split()) for label in test.labels]
+        if len({label.lower() for label in test.column.labels or ()}) == len(
+            test.column.labels or ()
+        ):
+            cell, labels = f"{cell}.lower()", [label.lower() for label in labels]
+        if test.negated:
+            return f"{cell} not in {labels!r}"
+        return f"{cell} in {labels!r}" if labels[1:] else f"{cell} == {labels[0]!r}"
+    cell = f"number(row, {name!r})"
+    if math.isnan(test.low) or (test.low, test.high) == (-math.inf, math.inf):
+        return f"{cell} {'!=' if math.isnan(test.low) else '=='} {cell}"
+    if test.high == math.inf:
+        return f"{cell} > {test.low!r}"
+    return f"{test.low!r} < " * (test.low > -math.inf) + f"{cell} <= {test.high!r}"
+
+
+def python_source(tree: Tree) -> str:
+    classes = tree.data.classes
+
+    def name(node: Node, stays: bool = False) -> str:
+        return f"node_{node.id}" if node.children and not stays else f"LEAF_{node.id}"
+
+    def leaf(node: Node) -> str:
+        values = tree.value(node)[tree.class_order if classes else slice(None)].tolist()
+        return f"LEAF_{node.id} = {values!r}" + (
+            f"  # {classes[tree.label(node)]!r}" if classes else ""
+        )
+
+    leaves = tree.leaves()
+
+    def function(node: Node) -> Iterator[str]:
+        tests, otherwise = decision(tree, node)
+        yield f"\n\ndef {name(node)}(row):"
+        for test, child in tests:
+            yield f"    if {_test(test)}:\n        return [(1, {name(child)})]"
+        leaves.extend(node for _, child in otherwise if not child)
+        parts = (f"({share!r}, {name(child or node, not child)})" for share, child in otherwise)
+        yield f"    return [{', '.join(parts)}]  # a gap, or a value that has no branch"
+
+    functions = [line for node in tree.root.walk() if node.children for line in function(node)]
+    constants = [f"CLASSES = {[classes[i] for i in tree.class_order]!r}"] * bool(classes)
+    body = "\n".join([_HEAD.rstrip("\n"), *functions, "\n", *constants, *map(leaf, leaves), ""])
+    ending = _CLASSES.format(tolerance=tree.algorithm.rules.tolerance) if classes else _NUMBER
+    return body + _WALK.format(width=len(classes) or 1, root=name(tree.root)) + ending

@@ -1,0 +1,246 @@
+"""A finished tree in Python: predict with it, question it, and take it away."""
+
+import os
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from dtree_core.analysis import drift, quality
+from dtree_core.analysis.effects import importance
+from dtree_core.analysis.fitted import Fitted
+from dtree_core.analysis.rules import smallest_flip
+from dtree_core.analysis.scores import mean_loss, score
+from dtree_core.analysis.shapley import shap_values
+from dtree_core.data.dataset import Column, Dataset, Floats
+from dtree_core.data.notes import Note, Refusal
+from dtree_core.data.reader import Readable, read_table
+from dtree_core.data.table import Table
+from dtree_core.explain import rules
+from dtree_core.explain.names import Names
+from dtree_core.explain.summary import alpha_text
+from dtree_core.explain.text import tree_lines
+from dtree_core.explain.words import LANGUAGES, Words
+from dtree_core.export import files, saved
+from dtree_core.export.pictures import MOST_NODES
+
+Row = Mapping[str, object]
+
+
+@contextmanager
+def in_words(lang: str = "en") -> Iterator[Words]:
+    """Give any refusal its sentence."""
+    words = Words(lang if lang in LANGUAGES else "en")
+    try:
+        if lang not in LANGUAGES:
+            raise Refusal("option.choice", name="lang", value=lang, known=list(LANGUAGES))
+        yield words
+    except Refusal as refusal:
+        refusal.args = (words.note(refusal.note),)
+        raise
+
+
+class Model:
+    """It prints as an outline, and shows itself as a picture in a notebook."""
+
+    def __init__(self, fitted: Fitted, lang: str = "en") -> None:
+        self.fitted, self.tree, self.lang = fitted, fitted.tree, lang
+        self._names = Names(self.tree, Words(lang))
+        self.classes = tuple(self.tree.data.classes[label] for label in self.tree.class_order)
+        self.columns = tuple(column.name for column in self.tree.data.features)
+        self.notes = list(map(self._names.words.note, self.tree.data.notes))  # on the reading
+
+    @property
+    def n_leaves(self) -> int:
+        return len(self.tree.leaves())
+
+    @property
+    def n_nodes(self) -> int:
+        return sum(1 for _ in self.tree.root.walk())
+
+    @property
+    def depth(self) -> int:
+        return max(leaf.depth for leaf in self.tree.leaves())
+
+    @property
+    def ccp_alpha(self) -> float | None:
+        """The α that it was pruned at: as given, or as cross-validation chose it."""
+        learning = self.fitted.learning
+        if not learning or learning.chosen is None:
+            return self.tree.algorithm.pruning.alpha
+        return float(alpha_text(learning.path.stages, learning.chosen))
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """Accuracy, or root mean squared error, on the training rows and any that are held out."""
+        roles = self.fitted.learning.study.roles if self.fitted.learning else {}
+        return {
+            role: float(score(mean_loss(self.tree, rows), bool(self.classes)))
+            for role, rows in roles.items()
+        }
+
+    @contextmanager
+    def _reading(self, source: Readable | Row) -> Iterator[tuple[Table, list[Note]]]:
+        """A table, read as the training table was. What is noted about it becomes a warning."""
+        notes: list[Note] = []
+        with in_words(self.lang) as words:
+            if isinstance(source, Mapping):
+                source = pd.DataFrame([source])
+            yield (
+                source if isinstance(source, Table) else self.fitted.spelled(read_table(source)),
+                notes,
+            )
+        for note in dict.fromkeys(
+            words.note(note) for note in notes if note not in self.tree.data.notes
+        ):
+            warnings.warn(note, stacklevel=5)
+
+    def _features(self, source: Readable | Row) -> tuple[Column, ...]:
+        with self._reading(source) as (table, notes):
+            return self.fitted.features(table, notes)
+
+    def _labelled(self, source: Readable) -> Dataset:
+        with self._reading(source) as (table, notes):
+            if not (data := self.fitted.labelled(table, notes)):
+                raise Refusal("refusal.no_target", column=self.tree.data.target.name)
+            return data
+
+    def predict(self, table: Readable | Row) -> NDArray[Any]:
+        """For each row, its class as shown in the table, or its number."""
+        values = self.tree.predict(self._features(table))
+        if not self.classes:
+            return values[:, 0]
+        return np.array(self.tree.data.classes, object)[self.tree.majority(values)]
+
+    def predict_proba(self, table: Readable | Row) -> Floats:
+        """For each row, the probability of each of `classes`."""
+        with in_words(self.lang):
+            if not self.classes:
+                raise Refusal("option.no_probabilities", target=self.tree.data.target.name)
+        return self.tree.predict(self._features(table))[:, self.tree.class_order]
+
+    def _first(self, row: Readable | Row) -> list[Column]:
+        return [column.take(np.arange(1)) for column in self._features(row)]
+
+    def path(self, row: Readable | Row) -> list[tuple[str, float]]:
+        """The nodes that a row passes, each with how much of the row gets there."""
+        visits = self.tree.visit(self._first(row))
+        return [
+            (self._names.node(node, most=None), float(rows.shares[0])) for node, rows, _ in visits
+        ]
+
+    def flip(self, row: Readable | Row) -> dict[str, object]:
+        """New values for the fewest columns that change a row's prediction; none if none do."""
+        found, changes = smallest_flip(self.tree, self._first(row)), dict[str, object]()
+        for place, _, value in found.changes if found else ():
+            column = self.tree.data.features[place]
+            names = column.labels or column.levels
+            changes[column.name] = names[int(value)] if names else value
+        return changes
+
+    def rules(self) -> list[str]:
+        """A sentence for each leaf, with its support and confidence."""
+        return list(rules.rule_lines(self._names))
+
+    def importance(self) -> dict[str, float]:
+        """Each column's share of the impurity that this tree's splits remove."""
+        return dict(zip(self.columns, importance(self.tree).tolist(), strict=True))
+
+    def permutation_importance(self, table: Readable, seed: int = 0) -> dict[str, float]:
+        """How much the error rate, or mean squared error, rises when a column is shuffled."""
+        rises = quality.permutation_importance(self.tree, self._labelled(table), seed)
+        return dict(zip(self.columns, rises.mean(1).tolist(), strict=True))
+
+    def shap(self, table: Readable | Row) -> tuple[Floats, Floats]:
+        """SHAP values [row, column, class], and their base. Regression has no class axis."""
+        values, base = shap_values(self.tree, self._features(table), self.tree.class_order.tolist())
+        return (values, base) if self.classes else (values[..., 0], base[0])
+
+    def evaluate(
+        self, table: Readable, positive: str | None = None, threshold: float | None = None
+    ) -> dict[str, Any]:
+        """Scores on a table's rows. `positive` is called from a probability of `threshold` up."""
+        data, classes = self._labelled(table), self.tree.data.classes
+        with in_words(self.lang):
+            if (positive is not None or threshold is not None) and positive not in classes:
+                raise Refusal("option.choice", name="positive", value=positive, known=classes)
+        place = classes.index(positive) if positive else 0
+        judged = quality.Judgement(
+            self.tree, data, self.tree.predict(data.features), place, threshold
+        )
+        result: dict[str, Any] = {"rows": len(data), **judged.scores()}
+        if not classes:
+            return result | {"residuals": data.target.values - judged.predicted[:, 0]}
+        result["confusion"] = pd.DataFrame(judged.confusion, list(classes), list(classes))
+        result |= {
+            name: dict(zip(classes, x.tolist(), strict=True))
+            for name, x in judged.by_class().items()
+        }
+        return result | (judged.curves() if positive else {})
+
+    def drift(self, table: Readable, limit: float = drift.LIMIT) -> dict[str, Any]:
+        """How newer rows differ. If they have the target, a shadow tree is grown on them too."""
+        with self._reading(table) as (read, _):
+            notes: list[Note] = []
+            features, new = self.fitted.features(read, notes), self.fitted.labelled(read)
+        gains = drift.gains(self.tree, new) if new else {}
+        nodes = [
+            {
+                "node": rules.conditions(self._names, node),
+                **share._asdict(),
+                "gain": gains.get(node),
+            }
+            for node, share in drift.shares(self.tree, features).items()
+        ]
+        unseen = {
+            note.args["column"]: note.args["texts"] for note in notes if note.key == "note.unseen"
+        }
+        result: dict[str, Any] = {"nodes": pd.DataFrame(nodes), "unseen": unseen}
+        if new:
+            shadow = drift.shadow(self.tree, self.fitted.roles.get("training"), new)
+            result |= {
+                "disagreement": shadow.rate,
+                "chance": shadow.chance,
+                "alert": shadow.alert(limit),
+            }
+        return result
+
+    def export(self, format: str, path: str | os.PathLike[str] | None = None) -> bytes:
+        """As `svg`, `png`, `pdf`, `dot`, `rules`, `text`, `python` or `sql`."""
+        with in_words(self.lang) as words:
+            content = files.export(self.fitted, format, words)
+            if path is not None:
+                files.write(path, content)
+        return content
+
+    def save(self, path: str | os.PathLike[str], with_table: bool = False) -> None:
+        with in_words(self.lang):
+            files.write(path, saved.dumps(self.fitted, with_table).encode())
+
+    def __str__(self) -> str:
+        return "\n".join(tree_lines(self.tree, self.fitted.learning, self._names.words))
+
+    def _repr_svg_(self) -> str | None:
+        return self.export("svg").decode() if self.n_nodes <= MOST_NODES else None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Scikit-learn's tools copy models between processes. They travel as the saved format."""
+        return _from_text, (saved.dumps(self.fitted), self.lang)
+
+
+def _from_text(text: str | bytes, lang: str) -> Model:
+    return Model(saved.loads(text), lang)
+
+
+def load(path: str | os.PathLike[str], lang: str = "en") -> Model:
+    """Open a saved tree."""
+    with in_words(lang):
+        try:
+            return _from_text(Path(path).read_bytes(), lang)
+        except OSError:
+            raise Refusal("refusal.unreadable", path=os.fspath(path)) from None

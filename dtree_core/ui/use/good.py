@@ -1,0 +1,132 @@
+"""How good is the tree, and on which rows?"""
+
+from dataclasses import replace
+
+import numpy as np
+import streamlit as st
+
+from dtree_core.analysis.quality import Judgement, out_of_fold
+from dtree_core.draw.judging import confusion_chart, curve_chart, residual_chart
+from dtree_core.draw.rows import cell
+from dtree_core.draw.style import render
+from dtree_core.explain import numbers
+from dtree_core.explain.names import Names
+from dtree_core.ui.use.subject import Subject
+from dtree_core.ui.widgets import chart, literal, progress, refusals
+
+MOST_ROWS, MOST_COLUMNS = 50, 12
+
+
+def _judged(subject: Subject) -> tuple[Judgement, str]:
+    words, tree, roles = subject.me.words, subject.fitted.tree, subject.rows()
+    names = [role for role in roles if role in ("new", "test")] + ["folds"] * ("training" in roles)
+    names += [role for role in roles if role not in names]
+    role = st.selectbox(
+        words("good.rows"),
+        names,
+        format_func=lambda name: words(f"judges.{name}"),
+        filter_mode=None,
+        width=260,
+        key=f"judges-{names}",
+    )
+    if role != "folds":
+        return Judgement(
+            tree,
+            roles[role],
+            subject.remember("predicted", role, lambda: tree.predict(roles[role].features)),
+        ), role
+    with refusals(), progress("good.working") as report:
+        predicted = subject.remember(
+            "predicted", role, lambda: out_of_fold(roles["training"], tree.algorithm, report)
+        )
+    return Judgement(tree, roles["training"], predicted), role
+
+
+def _cell_rows(subject: Subject, judged: Judgement, true: int, called: int) -> None:
+    data, words = judged.data, subject.me.words
+    at = np.flatnonzero((data.target.values == true) & (judged.labels == called))
+    facts = {"true": data.classes[true], "called": data.classes[called]}
+    st.markdown(
+        literal(words("good.cell", n=len(at), **facts))
+        + words("good.first", n=MOST_ROWS) * (len(at) > MOST_ROWS)
+    )
+    columns = [data.row_names, *data.features[:MOST_COLUMNS]]
+    rows = [[cell(column, row) for column in columns] for row in at[:MOST_ROWS].tolist()]
+    st.html(render("grid.html", header=[column.name for column in columns], rows=rows, height=140))
+
+
+def _classes(subject: Subject, judged: Judgement) -> None:
+    words, classes = subject.me.words, judged.data.classes
+    with st.container(horizontal=True, key="three", height="stretch"):
+        chart(confusion_chart(judged, words), "confusion", lambda: None)
+        for kind, curve in judged.curves().items():
+            chart(curve_chart(kind, curve, judged, words), kind)
+    table, rows = st.columns([1, 1.6], gap="medium")
+    with table:
+        scores = judged.by_class()
+        cells = (
+            [name, *("–" if np.isnan(x[k]) else numbers.percent(x[k]) for x in scores.values())]
+            for k, name in enumerate(classes)
+        )
+        st.html(
+            render(
+                "grid.html",
+                header=[words("good.class"), *(words(f"good.{name}") for name in scores)],
+                rows=cells,
+                height=170,
+            )
+        )
+    with rows:
+        points = st.session_state.get("confusion", {}).get("selection", {}).get("points", [])
+        if points and max(points[0]["x"], points[0]["y"]) < len(classes):
+            _cell_rows(subject, judged, points[0]["y"], points[0]["x"])
+        else:
+            st.caption(words("good.click"))
+
+
+def show(subject: Subject) -> None:
+    words, tree = subject.me.words, subject.fitted.tree
+    if not subject.rows():
+        st.info(words("good.no_rows"))
+        return
+    classes, names = tree.data.classes, Names(tree, words)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        judged, role = _judged(subject)
+        if len(classes) > 1:
+            key, rarest = hash(classes), int(tree.root.tally.argmin())
+            positive = st.selectbox(
+                words("good.positive"),
+                range(len(classes)),
+                rarest,
+                classes.__getitem__,
+                width=200,
+                key=f"positive-{key}",
+            )
+            stops = [0, *range(1, 10), *range(10, 100, 5)]
+            percent = st.select_slider(
+                words("good.threshold"),
+                stops,
+                format_func=lambda p: f"≥ {p}%" if p else words("good.likeliest"),
+                key=f"threshold-{key}",
+            )
+            judged = replace(judged, positive=positive, threshold=percent / 100 or None)
+
+    scores, rows = judged.scores(), words(f"judges.{role}_rows", n=len(judged.data))
+    if classes:
+        facts = {name: numbers.percent(x) for name, x in scores.items()}
+        headline = words("good.accuracy", rows=rows, label=names.prediction(tree.root), **facts)
+    else:
+        r2 = "–" if np.isnan(scores["r2"]) else numbers.fixed(scores["r2"])
+        headline = words(
+            "good.error",
+            rows=rows,
+            rmse=names.mean(scores["rmse"]),
+            r2=r2,
+            baseline=names.mean(scores["baseline"]),
+        )
+    st.markdown(f"**{literal(headline)}** {words(f'caveat.{role}')}")
+    if classes:
+        _classes(subject, judged)
+    else:
+        with st.container(key="residuals", height="stretch"):
+            chart(residual_chart(judged, words), "residual")

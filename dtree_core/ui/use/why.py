@@ -1,0 +1,116 @@
+"""Which columns matter: to the whole tree, to one row, and to every row?"""
+
+import numpy as np
+import streamlit as st
+
+from dtree_core.analysis.effects import importance
+from dtree_core.analysis.quality import SHUFFLES, permutation_importance
+from dtree_core.analysis.shapley import shap_values
+from dtree_core.draw.judging import MOST_BARS, bars, swarm, waterfall
+from dtree_core.ui.use.row import row_form
+from dtree_core.ui.use.subject import Subject
+from dtree_core.ui.widgets import bound, chart, literal, progress
+
+BUDGET = 30_000_000  # rows × nodes for the summary, which is a few seconds' work
+
+
+def _importance(subject: Subject) -> None:
+    words, tree = subject.me.words, subject.fitted.tree
+    shares = importance(tree)
+    top = np.argsort(-shares, kind="stable")[:MOST_BARS]
+    names = [tree.data.features[i].name for i in top]
+    left, right = st.columns(2, gap="medium")
+    with left, st.container(key="wide", height="stretch"):
+        st.markdown(
+            words(
+                "why.impurity",
+                method=words(f"method.{tree.algorithm.pruning.method}"),
+                n=len(tree.leaves()),
+            )
+        )
+        chart(bars(names, shares[top], None, words("chart.importance_axis"), ".0%"), "impurity")
+    with right, st.container(key="wide-2", height="stretch"):
+        if not (roles := subject.rows()):
+            st.info(words("good.no_rows"))
+            return
+        role, data = next(iter(roles.items()))
+        with progress("why.working"):
+            rises = subject.remember("shuffled", role, lambda: permutation_importance(tree, data))[
+                top
+            ]
+        st.markdown(
+            words("why.permutation", n=len(data), rows=words(f"role.{role}"), times=SHUFFLES)
+            + words(f"caveat.{role}")
+        )
+        title, shown = ("why.error_rise", ".0%") if data.classes else ("why.mse_rise", ".3~g")
+        chart(bars(names, rises.mean(1), rises.std(1), words(title), shown), "permutation")
+
+
+def _output(subject: Subject, default: int) -> tuple[int, str]:
+    data, words = subject.fitted.tree.data, subject.me.words
+    if not data.classes:
+        return 0, data.target.name
+    key = f"explained-{hash(data.classes)}-{default}"
+    label = st.selectbox(
+        words("why.class"),
+        range(len(data.classes)),
+        default,
+        data.classes.__getitem__,
+        key=key,
+        filter_mode=None,
+    )
+    return label, f"P({data.classes[label]})"
+
+
+def _one_row(subject: Subject) -> None:
+    words, tree = subject.me.words, subject.fitted.tree
+    form, figure = st.columns([1, 4.2])
+    with form:
+        above = st.container()
+        row = tree.prepared(row_form(subject))
+    with above:
+        output, title = _output(subject, int(tree.majority(tree.predict(row)[0])))
+    values, base = shap_values(tree, row, [output])
+    with figure, st.container(key="wide", height="stretch"):
+        st.markdown(words("why.waterfall"))
+        chart(waterfall(row, values[0, :, 0], float(base[0]), title, words), "waterfall")
+
+
+def _all_rows(subject: Subject) -> None:
+    words, tree, new = subject.me.words, subject.fitted.tree, subject.new
+    features = tree.prepared(new.features if new else tree.data.features)
+    if not (n := len(features[0].values)):
+        st.info(words("good.no_rows"))
+        return
+    side, figure = st.columns([1, 4.2])
+    with side:
+        output, title = _output(subject, 0)
+    at = np.unique(
+        np.linspace(0, n - 1, min(n, max(BUDGET // (2 * len(tree.leaves())), 100))).astype(np.intp)
+    )
+    features = [column.take(at) for column in features]
+    with progress("why.working"):
+        values = subject.remember(
+            "shap", output, lambda: shap_values(tree, features, [output])[0][..., 0]
+        )
+    with figure, st.container(key="wide", height="stretch"):
+        rows = words("role.new" if new else "role.training")
+        st.markdown(
+            words(
+                "why.summary" if len(at) == n else "why.summary_some", n=n, shown=len(at), rows=rows
+            )
+        )
+        chart(swarm(features, values, words("why.pull", output=title), words), "swarm")
+
+
+def show(subject: Subject) -> None:
+    me, parts = subject.me, {"importance": _importance, "row": _one_row, "all": _all_rows}
+    st.segmented_control(
+        literal(me.words("why.which")),
+        parts,
+        format_func=lambda part: me.words(f"why.part_{part}"),
+        required=True,
+        label_visibility="collapsed",
+        **bound("why", me.why, lambda part: setattr(me, "why", part)),
+    )
+    parts[me.why](subject)
