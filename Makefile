@@ -17,7 +17,7 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/.dev
+bench: .venv/.bench
 	@status=0; for name in $(BENCHMARKS); do \
 		echo "== $$name"; $(BIN)/python -m benchmarks.$$name || status=1; \
 	done; exit $$status
@@ -37,3 +37,7 @@ $(BIN)/pip:
 .venv/.dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --disable-pip-version-check --editable '.[dev]'
 	@touch .venv/.app $@
+
+.venv/.bench: .venv/.dev
+	$(BIN)/pip install --disable-pip-version-check --editable '.[dev,bench]'
+	@touch $@

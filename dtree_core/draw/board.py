@@ -5,7 +5,8 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from dtree_core.draw.style import render
-from dtree_core.explain.names import Names
+from dtree_core.explain.names import MOST_NAMED, Names
+from dtree_core.explain.rules import conditions
 from dtree_core.explain.scores import Scores
 from dtree_core.trees.scoreboard import Candidate
 from dtree_core.trees.splits import ByValue
@@ -92,6 +93,8 @@ def leaf_list(names: Names, leaves: Sequence[Node], current: Node | None, linked
         words=names.words,
         names=names,
         leaves=shown,
+        conditions=conditions,
+        most=MOST_NAMED,
         current=current,
         title=title,
         linked=linked,

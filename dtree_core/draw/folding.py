@@ -12,12 +12,14 @@ WHOLE = 200  # a tree of up to this many nodes is one view
 VIEW = 63  # a larger one is shown about this many nodes at a time
 TWIG = 5  # a subtree this small is not worth a view of its own
 BRANCHES = 16  # a node with more children shows them in runs of this many
+OVERVIEW_DEPTH = 4
 ANCESTORS = 6  # levels drawn above a view
 
 
 class View(NamedTuple):
     top: Node
     run: int = 0  # which of the top's children
+    tips: int = 0  # if any: an overview, with about this many nodes at the ends of its branches
 
 
 class Folding:
@@ -30,6 +32,8 @@ class Folding:
 
     def _opened(self, view: View) -> dict[Node, Sequence[Node]]:
         """The children drawn under each node, level by level from the view's top."""
+        if view.tips:
+            return _overview(view.top, view.tips)
         whole = self.sizes[self.root] <= WHOLE
         opened, queue, drawn = {}, deque([view.top]), 1
         while queue:
@@ -57,6 +61,23 @@ class Folding:
         path = view.top.path()[-ANCESTORS - 1 :]
         way = {above: _run(above, below.branch // BRANCHES) for above, below in pairwise(path)}
         return path[0], way | self.opened(view)
+
+
+def _overview(top: Node, most: int) -> dict[Node, Sequence[Node]]:
+    """Open the node with the most rows, again and again."""
+    opened: dict[Node, Sequence[Node]] = {top: top.children[:most]}
+    tips = list(opened[top])
+    while fitting := [
+        node
+        for node in tips
+        if node.children
+        and node.depth < OVERVIEW_DEPTH
+        and len(tips) + len(node.children) <= most + 1
+    ]:
+        node = max(fitting, key=lambda node: node.size)
+        opened[node] = node.children
+        tips = [*(tip for tip in tips if tip is not node), *node.children]
+    return opened
 
 
 def _run(node: Node, run: int) -> Sequence[Node]:

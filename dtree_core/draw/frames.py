@@ -15,9 +15,10 @@ import plotly.graph_objects as go
 from dtree_core.analysis.timeline import STRIDES, Timeline
 from dtree_core.draw import picture as pictures
 from dtree_core.draw.board import leaf_list, scoreboard
+from dtree_core.draw.folding import View
 from dtree_core.draw.picture import Picture
 from dtree_core.draw.pseudocode import pseudocode
-from dtree_core.draw.regions import region_map
+from dtree_core.draw.regions import has_map, region_map
 from dtree_core.draw.rows import rows_panel
 from dtree_core.draw.scene import Scene
 from dtree_core.draw.sides import sides_panel
@@ -65,17 +66,17 @@ def shell(
 def still_window(name: str, draft: Draft, number: int, words: Words) -> Json:
     """One of a series of finished trees, for a player with no steps of its own."""
     picture = pictures.finished(str(number), draft, words)
-    view = picture.view_of(picture.tree.root)
-    scene = picture.scene_id(view)
-    frame = {
-        "step": number,
-        "node": picture.tree.root.id,
-        "scene": scene,
-        "focus": None,
-        "slots": {},
-    }
-    shown = {"frames": {scene: frame}, "scenes": {scene: picture.scene(view).json}, "show": scene}
+    named, scenes = _scenes(picture, picture.overview())
+    frame = {"step": number, "node": picture.tree.root.id, "focus": None, "slots": {}, **named}
+    shown = {"frames": {str(number): frame}, "scenes": scenes, "show": str(number)}
     return {"id": name, "shell": shell(picture.tree, words), **shown}
+
+
+def _scenes(picture: Picture, view: View) -> tuple[Json, Json]:
+    """The names and content of a frame's scene, and of the one behind it if it is an overview."""
+    views = {"scene": view, "whole": view._replace(tips=0)}
+    names = {role: picture.scene_id(each) for role, each in views.items()}
+    return names, {names[role]: picture.scene(each).json for role, each in views.items()}
 
 
 class Frames:
@@ -136,7 +137,7 @@ class Frames:
             "last": timeline.last,
             "found": {wanted: address(centre)},
             "frames": {key: frame for key, (frame, _) in frames.items()},
-            "scenes": {frame["scene"]: scene.json for frame, scene in frames.values()},
+            "scenes": {name: scene for _, own in frames.values() for name, scene in own.items()},
         }
 
     def _before(self, step: Step, stride: str) -> Step | None:
@@ -177,9 +178,11 @@ class Frames:
             return pictures.top_down(learning.draft, learning.begun, words)
         return pictures.finished(which, learning.draft, words)
 
-    def _render(self, step: Step) -> tuple[Json, Scene]:
+    def _render(self, step: Step) -> tuple[Json, Json]:
         timeline, story, picture = self.timeline, self._narrator.tell(step), self.picture(step)
         view = picture.view_of(step.node)
+        if step.kind in (Kind.GROWN, Kind.DONE):
+            view = picture.overview(1 if self.first or has_map(timeline.tree.data) else 2)
         scene, node, names = picture.scene(view), picture.nodes[step.node.id], self._narrator.names
         if level := timeline.level_ended_by(step):
             n = sum(bool(node.split) for node in level)
@@ -216,13 +219,9 @@ class Frames:
             ]
             for stride in STRIDES
         }
-        frame = {
-            "step": step.number,
-            "node": node.id,
-            "scene": picture.scene_id(view),
-            "focus": focus,
-        }
-        return frame | {"slots": slots, "moves": moves}, scene
+        named, scenes = _scenes(picture, view)
+        frame = {"step": step.number, "node": node.id, "focus": focus, **named}
+        return frame | {"slots": slots, "moves": moves}, scenes
 
     def _strengths(self, step: Step, scene: Scene) -> dict[int, str]:
         """g(t) of each node that is drawn, if the step is the cut of the weakest link."""

@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from dtree_core.draw.folding import Folding, View
-from dtree_core.draw.scene import NEVER, Scene, Times
+from dtree_core.draw.folding import WHOLE, Folding, View
+from dtree_core.draw.scene import NEVER, PANEL_WIDTH, Scene, Times
 from dtree_core.explain.names import Names
 from dtree_core.explain.words import Words
 from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.tree import Node, Tree
 
+SMALLEST = 0.6  # the scale at which a finished tree can still be read
+TIPS = 5  # nodes across a panel
 FEW_NODES = 40  # a larger tree ends with only the first level of its ghosts
 
 
@@ -33,12 +35,19 @@ class Picture:
     def view_of(self, node: Node) -> View:
         return self._folding.view_of(self.nodes[node.id])
 
+    def overview(self, panels: int = 1) -> View:
+        """The whole tree if it is legible in a panel, or in two; or else its heaviest branches."""
+        whole = View(self.tree.root)
+        left, _, right, _ = self.scene(whole).bounds
+        fits = (right - left) * SMALLEST <= panels * PANEL_WIDTH and len(self.nodes) <= WHOLE
+        return whole if fits else whole._replace(tips=panels * TIPS)
+
     def is_split(self, node: Node, step: int) -> bool:
         times = self._times(node)
         return times.done <= step < times.cut
 
     def scene_id(self, view: View) -> str:
-        return f"{self.name}.{view.top.id}.{view.run}"
+        return f"{self.name}.{view.top.id}.{view.run}.{view.tips}"
 
     def _lay_out(self, view: View) -> Scene:
         return Scene(self._names, self._folding, view, self._times, self._provisional)

@@ -108,11 +108,15 @@ class Scene:
             if node.parent in self._spread and box.times.first is not None:
                 box.times = box.times._replace(born=box.times.born + 1)
 
+    @property
+    def bounds(self) -> list[float]:
+        return _bounds(list(self.boxes.values()))
+
     @cached_property
     def json(self) -> dict[str, object]:
         boxes = list(self.boxes.values())
         svg = render("scene.svg", boxes=boxes, height=NODE_HEIGHT, words=self.words)
-        box = _bounds(boxes)
+        box = self.bounds
         return {
             "svg": svg,
             "box": box,

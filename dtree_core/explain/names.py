@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dtree_core.data.dataset import Floats
 from dtree_core.explain import numbers
 from dtree_core.explain.words import Words
-from dtree_core.trees.algorithm import Categories
 from dtree_core.trees.conventions import Placement
 from dtree_core.trees.splits import BySubset, ByThreshold, ByValue, Split
 from dtree_core.trees.tree import Node, Tree
@@ -88,23 +87,6 @@ class Names:
         """The last few conditions on the way to it."""
         path = node.path()[1:]
         return ["…"] * (len(path) > most) + [self.node(below) for below in path[-most:]]
-
-    def rule(self, node: Node) -> list[str]:
-        """The conditions on the way to it, without those that a later one implies."""
-        latest: dict[object, Node] = {}
-        for below in node.path()[1:]:
-            split = below.parent.split if below.parent else None
-            assert split
-            if _on_gaps(split) or (isinstance(split, BySubset) and below.branch and split.rest):
-                latest[below] = below
-            elif (
-                isinstance(split, ByThreshold)
-                or self.tree.algorithm.categories is Categories.ORDINAL
-            ):
-                latest[split.column, below.branch] = below
-            else:
-                latest[split.column] = below
-        return [self.node(below) for below in latest.values()]
 
     def mean(self, mean: float) -> str:
         """With decimals that suit the target's spread."""

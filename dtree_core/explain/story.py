@@ -7,7 +7,8 @@ import numpy as np
 
 from dtree_core.analysis.learning import Learning
 from dtree_core.explain import numbers
-from dtree_core.explain.names import Names
+from dtree_core.explain.names import MOST_NAMED, Names
+from dtree_core.explain.rules import conditions as merged_conditions
 from dtree_core.explain.scores import Scores
 from dtree_core.explain.split_story import SplitStory
 from dtree_core.explain.summary import describe, outcome, preparation, size
@@ -134,7 +135,7 @@ class Narrator:
                 key = "leaf.sorted_tie" if algorithm.rules.sorted_classes else "leaf.class_tie"
                 remarks.append(self.words(key, label=self.names.prediction(node)))
         if node.parent:
-            conditions = self.words("leaf.and").join(self.names.rule(node))
+            conditions = merged_conditions(self.names, node, MOST_NAMED)
             facts = {
                 "target": self.tree.data.target.name,
                 "prediction": self.names.prediction(node),

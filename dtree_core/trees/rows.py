@@ -73,6 +73,14 @@ def route(split: Split, features: Sequence[Column], at: Ints) -> Ints:
     return branch
 
 
+def halve(split: Split, features: Sequence[Column], rows: Rows) -> list[Rows] | None:
+    """What `divide` would give, without its sorting, if there are two branches and no gap."""
+    if split.n_branches != 2 or rows.share is not None:
+        return None
+    branch = route(split, features, rows.at).astype(np.uint8)
+    return None if branch.max() == 2 else [Rows(rows.at.compress(branch == b)) for b in (0, 1)]
+
+
 class Division(NamedTuple):
     """Rows in order of their slot: every split's branches, then a slot each for rows that stay."""
 

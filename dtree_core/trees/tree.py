@@ -11,8 +11,10 @@ from dtree_core.data.dataset import Column, Dataset, Floats, Ints
 from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.conventions import Gaps
 from dtree_core.trees.preparation import fill
-from dtree_core.trees.rows import Division, Rows, divide, join
+from dtree_core.trees.rows import Division, Rows, divide, halve, join
 from dtree_core.trees.splits import Split
+
+MANY_ROWS = 500  # a node with more is divided by itself, and smaller ones all together
 
 
 class Reason(StrEnum):
@@ -103,9 +105,9 @@ class Tree:
 
     def majority(self, shares: Floats) -> Ints:
         """The likeliest class, along the last axis."""
-        shares = shares[..., self.class_order]
-        top = shares.max(-1, keepdims=True) - self.algorithm.rules.tolerance
-        return np.asarray(self.class_order[(shares >= top).argmax(-1)])
+        shares = shares.T[self.class_order]  # NumPy reduces a short last axis slowly
+        tied = shares >= shares.max(0) - self.algorithm.rules.tolerance
+        return np.asarray(self.class_order[tied.argmax(0)])
 
     def value(self, node: Node) -> Floats:
         """What a node predicts: the share of each class, or the mean."""
@@ -143,8 +145,19 @@ class Tree:
         features = self.prepared(features)
         level = [(self.root, Rows(np.arange(len(features[0].values))))]
         while level:
-            yield from ((node, rows, rows) for node, rows in level if not node.split)
-            if not (level := [(node, rows) for node, rows in level if node.split]):
+            inner, level = level, []
+            while inner:
+                node, rows = inner.pop()
+                if not node.split:
+                    yield node, rows, rows
+                elif len(rows.at) > MANY_ROWS and (parts := halve(node.split, features, rows)):
+                    yield node, rows, None
+                    inner += [
+                        pair for pair in zip(node.children, parts, strict=True) if len(pair[1].at)
+                    ]
+                else:
+                    level.append((node, rows))
+            if not level:
                 return
             children = [child for node, _ in level for child in node.children]
             division = self.divide(
@@ -159,7 +172,10 @@ class Tree:
         """For each row, the values of the nodes where it ends, weighted by its share in each."""
         ends = [(node, rows) for node, _, rows in self.visit(features) if rows]
         rows, lengths = join([rows for _, rows in ends])
-        values = np.array([self.value(node) for node, _ in ends]).T
-        n = len(features[0].values)
-        sums = [np.bincount(rows.at, v.repeat(lengths) * rows.shares, n) for v in values]
+        values, n = np.array([self.value(node) for node, _ in ends]), len(features[0].values)
+        if rows.share is None:  # each row ends in one place
+            end = np.empty(n, np.intp)
+            end[rows.at] = np.arange(len(ends)).repeat(lengths)
+            return values.take(end, axis=0)
+        sums = [np.bincount(rows.at, v.repeat(lengths) * rows.share, n) for v in values.T]
         return np.array(sums, np.float64).T

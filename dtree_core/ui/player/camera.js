@@ -2,7 +2,7 @@
 
 const MARGIN = { side: 10, bottom: 10 };
 const READABLE = 13 / 14; // the scale at which the smallest text is 13 px
-const OVERVIEW = 0.5; // a finished tree that would be smaller than this is not shrunk at all
+const OVERVIEW = 0.4; // a finished tree that would be smaller than this is not shrunk at all
 
 class Camera {
   constructor(svg) {

@@ -16,7 +16,7 @@ class Player {
     if (data.id !== this.id) this.load(data);
     for (const [key, frame] of Object.entries(data.frames)) {
       this.frames.delete(key);
-      this.frames.set(key, { ...frame, key, picture: data.scenes[frame.scene] });
+      this.frames.set(key, { ...frame, key, picture: data.scenes[frame.scene], behind: data.scenes[frame.whole] });
     }
     for (const key of this.frames.keys()) if (this.frames.size > MOST_FRAMES) this.frames.delete(key);
     if (data.ticket === this.asked?.ticket) this.asked = null;
@@ -110,7 +110,7 @@ class Player {
     }
     this.root.classList.toggle("finished", !frame.focus);
     this.root.classList.toggle("broad", !frame.focus && frame.picture.broad);
-    this.stage.show(frame, frame.picture);
+    this.stage.show(frame);
     this.root.dataset.step = frame.step;
     this.root.dataset.address = frame.key;
     if (!frame.moves) return;
@@ -197,7 +197,7 @@ class Player {
       play: () => playing || this.play(move),
       zoomIn: () => camera.zoom(1.25),
       zoomOut: () => camera.zoom(0.8),
-      fit: () => camera.fit(),
+      fit: () => this.stage.fit(),
       fullScreen: () =>
         document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen(),
     })[action]();

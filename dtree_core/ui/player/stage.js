@@ -8,8 +8,12 @@ class Stage {
     this.folded = new Set();
   }
 
-  show(frame, scene) {
-    if (frame.scene !== this.frame?.scene) this.swap(scene, frame.node);
+  // With "fit" on, an overview gives way to the tree behind it.
+  show(frame) {
+    const behind = this.camera.whole && frame.behind;
+    const [name, scene] = behind ? [frame.whole, behind] : [frame.scene, frame.picture];
+    if (name !== this.name) this.swap(scene, frame.node);
+    this.name = name;
     // Arriving inside a folded subtree unfolds it.
     for (let node = this.nodes.get(String(frame.node)); node && frame.focus; node = node.parent) {
       this.folded.delete(node.id);
@@ -50,6 +54,11 @@ class Stage {
     }
     const hidden = this.nodes.get(String(this.frame.node))?.hidden;
     this.layer.nextElementSibling.style.display = hidden ? "none" : "";
+  }
+
+  fit() {
+    this.camera.fit();
+    this.show(this.frame);
   }
 
   fold(id) {
