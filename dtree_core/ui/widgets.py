@@ -13,12 +13,14 @@ from dtree_core.data.notes import Refusal
 from dtree_core.ui.visit import visit
 
 PATIENCE = 0.5  # seconds
+# Even when escaped, these start an emoji, a link or an arrow, unless a word joiner follows.
+_REWRITTEN = re.compile(r"(?i):(?=[\w+/-]+:|//)|@(?=\w)|www(?=\.)|(?<!\S)[-<>~](?=[-=>]+(?!\S))")
 
 
 def literal(text: str) -> str:
-    """Text for a widget that reads Markdown. Word joiners keep it from seeing links and emoji."""
-    escaped = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(text.split()))
-    return re.sub(r"(?<=[:@<=>~-])(?=\S)|(?<=www)", "\u2060", escaped)
+    """Text for a widget that reads Markdown."""
+    text = _REWRITTEN.sub("\\g<0>\u2060", " ".join(text.split()))
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
 
 
 def bound(name: str, value: object, change: Callable[[Any], object]) -> dict[str, Any]:
