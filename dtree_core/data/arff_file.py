@@ -13,6 +13,8 @@ from dtree_core.data.table import Field, Table
 
 _DATE = re.compile(r"""(?im)^(\s*@attribute\s+(?:'[^']*'|"[^"]*"|\S+)\s+)date\b.*$""")
 
+_COMMENTED = re.compile(r"""(?m)^((?:[^'"%\n]|'(?:\\.|[^'\\\n])*+'|"(?:\\.|[^"\\\n])*+")*+)%.*""")
+
 
 def is_arff(text: str) -> bool:
     lines = (line.strip() for line in text[:200_000].split("\n"))
@@ -20,19 +22,19 @@ def is_arff(text: str) -> bool:
 
 
 def read_arff(text: str) -> Table:
+    if "%" in text:  # the library knows only comments that have a line to themselves
+        text = _COMMENTED.sub(r"\1", text)
     head, *body = re.split(r"(?im)^[ \t]*@data\b.*$", text, maxsplit=1)
     columns = len(re.findall(r"(?im)^\s*@attribute\b", head))
     check_size(rows=text.count("\n") // 2 - MAX_COLUMNS - HEAD, columns=columns)
     lines = enumerate("".join(body).split("\n"), head.count("\n") + 1)
-    numbers = [
-        number for number, line in lines if line.strip() and not line.lstrip().startswith("%")
-    ]
+    numbers = [number for number, line in lines if line.strip()]
     check_size(rows=len(numbers), size=len(numbers) * columns)  # sparse rows are filled in
     if not numbers:
         raise Refusal("refusal.no_rows")
     try:  # the library knows no dates, and wants a space after each keyword
         head = re.sub(r"(?im)^[ \t]*(@\w+)\t", r"\1 ", _DATE.sub(r"\1string", head))
-        parsed = arff.loads(f"{head}@data{body[0]}")
+        parsed = arff.load(f"{head}@data{body[0]}".split("\n"))
     except (arff.ArffException, ValueError) as error:
         raise Refusal("refusal.arff", line=max(getattr(error, "line", 1), 1)) from None
 

@@ -4,29 +4,37 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from functools import reduce
 from itertools import islice
+from operator import or_
 
 import clevercsv
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
+from dtree_core.data.dataset import Ints
 from dtree_core.data.grid import Grid
-from dtree_core.data.limits import HEAD, check_size
+from dtree_core.data.limits import HEAD, MAX_ROWS, check_size
 from dtree_core.data.notes import Note, Refusal
-from dtree_core.data.table import trim
+from dtree_core.data.table import SPACES, trim
 
 SEPARATORS = (",", ";", "\t", "|", "，", " ")
 SAMPLE = 10_000  # characters that decide the separator, which is slow work
 FENCE = r"(?m)^(?:```|~~~)\w*[ \t]*$"
 RULE = r"(?m)^(?=.*\|)[ |:]*-[- |:]*$"  # under a Markdown header
+QUOTED = re.compile(r'(?<![^\n,;\t|， ])"(?:[^"]++|"")*+"(?![^\n,;\t|， ])')
+BLOCK = 2**17  # bytes searched at a time, so that they stay in the processor's cache
 BATCH = 1_000  # rows held as Python strings at a time
 ROW = pa.list_(pa.string())
+NEWLINE, QUOTE = b'\n"'
+ASCII_SPACES = "".join(filter(str.isascii, SPACES))
 
 
 def split(text: str, separator: str | None) -> tuple[Grid, str]:
     """The cells and their separator. Lines that are not cells are blanked, to keep the count."""
-    check_size(rows=text.count("\n") // 2 - HEAD)  # even if every other line is blank
+    _check_length(text)
     if hint := re.match(r'"?sep=(.)"?(?=\n)', text):
         text, separator = text[hint.end() :], separator or hint[1]
     if re.search(FENCE, text[:SAMPLE]):
@@ -37,9 +45,30 @@ def split(text: str, separator: str | None) -> tuple[Grid, str]:
     separator = separator or _find_separator(text)
     if separator == " ":
         return _split_spaces(text), " "
+    _check_width(text, separator)
+    if separator.isascii() and (grid := _split_regular(text, separator)) is not None:
+        return grid, separator
     if '"' in text:
         return _split_quoted(text, separator), separator
     return _split_plain(text, separator), separator
+
+
+def _check_length(text: str) -> None:
+    """Refuse too many rows before the cells are held. Blank ones do not count."""
+    if (lines := text.count("\n") - HEAD) <= MAX_ROWS:
+        return
+    check_size(rows=lines // 2)  # even if every other line is blank
+    texts = _lines(text)
+    inside = np.cumsum(np.asarray(pc.count_substring(texts, '"'))) % 2 == 1  # a cell runs on
+    filled = np.asarray(pc.match_substring_regex(texts, r"[\pL\pN]"))
+    check_size(rows=int((filled & ~inside).sum()) - HEAD)
+
+
+def _check_width(text: str, separator: str) -> None:
+    """Refuse too many columns before the cells are held. Empty ones at the end do not count."""
+    head = "".join(line[0] for line in islice(re.finditer(r".*\n?", text), HEAD))
+    lines = QUOTED.sub("x", head + '"' * (head.count('"') % 2)).split("\n")
+    check_size(columns=max(line.rstrip(separator + SPACES).count(separator) for line in lines) + 1)
 
 
 def _is_markdown(text: str) -> bool:
@@ -48,6 +77,7 @@ def _is_markdown(text: str) -> bool:
 
 
 def _find_separator(text: str) -> str:
+    text = QUOTED.sub('"x"', text[: 20 * SAMPLE])  # what is inside quotes separates nothing
     lines = text[:SAMPLE].replace("\0", "").split("\n")
     if len(text) > SAMPLE and len(lines) > 1:
         lines.pop()  # cut short
@@ -71,6 +101,44 @@ def _lines(text: str) -> pa.Array:
 def _split_plain(text: str, separator: str) -> Grid:
     rows = pc.split_pattern(_lines(text), separator)
     return Grid.of(rows, np.arange(1, len(rows) + 1))
+
+
+def _places(data: NDArray[np.uint8], *signs: int) -> NDArray[np.int32]:
+    def within(start: int) -> NDArray[np.int32]:
+        found = reduce(or_, (data[start : start + BLOCK] == sign for sign in signs))
+        return (np.flatnonzero(found) + start).astype(np.int32)
+
+    return np.concatenate([within(start) for start in range(0, len(data), BLOCK)])
+
+
+def _split_regular(text: str, separator: str) -> Grid | None:
+    """Split all at once, unless a quote stands anywhere but around a cell or doubled inside one.
+
+    Separators and the quotes around cells are overwritten by spaces, which are then trimmed.
+    """
+    data = np.append(np.frombuffer(text.encode(), np.uint8), np.uint8(NEWLINE))
+    ends = _places(data, ord(separator), NEWLINE)
+    last = np.flatnonzero(data[ends] == NEWLINE)  # each row's last cell
+    breaks = ends[last]
+    doubled = False
+    if '"' in text:
+        quotes = _places(data, QUOTE)
+        beside = data[np.concatenate([quotes[::2] - 1, quotes[1::2] + 1])]
+        if len(quotes) % 2 or not np.isin(beside, (ord(separator), NEWLINE, QUOTE)).all():
+            return None
+        first, after = ends.searchsorted(quotes[::2]), ends.searchsorted(quotes[1::2])
+        if (first < after).any():  # some are inside quotes
+            ends = ends[quotes.searchsorted(ends) % 2 == 0]
+            last = np.flatnonzero(data[ends] == NEWLINE)
+        doubled = bool((beside == QUOTE).any())
+        data[np.concatenate([quotes[::2], quotes[1::2]])[beside != QUOTE]] = ord(" ")
+    data[ends] = ord(" ")
+    offsets = np.append(np.int32(0), ends + 1)
+    cells = pa.StringArray.from_buffers(len(ends), pa.py_buffer(offsets), pa.py_buffer(data))
+    cells = pc.ascii_trim(cells, ASCII_SPACES) if text.isascii() else trim(cells)
+    cells = pc.replace_substring(cells, '""', '"') if doubled else cells
+    lines = np.append(1, breaks.searchsorted(ends[last]) + 2)
+    return Grid.cut(cells, np.append(0, last + 1), lines[:-1], _tall_rows(lines))
 
 
 def _split_spaces(text: str) -> Grid:
@@ -101,6 +169,10 @@ def _split_quoted(text: str, separator: str) -> Grid:
     except csv.Error:
         raise Refusal("refusal.quote", line=starts[-1]) from None
     lines = np.array(starts)
+    return Grid.of(pa.concat_arrays(batches), lines[:-1], _tall_rows(lines))
+
+
+def _tall_rows(lines: Ints) -> tuple[Note, ...]:
+    """`lines` are where each row starts, and where another would."""
     tall = lines[:-1][np.diff(lines) > 1]
-    notes = (Note("note.line_break", {"n": len(tall), "line": int(tall[0])}),) if len(tall) else ()
-    return Grid.of(pa.concat_arrays(batches), lines[:-1], notes)
+    return (Note("note.line_break", {"n": len(tall), "line": int(tall[0])}),) if len(tall) else ()

@@ -26,9 +26,12 @@ class Grid:
 
     @classmethod
     def of(cls, rows: pa.ListArray, lines: Ints, notes: tuple[Note, ...] = ()) -> "Grid":
-        cells = trim(rows.flatten())
-        offsets = np.asarray(rows.offsets, dtype=np.intp)
-        used = np.flatnonzero(np.asarray(pc.binary_length(cells)))
+        return cls.cut(trim(rows.flatten()), np.asarray(rows.offsets, dtype=np.intp), lines, notes)
+
+    @classmethod
+    def cut(cls, cells: Texts, offsets: Ints, lines: Ints, notes: tuple[Note, ...]) -> "Grid":
+        """Row i is the cells from `offsets[i]` up to the next."""
+        used = np.flatnonzero(np.asarray(pc.binary_length(cells)) > 0)
         before = np.searchsorted(used, offsets)
         filled = np.diff(before)
         keep = np.flatnonzero(filled)
@@ -58,4 +61,6 @@ class Grid:
         return list(self.cells.slice(self.starts[i], self.extents[i]).to_pylist())
 
     def column(self, j: int) -> Texts:
-        return self.cells.take(pa.array(self.starts + j, mask=self.lengths <= j)).fill_null("")
+        short = self.lengths <= j
+        places = pa.array(self.starts + j, mask=short if short.any() else None)
+        return self.cells.take(places).fill_null("")

@@ -3,6 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
@@ -49,17 +50,21 @@ def votes(grid: Grid) -> tuple[int, float]:
         if cell in GAPS or not below:
             continue
         numbers = look_like_numbers(pa.array([cell, *below]))
-        counts = Counter(map(fold, below))
+        words = below if numbers[0] else list(compress(below, ~numbers[1:]))
         if numbers[0] and numbers[1:].mean() > 0.5:
             alike += 1
-        elif numbers[1:].mean() >= 0.5 and not (fold(cell) in counts and _has_digit(cell)):
+        elif numbers[1:].mean() >= 0.5 and not (_has_digit(cell) and _recurs(cell, words)):
             unlike = np.inf
-        elif fold(cell) in counts:
+        elif _recurs(cell, below):
             alike += 1
-        elif len(counts) < len(below):
+        elif unlike < np.inf and len(counts := Counter(map(fold, below))) < len(below):
             settled = SETTLED <= len(below) == len(grid) - 1 and min(counts.values()) > 1
             unlike += np.inf if settled or _is_only(cell, grid, j) else 1
     return alike, unlike
+
+
+def _recurs(cell: str, below: list[str]) -> bool:
+    return fold(cell) in map(fold, set(below))
 
 
 def _has_digit(cell: str) -> bool:

@@ -62,13 +62,15 @@ def read_column(table: Table, whole: Field, rows: Ints, kind: Kind | None) -> Re
 
     column = read_labels(table, part, notes)
     all_differ = len(column.labels or ()) == filled > 1
-    cells = part.texts().filter(~gaps)
-    if 10 * matches(cells, DATE).sum() >= 9 * filled:
+    distinct, codes = part.coded
+    counts = np.bincount(codes[~gaps], minlength=len(distinct))
+    cells = distinct.filter(counts > 0)
+    if 10 * counts[matches(distinct, DATE)].sum() >= 9 * filled:
         return Reading(column, "date")
     if 2 * wordy < filled:
         notes.append(_cells_note("note.mostly_numbers", table, whole, rows[words]))
         return Reading(column, None, notes)
-    units = pc.extract_regex(pc.unique(cells), WITH_UNIT)
+    units = pc.extract_regex(cells, WITH_UNIT)
     if len(units) > 2 and not units.null_count and len(pc.unique(units.field("unit"))) == 1:
         notes.append(Note("note.unit", {"column": whole.name, "text": cells[0].as_py()}))
     return Reading(

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
-import pyarrow as pa
 
 from dtree_core.data.dataset import Column, Floats, Ints
 from dtree_core.data.notes import Note
@@ -82,11 +81,5 @@ def match_labels(table: Table, field: Field, labels: tuple[str, ...]) -> Floats:
 
 
 def _spellings(field: Field) -> tuple[list[str], Ints]:
-    """The distinct cells in order of first appearance, and each row's place among them."""
-    if isinstance(field.cells, np.ndarray):  # only the distinct numbers become text
-        coded = pa.array(field.cells + 0.0).dictionary_encode()  # adding 0 makes -0 into 0
-        distinct = Field(field.name, np.asarray(coded.dictionary)).texts()
-    else:
-        coded = field.cells.dictionary_encode()
-        distinct = coded.dictionary
-    return distinct.to_pylist(), np.asarray(coded.indices, dtype=np.intp)
+    distinct, codes = field.coded
+    return distinct.to_pylist(), codes.astype(np.intp)

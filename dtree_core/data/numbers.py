@@ -43,10 +43,10 @@ def read_numbers(table: Table, field: Field) -> Numbers:
     gaps = table.gaps(field)
     notes: list[Note] = []
     if isinstance(field.cells, np.ndarray):
-        values, words = field.cells, np.zeros_like(gaps)
+        values = np.where(gaps, np.nan, field.cells) if gaps.any() else field.cells
+        words = np.zeros_like(gaps)
     else:
-        cells = pc.if_else(gaps, None, field.cells) if gaps.any() else field.cells
-        values = _parse(table, field.name, cells, notes)
+        values = _parse(table, field, gaps, notes)
         words = np.isnan(values) & ~gaps
     if (infinite := np.isinf(values)).any():
         values = np.where(infinite, np.nan, values)
@@ -74,15 +74,16 @@ def _plain(table: Table, cells: Texts) -> Floats:
     return np.asarray(cells.cast(pa.float64()))
 
 
-def _parse(table: Table, name: str, cells: Texts, notes: list[Note]) -> Floats:
+def _parse(table: Table, field: Field, gaps: Bools, notes: list[Note]) -> Floats:
+    name = field.name
+    cells = pc.if_else(gaps, None, field.cells) if gaps.any() else field.cells
     with suppress(pa.ArrowInvalid):
         _plain(table, cells[:HEAD])  # a column of words fails sooner
         return _plain(table, cells)
-    coded = cells.fill_null("").dictionary_encode()
-    typed, codes = coded.dictionary, np.asarray(coded.indices)
+    typed, codes = field.coded
     bare = _bare(typed)
     fits = {mark: matches(bare, pattern) for mark, pattern in NUMBER.items()}
-    lead = int(fits["."][codes].sum() - fits[","][codes].sum())
+    lead = int(np.bincount(codes[~gaps], minlength=len(typed)) @ (1 * fits["."] - fits[","]))
     mark = "." if lead > 0 else "," if lead < 0 else table.decimal
     digits = pc.replace_substring_regex(bare, rf"[^\deE+\-{mark}]", "")
     digits = pc.if_else(fits[mark], pc.replace_substring(digits, mark, "."), None)
@@ -97,7 +98,7 @@ def _parse(table: Table, name: str, cells: Texts, notes: list[Note]) -> Floats:
     if len(units):
         signs = pc.unique(units.field("unit")).to_pylist()
         notes.append(Note("note.signs", {"column": name, "signs": signs}))
-    return values.take(codes)
+    return np.where(gaps, np.nan, values.take(codes))
 
 
 def _bare(texts: Texts) -> Texts:

@@ -246,6 +246,6 @@ def _markers(table: Table) -> list[str]:
     """The words and signs that were read as gaps."""
     found: set[str] = set()
     for field in table.fields:
-        if not isinstance(field.cells, np.ndarray):
-            found.update(field.cells.filter(table.gaps(field)).unique().to_pylist())
+        if len(rows := np.flatnonzero(table.gaps(field))):
+            found.update(field.take(rows).texts().unique().to_pylist())
     return sorted(found - {""})

@@ -47,7 +47,8 @@ class Spelling:
         if self.decimal not in (None, ".", ","):
             raise Refusal("refusal.reading_option", option="decimal", value=self.decimal)
         more, real = (
-            {x} if isinstance(x, str) else set(x) for x in (self.missing, self.not_missing)
+            {str(marker).strip() for marker in ([x] if isinstance(x, str | int | float) else x)}
+            for x in (self.missing, self.not_missing)
         )
         return replace(
             table,

@@ -1,5 +1,6 @@
 """A table as it was typed: named columns of cells, before any is given a type."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, TypeAlias
@@ -10,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dtree_core.data.dataset import Bools, Floats, Ints
+from dtree_core.data.limits import HEAD
 from dtree_core.data.notes import Note
 
 Texts: TypeAlias = pa.Array  # of trimmed strings, never null
@@ -40,9 +42,19 @@ class Field:
 
     @cached_property
     def ends_in_digits(self) -> bool:
-        """Whether every cell does. No gap marker does, and this is quicker than looking for one."""
-        last = pc.binary_slice(self.texts().cast(pa.binary()), -1, 2**31 - 1).view(pa.string())
-        return bool(pc.all(pc.ascii_is_decimal(last)).as_py())
+        """Whether every cell does. No word does, and this is quicker than looking for one."""
+        cells = self.texts().cast(pa.binary())
+        ends = (pc.binary_slice(part, -1, 2**31 - 1) for part in (cells[:HEAD], cells))
+        return all(pc.all(pc.ascii_is_decimal(end.view(pa.string()))).as_py() for end in ends)
+
+    @cached_property
+    def coded(self) -> tuple[Texts, Ints]:
+        """The distinct cells in order of first appearance, and each row's place among them."""
+        if isinstance(self.cells, np.ndarray):  # only the distinct numbers become text
+            coded = pa.array(self.cells + 0.0).dictionary_encode()  # adding 0 makes -0 into 0
+            return Field(self.name, np.asarray(coded.dictionary)).texts(), np.asarray(coded.indices)
+        coded = self.cells.dictionary_encode()
+        return coded.dictionary, np.asarray(coded.indices)
 
     def texts(self) -> Texts:
         if not isinstance(self.cells, np.ndarray):
@@ -85,14 +97,23 @@ class Table:
 
     def gaps(self, field: Field) -> Bools:
         """Which cells are missing. Beside a plus, a dash is a value."""
+        gaps = self._blanks(field)
+        if codes := [re.escape(marker) for marker in self.markers if marker[-1:].isdigit()]:
+            return gaps | matches(field.texts(), rf"(?:{'|'.join(codes)})(?:[.,]0+)?")  # as -999
+        return gaps
+
+    def _blanks(self, field: Field) -> Bools:
         if isinstance(field.cells, np.ndarray):
             return np.isnan(field.cells)
         if field.ends_in_digits:
             return np.zeros(len(field.cells), np.bool_)
-        gaps = among(field.cells, self.markers)
-        if gaps.any() and among(field.cells, PLUSES).any():
-            return among(field.cells, self.markers - DASHES)
-        return gaps
+        # Numbers seldom repeat, so it does not pay to find the distinct ones.
+        numeric = matches(field.cells[:HEAD], r".*\d").mean() > 0.5 if len(field.cells) else True
+        cells, rows = (field.cells, slice(None)) if numeric else field.coded
+        gaps = among(cells, self.markers)
+        if gaps.any() and among(cells, PLUSES).any():
+            gaps = among(cells, self.markers - DASHES)
+        return gaps[rows]
 
 
 def trim(texts: Texts) -> Texts:

@@ -13,6 +13,7 @@ ENCODINGS = (
     *("gb18030", "big5", "cp932", "cp949", "cp874"),
     *(f"cp{page}" for page in range(1250, 1259)),
 )
+GLANCE = 50_000  # how much of a file tells its format
 TEXT_FORMATS = {
     "HTML": r"<(?:!doctype html|html|table|meta)\b",
     "XML": r"<(?:\?xml|svg)\b",
@@ -24,7 +25,8 @@ TEXT_FORMATS = {
 def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, with every line ending in a bare line feed, and its encoding."""
     if encoding is None:
-        found = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)
+        enough = GLANCE if data.isascii() else MAX_BYTES
+        found = chardet.detect(data, max_bytes=enough, include_encodings=("ascii", *ENCODINGS))
         encoding = found["encoding"]
         if encoding is None:
             raise _not_text(found["mime_type"] or "")
@@ -33,9 +35,9 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     except (UnicodeError, LookupError):
         raise Refusal("refusal.encoding", encoding=encoding) from None
     if "\r" in text:
-        text = re.sub(r"\r\r\n|\r\n?", "\n", text)
+        text = re.sub(r"\r(?:\r?\n)?", "\n", text)
     for name, start in TEXT_FORMATS.items():
-        if re.match(start, text[:50_000].lstrip(), re.IGNORECASE):
+        if re.match(start, text[:GLANCE].lstrip(), re.IGNORECASE):
             raise Refusal("refusal.other_format", format=name)
     return text, encoding
 

@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from xml.parsers import expat
 
 import numpy as np
 import pyarrow as pa
@@ -26,6 +27,7 @@ ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how the files start
 ODS = b"mimetype"  # the name of an OpenDocument archive's first member
 MOST_CELLS = 25_000_000  # a sheet is held as one rectangle, empty cells and all
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+Range = tuple[tuple[int, int], tuple[int, int]]  # the row and column of two corners
 
 
 def is_workbook(data: bytes) -> bool:
@@ -48,10 +50,35 @@ def _check_archive(data: bytes) -> None:
                 for cell in _FILLED_CELL.finditer(archive.read(name)):
                     column, last = cell.groups()
                     letters.add(column)
-                rows, columns = int(last), max(map(_column_number, letters), default=0)
-                if rows * columns > MOST_CELLS:
-                    check_size(rows=rows - HEAD, columns=columns)
-                    raise Refusal("refusal.stray_cell", rows=rows, columns=columns)
+                _check_area(int(last), max(map(_column_number, letters), default=0))
+            elif name == "content.xml":
+                _check_ods(archive.read(name))
+
+
+def _check_area(rows: int, columns: int) -> None:
+    if rows * columns > MOST_CELLS:
+        check_size(rows=rows - HEAD, columns=columns)
+        raise Refusal("refusal.stray_cell", rows=rows, columns=columns)
+
+
+def _check_ods(content: bytes) -> None:
+    """A few bytes can repeat a row or a cell a million times."""
+    row = column = width = 0
+
+    def opened(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal row, column, width
+        if tag == "table:table":
+            row = width = 0
+        elif tag == "table:table-row":
+            row, column = row + int(attributes.get("table:number-rows-repeated", 1)), 0
+        elif tag.endswith("table-cell"):
+            column += int(attributes.get("table:number-columns-repeated", 1))
+            if any(name.startswith("office:") for name in attributes):  # it has a value
+                _check_area(row, width := max(width, column))
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = opened
+    parser.Parse(content, True)
 
 
 @contextmanager
@@ -60,7 +87,9 @@ def _opened(data: bytes) -> Iterator[CalamineWorkbook]:
         if data.startswith(ZIP):
             _check_archive(data)
         yield CalamineWorkbook.from_filelike(io.BytesIO(data))
-    except (CalamineError, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError):
+    except Refusal:
+        raise
+    except (CalamineError, zipfile.BadZipFile, zlib.error, expat.error, RuntimeError, ValueError):
         raise Refusal("refusal.not_workbook") from None
 
 
@@ -84,10 +113,12 @@ def read_sheet(data: bytes, wanted: str | None) -> tuple[Grid, str, tuple[str, .
         names = _names(book)
         if wanted is not None and wanted not in names:
             raise Refusal("refusal.no_sheet", sheet=wanted, sheets=names)
-        best = None
+        best, merges = None, not data.startswith(ODS, 30)  # the library finds none in ods
         for name in names if wanted is None else [wanted]:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
             grid = _grid(
-                book.get_sheet_by_name(name, load_merged_cells=not data.startswith(ODS, 30)),
+                sheet,
+                (merges and sheet.merged_cell_ranges) or [],
                 [Note("note.sheet", {"sheet": name})] if names[1:] else [],
             )
             if best is None or len(grid) > len(best[0]):
@@ -106,15 +137,11 @@ def _text(cell: object) -> str:
     return str(cell).upper() if isinstance(cell, bool) else str(cell)
 
 
-def _grid(sheet: CalamineSheet, notes: list[Note]) -> Grid:
+def _grid(sheet: CalamineSheet, ranges: list[Range], notes: list[Note]) -> Grid:
     check_size(rows=sheet.height - HEAD, columns=sheet.width)
     rows = sheet.to_python(skip_empty_area=False)
     # A cell that is merged down a column holds the value of each of its rows.
-    merged = [
-        (top, bottom, j)
-        for (top, j), (bottom, k) in sheet.merged_cell_ranges or ()
-        if j == k and top < bottom
-    ]
+    merged = [(top, bottom, j) for (top, j), (bottom, k) in ranges if j == k and top < bottom]
     for top, bottom, j in merged:
         for row in rows[top + 1 : bottom + 1]:
             row[j : j + 1] = rows[top][j : j + 1]

@@ -40,7 +40,7 @@ REFUSED = {
     "decimal commas in every row": (b"a,b\n1,5,y\n2,5,n\n", "line 2"),
     "a hole between spaces": (b"a b c\n1 2 y\n3   n\n4 5 y\n", "line 3"),
     "an image": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(20), "PNG"),
-    "an old workbook": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500), "not_workbook"),
+    "an old workbook": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500), "damaged"),
     "JSON": (b'[{"a": 1, "b": 2},\n{"a": 3, "b": 4}]', "JSON"),
     "a web page": (b"<!DOCTYPE html>\n<p>a,b</p>\n<p>1,2</p>", "HTML"),
     "too many columns": (b"a," * 1000 + b"a\n" + b"1," * 1000 + b"1\n", "1,001 columns"),

@@ -1,0 +1,53 @@
+"""The least XML that makes a workbook."""
+
+import io
+import zipfile
+
+OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+OASIS = "urn:oasis:names:tc:opendocument:xmlns"
+
+
+def archive(members: dict[str, str | bytes]) -> bytes:
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as packed:
+        for name, content in members.items():
+            packed.writestr(name, content)
+    return file.getvalue()
+
+
+def xlsx(cells: dict[str, str], merged: str = "") -> bytes:
+    """One sheet, from cells such as {"A1": "text"}."""
+    rows = "".join(
+        f'<row><c r="{place}" t="str"><v>{text}</v></c></row>' for place, text in cells.items()
+    )
+    merges = merged and f'<mergeCells><mergeCell ref="{merged}"/></mergeCells>'
+    link = '<Relationships><Relationship Id="r" Type="{}/{}" Target="{}"/></Relationships>'
+    return archive(
+        {
+            "_rels/.rels": link.format(OFFICE, "officeDocument", "xl/workbook.xml"),
+            "xl/_rels/workbook.xml.rels": link.format(OFFICE, "worksheet", "worksheets/s.xml"),
+            "xl/workbook.xml": f'<workbook xmlns:r="{OFFICE}"><sheets>'
+            '<sheet name="S" sheetId="1" r:id="r"/></sheets></workbook>',
+            "xl/worksheets/s.xml": f"<worksheet><sheetData>{rows}</sheetData>{merges}</worksheet>",
+        }
+    )
+
+
+def ods(*blocks: tuple[int, int, int | None]) -> bytes:
+    """One sheet of blocks, one under another: so many rows and columns of a number, or empty."""
+    rows = "".join(
+        f'<table:table-row table:number-rows-repeated="{height}">'
+        f'<table:table-cell table:number-columns-repeated="{width}"'
+        + ("" if value is None else f' office:value-type="float" office:value="{value}"')
+        + "/></table:table-row>"
+        for height, width, value in blocks
+    )
+    return archive(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest/>",
+            "content.xml": f'<office:document-content xmlns:office="{OASIS}:office:1.0" '
+            f'xmlns:table="{OASIS}:table:1.0"><table:table table:name="S">{rows}</table:table>'
+            "</office:document-content>",
+        }
+    )
