@@ -1,6 +1,8 @@
 """Data: was my table read correctly, and what am I predicting?"""
 
 from dataclasses import replace
+from functools import partial
+from secrets import token_hex
 
 import streamlit as st
 
@@ -27,7 +29,7 @@ with choices:
     intake(me)
     table_picker(me, labelled=True)
     target_picker(me, source, table.names, data.target.name)
-    if source.task or any(note.key.startswith("note.as_") for note in data.notes):
+    if source.task or not data.classes or any(name[-1:].isdigit() for name in data.classes):
         st.segmented_control(
             words("data.task"),
             ["classification", "regression"],
@@ -61,11 +63,13 @@ with sheet, st.container(key="sheet", gap="xsmall"):
         if original := me.upload and me.upload.original:
             st.button(words("data.undo"), on_click=setattr, args=(me, "offered", original))
         guesses(me, source, table, "guess.title")
+        # Streamlit tells large downloads apart by their type and only a sample of their bytes.
+        version = me.privately("download", me.lang, token_hex)
         st.download_button(
             words("data.download"),
-            lambda: to_csv(table),
+            partial(to_csv, table),  # a lambda would keep this whole run alive
             "table.csv",
-            "text/csv",
+            f"text/csv; version={version}",
             on_click="ignore",
         )
     with cells:

@@ -1,14 +1,15 @@
 """An upload lives in its visitor's memory, and only while they are there."""
 
+import asyncio
 import gc
-import threading
-import time
 from functools import cache
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit.runtime import Runtime
+from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SessionState
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from dtree_core.data.limits import MAX_BYTES
@@ -18,18 +19,22 @@ from dtree_core.data.limits import MAX_BYTES
 def protect() -> None:
     # The web server would otherwise write an upload of over 1 MB to a temporary file.
     MultiPartParser.spool_max_size = 2 * MAX_BYTES
-    threading.Thread(target=_sweep, daemon=True).start()
+    if Runtime.exists():  # on the server's own loop, no session is ever seen halfway through a move
+        Runtime.instance()._get_async_objs().eventloop.call_soon_threadsafe(_sweep, set())
 
 
-def _sweep() -> None:
-    """Streamlit drops a session some time after its visitor leaves, but only if it is asked."""
-    known: set[str] = set()
-    while Runtime.exists():
-        present = {info.session.id for info in Runtime.instance()._session_mgr.list_sessions()}
-        if known - present:
-            gc.collect()
-        known = present
-        time.sleep(max(st.get_option("server.disconnectedSessionTTL") / 8, 0.25))
+def _sweep(known: set[AppSession]) -> None:
+    """Empty each session that has expired. Streamlit would keep the last until another came."""
+    runtime = Runtime.instance()
+    present = {info.session for info in runtime._session_mgr.list_sessions()}
+    for session in known - present:
+        session.shutdown()  # which only marks its downloads for deletion
+        session._session_state = SessionState()  # clearing it would keep the widgets' callbacks
+    if known - present:
+        runtime.media_file_mgr.remove_orphaned_files()
+        gc.collect()
+    pause = max(st.get_option("server.disconnectedSessionTTL") / 8, 0.25)
+    asyncio.get_running_loop().call_later(pause, _sweep, present)
 
 
 def claim(file: UploadedFile) -> bytes:
