@@ -12,18 +12,22 @@ from dtree_core.explain import numbers
 from dtree_core.explain.words import Words
 
 
+def _first(labels: tuple[str, ...], n: int = 8) -> list[str]:
+    return [*labels[:n], *["…"] * (len(labels) > n)]
+
+
 def _facts(column: Column, recipe: Recipe | None, data: Dataset, words: Words) -> list[str]:
     """Its type, its values, and its gaps."""
     known, labels = column.values[~np.isnan(column.values)], column.labels
     if labels is not None:
         kind = words("reading.categories", n=len(labels))
-        values = words.join([*labels[:8], *["…"] * (len(labels) > 8)])
+        values = words.join(_first(labels))
     else:
         kind = words("reading.numbers")
         ends = [numbers.value(end(known)) for end in (np.min, np.max) if len(known)]
         values = " … ".join(ends)
     if isinstance(recipe, Ordered):
-        kind, values = words("use.ordinal"), " < ".join(labels or ())
+        kind, values = words("use.ordinal"), " < ".join(_first(labels or (), 20))
     elif isinstance(recipe, Bins):
         bins = recipe.learn(column, data)[0][0].labels or ()
         kind, values = words("reading.bins", n=len(bins)), " ".join(bins)
@@ -37,8 +41,9 @@ def target_summary(data: Dataset, words: Words) -> str:
     if not data.classes:
         return _facts(data.target, None, data, words)[1]
     counts = np.bincount(data.target.values.astype(np.intp), minlength=len(data.classes)).tolist()
+    digits = any(label[:1].isdigit() for label in data.classes)  # "2 1, 2 0" would be unreadable
     return words.join(
-        words("node.class_count", n=n, label=label)
+        words("data.class_count" if digits else "node.class_count", n=n, label=label)
         for n, label in zip(counts, data.classes, strict=True)
     )
 

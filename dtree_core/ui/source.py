@@ -1,10 +1,15 @@
 """A visitor's table, and everything that they have said about how to read it."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from dtree_core.data.dataset import Dataset
+import numpy as np
+import pandas as pd
+
+from dtree_core.data.dataset import Column, Dataset
 from dtree_core.data.prepare import prepare
 from dtree_core.data.reader import Layout, Spelling, parse
 from dtree_core.data.recipes import Bins, Ordered, TargetEncoded
@@ -75,7 +80,8 @@ class Source:
             name: use.kind for name, use in uses.items()
         }
         options |= {
-            "ignore": [name for name in names if name not in {*on, data.target.name}],
+            # An ID that is left to the guess still names the rows.
+            "ignore": list(guessed - on if on else set(names) - {data.target.name}),
             "numeric": [name for name, kind in kinds.items() if kind == "numeric"],
             "categorical": [
                 name for name, kind in kinds.items() if kind in ("categorical", "ordinal")
@@ -85,7 +91,7 @@ class Source:
         }
         data = prepare(table, **options)
         orders = {
-            column.name: _completed(uses[column.name].order, column.labels or ())
+            column.name: _completed(uses[column.name].order, column)
             for column in data.features
             if kinds.get(column.name) == "ordinal"
         }
@@ -111,12 +117,38 @@ class Source:
             tuple(uses),
         )
 
+    def spelled_out(self, table: Table, data: Dataset) -> "Source":
+        """With orders by value, so that they outlast a change to a sample's rows."""
+        if isinstance(self.table, Upload):
+            return self
+        labels = {table.names.index(c.name): as_met(c) for c in data.features}
+        uses = (
+            use._replace(order=tuple(chosen(use.order, labels.get(use.column, ()))))
+            for use in self.uses
+        )
+        return replace(self, uses=tuple(uses))
+
     def using(self, use: Use) -> "Source":
         others = (other for other in self.uses if other.column != use.column)
         return replace(self, uses=(*others, use))
 
 
-def _completed(order: tuple[str | int, ...], labels: tuple[str, ...]) -> list[str]:
-    """The values that have been put in order, and then the others as they come."""
-    first = [labels[label] if isinstance(label, int) else label for label in order]
-    return list(dict.fromkeys([*filter(labels.__contains__, first), *labels]))
+def as_met(column: Column) -> list[str]:
+    """A column's labels in order of first appearance, whatever order they have been given."""
+    codes = pd.unique(column.values[~np.isnan(column.values)])
+    return [column.labels[int(code)] for code in codes] if column.labels else []
+
+
+def _completed(order: tuple[str | int, ...], column: Column) -> list[str]:
+    """The values that have been put in order, then the others: by number, or as they come."""
+    labels = column.labels or ()
+    rest = list(labels)
+    with suppress(ValueError):
+        rest = sorted(labels, key=float)
+    return list(dict.fromkeys([*chosen(order, labels), *rest]))
+
+
+def chosen(order: tuple[str | int, ...], labels: Sequence[str]) -> list[str]:
+    """The values of an order that the column still has."""
+    known: dict[str | int, str] = {k: x for i, x in enumerate(labels) for k in (i, x)}
+    return [known[label] for label in order if label in known]

@@ -7,7 +7,7 @@ import streamlit as st
 
 from dtree_core.data.dataset import Column
 from dtree_core.data.recipes import MOST_BINS
-from dtree_core.ui.source import USES, Use
+from dtree_core.ui.source import USES, Use, as_met, chosen
 from dtree_core.ui.visit import Visit
 from dtree_core.ui.widgets import bound
 
@@ -51,23 +51,17 @@ def _details(me: Visit, use: Use, column: Column, key: str) -> None:
         )
     elif use.kind == "ordinal" and column.labels:
         # A sample's values go by their places in the table, which are the same in any language.
-        first = [
-            column.labels[int(code)]
-            for code in dict.fromkeys(column.values[~np.isnan(column.values)].tolist())
-        ]
-        picked = [first[label] if isinstance(label, int) else label for label in use.order]
+        first = as_met(column)[:MOST_ORDERED]
 
         def order(labels: list[str]) -> None:
             say(use._replace(order=tuple(map(first.index, labels) if me.sample else labels)))
 
         st.multiselect(
             words("column.order"),
-            first[:MOST_ORDERED],
+            first,
             placeholder=words("column.order_hint"),
             select_all=False,
-            **bound(
-                f"order-{key}", [label for label in picked if label in first[:MOST_ORDERED]], order
-            ),
+            **bound(f"order-{key}", chosen(use.order, first), order),
         )
 
 

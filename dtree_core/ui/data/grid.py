@@ -11,6 +11,7 @@ from dtree_core.data.table import Table
 from dtree_core.draw.table import table_html
 from dtree_core.ui.source import Source, Upload
 from dtree_core.ui.visit import Visit
+from dtree_core.ui.widgets import bound
 
 MOST_CELLS, MOST_ROWS = 6000, 200
 
@@ -24,14 +25,21 @@ def pager(me: Visit) -> int:
     if len(me.table) <= (size := page_size(me.table)):
         return 0
     starts = range(0, len(me.table), size)
+    # Kept apart from the widget, which is lost when the screen or the number of pages changes.
+    names, page = st.session_state.get("page", (None, 1))
+    page = min(page, len(starts)) if names == me.table.names else 1
+
+    def turn(page: int) -> None:
+        st.session_state["page"] = me.table.names, page
+
     st.caption(me.words("data.page", n=len(starts)), width="content")
-    page = st.number_input(
+    st.number_input(
         me.words("data.page", n=len(starts)),
         1,
         len(starts),
         label_visibility="collapsed",
         width=130,
-        key=f"page-{len(starts)}",
+        **bound(f"page-{len(starts)}", page, turn),
     )
     return starts[page - 1]
 
@@ -88,8 +96,10 @@ def editor(me: Visit, start: int) -> None:
         if isinstance(was.table, Upload) and was.table.original:
             session.latest = upload = replace(was.table, content=table)
         else:
-            session.latest = upload = Upload(me.words("data.edited", title=me.title), table, was)
-        me.offered = replace(was, table=upload)
+            # A copy, so that these edits do not replace earlier ones of the same original.
+            title = me.words("data.edited", title=me.title)
+            session.latest = upload = Upload(title, table, replace(was))
+        me.offered = replace(was.spelled_out(me.table, me.data), table=upload)
 
     st.data_editor(
         pd.DataFrame(rows, columns=places, dtype=object),
@@ -97,7 +107,7 @@ def editor(me: Visit, start: int) -> None:
             j: st.column_config.TextColumn(name) for j, name in zip(places, base.names, strict=True)
         },
         num_rows="dynamic",
-        height=400,
+        height=min(440, 35 * (len(rows) + 5)),
         placeholder="",
         key=key,
         on_change=edited,

@@ -11,7 +11,7 @@ import streamlit as st
 
 from dtree_core.data.delimited import SEPARATORS
 from dtree_core.data.notes import Refusal
-from dtree_core.data.table import GAPS, Table
+from dtree_core.data.table import GAPS, Table, excerpt
 from dtree_core.data.text import ENCODINGS
 from dtree_core.data.workbook import is_workbook, sheet_names
 from dtree_core.ui.source import Source, Upload
@@ -24,22 +24,21 @@ _SIGNS = dict(
 
 
 class _Guesses:
-    def __init__(self, me: Visit, source: Source, table: Table | None) -> None:
+    def __init__(self, me: Visit, source: Source, table: Table | None, label: str) -> None:
         self.me, self.words, self.source, self.table = me, me.words, source, table
-        self.name = f"{id(source.table)}-{table is None}"
+        self.name = f"{label}-{id(source.table)}"
 
     def _layout(self, name: str, value: object) -> None:
-        """The columns may now be others, so what was said about them no longer holds."""
+        """What was said about the columns holds only if there are as many, in the same sheet."""
         change: dict[str, Any] = {name: value} | ({"header": None} if name == "sheet" else {})
-        source = self.source
-        moved = Source(
-            source.table, layout=replace(source.layout, **change), spelling=source.spelling
+        source = replace(self.source, layout=replace(self.source.layout, **change))
+        self.me.offered = bare = Source(
+            source.table, layout=source.layout, spelling=source.spelling
         )
-        self.me.offered = (
-            replace(source, layout=moved.layout)
-            if name == "encoding" and not source.uses
-            else moved
-        )
+        if source != bare and self.table and name != "sheet":
+            with suppress(Refusal):
+                if len(source.cells(self.me.lang).names) == len(self.table.names):
+                    self.me.offered = source
 
     def _spelling(self, name: str, value: object) -> None:
         change: dict[str, Any] = {name: value}
@@ -125,7 +124,7 @@ def guesses(me: Visit, source: Source, table: Table | None, label: str) -> None:
             st.popover(me.words(label), key=label.replace(".", "-")),
             st.container(horizontal=True, width=640, key=f"{label[6:]}-grid"),
         ):
-            controls = _Guesses(me, source, table)
+            controls = _Guesses(me, source, table, label[6:])
             if isinstance(source.table.content, bytes):
                 controls.layout(source.table.content)
             controls.spelling()
@@ -142,7 +141,7 @@ def target_picker(me: Visit, source: Source, names: Sequence[str], target: str |
         me.offered = replace(source, target=place, task=None, columns=columns, weight=weight)
 
     st.selectbox(
-        me.words("data.target"),
+        me.words("data.target") if target else me.words("data.target_of_refused"),
         range(len(names)),
         index=None if target is None else 0,
         format_func=names.__getitem__,
@@ -160,8 +159,12 @@ def refusal(me: Visit) -> None:
     if not me.refused:
         return
     source, note = me.refused
-    st.error(literal(f"{me.words.note(note)} {me.words('app.unchanged')}"))
-    if source.table is me.source.table:
+    text = me.words.note(note)
+    if isinstance(source.table, Upload) and source.table is not me.source.table:
+        text = me.words("list.labelled", label=excerpt(source.table.name), text=text)
+    st.error(literal(me.words("data.refused", why=text, rest=me.words("app.unchanged"))))
+    if (source.table, source.layout) == (me.source.table, me.source.layout):
+        me.refused = None  # the controls on screen can mend it
         return
     table = None
     with suppress(Refusal):

@@ -1,0 +1,187 @@
+"""The Data screen: text stays text, nothing is lost, and an upload stays in memory."""
+
+import csv
+import io
+import sys
+import time
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.browser.server import ROOT, serve
+from tests.browser.visitor import Visitor
+
+AWKWARD = [
+    "\"q\" 'r' <b>bold</b> &amp;",
+    "$x^2$ \\frac{a}{b} {0}",
+    "*star* | `tick` :smile:",
+    "🌳 مرحبا",
+    "two\nlines",
+    "w" * 200,
+    "=1+1",
+]
+NAME, TARGET = "<b>bold</b> $x^2$ *star* {0}\\", "=<b>bold</b>&|"
+MARKUP = "b:text-is('bold'), em:text-is('star'), code:text-is('tick'), .katex"
+# The app, telling whenever it opens a file to write, and how many uploads it holds when asked.
+WATCHED = """
+import gc, os, sys, threading, time
+from pathlib import Path
+from streamlit.web.cli import main
+
+OWN = ("Upload", "MemoryFile")  # the second is a download
+
+def audit(event, args):
+    if event == "open" and args[2] & (os.O_WRONLY | os.O_RDWR) and ".pyc" not in str(args[0]):
+        print("Writing", args[0])
+
+def count(question=Path(sys.argv[1])):
+    while True:
+        if question.exists():
+            print("Held:", sum(type(x).__name__ in OWN for x in gc.get_objects()))
+            question.unlink()
+        time.sleep(0.05)
+
+sys.addaudithook(audit)
+threading.Thread(target=count, daemon=True).start()
+main(["run", "--server.headless=true", sys.argv[2]])
+"""
+
+
+def send(me, rows, name="table.csv"):
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    me.upload({"name": name, "mimeType": "text/csv", "buffer": text.getvalue().encode()})
+
+
+def target_is(me, name):
+    expect(me.page.locator("th.target")).to_have_text(name)
+
+
+def press(me, name):
+    me.page.get_by_role("button", name=name).click()
+
+
+def go(me, screen):
+    me.page.get_by_role("link", name=screen, exact=True).click()
+
+
+def downloaded(me, button="Download"):
+    with me.page.expect_download() as download:
+        press(me, button)
+    return list(csv.reader(io.StringIO(Path(download.value.path()).read_text("utf-8-sig"))))
+
+
+def type_in_first_row(me, text):
+    """In the grid's last column."""
+    grid = me.page.get_by_test_id("stDataFrame")
+    expect(grid.locator("[role=gridcell]").first).to_be_attached()
+    grid.click(position={"x": grid.bounding_box()["width"] - 60, "y": 50})
+    expect(grid.locator("[role=gridcell][aria-selected=true]")).to_be_attached()
+    me.press("Enter")
+    me.page.locator("#portal textarea").fill(text)
+    me.press("Enter")
+
+
+def test_awkward_text_stays_text_everywhere(visit):
+    me = visit("/data")
+    page, markup = me.page, me.page.locator(MARKUP)
+    send(me, [[NAME, TARGET], *[[text, text] for text in AWKWARD * 3]], "<b>bold *star*.csv")
+    target_is(me, TARGET)
+    expect(page.locator(".sheet tbody td.target")).to_have_text(AWKWARD * 3)
+    expect(page.locator(".sheet tbody td.target").nth(5)).to_have_attribute("title", "w" * 200)
+    expect(page.locator(".balance bdi")).to_have_text(AWKWARD)
+    expect(page.locator(".notes")).to_contain_text(f"“{NAME}” alone gives away")
+    expect(page.get_by_role("combobox", name="Column to predict")).to_have_value(TARGET)
+    me.choose("Use it as", "Numbers")
+    alert = page.get_by_test_id("stAlert")
+    expect(alert).to_contain_text("has to be numbers")
+    said = alert.inner_text().replace("\u2060", "")
+    assert NAME in said and AWKWARD[0] in said
+    expect(markup).to_have_count(0)
+    safe = [*AWKWARD[:-1], "'=1+1"]
+    assert downloaded(me) == [[NAME, f"'{TARGET}"], *[[text, text] for text in safe * 3]]
+
+    me.grow()
+    expect(me(".legend bdi")).to_have_text(AWKWARD)
+    expect(me(".board bdi")).to_have_text([NAME])
+    for step in range(1, 4):
+        me.press("ArrowRight")
+        me.at(step)
+        if step == 1:
+            expect(me(".working:visible")).to_contain_text(AWKWARD[3])
+        expect(markup).to_have_count(0)
+    expect(me(".node").first).to_contain_text("<b>bold</b>")
+    go(me, "Prune")
+    expect(page.locator(".js-plotly-plot")).to_contain_text("Leaves")
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    me.switch("Importance")
+    expect(page.locator(".js-plotly-plot")).to_contain_text("<b>bold</b>")
+    expect(markup).to_have_count(0)
+
+
+def test_an_edit_on_a_later_page_outlasts_a_refusal_and_reaches_grow(visit):
+    me = visit("/data")
+    page, rows = me.page, [[str(i % 7), "ab"[i % 2]] for i in range(400)]
+    send(me, [["x", "kind"], *rows])
+    target_is(me, "kind")
+    me.choose("Use it as", "Bins of equal width")
+    expect(page.locator(".about")).to_contain_text("4 bins")
+    page.get_by_role("spinbutton", name="Page").fill("2")
+    me.press("Enter")
+    expect(page.locator(".sheet tbody .line").first).to_have_text("202")
+    page.get_by_text("Edit", exact=True).click()
+    type_in_first_row(me, "new")
+    expect(page.locator(".balance bdi")).to_have_text(["a", "b", "new"])
+    page.get_by_test_id("stDataFrame").hover()
+    press(me, "Add row")
+    expect(page.get_by_role("spinbutton", name="Page (1 to 3)")).to_have_value("2")
+
+    send(me, [["a", "b"], [1, "y"], [2, "n", "extra"], [3, "y"]], "ragged.csv")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("3 cells on line 3")
+    me.grow()
+    expect(me(".legend bdi")).to_have_text(["a", "b", "new"])
+    go(me, "Data")
+    expect(page.get_by_role("spinbutton", name="Page")).to_have_value("2")
+    me.switch("中文")
+    expect(page.get_by_role("combobox", name="用作")).to_have_value("等宽分箱")
+    rows[200][1] = "new"
+    assert downloaded(me, "下载") == [["x", "kind"], *rows, ["", ""]]
+
+
+def test_a_reading_that_is_refused_for_its_target_can_be_mended(visit):
+    me = visit("/data")
+    lines = ["a;b,c;d", *(f"{i % 3};p,{i % 2};n{i}" for i in range(120))]
+    me.upload({"name": "t.csv", "mimeType": "text/csv", "buffer": "\n".join(lines).encode()})
+    expect(me.page.get_by_test_id("stAlert")).to_contain_text("120 classes")
+    me.page.get_by_role("combobox", name="Predict another").click()
+    me.page.get_by_role("option").first.click()
+    expect(me.page.locator(".sheet tbody tr")).to_have_count(120)
+    press(me, "How it is read")
+    me.choose("Separator", "Bar")
+    expect(me.page.get_by_test_id("stAlert")).to_contain_text("120 classes")
+    expect(me.page.get_by_role("combobox", name="Predict another")).to_be_attached()
+
+
+def test_a_large_upload_never_touches_the_disk_and_is_freed_after_its_visitor(browser, tmp_path):
+    question = tmp_path / "question"
+
+    def held():
+        question.touch()
+        while question.exists():
+            time.sleep(0.05)
+        return int(server.output.rpartition("Held:")[2].split()[0])
+
+    command = (sys.executable, "-c", WATCHED, question, ROOT / "app.py")
+    with serve(*command, STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="1") as server:
+        with Visitor(browser, server).open("/data") as me:
+            before = len(server.output)
+            send(me, [["x", "Secret"], *[[i % 7, "ab"[i % 2] * 50] for i in range(50_000)]])
+            target_is(me, "Secret")
+            assert len(downloaded(me)) == 50_001
+            assert held() > 0
+        deadline = time.monotonic() + 15
+        while held():
+            assert time.monotonic() < deadline
+            time.sleep(0.3)
+        assert "Writing" not in server.output[before:]
+        assert "Secret" not in server.output
