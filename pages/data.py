@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from secrets import token_hex
 
 import streamlit as st
 
@@ -16,7 +15,7 @@ from dtree_core.ui.data.intake import intake
 from dtree_core.ui.link import write_link
 from dtree_core.ui.shell import open_screen, page
 from dtree_core.ui.toolbar import credit, table_picker
-from dtree_core.ui.widgets import bound, progress, show_refusal
+from dtree_core.ui.widgets import bound, download, progress, show_refusal
 
 me = open_screen("data")
 style()
@@ -49,11 +48,13 @@ with choices:
     credit(me)
 
 with sheet, st.container(key="sheet", gap="xsmall"):
-    refusal(me)
-    show_refusal()
+    with st.container():  # a message that comes or goes must not move the grid to a new place
+        refusal(me)
+        show_refusal()
     column_controls(me)
-    if data.notes:
-        st.html(render("notes.html", notes=map(words.note, data.notes)))
+    with st.container():
+        if data.notes:
+            st.html(render("notes.html", notes=map(words.note, data.notes)))
     cells = st.container(key="cells")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(words("reading.size", n=len(table), columns=len(table.names)), width="content")
@@ -63,15 +64,7 @@ with sheet, st.container(key="sheet", gap="xsmall"):
         if original := me.upload and me.upload.original:
             st.button(words("data.undo"), on_click=setattr, args=(me, "offered", original))
         guesses(me, source, table, "guess.title")
-        # Streamlit tells large downloads apart by their type and only a sample of their bytes.
-        version = me.privately("download", me.lang, token_hex)
-        st.download_button(
-            words("data.download"),
-            partial(to_csv, table),  # a lambda would keep this whole run alive
-            "table.csv",
-            f"text/csv; version={version}",
-            on_click="ignore",
-        )
+        download(words("data.download"), partial(to_csv, table), "table.csv")
     with cells:
         (grid.editor if editing else grid.view)(me, start)
 

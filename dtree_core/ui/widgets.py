@@ -1,9 +1,11 @@
 """Streamlit's widgets, tied to the visit, and safe for users' text."""
 
+import mimetypes
 import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from secrets import token_hex
 from typing import Any
 
 import plotly.graph_objects as go
@@ -72,6 +74,16 @@ def progress(key: str) -> Iterator[Callable[[float], None]]:
         finally:
             finished = True
         place.empty()
+
+
+def download(label: str, content: Callable[[], bytes | str], name: str, **look: Any) -> None:
+    """A file that is made only when it is asked for."""
+    # Streamlit tells large files apart by their type and only a sample of their bytes, so two
+    # visitors' files could be taken for one.
+    kind = f"{mimetypes.guess_type(name)[0] or 'text/plain'}; version={token_hex()}"
+    st.download_button(
+        label, content, name, kind, key=f"download-{name}", on_click="ignore", **look
+    )
 
 
 def chart(figure: go.Figure, key: str, clicked: Callable[[], None] | None = None) -> None:

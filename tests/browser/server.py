@@ -46,6 +46,7 @@ def serve(*command: str | Path, **variables: str) -> Iterator[Server]:
             k: v for k, v in os.environ.items() if not k.startswith(("STREAMLIT_", "PYTHONPATH"))
         }
         env |= {"HOME": home, "USERPROFILE": home, "PYTHONUNBUFFERED": "1"}
+        env |= {} if command else {"PYTHONPATH": str(ROOT)}  # this checkout, whichever is installed
         env |= {"STREAMLIT_SERVER_PORT": str(port), **variables}
         with server.log.open("w") as log:
             streams = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}

@@ -85,8 +85,10 @@ def test_markup_in_a_table_stays_text(visit):
     me = visit("/data")
     markup = me.page.locator("b:text-is('new'), b:text-is('pick'), em:text-is('low'), .katex")
     me.upload(path)
-    expect(me.page.locator(".table-view th")).to_have_text(header)
-    expect(me.page.locator(".table-view tbody td")).to_have_text([c for row in rows for c in row])
+    expect(me.page.locator(".table-view th:not(.line)")).to_have_text(header)
+    expect(me.page.locator(".table-view tbody td:not(.line)")).to_have_text(
+        [c for row in rows for c in row]
+    )
     expect(markup).to_have_count(0)
     me.grow()
     expect(me(".legend bdi")).to_have_text(list(dict.fromkeys(row[-1] for row in rows)))
