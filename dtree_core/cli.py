@@ -291,6 +291,11 @@ def export(table: str, lang: str, format: str, output: str | None, **options: An
 
     with _speaking(lang) as words:
         if table.lower().endswith(".json"):
+            given = (
+                name for name, x in options.items() if x not in (None, (), {}) and x is not False
+            )
+            if name := next(given, None):
+                raise Refusal("export.already_grown", option=f"--{name.replace('_', '-')}")
             model = load(table, lang)
         else:
             model = api.fit(_load(table, options, words)[1], lang=lang, **options)

@@ -23,7 +23,6 @@ from dtree_core.data.reader import Readable, read_table
 from dtree_core.data.table import Table
 from dtree_core.explain import rules
 from dtree_core.explain.names import Names
-from dtree_core.explain.summary import alpha_text
 from dtree_core.explain.text import tree_lines
 from dtree_core.explain.words import LANGUAGES, Words
 from dtree_core.export import files, saved
@@ -70,15 +69,13 @@ class Model:
     @property
     def ccp_alpha(self) -> float | None:
         """The α that it was pruned at: as given, or as cross-validation chose it."""
-        learning = self.fitted.learning
-        if not learning or learning.chosen is None:
-            return self.tree.algorithm.pruning.alpha
-        return float(alpha_text(learning.path.stages, learning.chosen))
+        chosen = saved.chosen_alpha(self.fitted)
+        return self.tree.algorithm.pruning.alpha if chosen is None else chosen
 
     @property
     def scores(self) -> dict[str, float]:
         """Accuracy, or root mean squared error, on the training rows and any that are held out."""
-        roles = self.fitted.learning.study.roles if self.fitted.learning else {}
+        roles = self.fitted.roles and self.fitted.roles | {"training": self.tree.data}
         return {
             role: float(score(mean_loss(self.tree, rows), bool(self.classes)))
             for role, rows in roles.items()
@@ -137,10 +134,9 @@ class Model:
     def flip(self, row: Readable | Row) -> dict[str, object]:
         """New values for the fewest columns that change a row's prediction; none if none do."""
         found, changes = smallest_flip(self.tree, self._first(row)), dict[str, object]()
-        for place, _, value in found.changes if found else ():
-            column = self.tree.data.features[place]
-            names = column.labels or column.levels
-            changes[column.name] = names[int(value)] if names else value
+        for place, _, _, value in found.changes if found else ():
+            column = self.fitted.template.features[place]
+            changes[column.name] = column.labels[int(value)] if column.labels else value
         return changes
 
     def rules(self) -> list[str]:
@@ -154,7 +150,8 @@ class Model:
     def permutation_importance(self, table: Readable, seed: int = 0) -> dict[str, float]:
         """How much the error rate, or mean squared error, rises when a column is shuffled."""
         rises = quality.permutation_importance(self.tree, self._labelled(table), seed)
-        return dict(zip(self.columns, rises.mean(1).tolist(), strict=True))
+        names = [column.name for column in self.fitted.template.features]
+        return dict(zip(names, rises.mean(1).tolist(), strict=True))
 
     def shap(self, table: Readable | Row) -> tuple[Floats, Floats]:
         """SHAP values [row, column, class], and their base. Regression has no class axis."""
@@ -169,7 +166,7 @@ class Model:
         with in_words(self.lang):
             if (positive is not None or threshold is not None) and positive not in classes:
                 raise Refusal("option.choice", name="positive", value=positive, known=classes)
-        place = classes.index(positive) if positive else 0
+        place = 0 if positive is None else classes.index(positive)
         judged = quality.Judgement(
             self.tree, data, self.tree.predict(data.features), place, threshold
         )
@@ -188,6 +185,7 @@ class Model:
         with self._reading(table) as (read, _):
             notes: list[Note] = []
             features, new = self.fitted.features(read, notes), self.fitted.labelled(read)
+        training = self.fitted.roles.get("training")
         gains = drift.gains(self.tree, new) if new else {}
         nodes = [
             {
@@ -195,14 +193,14 @@ class Model:
                 **share._asdict(),
                 "gain": gains.get(node),
             }
-            for node, share in drift.shares(self.tree, features).items()
+            for node, share in drift.shares(self.tree, features, training).items()
         ]
         unseen = {
             note.args["column"]: note.args["texts"] for note in notes if note.key == "note.unseen"
         }
         result: dict[str, Any] = {"nodes": pd.DataFrame(nodes), "unseen": unseen}
         if new:
-            shadow = drift.shadow(self.tree, self.fitted.roles.get("training"), new)
+            shadow = drift.shadow(self.tree, training, new)
             result |= {
                 "disagreement": shadow.rate,
                 "chance": shadow.chance,

@@ -16,7 +16,7 @@ from dtree_core.trees.tree import Node, Tree
 
 LIMIT = 0.15  # the disagreement above which there is an alert
 FALSE_ALARMS = 0.01  # the chance that any node of a tree is marked though nothing has changed
-DEALS = 8  # of the pooled rows, to see how much trees disagree by chance
+DEALS = 8  # of the training rows, to see how much trees disagree by chance
 FAR = 0.5  # standard deviations of the target: regression trees this far apart disagree
 
 
@@ -26,11 +26,23 @@ class Share(NamedTuple):
     real: bool  # more than chance would give
 
 
-def shares(tree: Tree, features: Sequence[Column]) -> dict[Node, Share]:
-    """Each node's share of the training rows and of the new ones, with a two-proportion test."""
-    nodes, m, n = list(tree.root.walk()), tree.root.size, len(features[0].values)
+def _reach(tree: Tree, features: Sequence[Column]) -> Floats:
     reached = {node: rows.shares.sum() for node, rows, _ in tree.visit(features)}
-    then, now = np.array([(node.size / m, reached.get(node, 0.0) / n) for node in nodes]).T
+    return np.array([reached.get(node, 0.0) for node in tree.root.walk()])
+
+
+def shares(
+    tree: Tree, features: Sequence[Column], training: Dataset | None = None
+) -> dict[Node, Share]:
+    """Each node's share of the training rows and of the new ones, with a two-proportion test.
+
+    The training rows are sent down as the new ones are, since growth may have dropped some, or
+    encoded them from other folds.
+    """
+    nodes, n = list(tree.root.walk()), len(features[0].values)
+    sizes = _reach(tree, training.features) if training else np.array([x.size for x in nodes])
+    m = sizes[0]
+    then, now = sizes / m, _reach(tree, features) / n
     # The arcsine makes the spread the same for all shares; half a row is allowed for rounding.
     nearer = now + np.clip(then - now, -0.5 / n, 0.5 / n)
     gap = 2 * abs(np.arcsin(np.sqrt(nearer.clip(0, 1))) - np.arcsin(np.sqrt(then.clip(0, 1))))
@@ -41,7 +53,7 @@ def shares(tree: Tree, features: Sequence[Column]) -> dict[Node, Share]:
 def gains(tree: Tree, data: Dataset) -> dict[Node, float]:
     """The gain of each split that some of the rows reach, on those rows."""
     features, y, found = tree.prepared(data.features), data.target.values, {}
-    for node, rows, _ in tree.visit(features):
+    for node, rows, _ in tree.visit(data.features):
         if node.split:
             found[node] = _gain(tree, node, features, y, Rows(rows.at, rows.weights(data.weights)))
     return found
@@ -82,41 +94,25 @@ def _disagreement(tree: Tree, new: Dataset) -> float:
     return float(np.mean(abs(old - fresh) > FAR * np.sqrt(tree.root.tally[2] / tree.root.weight)))
 
 
-def _pooled(old: Dataset, new: Dataset) -> Dataset:
-    def both(a: Column, b: Column) -> Column:
-        return replace(a, values=np.concatenate([a.values, b.values]))
-
-    features, target = tuple(map(both, old.features, new.features)), both(old.target, new.target)
-    weights = (
-        None
-        if old.weights is None
-        else np.append(old.weights, np.full(len(new), old.weights.mean()))
-    )
-    return replace(
-        old,
-        features=features,
-        target=target,
-        row_names=Column("#", 0 * target.values),
-        weights=weights,
-    )
-
-
 def shadow(
     tree: Tree, training: Dataset | None, new: Dataset, progress: Progress | None = None
 ) -> Shadow:
-    """Two trees disagree even when nothing has changed. Dealing the rows afresh shows how much."""
+    """Two trees disagree even when nothing has changed. Two parts of the old rows show how much.
+
+    The parts are no larger than the real sets of rows, so this errs on the side of no alarm.
+    """
     try:
         rate = _disagreement(tree, new)
     except Refusal:  # too few rows for the pruning
         return Shadow(np.nan, np.nan, len(new))
-    if not training:
+    if not training or len(training) < 2:
         return Shadow(rate, np.nan, len(new))
-    pool, random, rates = _pooled(training, new), np.random.default_rng(0), []
+    random, rates, n = np.random.default_rng(0), [], min(len(new), len(training) // 2)
     for deal in range(DEALS):
-        later, earlier = np.split(random.permutation(len(pool)), [len(new)])
+        later, earlier = np.split(random.permutation(len(training)), [n])
         try:
             rates.append(
-                _disagreement(regrow(pool.take(earlier), tree.algorithm), pool.take(later))
+                _disagreement(regrow(training.take(earlier), tree.algorithm), training.take(later))
             )
         except Refusal:
             rates.append(1.0)

@@ -1,15 +1,15 @@
 """A finished tree, with all that is known of how it was made."""
 
-import operator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from dtree_core.analysis.holdout import split_rows
+from dtree_core.analysis.holdout import split_rows, weighed_like
 from dtree_core.analysis.learning import Learning
 from dtree_core.data.dataset import Column, Dataset
 from dtree_core.data.notes import Note, Refusal
-from dtree_core.data.prepare import encode
+from dtree_core.data.prepare import encode, prepare
+from dtree_core.data.recipes import Ordered
 from dtree_core.data.table import Table
 from dtree_core.trees.options import Options
 from dtree_core.trees.preparation import prepare_rows
@@ -18,7 +18,7 @@ from dtree_core.trees.tree import Tree
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
-    """A tree opened from a file has no `learning`, and its `tree.data` has no rows."""
+    """A tree opened from a file has no `learning`, and has rows only if its table was saved."""
 
     tree: Tree
     options: Options
@@ -26,6 +26,7 @@ class Fitted:
     table: Table | None = None
     learning: Learning | None = None
     roles: dict[str, Dataset] = field(default_factory=dict)  # raw rows, by what they were for
+    alpha: float | None = None  # that cross-validation chose, as a saved file records it
 
     @classmethod
     def of(cls, learning: Learning, options: Options, table: Table | None, tree: Tree) -> "Fitted":
@@ -35,18 +36,36 @@ class Fitted:
         template = study.training.take(np.zeros(0, np.intp))
         return cls(tree, options, template, table, learning, roles)
 
-    def with_rows(self, data: Dataset) -> "Fitted":
+    def with_table(self, table: Table) -> "Fitted":
         """A saved tree, with the rows of the table that was saved beside it."""
-        columns = (
-            [(c.name, c.labels) for c in (*d.features, d.target)] for d in (data, self.template)
+        table, template = self.spelled(table), self.template
+        columns = (*template.features, template.target)
+        recipes = list(zip(template.features, template.recipes, strict=False))
+        data = prepare(
+            table,
+            target=template.target.name,
+            numeric=[c.name for c in columns if c.numeric],
+            categorical=[c.name for c in columns if not c.numeric],
+            ignore=list(set(table.names) - {c.name for c in columns}),
+            weight=template.weight_column,
+            ordinal={c.name: c.labels or () for c, how in recipes if isinstance(how, Ordered)},
         )
-        if operator.ne(*columns):
+        data = replace(data, recipes=template.recipes, notes=())
+        found = (*data.features, data.target)
+        if [(c.name, c.labels) for c in found] != [(c.name, c.labels) for c in columns]:
             raise Refusal("saved.damaged")
-        parts = split_rows(data, self.options.resolve(data).holdout)
-        rows = prepare_rows(parts.training, self.tree.algorithm)
+        algorithm = self.options.resolve(data)
+        training, *held = split_rows(data, algorithm.holdout)
+        rows = prepare_rows(training, algorithm)
+        if not np.isclose(rows.weight, self.tree.root.weight, rtol=1e-9):
+            raise Refusal("saved.damaged")
         rows = replace(rows, replays=self.tree.data.replays, fills=self.tree.data.fills)
-        roles = {role: part for role, part in parts._asdict().items() if part}
-        return replace(self, tree=replace(self.tree, data=rows), roles=roles)
+        roles = {"training": training} | {
+            role: weighed_like(part, training, algorithm)
+            for role, part in zip(("validation", "test"), held, strict=True)
+            if part
+        }
+        return replace(self, tree=Tree(rows, algorithm, self.tree.root), table=table, roles=roles)
 
     def spelled(self, table: Table) -> Table:
         """A new table, whose cells are taken to mean what the training table's did."""

@@ -41,11 +41,11 @@ def out_of_fold(data: Dataset, algorithm: Algorithm, progress: Progress | None =
 
 
 def permutation_importance(tree: Tree, data: Dataset, seed: int = 0) -> Floats:
-    """[column, shuffle]: how much the loss a row rises when a column is shuffled."""
-    data = replace(data, features=tuple(tree.prepared(data.features)))
+    """[column, shuffle]: how much the loss a row rises when a raw column is shuffled."""
+    data = replace(data, weights=None)  # every row counts once, as in a Judgement
     random, loss = np.random.default_rng(seed), mean_loss(tree, data)
     rises = np.zeros((len(data.features), SHUFFLES))
-    for column in tree.columns:
+    for column in sorted({tree.data.sources[used][0] for used in tree.columns}):
         for shuffle in range(SHUFFLES):
             features = list(data.features)
             features[column] = features[column].take(random.permutation(len(data)))

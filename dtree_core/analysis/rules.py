@@ -2,13 +2,18 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations, islice, pairwise, product
 from typing import NamedTuple
 
 import numpy as np
 
-from dtree_core.data.dataset import Column
+from dtree_core.data.dataset import Bools, Column, Floats
+from dtree_core.data.replays import Edges, Means, Same
 from dtree_core.trees.splits import ByThreshold, Split
 from dtree_core.trees.tree import Node, Tree
+
+MOST_TRIALS = 2000  # changed rows that are predicted, for each number of changes
 
 
 class Range(NamedTuple):
@@ -31,9 +36,11 @@ class Range(NamedTuple):
             low.above if low else math.nan,
             high.below if high else math.nan,
             high.limit if high else 0.0,
+            math.nextafter(low.limit, math.inf) if low else math.nan,
         ]
-        inside = [value for value in options if math.isfinite(value) and self.holds(value)][:2]
-        return min(inside, key=lambda value: abs(value - x), default=math.nan)
+        inside = [value for value in options if math.isfinite(value) and self.holds(value)]
+        seen = [value for value in options[:2] if value in inside]
+        return min(seen or inside[:1], key=lambda value: abs(value - x), default=math.nan)
 
 
 Condition = Range | frozenset[int]
@@ -65,62 +72,140 @@ def rule(tree: Tree, node: Node) -> Conditions:
 
 
 class Change(NamedTuple):
-    column: int
+    column: int  # among the raw ones
+    shown: Column  # what the condition is about
     condition: Condition
-    value: float  # one that meets it
+    value: float  # a raw value that meets it
 
 
 class Flip(NamedTuple):
     changes: list[Change]
-    leaf: Node
+    prediction: Floats
 
 
-def _changes(conditions: Conditions, row: Sequence[float]) -> Iterator[Change]:
-    for column, condition in conditions.items():
-        x = row[column]
-        if isinstance(condition, Range) and not condition.holds(x):
-            yield Change(column, condition, condition.nearest(x))
-        elif isinstance(condition, frozenset) and x not in condition:
-            yield Change(column, condition, min(condition, default=math.nan))
+class _Search:
+    """Conditions here are by raw column: a target-encoded one can only change its category."""
+
+    def __init__(self, tree: Tree, raw: Sequence[Column]) -> None:
+        self.tree, self.raw, data = tree, raw, tree.data
+        self.replays = [replay for _, replay in data.replays] or [Same()] * len(raw)
+        made = {source: j for j, (source, _) in enumerate(data.sources)}
+        prepared = tree.prepared(raw)
+        self.shown = [
+            raw[i] if isinstance(self.replays[i], Means) else prepared[j] for i, j in made.items()
+        ]
+        self.row = [float(column.values[0]) for column in self.shown]
+        known = (x[~np.isnan(x)] for x in (data.features[j].values for j in made.values()))
+        self.spread = [float(values.std()) if len(values) else 0.0 for values in known]
+
+    def narrowed(self, conditions: Conditions, split: Split, branch: int) -> Conditions:
+        source, i = self.tree.data.sources[split.column]
+        old, replay = conditions.get(source), self.replays[source]
+        new: Condition
+        if isinstance(replay, Means):
+            routes = split.route(np.array(list(replay.means.values())[i]))
+            new = frozenset(np.flatnonzero(routes == branch).tolist())
+            new = new & old if isinstance(old, frozenset) else new
+        else:
+            own = {} if old is None else {split.column: old}
+            new = _narrowed(self.tree, own, split, branch)[split.column]
+        return conditions | {source: new}
+
+    def changes(self, conditions: Conditions) -> Iterator[Change]:
+        for column, condition in conditions.items():
+            x, replay = self.row[column], self.replays[column]
+            if condition.holds(x) if isinstance(condition, Range) else x in condition:
+                continue
+            if isinstance(condition, Range):
+                value = condition.nearest(x)
+            else:
+                value = min(sorted(condition), key=lambda code: abs(code - x), default=math.nan)
+            if isinstance(replay, Edges) and not math.isnan(value):  # a bin holds its upper edge
+                last = max(replay.edges, default=0.0)
+                value = [*replay.edges, last + max(1.0, abs(last) * 1e-9)][int(value)]
+            yield Change(column, self.shown[column], condition, value)
+
+    def cost(self, changes: Sequence[Change]) -> tuple[int, float]:
+        def move(change: Change) -> float:
+            x = self.row[change.column]
+            if math.isnan(x) or not isinstance(change.condition, Range):
+                return 1.0
+            return abs(change.value - x) / (self.spread[change.column] or abs(x) or 1)
+
+        return len(changes), sum(map(move, changes))
+
+    def flipped(self, values: Floats, now: Floats) -> Bools:
+        if self.tree.data.classes:
+            return np.asarray(self.tree.majority(values) != self.tree.majority(now))
+        return np.asarray(~np.isclose(values[..., 0], now[0], rtol=1e-12, atol=0))
+
+    def to_a_leaf(self, now: Floats) -> Flip | None:
+        """The cheapest way to meet every condition of a leaf that predicts otherwise."""
+        best, least = None, (math.inf, math.inf)
+        stack: list[tuple[Node, Conditions]] = [(self.tree.root, {})]
+        while stack:
+            node, conditions = stack.pop()
+            changes = list(self.changes(conditions))
+            if len(changes) > least[0] or any(math.isnan(change.value) for change in changes):
+                continue
+            if split := node.split:
+                below = node.children[::-1]
+                stack += [(c, self.narrowed(conditions, split, c.branch)) for c in below]
+            elif changes and self.cost(changes) < least:
+                if self.flipped(value := self.tree.value(node), now):
+                    best, least = Flip(changes, value), self.cost(changes)
+        return best
+
+    def moves(self) -> Iterator[list[Change]]:
+        """For each column in use, a change to every value or range that the tree tells apart."""
+        splits = [node.split for node in self.tree.root.walk() if node.split]
+        splits += [s.split for split in splits if split.fallback for s in split.fallback.surrogates]
+        sources = self.tree.data.sources
+        for column in sorted({sources[split.column][0] for split in splits}):
+            cuts = {
+                s.limit: s
+                for s in splits
+                if sources[s.column][0] == column and isinstance(s, ByThreshold)
+                if s.limit < math.inf
+            }
+            ends = [None, *(cuts[limit] for limit in sorted(cuts)), None]
+            cells: list[Condition] = [frozenset([c]) for c in self.shown[column].codes().tolist()]
+            cells = cells or [Range(*pair) for pair in pairwise(ends) if cuts]
+            found = (change for cell in cells for change in self.changes({column: cell}))
+            yield [change for change in found if not math.isnan(change.value)]
+
+    def by_trial(self, now: Floats, most: int) -> Flip | None:
+        """Predict every way to change one column, then two, for as long as they are few."""
+        moves = list(self.moves())
+        for n in range(1, most + 1):
+            every = (way for columns in combinations(moves, n) for way in product(*columns))
+            ways = list(islice(every, MOST_TRIALS))
+            if not ways:
+                break
+            rows = np.array([column.values[:1] for column in self.raw]).repeat(len(ways), 1)
+            for i, way in enumerate(ways):
+                for change in way:
+                    rows[change.column, i] = change.value
+            values = self.tree.predict(
+                [replace(c, values=x) for c, x in zip(self.raw, rows, strict=True)]
+            )
+            if hits := np.flatnonzero(self.flipped(values, now)).tolist():
+                best = min(hits, key=lambda i: self.cost(ways[i]))
+                return Flip(list(ways[best]), values[best])
+            if len(ways) == MOST_TRIALS:
+                break
+        return None
 
 
 def smallest_flip(tree: Tree, features: Sequence[Column]) -> Flip | None:
-    """For one row: the fewest columns to change, and then the shortest way, to another prediction.
+    """For one raw row: the fewest columns to change, then the shortest way, to another prediction.
 
-    Distance is in each column's standard deviations, and a new category counts as one. A gap on
-    the new path has to be filled, which is a change too.
+    Distance is in each column's standard deviations, and a new category counts as one. A row that
+    takes a branch without meeting its condition, as a gap does, may flip with fewer changes than
+    any leaf asks for, so those are tried too.
     """
-    now = tree.predict(features)[0]
-    row = [float(column.values[0]) for column in tree.prepared(features)]
-    known = (column.values[~np.isnan(column.values)] for column in tree.data.features)
-    spread = [float(values.std()) if len(values) else 0.0 for values in known]
-
-    def cost(changes: list[Change]) -> tuple[int, float]:
-        moves = (
-            abs(c.value - row[c.column]) / (spread[c.column] or abs(row[c.column]) or 1)
-            if isinstance(c.condition, Range) and not math.isnan(row[c.column])
-            else 1.0
-            for c in changes
-        )
-        return len(changes), sum(moves)
-
-    best, least = None, (math.inf, math.inf)
-    stack: list[tuple[Node, Conditions]] = [(tree.root, {})]
-    while stack:
-        node, conditions = stack.pop()
-        changes = list(_changes(conditions, row))
-        if len(changes) > least[0] or any(math.isnan(change.value) for change in changes):
-            continue
-        if split := node.split:
-            stack += [
-                (c, _narrowed(tree, conditions, split, c.branch)) for c in node.children[::-1]
-            ]
-            continue
-        same = (
-            tree.label(node) == tree.majority(now)
-            if tree.data.classes
-            else tree.value(node)[0] == now[0]
-        )
-        if changes and not same and cost(changes) < least:
-            best, least = Flip(changes, node), cost(changes)
-    return best
+    search, now = _Search(tree, features), tree.predict(features)[0]
+    best = search.to_a_leaf(now)
+    if best and len(best.changes) == 1:
+        return best
+    return search.by_trial(now, len(best.changes) - 1 if best else 1) or best

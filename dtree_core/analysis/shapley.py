@@ -46,6 +46,7 @@ def shap_values(
     tree: Tree, features: Sequence[Column], outputs: Sequence[int] | None = None
 ) -> tuple[Floats, Floats]:
     """The values [row, column, output] and the base [output], which sum to the prediction."""
+    first = [column.take(np.arange(1)) for column in features]
     features = tree.prepared(features)
     picked = list(outputs or range(len(tree.data.classes) or 1))
     n = len(features[0].values)
@@ -53,7 +54,6 @@ def shap_values(
     values = np.concatenate(
         [_explain(tree, [c.take(at) for c in features], picked) for at in chunks]
     )
-    first = [column.take(np.arange(1)) for column in features]
     return values, tree.predict(first)[0, picked] - values[0].sum(0)
 
 

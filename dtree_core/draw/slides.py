@@ -90,8 +90,8 @@ class Walk(Slides):
     layout = "walking"
 
     def __init__(self, tree: Tree, features: Sequence[Column], words: Words) -> None:
-        self._row = tree.prepared(features)
-        visits = list(tree.visit(self._row))
+        self._raw, self._row = features, tree.prepared(features)
+        visits = list(tree.visit(features))
         self._shares = {node: float(rows.shares[0]) for node, rows, _ in visits}
         self._ends = [node for node, _, ends in visits if ends]
         self._order = sorted(self._shares, key=Node.address)
@@ -106,7 +106,7 @@ class Walk(Slides):
         node, shares, seen = self.node(step), self._shares, self._order[: step + 1]
         ends = [(end, shares[end]) for end in seen if end in self._ends]
         if step == self.last:
-            story = ending(self.names, self._row, ends)
+            story = ending(self.names, self._raw, ends)
         else:
             value = cell(self._row[node.split.column], 0) if node.split else ""
             story = passing(self.names, self._row, node, shares, value)

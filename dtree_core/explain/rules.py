@@ -4,15 +4,17 @@ import math
 from collections.abc import Iterator
 
 from dtree_core.analysis.rules import Condition, Flip, Range, rule
+from dtree_core.data.dataset import Column
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.trees.splits import ByThreshold
 from dtree_core.trees.tree import Node
 
 
-def condition_text(names: Names, column: int, condition: Condition, most: int | None = None) -> str:
+def condition_text(
+    names: Names, feature: Column, condition: Condition, most: int | None = None
+) -> str:
     """`3 < x ≤ 7`, `Outlook = Sunny` or `Outlook ∈ {Sunny, Rain}`."""
-    feature = names.data.features[column]
     if isinstance(condition, Range):
         low, high = condition
         if low and high and math.isfinite(low.threshold) and math.isfinite(high.threshold):
@@ -34,7 +36,9 @@ def condition_text(names: Names, column: int, condition: Condition, most: int | 
 
 def conditions(names: Names, node: Node, most: int | None = None) -> str:
     merged = rule(names.tree, node).items()
-    return names.words("leaf.and").join(condition_text(names, *pair, most) for pair in merged)
+    return names.words("leaf.and").join(
+        condition_text(names, names.data.features[column], each, most) for column, each in merged
+    )
 
 
 def sentence(names: Names, leaf: Node, most: int | None = None) -> str:
@@ -86,11 +90,12 @@ def rule_lines(names: Names) -> Iterator[str]:
 def flip_sentence(names: Names, flip: Flip | None) -> str:
     if not flip:
         return names.words("rule.no_flip")
-    needs = [condition_text(names, change.column, change.condition, 4) for change in flip.changes]
+    classes, value = names.data.classes, flip.prediction
+    needs = [condition_text(names, change.shown, change.condition, 4) for change in flip.changes]
     return names.words(
         "rule.flip",
         changes=names.words("leaf.and").join(needs),
-        prediction=names.prediction(flip.leaf),
+        prediction=classes[names.tree.majority(value)] if classes else names.mean(value[0]),
     )
 
 

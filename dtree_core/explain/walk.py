@@ -64,7 +64,7 @@ def ending(names: Names, row: Sequence[Column], ends: Sequence[tuple[Node, float
     """The prediction, as the sum of the row's parts."""
     tree, words, classes = names.tree, names.words, names.data.classes
     total = tree.predict(row)[0]
-    label = int(tree.majority(total))
+    label = int(tree.majority(total)) if classes else 0
     lines = []
     for output in sorted(np.argsort(-total, kind="stable")[:MOST_CLASSES].tolist()):
         pairs = [x for node, share in ends for x in (share, float(tree.value(node)[output]))]

@@ -30,6 +30,14 @@ class Between(NamedTuple):
     low: float
     high: float
 
+    def bounds(self) -> Iterator[tuple[str, float]]:
+        """Each finite end with its sign: `< 2.45`, rather than `<= 2.4499999999999997`."""
+        for x, signs in ((self.low, (">", ">=")), (self.high, ("<=", "<"))):
+            if math.isfinite(x):
+                after = math.nextafter(x, math.inf)
+                shorter = len(repr(after)) + 2 < len(repr(x))
+                yield signs[shorter], after if shorter else x
+
 
 Test = Among | Between
 
@@ -39,6 +47,7 @@ class Decision(NamedTuple):
 
     tests: list[tuple[Test, Node]]
     otherwise: list[tuple[float, Node | None]]  # None is the node itself, where a row may stay
+    n_own: int  # the tests before the surrogates
 
 
 def _tests(tree: Tree, split: Split) -> Iterator[tuple[Test, int]]:
@@ -72,9 +81,10 @@ def decision(tree: Tree, node: Node) -> Decision:
     split = node.split
     assert split
     tests = [(test, node.children[b]) for test, b in _tests(tree, split) if b < split.n_branches]
+    n_own = len(tests)
     for other, flipped, _ in split.fallback.surrogates if split.fallback else ():
         tests += [(test, node.children[b ^ flipped]) for test, b in _tests(tree, other) if b < 2]
     blank = [Column("", np.array([np.nan]))] * len(tree.data.features)
     division = tree.divide([node], blank, [Rows(np.arange(1))])
     places = [[*node.children, None][slot] for slot in division.slot.tolist()]
-    return Decision(tests, list(zip(division.rows.shares.tolist(), places, strict=True)))
+    return Decision(tests, list(zip(division.rows.shares.tolist(), places, strict=True)), n_own)

@@ -1,6 +1,7 @@
 """Each format's bytes, and writing them without risk to a file that is already there."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
@@ -58,8 +59,11 @@ def predictions(fitted: Fitted, table: Table, notes: list[Note] | None = None) -
 def write(path: str | os.PathLike[str], content: bytes) -> None:
     """All or nothing: the new file is complete before it takes the old one's name."""
     target = Path(path).resolve()
-    draft = target.with_name(f".{uuid4().hex}.part")
+    draft = target.parent / f".{uuid4().hex}.part"
     try:
+        if Path(path).exists() and not Path(path).is_file():  # a pipe or device is not replaced
+            Path(path).write_bytes(content)
+            return
         with draft.open("xb") as file:
             file.write(content)
             file.flush()
@@ -70,5 +74,5 @@ def write(path: str | os.PathLike[str], content: bytes) -> None:
     except OSError as error:
         raise Refusal("export.unwritable", path=os.fspath(path), cause=error.strerror) from None
     finally:
-        if draft.exists():
+        with suppress(OSError):
             draft.unlink()

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from dtree_core.data.labels import fold, tidy
 from dtree_core.export.decisions import Among, Test, decision
 from dtree_core.trees.tree import Node, Tree
 
@@ -10,6 +11,9 @@ _HEAD = '''"""A decision tree. Call predict(row), with a dict from column names 
 
 A gap is None, NaN or an empty string. Each node says which way a row goes on, and with what weight.
 """
+
+import re
+import unicodedata
 
 
 def number(row, column):
@@ -22,10 +26,13 @@ def number(row, column):
 
 
 def text(row, column):
+    """One spelling, whatever the spacing, the width of the letters or any final zeros."""
     value = row[column]
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    return " ".join(str("" if value is None or value != value else value).split())
+    if value is None or (isinstance(value, float) and value != value):
+        return ""
+    value = unicodedata.normalize("NFC", str(value))
+    value = " ".join(value.translate({c: c - 0xFEE0 for c in range(0xFF01, 0xFF5F)}).split())
+    return value.rstrip("0").rstrip(".") if re.fullmatch(r"[+-]?\\d+\\.\\d*", value) else value
 '''
 _WALK = '''
 
@@ -57,13 +64,12 @@ def predict(row):
 """
 
 
-def _test(test: Test) -> str:
+def _test(test: Test, keep_case: bool) -> str:
     name = test.column.name
     if isinstance(test, Among):
-        cell, labels = f"text(row, {name!r})", [" ".join(label.split()) for label in test.labels]
-        if len({label.lower() for label in test.column.labels or ()}) == len(
-            test.column.labels or ()
-        ):
+        cell, labels = f"text(row, {name!r})", list(map(tidy, test.labels))
+        known = test.column.labels or ()
+        if not keep_case and len(set(map(fold, known))) == len(known):
             cell, labels = f"{cell}.lower()", [label.lower() for label in labels]
         if test.negated:
             return f"{cell} not in {labels!r}"
@@ -71,9 +77,7 @@ def _test(test: Test) -> str:
     cell = f"number(row, {name!r})"
     if math.isnan(test.low) or (test.low, test.high) == (-math.inf, math.inf):
         return f"{cell} {'!=' if math.isnan(test.low) else '=='} {cell}"
-    if test.high == math.inf:
-        return f"{cell} > {test.low!r}"
-    return f"{test.low!r} < " * (test.low > -math.inf) + f"{cell} <= {test.high!r}"
+    return " and ".join(f"{cell} {sign} {x!r}" for sign, x in test.bounds())
 
 
 def python_source(tree: Tree) -> str:
@@ -91,10 +95,10 @@ def python_source(tree: Tree) -> str:
     leaves = tree.leaves()
 
     def function(node: Node) -> Iterator[str]:
-        tests, otherwise = decision(tree, node)
+        tests, otherwise, _ = decision(tree, node)
         yield f"\n\ndef {name(node)}(row):"
         for test, child in tests:
-            yield f"    if {_test(test)}:\n        return [(1, {name(child)})]"
+            yield f"    if {_test(test, tree.data.spelling[0])}:\n        return [(1, {name(child)})]"
         leaves.extend(node for _, child in otherwise if not child)
         parts = (f"({share!r}, {name(child or node, not child)})" for share, child in otherwise)
         yield f"    return [{', '.join(parts)}]  # a gap, or a value that has no branch"

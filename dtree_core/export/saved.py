@@ -2,8 +2,9 @@
 
 import json
 import math
-from dataclasses import asdict, replace
-from typing import Any
+import operator
+from dataclasses import replace
+from typing import Any, get_args
 
 import numpy as np
 import pyarrow as pa
@@ -13,8 +14,9 @@ from dtree_core.data.dataset import Column, Dataset, Recipe, Replay
 from dtree_core.data.notes import Refusal
 from dtree_core.data.recipes import Bins, Ordered, TargetEncoded
 from dtree_core.data.replays import Edges, Levels, Means, Same
-from dtree_core.data.table import Field, Table
-from dtree_core.export.saved_nodes import read_nodes, write_nodes
+from dtree_core.data.table import Field, Kind, Table
+from dtree_core.explain.summary import alpha_text
+from dtree_core.export.saved_nodes import check, place_in, read_nodes, write_nodes
 from dtree_core.trees.algorithm import Force
 from dtree_core.trees.options import Options
 from dtree_core.trees.tree import Tree
@@ -27,17 +29,24 @@ _NO_ROWS = np.zeros(0)
 def _write_feature(column: Column, recipe: Recipe | None, replay: Replay) -> Json:
     fields: Json = {"name": column.name, "labels": column.labels}
     if isinstance(replay, Edges):
-        return fields | {"preparation": "bins", "rule": str(recipe), **asdict(replay)}
+        return fields | {"preparation": "bins", "rule": str(recipe), "edges": replay.edges}
     if isinstance(replay, Means):
-        return fields | {"preparation": "target-encoded", **asdict(replay)}
+        encodings = [{"name": name, "means": means} for name, means in replay.means.items()]
+        return fields | {"preparation": "target-encoded", "encodings": encodings}
     return fields | {"preparation": "ordinal" if isinstance(replay, Levels) else None}
 
 
-def _column(fields: Json) -> Column:
-    labels = fields["labels"]
-    if not all(isinstance(text, str) for text in [fields["name"], *(labels or ())]):
+def _texts(items: object) -> tuple[str, ...]:
+    """A list of strings that all differ."""
+    if not isinstance(items, list) or not all(isinstance(text, str) for text in items):
         raise TypeError
-    return Column(fields["name"], _NO_ROWS, None if labels is None else tuple(labels))
+    check(len(set(items)) == len(items))
+    return tuple(items)
+
+
+def _column(fields: Json) -> Column:
+    (name,), labels = _texts([fields["name"]]), fields["labels"]
+    return Column(name, _NO_ROWS, None if labels is None else _texts(labels))
 
 
 def _read_feature(fields: Json) -> tuple[Column, Recipe | None, Replay]:
@@ -48,48 +57,59 @@ def _read_feature(fields: Json) -> tuple[Column, Recipe | None, Replay]:
         case "ordinal", False:
             return column, Ordered(), Levels()
         case "bins", True:
-            return (
-                column,
-                Bins.read(fields["rule"], column.name),
-                Edges(sorted(map(float, fields["edges"]))),
-            )
-        case "target-encoded", False if {len(x) for x in fields["means"].values()} == {
-            len(column.codes())
-        }:
-            return (
-                column,
-                TargetEncoded(),
-                Means({name: list(map(float, x)) for name, x in fields["means"].items()}),
-            )
+            edges = list(map(float, fields["edges"]))
+            check(edges == sorted(set(edges)))
+            return column, Bins.read(fields["rule"], column.name), Edges(edges)
+        case "target-encoded", False:
+            names = _texts([each["name"] for each in fields["encodings"]])
+            means = [list(map(float, each["means"])) for each in fields["encodings"]]
+            check(set(map(len, means)) == {len(column.codes())})
+            return column, TargetEncoded(), Means(dict(zip(names, means, strict=True)))
     raise ValueError
 
 
+def _write_field(field: Field) -> Json:
+    """Real numbers stay numbers: as text, 1.250 would depend on the decimal mark."""
+    cells = field.cells
+    text = not isinstance(cells, np.ndarray)
+    listed = (
+        cells.to_pylist()  # type: ignore[union-attr]
+        if text
+        else [x if math.isfinite(x) else None if math.isnan(x) else str(x) for x in cells.tolist()]
+    )
+    about = {"name": field.name, "type": field.declared, "order": field.order}
+    return about | {"text": text, "cells": listed}
+
+
+def _read_field(fields: Json) -> Field:
+    check(fields["type"] in (None, *get_args(Kind)) and isinstance(fields["cells"], list))
+    cells = (
+        pa.array(fields["cells"], pa.string()).fill_null("")
+        if fields["text"]
+        else np.array(fields["cells"], np.float64).reshape(len(fields["cells"]))
+    )
+    return Field(fields["name"], cells, fields["type"], tuple(fields["order"]))
+
+
 def _write_table(table: Table) -> Json:
-    columns = [
-        {"name": f.name, "type": f.declared, "order": f.order, "cells": f.texts().to_pylist()}
-        for f in table.fields
-    ]
+    columns = list(map(_write_field, table.fields))
     return {"decimal": table.decimal, "decimal_known": table.decimal_known, "columns": columns}
 
 
 def _read_table(fields: Json) -> Table:
-    columns = [
-        Field(
-            str(c["name"]),
-            pa.array(c["cells"], pa.string()).fill_null(""),
-            c["type"],
-            tuple(c["order"]),
-        )
-        for c in fields["columns"]
-    ]
+    columns = tuple(map(_read_field, fields["columns"]))
     (n,) = {len(column.cells) for column in columns}
-    decimal = {".": ".", ",": ","}[fields["decimal"]]
-    return Table(
-        tuple(columns),
-        np.arange(1, n + 1),
-        decimal=decimal,
-        decimal_known=bool(fields["decimal_known"]),
-    )
+    check(_texts([column.name for column in columns]) and fields["decimal"] in (".", ","))
+    marks = {"decimal": fields["decimal"], "decimal_known": bool(fields["decimal_known"])}
+    return Table(columns, np.arange(1, n + 1), **marks)
+
+
+def chosen_alpha(fitted: Fitted) -> float | None:
+    """The α that cross-validation chose, with the digits that give the same tree again."""
+    learning = fitted.learning
+    if not learning or learning.chosen is None:
+        return fitted.alpha
+    return float(alpha_text(learning.path.stages, learning.chosen))
 
 
 def dumps(fitted: Fitted, with_table: bool = False) -> str:
@@ -97,6 +117,7 @@ def dumps(fitted: Fitted, with_table: bool = False) -> str:
     recipes = data.recipes or [None] * len(data.features)
     replays = [replay for _, replay in tree.data.replays] or [Same()] * len(data.features)
     settings: Json = fitted.options.given() | {
+        "algorithm": tree.algorithm.name,
         "class_weight": tree.algorithm.class_weight,
         "force": None,
     }
@@ -112,7 +133,8 @@ def dumps(fitted: Fitted, with_table: bool = False) -> str:
         "keep_case": data.spelling[0],
         "gap_markers": sorted(data.spelling[1]),
         "fills": tree.data.fills and [None if math.isnan(x) else x for x in tree.data.fills],
-        "settings": {name: value for name, value in settings.items() if value is not None},
+        "settings": {name: value for name, value in sorted(settings.items()) if value is not None},
+        "chosen_alpha": chosen_alpha(fitted),
         "forced": [force._asdict() for force in tree.algorithm.forces],
         "nodes": write_nodes(tree.root),
         "table": _write_table(fitted.table) if with_table and fitted.table else None,
@@ -120,9 +142,25 @@ def dumps(fitted: Fitted, with_table: bool = False) -> str:
     return json.dumps(saved, ensure_ascii=False, allow_nan=False, default=lambda x: x.item()) + "\n"
 
 
+def _read_fill(column: Column, x: float | None) -> float:
+    check(x is None or column.numeric or x in range(len(column.codes())))
+    return math.nan if x is None else float(x)
+
+
+def _read_force(fields: Json, data: Dataset) -> Force:
+    column, cut = place_in(fields["column"], len(data.features)), fields["cut"]
+    if isinstance(cut, list):
+        cut = tuple(place_in(code, len(data.features[column].codes())) for code in cut)
+    elif cut is not None:
+        cut = float(cut)
+    return Force(tuple(map(operator.index, fields["path"])), column, cut)
+
+
 def _read(saved: Json) -> Fitted:
+    json.dumps(saved, ensure_ascii=False, allow_nan=False).encode()  # no NaN, no half characters
     columns, recipes, replays = zip(*map(_read_feature, saved["features"]), strict=True)
-    spelling = bool(saved["keep_case"]), frozenset(map(str, saved["gap_markers"]))
+    spelling = bool(saved["keep_case"]), frozenset(_texts(saved["gap_markers"]))
+    _texts([column.name for column in columns])
     data = template = Dataset(
         columns,
         _column(saved["target"]),
@@ -137,30 +175,20 @@ def _read(saved: Json) -> Fitted:
         data = replace(data, features=tuple(replace(c, cooked=True) for c in data.replay(columns)))
     if saved["fills"]:
         pairs = zip(data.features, saved["fills"], strict=True)
-        data = replace(data, fills=tuple(math.nan if x is None else float(x) for _, x in pairs))
+        data = replace(data, fills=tuple(_read_fill(*pair) for pair in pairs))
 
     settings: Json = {
         name: tuple(x) if isinstance(x, list) else x for name, x in saved["settings"].items()
     }
-    forces = tuple(
-        Force(
-            tuple(f["path"]),
-            f["column"],
-            tuple(f["cut"]) if isinstance(f["cut"], list) else f["cut"],
-        )
-        for f in saved["forced"]
-    )
+    forces = tuple(_read_force(force, data) for force in saved["forced"])
     options = Options(**settings, force=forces or None)
     algorithm = replace(
         options, prune=options.method, validation_rows=None, test_rows=None
     ).resolve(template)
-    fitted = Fitted(Tree(data, algorithm, read_nodes(saved["nodes"], data)), options, template)
-    if not saved["table"]:
-        return fitted
-    table = fitted.spelled(_read_table(saved["table"]))
-    if not {c.name for c in (*columns, data.target)} | {data.weight_column} <= {*table.names, None}:
-        raise ValueError
-    return replace(fitted, table=table)
+    tree = Tree(data, algorithm, read_nodes(saved["nodes"], data))
+    alpha = None if saved["chosen_alpha"] is None else float(saved["chosen_alpha"])
+    fitted = Fitted(tree, options, template, alpha=alpha)
+    return fitted if saved["table"] is None else fitted.with_table(_read_table(saved["table"]))
 
 
 def loads(content: bytes | str) -> Fitted:
@@ -173,8 +201,7 @@ def loads(content: bytes | str) -> Fitted:
     if isinstance(version := saved.get("version"), int) and version > VERSION:
         raise Refusal("saved.newer", version=version, known=VERSION)
     try:
-        if version != VERSION:
-            raise ValueError
+        check(version == VERSION and not isinstance(version, bool))
         return _read(saved)
-    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError):
+    except (Refusal, ValueError, TypeError, LookupError, AttributeError, ArithmeticError):
         raise Refusal("saved.damaged") from None

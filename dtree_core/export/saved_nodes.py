@@ -10,6 +10,7 @@ from dtree_core.trees.splits import BySubset, ByThreshold, ByValue, Fallback, Sp
 from dtree_core.trees.tree import Node, Reason
 
 Json = dict[str, Any]
+ROUNDING = 1e-6  # relative: more than sums, or single precision, can be off by
 _BOUNDS = ("threshold", "limit", "below", "above")
 
 
@@ -35,9 +36,10 @@ def write_nodes(root: Node) -> list[Json]:
     return [
         {
             "parent": places[node.parent] if node.parent else None,
-            "rows": node.size,
-            "tally": node.tally.tolist(),
-            "mean": node.mean,
+            "rows": float(node.size),
+            "weight": float(node.weight),
+            "tally": node.tally.astype(float).tolist(),
+            "mean": float(node.mean),
         }
         | (
             {"split": _write_split(node.split), "forced": node.forced}
@@ -48,20 +50,20 @@ def write_nodes(root: Node) -> list[Json]:
     ]
 
 
-def _check(holds: object) -> None:
+def check(holds: object) -> None:
     if not holds:
         raise ValueError
 
 
-def _place(x: object, n: int) -> int:
-    _check(isinstance(x, int))
+def place_in(x: object, n: int) -> int:
+    check(isinstance(x, int))
     return range(n).index(x)  # type: ignore[arg-type]
 
 
 def _read_split(fields: Json, data: Dataset) -> Split:
-    column = _place(fields["column"], len(data.features))
+    column = place_in(fields["column"], len(data.features))
     n_values, fallback = len(data.features[column].labels or ()), None
-    _check((fields["kind"] == "threshold") == data.features[column].numeric)
+    check((fields["kind"] == "threshold") == data.features[column].numeric)
     if gaps := fields.get("gaps"):
         others = tuple(
             Surrogate(
@@ -71,9 +73,9 @@ def _read_split(fields: Json, data: Dataset) -> Split:
             )
             for s in gaps["surrogates"]
         )
-        _check(fields["kind"] != "value" and all(other.split.n_branches == 2 for other in others))
+        check(fields["kind"] != "value" and all(other.split.n_branches == 2 for other in others))
         fallback = Fallback(
-            None if gaps["branch"] is None else _place(gaps["branch"], 2),
+            None if gaps["branch"] is None else place_in(gaps["branch"], 2),
             others,
             bool(gaps["larger"]),
         )
@@ -81,25 +83,37 @@ def _read_split(fields: Json, data: Dataset) -> Split:
         threshold, limit, below, above = (
             math.inf if fields[k] is None else float(fields[k]) for k in _BOUNDS
         )
-        _check(below <= limit and threshold <= above + abs(above) * 1e-6)
+        check(below <= limit and (limit < above or limit == math.inf))
+        check(math.isclose(threshold, limit, rel_tol=ROUNDING, abs_tol=2 * ROUNDING))
         return ByThreshold(column, threshold, limit, below, above, fallback)
     if fields["kind"] == "value":
         return ByValue(column, n_values)
-    left, right = (tuple(_place(code, n_values) for code in group) for group in fields["groups"])
-    _check(fields["kind"] == "subset" and left)
+    left, right = (tuple(place_in(code, n_values) for code in group) for group in fields["groups"])
+    check(fields["kind"] == "subset" and left and len({*left, *right}) == len(left + right))
     return BySubset(column, (left, right), bool(fields["rest"]), fallback)
+
+
+def _check_sums(node: Node, n_weights: int) -> None:
+    """The children hold their parent's rows, but for any that a gap leaves at the parent."""
+    assert node.split
+    left = (node.tally - sum(child.tally for child in node.children))[:n_weights] / node.weight
+    may_stay = node.split.fallback and node.split.fallback.branch is None
+    check(left.min() > -ROUNDING and (may_stay or left.max() < ROUNDING))
+    check(any(child.weight for child in node.children))
 
 
 def read_nodes(saved: list[Json], data: Dataset) -> Node:
     nodes: list[Node] = []
     children: list[list[Node]] = []
     for fields in saved:
-        place = _place(fields["parent"], len(nodes)) if nodes else None
+        place = place_in(fields["parent"], len(nodes)) if nodes else None
         parent, siblings = (None, []) if place is None else (nodes[place], children[place])
         tally = np.array(fields["tally"], np.float64).reshape(len(data.classes) or 3)
         size, mean = float(fields["rows"]), float(fields["mean"])
-        _check(np.isfinite([*tally, size, mean]).all() and min(*tally, size) >= 0)
-        weight = float(tally.sum() if data.classes else tally[0])
+        check(np.isfinite([*tally, size, mean]).all() and size >= 0)
+        check(min(tally if data.classes else tally[:1]) >= 0)
+        weight = float(fields["weight"])
+        check(math.isclose(weight, tally.sum() if data.classes else tally[0], rel_tol=1e-9))
         node = Node(
             parent, len(siblings), parent.depth + 1 if parent else 0, tally, weight, size, mean
         )
@@ -113,7 +127,10 @@ def read_nodes(saved: list[Json], data: Dataset) -> Node:
         nodes.append(node)
         children.append(own)
     for node in nodes:
-        _check(len(node.children) == (node.split.n_branches if node.split else 0))
-        _check(not node.split or any(child.weight for child in node.children))
-    _check(nodes[0].weight and nodes[0].size)
+        check(len(node.children) == (node.split.n_branches if node.split else 0))
+        if node.split:
+            check(node.weight)
+            _check_sums(node, len(data.classes) or 1)
+    check(len({node.split.fallback is None for node in nodes if node.split}) < 2)
+    check(nodes[0].weight and nodes[0].size)
     return nodes[0]

@@ -24,11 +24,7 @@ def _test(test: Test) -> str:
         return f"{cell} IN ({labels})" if test.labels[1:] else f"{cell} = {labels}"
     if math.isnan(test.low):
         return f"{cell} IS NULL"
-    bounds = [
-        f"{cell} {sign} {x!r}"
-        for sign, x in ((">", test.low), ("<=", test.high))
-        if math.isfinite(x)
-    ]
+    bounds = [f"{cell} {sign} {x!r}" for sign, x in test.bounds()]
     return " AND ".join(bounds) or f"{cell} IS NOT NULL"
 
 
@@ -57,15 +53,10 @@ def sql_source(tree: Tree) -> str:
     if not tree.root.children:
         return f"CASE WHEN 1 = 1 THEN {result(tree.root)} END\n"
     choices = {node: decision(tree, node) for node in tree.root.walk() if node.children}
-    column_of = {node: choice.tests[0][0].column for node, choice in choices.items()}
     plain, shares = {}, {}
     for node, choice in choices.items():
         for child in node.children:
-            own = [
-                _test(test)
-                for test, to in choice.tests
-                if to is child and test.column is column_of[node]
-            ]
+            own = [_test(test) for test, to in choice.tests[: choice.n_own] if to is child]
             plain[child] = f"({' OR '.join(own)})" if own[1:] else own[0] if own else "1 = 0"
             shares[child] = _share(choice, child)
 

@@ -99,7 +99,9 @@ def show(subject: Subject) -> None:
     picture, findings = st.columns([1.25, 1], gap="medium")
     with findings:
         features, new, key = _newer(subject)
-        shares = subject.remember("shares", key, lambda: drift.shares(fitted.tree, features))
+        shares = subject.remember(
+            "shares", key, lambda: drift.shares(fitted.tree, features, fitted.roles.get("training"))
+        )
         changed = sum(share.real for share in shares.values())
         st.markdown(words("drift.changed" if changed else "drift.unchanged", n=changed))
         for text in dict.fromkeys(

@@ -63,12 +63,7 @@ def _open(me: Visit, name: str, content: bytes) -> None:
 
 def _fitted(me: Visit) -> Fitted:
     if me.opened and me.tree == "file":
-        _, fitted, source = me.opened
-        return me.privately(
-            "reopened",
-            fitted,
-            lambda: fitted.with_rows(source.read(me.lang)[1]) if source else fitted,
-        )
+        return me.opened[1]
     options = me.pruning if me.tree == "prune" else me.growing
     with progress("app.pruning") as report:
         algorithm = me.resolve(options)

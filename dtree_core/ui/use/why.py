@@ -35,9 +35,10 @@ def _importance(subject: Subject) -> None:
             return
         role, data = next(iter(roles.items()))
         with progress("why.working"):
-            rises = subject.remember("shuffled", role, lambda: permutation_importance(tree, data))[
-                top
-            ]
+            rises = subject.remember("shuffled", role, lambda: permutation_importance(tree, data))
+        # Columns that were made from the same one are shuffled as one.
+        raw = list(dict.fromkeys(tree.data.sources[i][0] for i in top))
+        names, rises = [data.features[i].name for i in raw], rises[raw]
         st.markdown(
             words("why.permutation", n=len(data), rows=words(f"role.{role}"), times=SHUFFLES)
             + words(f"caveat.{role}")
@@ -67,18 +68,23 @@ def _one_row(subject: Subject) -> None:
     form, figure = st.columns([1, 4.2])
     with form:
         above = st.container()
-        row = tree.prepared(row_form(subject))
+        row = row_form(subject)
     with above:
-        output, title = _output(subject, int(tree.majority(tree.predict(row)[0])))
+        output, title = _output(
+            subject, int(tree.majority(tree.predict(row)[0])) if tree.data.classes else 0
+        )
     values, base = shap_values(tree, row, [output])
     with figure, st.container(key="wide", height="stretch"):
         st.markdown(words("why.waterfall"))
-        chart(waterfall(row, values[0, :, 0], float(base[0]), title, words), "waterfall")
+        chart(
+            waterfall(tree.prepared(row), values[0, :, 0], float(base[0]), title, words),
+            "waterfall",
+        )
 
 
 def _all_rows(subject: Subject) -> None:
     words, tree, new = subject.me.words, subject.fitted.tree, subject.new
-    features = tree.prepared(new.features if new else tree.data.features)
+    features = new.features if new else subject.fitted.roles.get("training", tree.data).features
     if not (n := len(features[0].values)):
         st.info(words("good.no_rows"))
         return
@@ -100,7 +106,9 @@ def _all_rows(subject: Subject) -> None:
                 "why.summary" if len(at) == n else "why.summary_some", n=n, shown=len(at), rows=rows
             )
         )
-        chart(swarm(features, values, words("why.pull", output=title), words), "swarm")
+        chart(
+            swarm(tree.prepared(features), values, words("why.pull", output=title), words), "swarm"
+        )
 
 
 def show(subject: Subject) -> None:
