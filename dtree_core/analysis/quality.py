@@ -53,6 +53,13 @@ def permutation_importance(tree: Tree, data: Dataset, seed: int = 0) -> Floats:
     return rises
 
 
+def class_counts(tree: Tree) -> Floats:
+    """The training rows of each class, whatever they weigh; without the rows, their weights."""
+    if not len(tree.data):
+        return tree.root.tally
+    return np.bincount(tree.data.target.values.astype(np.intp), None, len(tree.data.classes)) * 1.0
+
+
 def _ratio(top: Floats, bottom: Floats) -> Floats:
     return np.asarray(np.divide(top, bottom, out=np.full(len(top), np.nan), where=bottom > 0))
 
@@ -74,6 +81,10 @@ class Judgement:
         others = np.where(np.arange(len(self.data.classes)) == self.positive, -1.0, self.predicted)
         called = self.predicted[:, self.positive] >= self.threshold - 1e-12
         return np.where(called, self.positive, self.tree.majority(others))
+
+    @property
+    def commonest(self) -> int:
+        return int(self.tree.majority(class_counts(self.tree)))
 
     @property
     def confusion(self) -> Ints:
@@ -98,7 +109,7 @@ class Judgement:
         if self.data.classes:
             return {
                 "accuracy": float(np.mean(self.labels == y)),
-                "baseline": float(np.mean(y == self.tree.label(root))),
+                "baseline": float(np.mean(y == self.commonest)),
             }
         error = np.mean((y - self.predicted[:, 0]) ** 2)
         return {

@@ -1,7 +1,7 @@
 """A leaf's conditions, merged column by column; and the nearest leaf that predicts otherwise."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, islice, pairwise, product
 from typing import NamedTuple
@@ -40,7 +40,7 @@ class Range(NamedTuple):
         ]
         inside = [value for value in options if math.isfinite(value) and self.holds(value)]
         seen = [value for value in options[:2] if value in inside]
-        return min(seen or inside[:1], key=lambda value: abs(value - x), default=math.nan)
+        return _closest(seen or inside[:1], x)
 
 
 Condition = Range | frozenset[int]
@@ -83,6 +83,10 @@ class Flip(NamedTuple):
     prediction: Floats
 
 
+def _closest(values: Iterable[float], x: float) -> float:
+    return min(values, key=lambda value: abs(value - x), default=math.nan)
+
+
 class _Search:
     """Conditions here are by raw column: a target-encoded one can only change its category."""
 
@@ -116,10 +120,12 @@ class _Search:
             x, replay = self.row[column], self.replays[column]
             if condition.holds(x) if isinstance(condition, Range) else x in condition:
                 continue
-            if isinstance(condition, Range):
-                value = condition.nearest(x)
+            if isinstance(condition, frozenset):
+                value = _closest(sorted(condition), x)
+            elif levels := self.shown[column].levels:  # whole, though a filled gap may not be
+                value = _closest(filter(condition.holds, range(len(levels))), x)
             else:
-                value = min(sorted(condition), key=lambda code: abs(code - x), default=math.nan)
+                value = condition.nearest(x)
             if isinstance(replay, Edges) and not math.isnan(value):  # a bin holds its upper edge
                 last = max(replay.edges, default=0.0)
                 value = [*replay.edges, last + max(1.0, abs(last) * 1e-9)][int(value)]
@@ -151,9 +157,10 @@ class _Search:
             if split := node.split:
                 below = node.children[::-1]
                 stack += [(c, self.narrowed(conditions, split, c.branch)) for c in below]
-            elif changes and self.cost(changes) < least:
-                if self.flipped(value := self.tree.value(node), now):
-                    best, least = Flip(changes, value), self.cost(changes)
+            elif (
+                changes and self.cost(changes) < least and self.flipped(self.tree.value(node), now)
+            ):
+                best, least = Flip(changes, self.tree.value(node)), self.cost(changes)
         return best
 
     def moves(self) -> Iterator[list[Change]]:

@@ -10,9 +10,10 @@ from dtree_core.data.dataset import Column, Floats
 from dtree_core.draw.charts import FONT, axis, finish
 from dtree_core.draw.rows import cell
 from dtree_core.draw.style import ACCENT, GREY, chart_text
+from dtree_core.explain import numbers
 from dtree_core.explain.words import Words
 
-MOST_BARS, MOST_POINTS = 10, 2000
+MOST_BARS, MOST_POINTS, MOST_DIGITS = 10, 2000, 12
 UP, DOWN = "#d55e00", "#0072b2"
 
 
@@ -43,7 +44,8 @@ def waterfall(
     row: Sequence[Column], values: Floats, base: float, title: str, words: Words
 ) -> go.Figure:
     """From the average prediction to this row's, a column at a time."""
-    order = [i for i in np.argsort(-abs(values), kind="stable").tolist() if values[i]]
+    matters = abs(values) > 1e-12 * max(abs(base), abs(values).max())  # more than rounding
+    order = [i for i in np.argsort(-abs(values), kind="stable").tolist() if matters[i]]
     labels = [f"{row[i].name} = {cell(row[i], 0)}" for i in order[:MOST_BARS]]
     steps = values[order[:MOST_BARS]].tolist()
     if rest := order[MOST_BARS:]:
@@ -52,7 +54,8 @@ def waterfall(
             [*steps, float(values[rest].sum())],
         )
     total = base + sum(steps)
-    digits = max(0, 2 - int(np.floor(np.log10(max(abs(total), abs(base), 1e-12) * 0.999))))
+    digits = max(0, 2 - int(np.floor(np.log10(max(map(abs, steps), default=1.0) * 0.999))))
+    digits = min(digits, MOST_DIGITS)
     figure = go.Figure(
         go.Waterfall(
             orientation="h",
@@ -60,9 +63,9 @@ def waterfall(
             x=[base, *steps, 0],
             y=list(range(len(steps) + 2)),
             text=[
-                f"{base:.{digits}f}",
-                *(f"{x:+.{digits}f}" for x in steps),
-                f"{total:.{digits}f}",
+                numbers.fixed(base, digits),
+                *("+" * (x > 0) + numbers.fixed(x, digits) for x in steps),
+                numbers.fixed(total, digits),
             ],
             textposition="outside",
             textfont=FONT,
@@ -132,6 +135,7 @@ def confusion_chart(judged: Judgement, words: Words) -> go.Figure:
         texttemplate=text,
         textfont={"size": 18},
         colorscale="Purples",
+        zmin=0,
         showscale=False,
         xgap=2,
         ygap=2,
@@ -175,7 +179,7 @@ def curve_chart(
         y=y[keep],
         mode="lines",
         line=line,
-        name=words(f"good.{kind}", area=f"{area:.3f}"),
+        name=words(f"good.{kind}", area=numbers.fixed(area)),
     )
     chance = [0, 1] if kind == "roc" else [there / counts.sum()] * 2
     figure.add_scatter(
@@ -198,7 +202,7 @@ def curve_chart(
         showlegend=False,
         hoverinfo="x+y",
     )
-    titles = ("false_rate", "recall") if kind == "roc" else ("recall", "precision")
+    titles = ("false_rate", "true_rate") if kind == "roc" else ("recall", "precision")
     return finish(figure, *(axis(words(f"good.{title}"), range=[-0.03, 1.03]) for title in titles))
 
 

@@ -109,7 +109,9 @@ class Walk(Slides):
             story = ending(self.names, self._raw, ends)
         else:
             value = cell(self._row[node.split.column], 0) if node.split else ""
-            story = passing(self.names, self._row, node, shares, value)
+            source = self.tree.data.sources[node.split.column][0] if node.split else 0
+            lacking = bool(np.isnan(self._raw[source].values[0]))
+            story = passing(self.names, self._row, node, shares, value, filled=lacking)
         badges = {n.id: numbers.percent(shares[n], 0) for n in seen if shares[n] < 1}
         listed = sorted(ends, key=lambda end: -end[1])[:MOST_LISTED]
         board = render("ends.html", names=self.names, ends=listed, percent=numbers.percent)

@@ -18,7 +18,12 @@ MOST_CLASSES = 4
 
 
 def passing(
-    names: Names, row: Sequence[Column], node: Node, shares: Mapping[Node, float], value: str
+    names: Names,
+    row: Sequence[Column],
+    node: Node,
+    shares: Mapping[Node, float],
+    value: str,
+    filled: bool,
 ) -> Story:
     words, split = names.words, node.split
     where = " › ".join(names.conditions(node, 2)) or words("node.root")
@@ -40,7 +45,12 @@ def passing(
     own = split.route(row[split.column].values)[0] < split.n_branches
     if own:
         return Story(
-            where, words("walk.takes", branch=names.branch(split, taken[0].branch), **facts)
+            where,
+            words(
+                "walk.filled" if filled else "walk.takes",
+                branch=names.branch(split, taken[0].branch),
+                **facts,
+            ),
         )
     why = words("walk.gap" if np.isnan(row[split.column].values[0]) else "walk.unseen", **facts)
     if not taken:

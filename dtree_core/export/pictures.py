@@ -4,7 +4,7 @@ import graphviz
 
 from dtree_core.data.notes import Refusal
 from dtree_core.draw.layout import run_dot
-from dtree_core.draw.style import colour, shorten, width
+from dtree_core.draw.style import GREY, colour, shorten, width
 from dtree_core.explain.names import Names
 from dtree_core.explain.workings import node_impurity
 from dtree_core.trees.tree import Node
@@ -55,7 +55,8 @@ def dot(names: Names) -> str:
         lines = _lines(names, node)
         look = {"width": f"{(max(width(line, SIZE) for line in lines) + 20) / 72:.2f}"}
         if not node.children:
-            look |= {"style": "filled,rounded", "fillcolor": colour(tree.label(node)) + "30"}
+            tint = colour(tree.label(node)) if classes else GREY
+            look |= {"style": "filled,rounded", "fillcolor": f"{tint}30"}
         graph.node(str(node.id), _label(lines), **look)
         if node.parent and node.parent.split:
             label = _label([" " + shorten(names.branch(node.parent.split, node.branch), EMS)])

@@ -98,7 +98,8 @@ def python_source(tree: Tree) -> str:
         tests, otherwise, _ = decision(tree, node)
         yield f"\n\ndef {name(node)}(row):"
         for test, child in tests:
-            yield f"    if {_test(test, tree.data.spelling[0])}:\n        return [(1, {name(child)})]"
+            yield f"    if {_test(test, tree.data.spelling[0])}:"
+            yield f"        return [(1, {name(child)})]"
         leaves.extend(node for _, child in otherwise if not child)
         parts = (f"({share!r}, {name(child or node, not child)})" for share, child in otherwise)
         yield f"    return [{', '.join(parts)}]  # a gap, or a value that has no branch"

@@ -133,6 +133,13 @@ def test_the_flip_flips_and_no_fewer_columns_would(case):
         assert not differs(fewer, row).any()
 
 
+def test_a_walk_says_when_a_gap_was_filled():
+    model = fit(pd.DataFrame({"x": [1, 2, 6], "y": list("aab")}), gaps="fill")
+    row = [replace(model.fitted.template.features[0], values=np.array([np.nan]))]
+    story = Walk(model.tree, row, Words()).window("0")["frames"]["0"]["slots"]["story"]
+    assert "x is missing and is filled with 3, so it takes “≤ 4”." in story
+
+
 def test_the_flip_takes_the_shorter_way():
     model = fit(pd.DataFrame({"x": range(10), "y": list("aabbbbbbaa")}))
     assert (model.flip({"x": 3}), model.flip({"x": 6})) == ({"x": 1}, {"x": 8})

@@ -76,6 +76,12 @@ def test_text_is_scikit_learns_export_text(peer):
     assert fit(x.assign(y=y), like="sklearn", max_depth=2).export("text").decode() == theirs
 
 
+@pytest.mark.parametrize("case", [1, 13, 14, 20, 27, 28])
+def test_the_picture_has_every_node(case):
+    svg = ElementTree.fromstring(grown(case).export("svg"))
+    assert len(svg.findall(".//{*}g[@class='node']")) == grown(case).n_nodes
+
+
 def test_chinese_and_awkward_labels_are_intact_in_dot_and_svg():
     model = fit(table(0, gaps=0).drop(columns="w"), algorithm="id3", force=[KIND], lang="zh")
     svg = ElementTree.fromstring(model._repr_svg_())

@@ -35,6 +35,11 @@ def test_scores_for_classes_are_scikit_learns():
     assert low["recall"]["是"] == metrics.recall_score(y == "是", p >= 0.05)
 
 
+def test_the_baseline_is_the_majority_whatever_the_classes_weigh():
+    model = fit("play_tennis", class_weight={"No": 5})
+    assert model.evaluate("play_tennis")["baseline"] == 9 / 14
+
+
 def test_scores_for_numbers_are_scikit_learns():
     model, rows = grown(14), table(99, numbers=True)
     found, pair = model.evaluate(rows), (rows[Y], model.predict(rows))
@@ -55,9 +60,10 @@ def test_shuffling_the_one_column_that_matters_costs_half_the_rows_even_if_it_is
 )
 def test_unchanged_rows_raise_no_alarm(numbers, options):
     model = fit(table(0, 150, numbers, 0.03), ignore=["w"], **options)
-    for seed, n in enumerate([5, 5, 8, 12, 20, 30, 50, 100, 300], 1):
-        found = model.drift(table(seed, n, numbers, 0.03))
-        assert not found["alert"] and not found["nodes"].real.any(), n
+    sizes = [5, 5, 5, 8, 8, 12, 12, 20, 20, 30, 30, 50, 50, 100, 200, 300]
+    found = [model.drift(table(seed, n, numbers, 0.03)) for seed, n in enumerate(sizes, 1)]
+    assert not any(each["alert"] for each in found)
+    assert sum(each["nodes"].real.any() for each in found) <= 1  # one sample in 100 may be marked
 
 
 def test_a_real_shift_raises_the_alarm_and_unseen_values_are_listed():

@@ -61,7 +61,8 @@ def _shadow(subject: Subject, new: Dataset, key: object) -> None:
         n=shadow.n,
         rate=numbers.percent(shadow.rate),
     )
-    text += words(f"drift.{state}", limit=numbers.percent(limit, 0))
+    unsure = state == "alert" and math.isnan(shadow.chance)
+    text += words("drift.unsure" if unsure else f"drift.{state}", limit=numbers.percent(limit, 0))
     if state == "noise" and shadow.chance >= 0:
         text += words("drift.chance", chance=numbers.percent(shadow.chance, 0))
     {"alert": verdict.error, "noise": verdict.info, "calm": verdict.success}[state](text)
@@ -88,7 +89,8 @@ def _gains(subject: Subject, new: Dataset, key: object) -> None:
         if node.split
     ]
     header = [words(f"drift.{name}") for name in ("node", "split", "gain_then", "gain_now")]
-    st.html(render("grid.html", header=header, rows=rows, height=200))
+    with st.container(key="gains"):
+        st.html(render("grid.html", header=header, rows=rows, height=200))
 
 
 def show(subject: Subject) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
-from dtree_core.analysis.quality import Judgement, out_of_fold
+from dtree_core.analysis.quality import Judgement, class_counts, out_of_fold
 from dtree_core.draw.judging import confusion_chart, curve_chart, residual_chart
 from dtree_core.draw.rows import cell
 from dtree_core.draw.style import render
@@ -93,7 +93,7 @@ def show(subject: Subject) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         judged, role = _judged(subject)
         if len(classes) > 1:
-            key, rarest = hash(classes), int(tree.root.tally.argmin())
+            key, rarest = hash(classes), int(class_counts(tree).argmin())
             positive = st.selectbox(
                 words("good.positive"),
                 range(len(classes)),
@@ -114,7 +114,7 @@ def show(subject: Subject) -> None:
     scores, rows = judged.scores(), words(f"judges.{role}_rows", n=len(judged.data))
     if classes:
         facts = {name: numbers.percent(x) for name, x in scores.items()}
-        headline = words("good.accuracy", rows=rows, label=names.prediction(tree.root), **facts)
+        headline = words("good.accuracy", rows=rows, label=classes[judged.commonest], **facts)
     else:
         r2 = "–" if np.isnan(scores["r2"]) else numbers.fixed(scores["r2"])
         headline = words(
@@ -124,7 +124,13 @@ def show(subject: Subject) -> None:
             r2=r2,
             baseline=names.mean(scores["baseline"]),
         )
-    st.markdown(f"**{literal(headline)}** {words(f'caveat.{role}')}")
+    caveat = words(f"caveat.{role}")
+    if subject.new and role == "new" and (n := len(subject.new.table) - len(judged.data)):
+        caveat += " " + literal(words("good.left_out", n=n, target=judged.data.target.name))
+    if judged.threshold:
+        level = numbers.percent(judged.threshold, 0)
+        caveat += " " + literal(words("good.moved", label=classes[judged.positive], level=level))
+    st.markdown(f"**{literal(headline)}** {caveat}")
     if classes:
         _classes(subject, judged)
     else:

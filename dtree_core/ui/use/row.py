@@ -36,7 +36,7 @@ def row_form(subject: Subject) -> list[Column]:
 
     # The row outlasts a change of language or tree, as long as the columns are the same.
     number, values = me.privately(
-        "row", (id(me.opened), me.tree == "file", id(me.new_rows), n), lambda: ([1], picked(1))
+        "row", (me.opened, me.tree == "file", me.new_rows, n), lambda: ([1], picked(1))
     )
 
     def pick(new: int) -> None:

@@ -43,7 +43,7 @@ def _importance(subject: Subject) -> None:
             words("why.permutation", n=len(data), rows=words(f"role.{role}"), times=SHUFFLES)
             + words(f"caveat.{role}")
         )
-        title, shown = ("why.error_rise", ".0%") if data.classes else ("why.mse_rise", ".3~g")
+        title, shown = ("why.error_rise", ".0%") if data.classes else ("why.mse_rise", ",.4~r")
         chart(bars(names, rises.mean(1), rises.std(1), words(title), shown), "permutation")
 
 
@@ -94,7 +94,7 @@ def _all_rows(subject: Subject) -> None:
     at = np.unique(
         np.linspace(0, n - 1, min(n, max(BUDGET // (2 * len(tree.leaves())), 100))).astype(np.intp)
     )
-    features = [column.take(at) for column in features]
+    features = tuple(column.take(at) for column in features)
     with progress("why.working"):
         values = subject.remember(
             "shap", output, lambda: shap_values(tree, features, [output])[0][..., 0]

@@ -1,0 +1,76 @@
+"""Using a tree: new rows, the confusion matrix, and a tree that is saved and opened again."""
+
+import json
+
+from playwright.sync_api import expect
+
+from dtree_core import fit
+
+TENNIS = "/use?data=play_tennis&algorithm=id3"
+HEADER = "Outlook,Temperature,Humidity,Wind"
+
+
+def send(me, button, box, name, content):
+    me.button(button).click()
+    file = {"name": name, "mimeType": "text/plain", "buffer": content}
+    area = me.page.locator(f"[class*=st-key-{box}-]:has([data-testid=stFileUploader])").last
+    before = area.get_attribute("class")
+    area.locator("input[type=file]").set_input_files(file)
+    expect(area).not_to_have_class(before)  # an empty box takes its place once the file is read
+    me.press("Escape")
+
+
+def download(me, button):
+    with me.page.expect_download() as started:
+        me.button(button).click()
+    return started.value.path().read_bytes()
+
+
+def test_a_new_row_with_a_gap_divides_and_a_missing_column_is_named(visit):
+    me = visit(TENNIS)
+    expect(me(".headline")).to_contain_text("No, with probability 100.0%")
+    send(
+        me,
+        "New rows",
+        "new",
+        "rows.csv",
+        f"{HEADER}\n,Hot,High,Weak\nFog,Hot,High,Strong\n".encode(),
+    )
+    expect(me(".headline")).to_contain_text("Yes, with probability 64.3%")  # 4/14 + 5/14
+    lines = download(me, "Download all 2").decode("utf-8-sig").splitlines()
+    assert [line.split(",")[4] for line in lines] == ["prediction", "Yes", "No"]
+    me.switch("Drift")
+    expect(me.page.get_by_text("Fog")).to_be_visible()
+    send(me, "New rows", "new", "short.csv", b"Outlook,Temperature,Humidity\nRain,Hot,High\n")
+    expect(me.page.get_by_role("alert").filter(has_text="Wind")).to_be_visible()
+
+
+def test_training_scores_are_called_no_test_and_a_cell_opens_its_rows(visit):
+    me = visit(f"{TENNIS}&max_depth=1&tab=good")
+    me.choose("Judge it on", "Training rows")
+    expect(me.page.get_by_text("this is no test")).to_contain_text("accuracy is 71.4%")
+    cell = me.page.locator(".st-key-confusion .point").nth(1)
+    cell.hover(force=True)
+    cell.click(force=True)
+    expect(me.page.get_by_text("Truly “No”, predicted “Yes”: 2 rows.")).to_be_visible()
+
+
+def test_the_pruned_tree_is_saved_and_opened_again_with_its_table(visit):
+    me = visit("/use?data=iris&algorithm=cart&prune=reduced-error")
+    me.switch("Take away")
+    me.page.get_by_text("With the table's rows").click()
+    expect(me.page.get_by_role("checkbox")).to_be_checked()
+    me.page.get_by_text("Rules, as sentences").click()
+    model = fit("iris", prune="reduced-error")
+    expect(me.page.locator("code")).to_contain_text(model.rules()[-1])
+    content = download(me, "Save the tree")
+    assert len(json.loads(content)["nodes"]) == model.n_nodes
+
+    other = visit(TENNIS)
+    send(other, "Open a tree", "saved", "tree.json", content[:-9])
+    expect(other.page.get_by_text("cut short")).to_be_visible()
+    send(other, "Open a tree", "saved", "tree.json", content)
+    expect(other(".headline")).to_contain_text("setosa")
+    other.switch("As pruned")
+    other.switch("Rules")
+    expect(other("tr[data-go]")).to_have_count(model.n_leaves)
