@@ -57,7 +57,8 @@ def class_counts(tree: Tree) -> Floats:
     """The training rows of each class, whatever they weigh; without the rows, their weights."""
     if not len(tree.data):
         return tree.root.tally
-    return np.bincount(tree.data.target.values.astype(np.intp), None, len(tree.data.classes)) * 1.0
+    y = tree.data.target.values.astype(np.intp)
+    return np.bincount(y, minlength=len(tree.data.classes)).astype(np.float64)
 
 
 def _ratio(top: Floats, bottom: Floats) -> Floats:
