@@ -2,10 +2,9 @@
 
 from dtree_core.ui.link import write_link
 from dtree_core.ui.prune import compare, limits, rows, search, steps
-from dtree_core.ui.prune.header import header
 from dtree_core.ui.shell import open_screen
 
-me = open_screen("prune", header)
+me = open_screen("prune")
 views = {"steps": steps, "limits": limits, "search": search, "compare": compare, "rows": rows}
 if me.view != "steps":
     write_link(me)

@@ -11,7 +11,7 @@ from dtree_core.explain.words import LANGUAGES
 from dtree_core.trees.options import PRUNING, RANGES, Options
 from dtree_core.trees.spelling import write_force
 from dtree_core.ui.source import USES, Source, Use
-from dtree_core.ui.visit import TABS, VIEWS, Visit
+from dtree_core.ui.visit import SCREENS, Visit
 
 _OPTIONS = [field.name for field in fields(Options)]
 _SOURCE = ["data", "target", "task", "weight", "columns", "use"]
@@ -20,7 +20,6 @@ _PARTS = [
     *_SOURCE,
     *_OPTIONS,
     "view",
-    "tab",
     "tree",
     "by",
     "step",
@@ -59,10 +58,10 @@ def write_link(me: Visit, with_step: bool = False) -> None:
         link |= {"step": step} | ({"part": part} if part else {})
     if with_step and me.stride != "candidate":
         link["by"] = me.stride
-    if me.screen == "prune" and me.view != VIEWS[0]:
+    if me.view in SCREENS[me.screen or "grow"][1:]:
         link["view"] = me.view
-    if me.screen == "use":
-        link |= {"tab": me.tab} | ({} if me.tree == "file" else {"tree": me.tree})
+    if me.screen == "use" and me.tree != "file":
+        link["tree"] = me.tree
     link["lang"] = me.lang
     if st.query_params.to_dict() != link:
         st.query_params.from_dict(link)
@@ -104,10 +103,8 @@ def _follow(me: Visit, name: str, text: str) -> None:
         me.set(**change)
         if name in PRUNING:
             me.tree = "prune"
-    elif name == "view" and text in VIEWS:
-        me.view = text
-    elif name == "tab" and text in TABS:
-        me.tab = text
+    elif name == "view":
+        me.show(text)
     elif name == "tree" and text in ("grow", "prune"):
         me.tree = text
     elif name == "by" and text in STRIDES:

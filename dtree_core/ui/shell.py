@@ -1,7 +1,6 @@
 """What every screen shares: navigation, the header, and the start of a visit."""
 
 import sys
-from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -15,10 +14,9 @@ from dtree_core.explain.words import LANGUAGES
 from dtree_core.ui.link import read_link
 from dtree_core.ui.privacy import protect
 from dtree_core.ui.source import Source, Upload
-from dtree_core.ui.visit import OPENING, Visit, visit
+from dtree_core.ui.visit import OPENING, SCREENS, Visit, visit
 from dtree_core.ui.widgets import bound, literal
 
-SCREENS = ("data", "grow", "prune", "use")
 _CSS = (Path(__file__).parent / "shell.css").read_text("utf-8")
 
 
@@ -55,7 +53,7 @@ def navigate() -> Page:
     return st.navigation([page(screen) for screen in SCREENS], position="hidden")
 
 
-def open_screen(name: str, extra: Callable[[Visit], None] | None = None) -> Visit:
+def open_screen(name: str) -> Visit:
     """Draw the header. Each script in pages/ starts with this."""
     if "visit" not in st.session_state:
         # The first request after a start runs the page that it names, without app.py.
@@ -72,9 +70,15 @@ def open_screen(name: str, extra: Callable[[Visit], None] | None = None) -> Visi
         for screen in SCREENS:
             with st.container(width="content", key=f"screen-{name}" if screen == name else None):
                 st.page_link(page(screen))
-        if extra:
-            st.space("small")
-            extra(me)
+        if SCREENS[name]:
+            st.segmented_control(
+                me.words("view.which"),
+                SCREENS[name],
+                format_func=lambda view: me.words(f"view.{view}"),
+                required=True,
+                label_visibility="collapsed",
+                **bound(f"view-{name}", me.view, me.show),
+            )
         st.space("stretch")
         st.segmented_control(
             "Language / 语言",

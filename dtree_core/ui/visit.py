@@ -19,8 +19,14 @@ from dtree_core.trees.options import CHOICES, PRUNING, Options
 from dtree_core.ui.source import Source, Upload
 
 T = TypeVar("T")
-VIEWS = ("steps", "limits", "search", "compare", "rows")
-TABS = ("predict", "rules", "why", "good", "drift", "take")
+SCREENS = {  # each with its views
+    "data": (),
+    "grow": (),
+    "prune": ("steps", "limits", "search", "compare", "rows"),
+    "use": ("predict", "rules", "why", "good", "drift", "take"),
+    "compare": ("beside", "differ", "impurity", "unstable"),
+    "practise": ("choose", "check"),
+}
 END = "9" * 12  # the last step, whatever its number
 SHELF = 5  # a visitor keeps this many tables of their own, and as many edited ones
 OPENING = {"en": "play_tennis", "zh": "watermelon_2"}  # the first lesson in each language
@@ -51,13 +57,12 @@ class Visit:
     stride: str = "candidate"
     place: Place | None = None  # where to go on from, once the tree has regrown
     screen: str | None = None
-    view: str = VIEWS[0]  # of Prune, and then what some of its views show
-    chart: str = "leaves"
+    views: Mapping[str, str] = field(default_factory=dict)  # by screen
+    chart: str = "leaves"  # what some of Prune's views show
     limit: str = "max_depth"
     searched: tuple[str, str] = ("max_depth", "min_samples_leaf")
     random: bool = False
-    tab: str = TABS[0]  # of Use, and then what it is about
-    tree: str = "grow"  # the screen whose tree was last seen, or "file"
+    tree: str = "grow"  # what Use is about: the screen whose tree was last seen, or "file"
     opened: tuple[str, Fitted, Source | None] | None = None
     new_rows: tuple[str, Table] | None = None
     why: str = "importance"
@@ -67,6 +72,17 @@ class Visit:
     @property
     def words(self) -> Words:
         return Words(self.lang)
+
+    @property
+    def view(self) -> str:
+        """Of the screen that is open, if it has any."""
+        screen = self.screen or "grow"
+        return self.views.get(screen) or next(iter(SCREENS[screen]), "")
+
+    def show(self, view: str) -> None:
+        """Turn the screen that has this view to it."""
+        (screen,) = (name for name, views in SCREENS.items() if view in views)
+        self.views = {**self.views, screen: view}
 
     @property
     def sample(self) -> str | None:
@@ -139,7 +155,8 @@ class Visit:
     def apply(self, values: Mapping[str, float]) -> None:
         """Use what a sweep or a search has found, and show the tree that it gives."""
         self.set(prune="cost-complexity" if "ccp_alpha" in values else "none", **values)
-        self.view, self.step = "steps", END
+        self.show("steps")
+        self.step = END
 
     def turn_to(self, screen: str) -> None:
         """Each screen keeps its own step."""

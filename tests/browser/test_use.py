@@ -46,7 +46,7 @@ def test_a_new_row_with_a_gap_divides_and_a_missing_column_is_named(visit):
 
 
 def test_training_scores_are_called_no_test_and_a_cell_opens_its_rows(visit):
-    me = visit(f"{TENNIS}&max_depth=1&tab=good")
+    me = visit(f"{TENNIS}&max_depth=1&view=good")
     me.choose("Judge it on", "Training rows")
     expect(me.page.get_by_text("this is no test")).to_contain_text("accuracy is 71.4%")
     cell = me.page.locator(".st-key-confusion .point").nth(1)

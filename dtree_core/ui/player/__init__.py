@@ -8,21 +8,17 @@ import streamlit as st
 
 from dtree_core.analysis.timeline import STRIDES
 from dtree_core.draw.frames import Frames, Json
+from dtree_core.draw.player import CSS, SCRIPT
 from dtree_core.draw.slides import Slides
 from dtree_core.trees.steps import Step
 from dtree_core.ui.link import write_link
 from dtree_core.ui.visit import Place, Visit, visit
 
-
-def _source(*names: str) -> str:
-    return "\n".join((Path(__file__).parent / name).read_text("utf-8") for name in names)
-
-
 _component = st.components.v2.component(
     "dtree_player",
     html='<div class="player" data-testid="player"></div>',
-    css=_source("player.css"),
-    js=_source("camera.js", "stage.js", "keys.js", "player.js", "mount.js"),
+    css=CSS,
+    js=SCRIPT + (Path(__file__).parent / "mount.js").read_text("utf-8"),
 )
 
 
@@ -92,7 +88,7 @@ def _play(frames: Frames, opening: Json, dock: Callable[[Step], None] | None, wa
             elif order != me.order and step.number < frames.timeline.grown:
                 me.place = Place(step.node.address(), step.number - step.node.first_step)
 
-    if me.place or not same_tree() or (me.lang, me.view) != (was.lang, was.view):
+    if me.place or not same_tree() or (me.lang, me.views) != (was.lang, was.views):
         st.rerun()
     request = said("request") or opening
     window = frames.window(request["key"], request["by"], request["short"])
