@@ -9,6 +9,7 @@ from dtree_core.analysis.learning import Learning
 from dtree_core.data.dataset import Column, Dataset
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.prepare import encode, prepare
+from dtree_core.data.reader import Spelling
 from dtree_core.data.recipes import Ordered
 from dtree_core.data.table import Table
 from dtree_core.trees.options import Options
@@ -70,6 +71,8 @@ class Fitted:
     def spelled(self, table: Table) -> Table:
         """A new table, whose cells are taken to mean what the training table's did."""
         keep_case, markers = self.template.spelling
+        if not table.decimal_chosen:
+            table = Spelling(self.template.decimal).apply(table)
         return replace(table, keep_case=keep_case, markers=markers)
 
     def features(self, table: Table, notes: list[Note] | None = None) -> tuple[Column, ...]:

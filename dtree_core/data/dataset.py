@@ -76,6 +76,7 @@ class Dataset:
     fills: tuple[float, ...] | None = None  # what a gap in each feature is filled with
     filled: tuple[int, ...] = ()  # the features that had some
     spelling: tuple[bool, frozenset[str]] = False, frozenset()  # the table's case and gap markers
+    decimal: str | None = None  # its decimal mark, if the user chose that
     recipes: tuple[Recipe | None, ...] = ()  # for each feature, not yet learned
     replays: tuple[tuple[Column, Replay], ...] = ()  # once they are: each raw feature, without rows
 
@@ -97,7 +98,7 @@ class Dataset:
         if not self.replays or features[0].cooked:
             return features
         pairs = zip(self.replays, features, strict=True)
-        return [column for (_, replay), raw in pairs for column in replay(raw)]
+        return [replace(made, cooked=True) for (_, replay), raw in pairs for made in replay(raw)]
 
     @property
     def weight(self) -> float:

@@ -98,7 +98,8 @@ def prepare(
         unlabelled,
     )
     own = tuple(recipes.get(column.name) for column in features) if recipes else ()
-    return replace(data, recipes=own, spelling=(table.keep_case, table.markers))
+    decimal = table.decimal if table.decimal_chosen else None
+    return replace(data, recipes=own, spelling=(table.keep_case, table.markers), decimal=decimal)
 
 
 def describe(table: Table, dataset: Dataset) -> dict[str, object]:

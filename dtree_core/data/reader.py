@@ -54,6 +54,7 @@ class Spelling:
             table,
             decimal=self.decimal or table.decimal,
             decimal_known=table.decimal_known or self.decimal is not None,
+            decimal_chosen=table.decimal_chosen or self.decimal is not None,
             keep_case=table.keep_case or self.keep_case,
             markers=(table.markers | more) - (real - {""}),
         )

@@ -70,6 +70,7 @@ class Table:
     target: str | None = None  # if the source declares one
     decimal: str = "."  # the mark for columns such as 1,250, which fit either
     decimal_known: bool = True  # or only likely
+    decimal_chosen: bool = False  # by the user
     keep_case: bool = False
     markers: frozenset[str] = GAPS
     encoding: str | None = None

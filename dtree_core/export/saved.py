@@ -132,6 +132,7 @@ def dumps(fitted: Fitted, with_table: bool = False) -> str:
         "weight_column": data.weight_column,
         "keep_case": data.spelling[0],
         "gap_markers": sorted(data.spelling[1]),
+        "decimal": data.decimal,
         "fills": tree.data.fills and [None if math.isnan(x) else x for x in tree.data.fills],
         "settings": {name: value for name, value in sorted(settings.items()) if value is not None},
         "chosen_alpha": chosen_alpha(fitted),
@@ -160,7 +161,7 @@ def _read(saved: Json) -> Fitted:
     json.dumps(saved, ensure_ascii=False, allow_nan=False).encode()  # no NaN, no half characters
     columns, recipes, replays = zip(*map(_read_feature, saved["features"]), strict=True)
     spelling = bool(saved["keep_case"]), frozenset(_texts(saved["gap_markers"]))
-    _texts([column.name for column in columns])
+    check(_texts([column.name for column in columns]) and saved["decimal"] in (None, ".", ","))
     data = template = Dataset(
         columns,
         _column(saved["target"]),
@@ -168,11 +169,12 @@ def _read(saved: Json) -> Fitted:
         weights=_NO_ROWS if saved["weight_column"] or "class_weight" in saved["settings"] else None,
         weight_column=saved["weight_column"],
         spelling=spelling,
+        decimal=saved["decimal"],
         recipes=recipes if any(recipes) else (),
     )
     if any(recipes):
         data = replace(data, recipes=(), replays=tuple(zip(columns, replays, strict=True)))
-        data = replace(data, features=tuple(replace(c, cooked=True) for c in data.replay(columns)))
+        data = replace(data, features=tuple(data.replay(columns)))
     if saved["fills"]:
         pairs = zip(data.features, saved["fills"], strict=True)
         data = replace(data, fills=tuple(_read_fill(*pair) for pair in pairs))

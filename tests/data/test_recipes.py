@@ -18,7 +18,7 @@ def cooked(frame, **options):
 
 
 def replayed(data, **columns):
-    return data.replay(encode(read_table(pd.DataFrame(columns)), data.raw_features))
+    return data.replay(encode(read_table(pd.DataFrame(columns)), [raw for raw, _ in data.replays]))
 
 
 def test_an_order_splits_at_a_threshold_and_holds_at_prediction():

@@ -165,3 +165,12 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypat
     with pytest.raises(Refusal, match="No space"):
         grown(0).save(path)
     assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
+
+
+def test_a_chosen_decimal_mark_holds_for_new_rows_and_after_saving(tmp_path):
+    rows = b'x,y\n"1,100",a\n"1,200",a\n"2,100",b\n"2,200",b\n'
+    model = fit(rows, decimal=",")
+    model.save(tmp_path / "tree.json")
+    assert model.tree.root.split.threshold == 1.65
+    for each in (model, load(tmp_path / "tree.json")):
+        assert each.predict(rows).tolist() == ["a", "a", "b", "b"]

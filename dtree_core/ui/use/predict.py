@@ -1,16 +1,23 @@
 """What does the tree say about this row, and about all the new ones?"""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
+from dtree_core.analysis.fitted import Fitted
 from dtree_core.data.editing import to_csv
+from dtree_core.data.table import Table
 from dtree_core.draw.slides import Rules, Walk
 from dtree_core.export.files import predictions
 from dtree_core.ui.player import slide_show
 from dtree_core.ui.use.row import row_form
 from dtree_core.ui.use.subject import Subject
-from dtree_core.ui.widgets import literal
+from dtree_core.ui.widgets import download, literal
+
+
+def _csv(fitted: Fitted, table: Table) -> bytes:
+    return to_csv(replace(table, fields=(*table.fields, *predictions(fitted, table).fields)))
 
 
 def show(subject: Subject) -> None:
@@ -18,21 +25,11 @@ def show(subject: Subject) -> None:
     form, walk = st.columns([1, 4.2])
     with form:
         if new:
-
-            def table() -> bytes:
-                fields = (*new.table.fields, *predictions(fitted, new.table).fields)
-                return to_csv(replace(new.table, fields=fields))
-
-            label = words("predict.download", n=len(new.table))
-            st.download_button(
-                label,
-                table,
-                "predictions.csv",
-                "text/csv",
-                type="primary",
-                on_click="ignore",
-                width="stretch",
+            label, table = (
+                words("predict.download", n=len(new.table)),
+                partial(_csv, fitted, new.table),
             )
+            download(label, table, "predictions.csv", type="primary", width="stretch")
             if notes := list(dict.fromkeys(map(words.note, new.notes))):
                 with st.popover(words("predict.notes", n=len(notes)), width="stretch"):
                     st.markdown("\n".join(f"- {literal(note)}" for note in notes))

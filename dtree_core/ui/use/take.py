@@ -1,13 +1,14 @@
 """The tree as a file."""
 
 import base64
+from functools import partial
 
 import streamlit as st
 
 from dtree_core.export import saved
 from dtree_core.export.files import FORMATS, export
 from dtree_core.ui.use.subject import Subject
-from dtree_core.ui.widgets import progress, refusals
+from dtree_core.ui.widgets import download, progress, refusals
 
 MOST_SHOWN, LARGEST_PICTURE = 20_000, 400_000  # characters, bytes
 
@@ -27,14 +28,8 @@ def show(subject: Subject) -> None:
         with_table = fitted.table is not None and st.checkbox(
             words("saved.with_table"), key="with-table"
         )
-        st.download_button(
-            words("saved.save"),
-            lambda: saved.dumps(fitted, with_table),
-            "tree.json",
-            "application/json",
-            on_click="ignore",
-            width="stretch",
-        )
+        save = partial(saved.dumps, fitted, with_table)
+        download(words("saved.save"), save, "tree.json", width="stretch")
         st.caption(words("saved.about"))
     with preview, refusals(), progress("take.working"):
         content = subject.remember("export", format, lambda: export(fitted, format, words))
@@ -44,14 +39,11 @@ def show(subject: Subject) -> None:
             if pictured
             else content
         )
-    button.download_button(
-        words("data.download"),
-        lambda: content,
-        f"tree.{FORMATS[format]}",
-        type="primary",
-        on_click="ignore",
-        width="stretch",
-    )
+    with button:
+        name = f"tree.{FORMATS[format]}"
+        download(
+            words("data.download"), partial(bytes, content), name, type="primary", width="stretch"
+        )
     if not pictured:
         text = shown.decode()
         preview.code(
