@@ -47,7 +47,9 @@ def _standing(step: Step, scores: Scores, seen: int) -> dict[int, str]:
     return tags
 
 
-def scoreboard(step: Step, names: Names, scores: Scores, shown: Candidate | None) -> str:
+def scoreboard(
+    step: Step, names: Names, scores: Scores, shown: Candidate | None, linked: bool = True
+) -> str:
     board, words, node = scores.board, names.words, step.node
     seen = min(step.number - node.first_step, len(board.columns))
     tags = _standing(step, scores, seen)
@@ -58,7 +60,7 @@ def scoreboard(step: Step, names: Names, scores: Scores, shown: Candidate | None
     leaders = [place for place, tag in tags.items() if tag.endswith(("so_far", "tied", "best"))]
     entries = []
     for place in sorted({*range(first, len(board.columns))[:MOST_LINES], *leaders[:5]}):
-        candidate, go = board.candidates[place], node.first_step + 1 + place
+        candidate, go = board.candidates[place], node.first_step + 1 + place if linked else None
         if place >= seen:
             entries.append(Entry(names.column(candidate.split), "ahead", go=go))
             continue

@@ -15,7 +15,6 @@ import plotly.graph_objects as go
 from dtree_core.analysis.timeline import STRIDES, Timeline
 from dtree_core.draw import picture as pictures
 from dtree_core.draw.board import leaf_list, scoreboard
-from dtree_core.draw.folding import View
 from dtree_core.draw.picture import Picture
 from dtree_core.draw.pseudocode import pseudocode
 from dtree_core.draw.regions import has_map, region_map
@@ -40,13 +39,17 @@ Json = dict[str, Any]
 AHEAD, BEHIND = 32, 10  # frames sent around the step asked for
 SHORT = 64  # a lesson of up to this many steps is sent whole
 MOST_TICKS, MOST_KEYS = 40, 12
-SLOTS = ("overlay", "sides", "chart", "rows", "code", "board")
+SLOTS = ("sides", "chart", "rows", "code", "board")
 # A step, then perhaps one of its parts, or a threshold that someone typed.
 ADDRESS = re.compile(r"(\d{1,12})(?:\.(\d{1,12})|~([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?))?")
 
 
 def address(step: Step) -> str:
     return str(step.number) if step.part is None else f"{step.number}.{step.part}"
+
+
+def legend(tree: Tree) -> str:
+    return render("legend.html", classes=tree.data.classes, most=MOST_KEYS)
 
 
 def shell(
@@ -58,25 +61,19 @@ def shell(
     strides: Sequence[str] = STRIDES,
 ) -> str:
     """The player's panels and buttons. With no last step, the tree alone."""
-    legend = render("legend.html", classes=tree.data.classes, most=MOST_KEYS)
     steps = {"first": first, "last": last, "ticks": ticks, "strides": () if first else strides}
-    return render("player.html", words=words, legend=legend, method=describe(tree, words), **steps)
+    return render(
+        "player.html", words=words, legend=legend(tree), method=describe(tree, words), **steps
+    )
 
 
 def still_window(name: str, draft: Draft, number: int, words: Words) -> Json:
     """One of a series of finished trees, for a player with no steps of its own."""
     picture = pictures.finished(str(number), draft, words)
-    named, scenes = _scenes(picture, picture.overview())
+    named, scenes = picture.scenes(picture.overview())
     frame = {"step": number, "node": picture.tree.root.id, "focus": None, "slots": {}, **named}
     shown = {"frames": {str(number): frame}, "scenes": scenes, "show": str(number)}
     return {"id": name, "shell": shell(picture.tree, words), **shown}
-
-
-def _scenes(picture: Picture, view: View) -> tuple[Json, Json]:
-    """The names and content of a frame's scene, and of the one behind it if it is an overview."""
-    views = {"scene": view, "whole": view._replace(tips=0)}
-    names = {role: picture.scene_id(each) for role, each in views.items()}
-    return names, {names[role]: picture.scene(each).json for role, each in views.items()}
 
 
 class Frames:
@@ -85,7 +82,7 @@ class Frames:
     def __init__(self, timeline: Timeline, words: Words, pruning: bool = False) -> None:
         self.id, self.timeline = uuid4().hex, timeline
         self.first = timeline.grown if pruning else 0
-        self._narrator = Narrator(timeline.learning, timeline.boards, words)
+        self.narrator = Narrator(timeline.learning, timeline.boards, words)
         self._frame = lru_cache(maxsize=256)(lambda key: self._render(self.find(key)))
         self._picture = lru_cache(maxsize=8)(self._draw)
         ticks = [node.first_step for node in timeline.nodes if node.children]
@@ -145,7 +142,7 @@ class Frames:
 
     def force(self, step: Step) -> Force:
         """The choice of the split that a candidate step shows."""
-        candidate = self._narrator.tell(step).candidate
+        candidate = self.narrator.tell(step).candidate
         assert candidate
         split = candidate.split
         force = Force(step.node.address(), split.column)
@@ -170,7 +167,7 @@ class Frames:
 
     def _draw(self, which: int | str) -> Picture:
         """A number counts the subtrees raised so far."""
-        timeline, learning, words = self.timeline, self.timeline.learning, self._narrator.words
+        timeline, learning, words = self.timeline, self.timeline.learning, self.narrator.words
         if isinstance(which, int):
             draft = learning.draft.before([*timeline.raises, timeline.last][which])
             return pictures.stepping(str(which), draft, words, growing=not (which or self.first))
@@ -178,29 +175,40 @@ class Frames:
             return pictures.top_down(learning.draft, learning.begun, words)
         return pictures.finished(which, learning.draft, words)
 
+    def stage(self, step: Step, story: Story, panels: int) -> tuple[Json, Json]:
+        """The tree's part of a frame, and its scenes. A finished tree may take several panels."""
+        picture = self.picture(step)
+        whole = step.kind in (Kind.GROWN, Kind.DONE)
+        view = picture.overview(panels) if whole else picture.view_of(step.node)
+        scene, node, overlay, focus = picture.scene(view), picture.nodes[step.node.id], "", None
+        if step.verdict:
+            leaves = kept_leaves(self.timeline.learning.draft, step)
+            live = {above.id for leaf in leaves for above in leaf.path()[node.depth :]}
+            overlay, focus = scene.subtree(node, live, self._strengths(step, scene))
+        elif not whole:
+            overlay, focus = scene.overlay(node, step.number, story.candidate)
+        named, scenes = picture.scenes(view)
+        frame = {"step": step.number, "node": node.id, "focus": focus}
+        return frame | named | {"slots": {"overlay": overlay}}, scenes
+
     def _render(self, step: Step) -> tuple[Json, Json]:
-        timeline, story, picture = self.timeline, self._narrator.tell(step), self.picture(step)
-        view = picture.view_of(step.node)
-        if step.kind in (Kind.GROWN, Kind.DONE):
-            view = picture.overview(1 if self.first or has_map(timeline.tree.data) else 2)
-        scene, node, names = picture.scene(view), picture.nodes[step.node.id], self._narrator.names
+        timeline, story, names = self.timeline, self.narrator.tell(step), self.narrator.names
+        frame, scenes = self.stage(step, story, 1 if self.first or has_map(names.data) else 2)
         if level := timeline.level_ended_by(step):
             n = sum(bool(node.split) for node in level)
             ended = names.words(
-                "where.level_ends", depth=node.depth, splits=n, leaves=len(level) - n
+                "where.level_ends", depth=step.node.depth, splits=n, leaves=len(level) - n
             )
             story = replace(story, remarks=[ended, *story.remarks])
-        slots, focus = dict.fromkeys(SLOTS, ""), None
+        slots = dict.fromkeys(SLOTS, "") | frame["slots"]
         if step.number < timeline.grown:
             slots |= self._growing(step, story)
-            slots["overlay"], focus = scene.overlay(node, step.number, story.candidate)
         elif step.verdict:
-            leaves = kept_leaves(timeline.learning.draft, step)
-            live = {above.id for leaf in leaves for above in leaf.path()[node.depth :]}
-            slots["overlay"], focus = scene.subtree(node, live, self._strengths(step, scene))
             slots["sides"] = sides_panel(names, timeline.learning, step)
             slots["rows"] = rows_panel(names, step.node, timeline.boards.rows(step.node), None)
-            slots["board"] = leaf_list(names, leaves, None, linked=False)
+            slots["board"] = leaf_list(
+                names, kept_leaves(timeline.learning.draft, step), None, linked=False
+            )
         else:
             leaves = (timeline.learning.draft if step.kind is Kind.DONE else timeline.tree).leaves()
             slots["board"] = leaf_list(
@@ -210,6 +218,7 @@ class Frames:
             "words": names.words,
             "weight": step.node.voters.weight,
             "action": _action(step, story),
+            "question": self.narrator.question(step, story),
         }
         slots |= {"count": str(step.number), "story": render("story.html", story=story, **facts)}
         moves = {
@@ -219,9 +228,7 @@ class Frames:
             ]
             for stride in STRIDES
         }
-        named, scenes = _scenes(picture, view)
-        frame = {"step": step.number, "node": node.id, "focus": focus, **named}
-        return frame | {"slots": slots, "moves": moves}, scenes
+        return frame | {"kind": step.kind.value, "slots": slots, "moves": moves}, scenes
 
     def _strengths(self, step: Step, scene: Scene) -> dict[int, str]:
         """g(t) of each node that is drawn, if the step is the cut of the weakest link."""
@@ -238,7 +245,7 @@ class Frames:
         }
 
     def _growing(self, step: Step, story: Story) -> dict[str, str]:
-        timeline, names, node = self.timeline, self._narrator.names, step.node
+        timeline, names, node = self.timeline, self.narrator.names, step.node
         scores, split = story.scores, story.candidate.split if story.candidate else None
         rows = timeline.boards.rows(node.voters)
         made = timeline.boards.divide(node, rows) if step.kind is Kind.SPLIT else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from typing import Any
 
 from dtree_core.draw.folding import WHOLE, Folding, View
 from dtree_core.draw.scene import NEVER, PANEL_WIDTH, Scene, Times
@@ -48,6 +49,12 @@ class Picture:
 
     def scene_id(self, view: View) -> str:
         return f"{self.name}.{view.top.id}.{view.run}.{view.tips}"
+
+    def scenes(self, view: View) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The names and content of a scene, and of the one behind it if it is an overview."""
+        views = {"scene": view, "whole": view._replace(tips=0)}
+        names = {role: self.scene_id(each) for role, each in views.items()}
+        return names, {names[role]: self.scene(each).json for role, each in views.items()}
 
     def _lay_out(self, view: View) -> Scene:
         return Scene(self._names, self._folding, view, self._times, self._provisional)

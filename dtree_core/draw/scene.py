@@ -203,30 +203,33 @@ class Scene:
         focus = next(
             (b for b in (_bounds(near), self.around(node)) if _width(b) <= PANEL_WIDTH), None
         )
-        badged = [(box, badges[box.id]) for box in self.boxes.values() if box.id in badges]
+        badged = [box for box in self.boxes.values() if box.id in badges]
         top = self.boxes[node]
         below = replace(top, y=top.y + LEVEL_HEIGHT)
         focus = focus or _bounds([top, below])
-        focus[3] += BADGE_HEIGHT * any(box.y + NODE_HEIGHT == focus[3] for box, _ in badged)
-        return self._lit([], outlined=boxes, badges=badged), focus
+        focus[3] += BADGE_HEIGHT * any(box.y + NODE_HEIGHT == focus[3] for box in badged)
+        return self.outlines(boxes, [top], badges, [top]), focus
 
-    def _lit(
+    def outlines(
         self,
-        lit: Sequence[Box],
-        hanging: Sequence[Box] = (),
-        solid: bool = False,
-        outlined: Sequence[Box] = (),
-        badges: Sequence[tuple[Box, str]] = (),
+        boxes: Sequence[Box],
+        tops: Sequence[Box],
+        badges: Mapping[int, str] | None = None,
+        strong: Sequence[Box] = (),
     ) -> str:
+        """Around some boxes, heavier around the `tops`. The `strong` boxes' badges are filled."""
+        texts = badges or {}
         return render(
-            "overlay.svg",
-            lit=lit,
-            hanging=hanging,
-            solid=solid,
-            outlined=outlined,
-            badges=badges,
+            "outlines.svg",
+            boxes=boxes,
+            badges=[(box, texts[box.id]) for box in self.boxes.values() if box.id in texts],
+            tops={box.id for box in tops},
+            strong={box.id for box in strong},
             height=NODE_HEIGHT,
         )
+
+    def _lit(self, lit: Sequence[Box], hanging: Sequence[Box] = (), solid: bool = False) -> str:
+        return render("overlay.svg", lit=lit, hanging=hanging, solid=solid, height=NODE_HEIGHT)
 
     def near(self, node: Node) -> list[float]:
         """The bounds of a node, with its children if they fit beside it."""

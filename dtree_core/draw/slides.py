@@ -1,13 +1,15 @@
 """Frames about a finished tree: a row's walk down it, its rules, and its drift."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
+from typing import Protocol
 from uuid import uuid4
 
 import numpy as np
 
 from dtree_core.analysis.drift import Share
 from dtree_core.data.dataset import Column
+from dtree_core.draw.folding import ANCESTORS, View
 from dtree_core.draw.frames import AHEAD, BEHIND, Json, shell
 from dtree_core.draw.layout import NODE_HEIGHT
 from dtree_core.draw.picture import Picture
@@ -25,6 +27,25 @@ from dtree_core.trees.tree import Node, Tree
 MOST_LISTED = 40
 
 
+class Show(Protocol):
+    id: str
+
+    def window(self, wanted: str) -> Json: ...
+
+
+def window_of(frame: Callable[[int], tuple[Json, Json]], last: int, wanted: str) -> Json:
+    """The frames around one, of a plain run from 0 to `last`, with their scenes."""
+    centre = min(int(wanted[:12]), last) if wanted.isdecimal() else 0
+    frames, scenes = {}, Json()
+    for step in range(max(centre - BEHIND, 0), min(centre + AHEAD, last) + 1):
+        own, drawn = frame(step)
+        moves = [str(i) if 0 <= i <= last else None for i in (step - 1, step + 1)]
+        frames[str(step)] = own | {"moves": {"candidate": moves}}
+        scenes |= drawn
+    found = {wanted: str(centre)}
+    return {"first": 0, "last": last, "found": found, "frames": frames, "scenes": scenes}
+
+
 class Slides:
     """A run of frames, of which the player asks for a window. A kind of slide gives `slide`."""
 
@@ -40,48 +61,34 @@ class Slides:
     def node(self, step: int) -> Node:
         raise NotImplementedError
 
+    def view(self, node: Node) -> View:
+        return self._picture.view_of(node)
+
     def slide(self, step: int, scene: Scene) -> tuple[Story, dict[str, str]]:
         raise NotImplementedError
 
     def _lit(self, scene: Scene, nodes: Sequence[Node], badges: Mapping[int, str]) -> str:
         live = {above.id for node in nodes for above in node.path()}
         boxes = [box for box in scene.boxes.values() if box.id in live]
-        here = scene.boxes.get(nodes[-1])
-        badged = [(box, badges[box.id]) for box in boxes if box.id in badges]
-        return render("path.svg", boxes=boxes, here=here, badges=badged, height=NODE_HEIGHT)
+        return scene.outlines(
+            boxes, [box for box in boxes if box.id == nodes[-1].id], badges, boxes
+        )
 
-    def _render(self, step: int) -> tuple[Json, Scene]:
+    def _render(self, step: int) -> tuple[Json, Json]:
         node = self.node(step)
-        view = self._picture.view_of(node)
+        view = self.view(node)
         scene = self._picture.scene(view)
         story, slots = self.slide(step, scene)
         told = render(
             "story.html", story=story, words=self.words, weight=node.voters.weight, action=None
         )
-        moves = [str(i) if 0 <= i <= self.last else None for i in (step - 1, step + 1)]
-        frame = {
-            "step": step,
-            "node": node.id,
-            "scene": self._picture.scene_id(view),
-            "focus": scene.near(node),
-        }
-        return frame | {
-            "slots": {"story": told, "count": str(step), **slots},
-            "moves": {"candidate": moves},
-        }, scene
+        name = self._picture.scene_id(view)
+        frame = {"step": step, "node": node.id, "scene": name, "focus": scene.near(node)}
+        return frame | {"slots": {"story": told, "count": str(step), **slots}}, {name: scene.json}
 
     def window(self, wanted: str) -> Json:
-        centre = min(int(wanted[:12]), self.last) if wanted.isdecimal() else 0
-        steps = range(max(centre - BEHIND, 0), min(centre + AHEAD, self.last) + 1)
-        frames = {str(step): self._frame(step) for step in steps}
-        return {
-            "id": self.id,
-            "shell": self._shell,
-            "layout": self.layout,
-            **{"first": 0, "last": self.last, "found": {wanted: str(centre)}},
-            "frames": {key: frame for key, (frame, _) in frames.items()},
-            "scenes": {frame["scene"]: scene.json for frame, scene in frames.values()},
-        }
+        about = {"id": self.id, "shell": self._shell, "layout": self.layout}
+        return window_of(self._frame, self.last, wanted) | about
 
 
 class Walk(Slides):
@@ -101,6 +108,13 @@ class Walk(Slides):
         return (
             self._order[step] if step < self.last else max(self._ends, key=self._shares.__getitem__)
         )
+
+    def view(self, node: Node) -> View:
+        """Of a large tree, just the way that an undivided row takes."""
+        end = self._ends[0]
+        if self._ends[1:] or not self._picture.overview().tips:
+            return super().view(node)
+        return View(end.path()[min(end.depth, (node.depth // ANCESTORS + 1) * ANCESTORS)], tips=1)
 
     def slide(self, step: int, scene: Scene) -> tuple[Story, dict[str, str]]:
         node, shares, seen = self.node(step), self._shares, self._order[: step + 1]
@@ -163,7 +177,7 @@ class Rules(Slides):
 def drift_window(name: str, tree: Tree, shares: Mapping[Node, Share], words: Words) -> Json:
     """The tree, with each node coloured by the change in its share of the rows."""
     picture = Picture("whole", tree, words, lambda node, above: Times())
-    view = picture.view_of(tree.root)
+    view = picture.overview()
     scene, key = picture.scene(view), uuid4().hex
     marks = [
         (box, share, f"{numbers.percent(share.then, 0)} → {numbers.percent(share.now, 0)}")

@@ -57,6 +57,16 @@ class Narrator:
             step.node
         )
 
+    def question(self, step: Step, story: Story) -> str:
+        """What to ask the class while the scores are hidden."""
+        if not (story.scores and story.candidate):
+            return ""
+        facts = {
+            "measure": self.words(f"term.{story.scores.deciding}"),
+            "split": self.names.split(story.candidate.split),
+        }
+        return self.words(f"question.{step.kind}", **facts)
+
     def _where(self, node: Node, *more: str) -> str:
         path = " › ".join(self.names.conditions(node, 2)) or self.words("node.root")
         n = len(self.boards.rows(node).at) if self.boards.divides_rows else round(node.size)

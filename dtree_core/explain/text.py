@@ -13,14 +13,16 @@ from dtree_core.trees.steps import Kind, Step
 from dtree_core.trees.tree import Tree
 
 
+def worked_lines(story: Story, words: Words) -> list[str]:
+    lines = story.workings[0].lines
+    return [words("list.labelled", label=line.label, text=plain(line.terms)) for line in lines]
+
+
 def step_text(step: Step, story: Story, words: Words) -> str:
     number = str(step.number) if step.part is None else f"{step.number}.{step.part}"
     lines = [story.headline, *story.remarks]
     if step.kind in (Kind.OPEN, Kind.CANDIDATE) or step.verdict:
-        lines += [
-            words("list.labelled", label=line.label, text=plain(line.terms))
-            for line in story.workings[0].lines
-        ]
+        lines += worked_lines(story, words)
     if step.kind is Kind.CANDIDATE and story.scores and story.candidate:
         scores, candidate = story.scores, story.candidate
         lines.append(

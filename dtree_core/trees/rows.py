@@ -113,13 +113,11 @@ def divide(
     node = np.arange(len(splits)).repeat(lengths)
     slot = first[node] + branch
     if len(gaps := np.flatnonzero(branch == fanout[node])):
-        if splits[0].fallback:
-            places = [_fall(split, i, first[i], n, sizes) for i, split in enumerate(splits)]
-            slot[gaps] = np.array(places)[node[gaps]]
-        else:
-            slot[gaps] = n
+        places = [_fall(split, i, first[i], n, sizes) for i, split in enumerate(splits)]
+        slot[gaps] = np.array(places)[node[gaps]]
+        if len(gaps := gaps[slot[gaps] < 0]):
             if sizes is None:
-                sizes = np.bincount(slot, rows.weights(weights), n + 1)[:n].astype(np.float64)
+                sizes = np.bincount(slot + 1, rows.weights(weights), n + 1)[1 : n + 1].astype(float)
             rows, slot = _spread(rows, slot, gaps, node[gaps], sizes, fanout)
     order = slot.astype(np.min_scalar_type(n + len(splits))).argsort(kind="stable")
     edges = np.bincount(slot, minlength=n + len(splits)).cumsum().tolist()
@@ -143,8 +141,9 @@ def route_all(splits: Sequence[Split], features: Sequence[Column], parts: Parts)
 
 
 def _fall(split: Split, node: int, first: int, n: int, sizes: Floats | None) -> int:
-    """The slot of a node's gaps."""
-    assert split.fallback
+    """The slot of a node's gaps, or −1 if they are to be divided."""
+    if not split.fallback:
+        return -1
     branch = split.fallback.branch
     if split.fallback.larger and sizes is not None:
         branch = larger(sizes[first], sizes[first + 1])
@@ -167,7 +166,7 @@ def _spread(
     copies = n_live[nodes]
     nth = np.arange(copies.sum()) - (copies.cumsum() - copies).repeat(copies)
     to = live[(n_live.cumsum() - n_live)[nodes].repeat(copies) + nth]
-    known = np.flatnonzero(slot < len(sizes))
+    known = np.flatnonzero(slot >= 0)
     source = np.concatenate([known, gaps.repeat(copies)])
     share = rows.shares[source]
     share[len(known) :] *= fraction[to]

@@ -62,6 +62,8 @@ def with_surrogates(ranks: Ranks, splits: Sequence[Split], parts: Parts) -> list
         lists[node].append(kept[i])
     return [
         split._replace(fallback=Fallback(larger(*pair), tuple(found), larger=True))
+        if split.n_branches == 2
+        else split
         for split, found, pair in zip(splits, lists, sizes.T.tolist(), strict=True)
     ]
 

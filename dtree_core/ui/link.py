@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from dtree_core.analysis.rivals import RIVALS
 from dtree_core.analysis.timeline import STRIDES
 from dtree_core.data.samples import samples
 from dtree_core.explain.words import LANGUAGES
@@ -21,6 +22,7 @@ _PARTS = [
     *_OPTIONS,
     "view",
     "tree",
+    "rivals",
     "by",
     "step",
     "part",
@@ -62,6 +64,8 @@ def write_link(me: Visit, with_step: bool = False) -> None:
         link["view"] = me.view
     if me.screen == "use" and me.tree != "file":
         link["tree"] = me.tree
+    if me.view in ("beside", "differ"):
+        link["rivals"] = ",".join(me.rivals)
     link["lang"] = me.lang
     if st.query_params.to_dict() != link:
         st.query_params.from_dict(link)
@@ -107,6 +111,8 @@ def _follow(me: Visit, name: str, text: str) -> None:
         me.show(text)
     elif name == "tree" and text in ("grow", "prune"):
         me.tree = text
+    elif name == "rivals" and set(text.split(",")) <= {*RIVALS, "mine"}:
+        me.rivals = tuple(text.split(",")[:3])
     elif name == "by" and text in STRIDES:
         me.stride = text
     elif name in ("step", "part") and text.isdecimal():

@@ -66,6 +66,7 @@ class Visit:
     opened: tuple[str, Fitted, Source | None] | None = None
     new_rows: tuple[str, Table] | None = None
     why: str = "importance"
+    rivals: tuple[str, ...] = ("c45", "weka")  # on Compare
     _steps: dict[str | None, str] = field(default_factory=dict)
     _private: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 

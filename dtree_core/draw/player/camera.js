@@ -1,7 +1,8 @@
 // Pans and zooms the tree. It follows the current node rather than shrink the text.
 
-const MARGIN = { side: 10, bottom: 10 };
+const MARGIN = { side: 10, bottom: 10, buttons: 18 };
 const READABLE = 13 / 14; // the scale at which the smallest text is 13 px
+const SNUG = 0.7;
 const OVERVIEW = 0.4; // a finished tree that would be smaller than this is not shrunk at all
 
 class Camera {
@@ -39,13 +40,15 @@ class Camera {
     const [width, height] = this.size;
     const fit = Math.min(
       (width - 2 * MARGIN.side) / (right - left),
-      (height - this.top - MARGIN.bottom) / (bottom - top),
+      (height - this.top - MARGIN.bottom - (this.focus ? 0 : MARGIN.buttons)) / (bottom - top),
     );
     const { natural } = this;
     const whole = this.whole || (!this.focus && !this.chosen && fit >= OVERVIEW);
     // A finished tree gets a taller panel, but does not swell to fill it.
     const most = !this.focus && this.placed ? Math.max(natural, this.k) : 1.3 * natural;
-    const k = whole || fit >= READABLE * natural ? Math.min(fit, most) : natural;
+    // In a narrow panel, the current node's children matter more than the size of their text.
+    const snug = this.focus ? Math.max(SNUG, (width - 2 * MARGIN.side) / (this.focus[2] - this.focus[0])) : natural;
+    const k = whole || fit >= READABLE * natural ? Math.min(fit, most) : Math.min(natural, snug);
     this.rescale(whole ? k : (this.chosen ?? k), width / 2, height / 2);
     const focus = whole ? this.box : (this.focus ?? this.root);
     this.x = this.slide(this.x, MARGIN.side, width - MARGIN.side, 0, focus);

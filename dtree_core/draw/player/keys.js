@@ -3,7 +3,7 @@
 const KEYS = {
   ArrowRight: "next", ArrowDown: "next", PageDown: "next", " ": "next",
   ArrowLeft: "back", ArrowUp: "back", PageUp: "back",
-  Home: "start", End: "end", f: "fullScreen", p: "play",
+  Home: "start", End: "end", f: "fullScreen", p: "play", h: "ask",
 };
 
 function listen(player, signal) {

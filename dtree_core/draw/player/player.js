@@ -14,9 +14,10 @@ class Player {
 
   receive(data) {
     if (data.id !== this.id) this.load(data);
+    const staged = (stage) => ({ ...stage, picture: data.scenes[stage.scene], behind: data.scenes[stage.whole] });
     for (const [key, frame] of Object.entries(data.frames)) {
       this.frames.delete(key);
-      this.frames.set(key, { ...frame, key, picture: data.scenes[frame.scene], behind: data.scenes[frame.whole] });
+      this.frames.set(key, { ...frame, key, stages: (frame.stages ?? [frame]).map(staged) });
     }
     for (const key of this.frames.keys()) if (this.frames.size > MOST_FRAMES) this.frames.delete(key);
     if (data.ticket === this.asked?.ticket) this.asked = null;
@@ -31,11 +32,12 @@ class Player {
     Object.assign(this, { id: data.id, first: data.first, last: data.last, by: data.by, wanted: data.start, docked: data.docked });
     Object.assign(this, { frames: new Map(), frame: null, presses: 0, asked: null, html: {} });
     this.tabs.story = null;
-    this.stage = new Stage(this.$(".tree"));
+    this.stages = [...this.root.querySelectorAll(".tree")].map((svg) => new Stage(svg));
     this.root.classList.toggle("alone", this.last === undefined);
     this.root.classList.toggle("pruning", this.first > 0);
     this.root.dataset.layout = data.layout ?? "";
     this.root.classList.toggle("docked", Boolean(this.docked));
+    this.press("ask", Boolean(this.asking));
     if (this.last !== undefined) this.wire();
   }
 
@@ -52,6 +54,7 @@ class Player {
       };
     }
     const chart = this.$("[data-slot=chart]");
+    if (!chart) return;
     chart.onpointerdown = (event) => {
       if (!event.target.closest(".chart")) return;
       chart.setPointerCapture(event.pointerId);
@@ -108,9 +111,10 @@ class Player {
     for (const [slot, html] of Object.entries(frame.slots)) {
       if (html !== this.html[slot]) this.$(`[data-slot=${slot}]`).innerHTML = this.html[slot] = html;
     }
-    this.root.classList.toggle("finished", !frame.focus);
-    this.root.classList.toggle("broad", !frame.focus && frame.picture.broad);
-    this.stage.show(frame);
+    const finished = !frame.focus && frame.stages.length === 1;
+    this.root.classList.toggle("finished", finished);
+    this.root.classList.toggle("broad", finished && frame.stages[0].picture.broad);
+    this.mask(this.asking && this.$(".question"));
     this.root.dataset.step = frame.step;
     this.root.dataset.address = frame.key;
     if (!frame.moves) return;
@@ -118,11 +122,20 @@ class Player {
     this.showTabs();
     this.$(".scrubber input").value = frame.step;
     this.$(".scrubber").style.setProperty("--at", (frame.step - this.first) / (this.last - this.first || 1));
-    this.$(".announce").textContent = this.$(".headline").textContent;
     const row = this.$(".scores tr:nth-child(n + 5).current"); // the first few are always in sight
     if (row) requestAnimationFrame(() => row.isConnected && this.centre(row));
     clearTimeout(this.idle);
     this.idle = setTimeout(() => this.report(), this.docked ? DOCKED_IDLE_MS : IDLE_MS);
+  }
+
+  // While the class is asked, the scores are hidden, and the tree does not give the answer away.
+  mask(masked) {
+    const { kind, stages } = this.frame;
+    this.masked = this.root.dataset.masked = masked ? kind : "";
+    const earlier = this.masked === "split";
+    stages.forEach((stage, i) => this.stages[i].show({ ...stage, step: stage.step - earlier }));
+    const said = [...this.root.querySelectorAll(masked ? ".question" : ".headline, .said")];
+    this.$(".announce")?.replaceChildren(said.map((line) => line.textContent).join(" "));
   }
 
   centre(row) {
@@ -155,11 +168,13 @@ class Player {
 
   click({ target }) {
     const data = (name) => target.closest(`[data-${name}]`)?.dataset[name];
-    if (target.closest(".tree") && this.stage.camera.dragged) return;
-    if (data("do")) this.act(data("do"));
+    const stage = this.stages.find(({ layer }) => target.closest(".stage")?.contains(layer));
+    const go = data("go") ?? (this.stages.length === 1 && data("first"));
+    if (target.closest(".tree") && stage.camera.dragged) return;
+    if (data("do")) this.act(data("do"), stage);
     else if (data("act")) this.report(data("act"));
-    else if (target.closest(".fold")) this.stage.fold(data("node"));
-    else if (data("go") ?? data("first")) this.go(data("go") ?? data("first"));
+    else if (target.closest(".fold")) stage.fold(data("node"));
+    else if (go) this.go(go);
     else if (data("tab")) {
       const first = target.parentNode.querySelector(":not([hidden])") === target;
       this.tabs[data("tabs")] = first || target.ariaPressed === "true" ? null : data("tab");
@@ -180,9 +195,9 @@ class Player {
     this.go(`${chart.dataset.number}.${JSON.parse(chart.dataset.stops).reduce(nearer)[1]}`);
   }
 
-  act(action) {
-    const { camera } = this.stage;
+  act(action, stage) {
     const move = (by) => {
+      if (by > 0 && this.masked && !this.wanted) return this.mask(false);
       this.presses += by;
       this.dragging = false;
       this.advance();
@@ -195,9 +210,13 @@ class Player {
       start: () => this.go(String(this.first)),
       end: () => this.go(String(this.last)),
       play: () => playing || this.play(move),
-      zoomIn: () => camera.zoom(1.25),
-      zoomOut: () => camera.zoom(0.8),
-      fit: () => this.stage.fit(),
+      zoomIn: () => stage.camera.zoom(1.25),
+      zoomOut: () => stage.camera.zoom(0.8),
+      fit: () => stage.fit(),
+      ask: () => {
+        this.press("ask", (this.asking = !this.asking));
+        this.mask(this.asking && this.$(".question"));
+      },
       fullScreen: () =>
         document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen(),
     })[action]();

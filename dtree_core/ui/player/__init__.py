@@ -9,7 +9,7 @@ import streamlit as st
 from dtree_core.analysis.timeline import STRIDES
 from dtree_core.draw.frames import Frames, Json
 from dtree_core.draw.player import CSS, SCRIPT
-from dtree_core.draw.slides import Slides
+from dtree_core.draw.slides import Show
 from dtree_core.trees.steps import Step
 from dtree_core.ui.link import write_link
 from dtree_core.ui.visit import Place, Visit, visit
@@ -22,13 +22,13 @@ _component = st.components.v2.component(
 )
 
 
-def still(window: Json) -> None:
+def still(window: Json, key: str = "still") -> None:
     """A tree alone, at a step that Python chooses."""
-    _component(key="still", data=window)
+    _component(key=key, data=window)
 
 
 @st.fragment
-def slide_show(slides: Slides, start: int = 0) -> None:
+def slide_show(slides: Show, start: int = 0) -> None:
     """Step through slides. Their position is the player's own business."""
     request = st.session_state.get("slides", {}).get("request")
     if not request or request["id"] != slides.id:

@@ -1,0 +1,184 @@
+"""Where two trees part ways, and which rule is responsible."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from dtree_core.analysis.cross_validation import Progress, unpruned
+from dtree_core.analysis.quality import regrow
+from dtree_core.data.dataset import Column, Dataset
+from dtree_core.trees.algorithm import Algorithm, Categories, Pruning
+from dtree_core.trees.conventions import Gaps
+from dtree_core.trees.rows import Rows
+from dtree_core.trees.splits import Split
+from dtree_core.trees.tree import Node, Tree
+
+# Each rule that can be switched, and the fields of an algorithm that it is made of.
+RULES = {
+    "criterion": ("criterion", "average_gain"),
+    "categories": ("categories",),
+    "min_rows": ("limits.min_samples_split", "limits.min_samples_leaf", "rules.two_branches"),
+    "mdl": ("rules.mdl",),
+    "gaps": ("gaps", "rules.gaps", "rules.needs_a_value"),
+    "gap_info": ("rules.gaps_are_a_branch",),
+    "slivers": ("rules.whole_rows",),
+    "average": ("rules.average_slack", "rules.many_valued"),
+    "needs_gain": ("rules.needs_gain",),
+    "subsets": ("rules.all_subsets", "rules.all_subsets_if_order_is_exact"),
+    "placement": ("rules.placement",),
+    "precision": ("rules.least_step", "rules.tolerance", "rules.running_best", "rules.pure_within"),
+    "class_tie": ("rules.sorted_classes",),
+    "weights": ("class_weight", "rules.balances_rows"),
+    "depth": ("limits.max_depth",),
+    "limits": (
+        *("limits.max_leaf_nodes", "limits.min_gain", "limits.min_impurity_decrease"),
+        *("limits.purity", "quantiles"),
+    ),
+    "forced": ("forces",),
+    "collapse": ("rules.collapse",),
+    "cp": ("limits.cp",),
+    "pruning": ("pruning", "holdout"),
+}
+
+
+class Pair(NamedTuple):
+    """Two nodes that the same rows reach. `differs` is split, gaps, stop, label, or empty."""
+
+    a: Node
+    b: Node
+    rows: Rows
+    differs: str
+
+
+def _groups(split: Split, features: Sequence[Column], rows: Rows) -> dict[bytes, int]:
+    """The branches that get rows by their own values, keyed by those rows."""
+    values = features[split.column].values[rows.at]
+    branch = np.where(np.isnan(values), -1, split.route(values))
+    return {(branch == b).tobytes(): b for b in np.unique(branch[branch >= 0]).tolist()}
+
+
+def alike(a: Split, b: Split, features: Sequence[Column], rows: Rows) -> bool:
+    """Whether they ask one column, and group these rows in one way, whatever they print."""
+    return a.column == b.column and (
+        _groups(a, features, rows).keys() == _groups(b, features, rows).keys()
+    )
+
+
+def _same(a: Rows, b: Rows) -> bool:
+    i, j = a.at.argsort(), b.at.argsort()
+    return np.array_equal(a.at[i], b.at[j]) and np.allclose(a.shares[i], b.shares[j])
+
+
+def pairs(
+    a: Tree, b: Tree, raw: Sequence[Column], towards: Collection[Node] | None = None
+) -> Iterator[Pair]:
+    """Walk two trees together, parents first, and no further than where they differ."""
+    mine, theirs = a.prepared(raw), b.prepared(raw)
+    stack = [(a.root, b.root, Rows(np.arange(len(raw[0].values))))]
+    while stack:
+        x, y, rows = stack.pop()
+        if not (x.split and y.split):
+            labels = a.data.classes and a.label(x) != b.label(y)
+            yield Pair(x, y, rows, "stop" if x.split or y.split else "label" if labels else "")
+            continue
+        own, other = _groups(x.split, mine, rows), _groups(y.split, theirs, rows)
+        if x.split.column != y.split.column or own.keys() != other.keys():
+            yield Pair(x, y, rows, "split")
+            continue
+        ours, others = a.divide([x], mine, [rows]), b.divide([y], theirs, [rows])
+        below = [(i, other[key]) for key, i in own.items() if i < len(x.children)]
+        # Trees that were grown on different rows share out the same gap in different fractions.
+        strict = a.data is b.data or a.algorithm != b.algorithm
+        agree = all(j < len(y.children) for _, j in below) and not (
+            strict and not all(_same(ours.part(i), others.part(j)) for i, j in below)
+        )
+        yield Pair(x, y, rows, "" if agree else "gaps")
+        stack += [
+            (x.children[i], y.children[j], ours.part(i))
+            for i, j in below[::-1]
+            if agree and (towards is None or x.children[i] in towards)
+        ]
+
+
+def switched(a: Algorithm, b: Algorithm, rules: Collection[str]) -> Algorithm:
+    """One algorithm, with some of another's rules."""
+    for path in (path for rule in rules for path in RULES[rule]):
+        part, _, name = path.partition(".")
+        value = getattr(b, part)
+        a = replace(
+            a,
+            **{part: replace(getattr(a, part), **{name: getattr(value, name)}) if name else value},
+        )
+    if a.categories is Categories.ONE_HOT and a.rules.gaps is not Gaps.SIDE:
+        return replace(a, categories=Categories.ONE_VS_REST)  # the same, but for its gaps
+    return a
+
+
+def stump(algorithm: Algorithm, depth: int) -> Algorithm:
+    """Grown no deeper than that, with nothing undone."""
+    limits = algorithm.limits
+    depths = [x for x in (depth, limits.max_depth) if x is not None]
+    limits = replace(limits, cp=None, max_depth=min(depths))
+    return replace(
+        algorithm, limits=limits, pruning=Pruning(), rules=replace(algorithm.rules, collapse=False)
+    )
+
+
+def _idle(data: Dataset, a: Algorithm, b: Algorithm) -> list[str]:
+    """The rules that have nothing to bite on."""
+    idle = ["categories", "subsets"] * (data.all_numeric and not any(data.recipes))
+    if not any(np.isnan(column.values).any() for column in data.features):
+        idle += ["gaps", "gap_info", "slivers"]
+    return idle + ["pruning"] * (a.pruning.method == b.pruning.method == "none")
+
+
+@dataclass(frozen=True)
+class Cause:
+    tried: dict[str, bool]  # each rule that differs: does it alone give the other's answer?
+    rules: list[str]  # one that does, or else some that do together and of which none is spare
+
+
+def cause(
+    data: Dataset,
+    a: Algorithm,
+    b: Algorithm,
+    trees: Sequence[Tree],
+    at: Pair,
+    pruned: bool,
+    progress: Progress | None = None,
+) -> Cause:
+    """Give `a` the rules of `b`, one at a time, and regrow it until it does as `b` did.
+
+    The trees are those that the algorithms finish if `pruned`, or else those that they grow.
+    """
+    idle = _idle(data, a, b)
+    differing = [rule for rule in RULES if rule not in idle and switched(a, b, [rule]) != a]
+
+    def follows(algorithm: Algorithm, tree: Tree, node: Node) -> bool:
+        regrown = regrow(data, algorithm) if pruned else unpruned(data, algorithm).grown
+        walked = pairs(tree, regrown, data.features, set(node.path()))
+        return any(pair.a is node and not pair.differs for pair in walked)
+
+    # If pruning has no part in it, the trees need grow no deeper than that node.
+    depth = at.a.depth + 1
+    shallow = follows(stump(a, depth), trees[0], at.a) and follows(stump(b, depth), trees[1], at.b)
+    grown = cache(lambda algorithm: follows(algorithm, trees[1], at.b))
+
+    def suffice(rules: Collection[str]) -> bool:
+        hybrid = switched(a, b, rules)
+        return grown(stump(hybrid, depth) if shallow else hybrid)
+
+    tried = {}
+    for rule in differing:
+        tried[rule] = suffice([rule])
+        if progress:
+            progress(len(tried) / len(differing))
+    if alone := [rule for rule in differing if tried[rule]]:
+        return Cause(tried, alone[:1])
+    needed = differing
+    while spare := next((r for r in needed[::-1] if suffice({*needed} - {r})), None):
+        needed = [rule for rule in needed if rule != spare]
+    return Cause(tried, needed)

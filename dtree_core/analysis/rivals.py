@@ -1,0 +1,145 @@
+"""Ways to learn a tree that are worth setting side by side."""
+
+import time
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from dtree_core.analysis.cross_validation import Progress
+from dtree_core.analysis.learning import Study
+from dtree_core.analysis.parting import Cause, Pair, alike, cause, pairs
+from dtree_core.analysis.quality import out_of_fold, regrow
+from dtree_core.analysis.scores import losses
+from dtree_core.analysis.timeline import Timeline
+from dtree_core.data.dataset import Dataset
+from dtree_core.data.notes import Refusal
+from dtree_core.trees.algorithm import Algorithm
+from dtree_core.trees.options import Options
+from dtree_core.trees.scoreboard import Candidate
+from dtree_core.trees.splits import ByThreshold
+from dtree_core.trees.steps import Kind, Step
+from dtree_core.trees.tree import Node
+
+RIVALS = {
+    "id3": Options(algorithm="id3"),
+    "c45": Options(algorithm="c45"),
+    "cart": Options(algorithm="cart"),
+    "weka": Options(like="weka"),
+    "sklearn": Options(like="sklearn"),
+    "rpart": Options(like="rpart"),
+    "multiway-gini": Options(algorithm="id3", criterion="gini"),
+    "cart-gain": Options(algorithm="cart", criterion="gain"),
+    "cart-error": Options(algorithm="cart", criterion="error"),
+    "weka-unpruned": Options(like="weka", prune="none"),
+    "sklearn-entropy": Options(like="sklearn", criterion="gain"),
+    "sklearn-ordinal": Options(like="sklearn", categories="ordinal"),
+    "rpart-full": Options(like="rpart", min_samples_split=2, min_samples_leaf=1, cp=0.0),
+}
+MOST_TIES = 200  # nodes looked at for a tie, and splits looked at in one
+
+
+def offered(data: Dataset) -> dict[str, Algorithm]:
+    """Those that suit the table."""
+    found = {}
+    for name, options in RIVALS.items():
+        try:
+            found[name] = options.resolve(data)
+        except Refusal:
+            continue
+    return found
+
+
+class Rival:
+    def __init__(self, name: str, data: Dataset, algorithm: Algorithm) -> None:
+        self.name, self.data, self.algorithm = name, data, algorithm
+        self.timeline = Timeline(Study(data, algorithm, look_ahead=True), algorithm)
+        self.finished = self.timeline.learning.draft.tree()
+
+    def deciding(self, node: Node | None = None) -> Step:
+        """The step that made a node what it is: its split, or a cut or raising. Else the last."""
+        timeline = self.timeline
+        if not node:
+            return timeline.step(timeline.last)
+        grown = timeline.nodes[node.id]
+        if (grown.split, grown.weight) == (node.split, node.weight):
+            return timeline.step(grown.last_step)
+        above = {each.id for each in node.path()}
+        changes = [
+            s for s in timeline.pruning if s.kind in (Kind.CUT, Kind.RAISE) and s.node.id in above
+        ]
+        return changes[-1] if changes else timeline.step(timeline.last)
+
+    def ties(self, node: Node) -> list[Candidate]:
+        step = self.deciding(node)
+        return (
+            self.timeline.boards.at(step.node).ties[:MOST_TIES] if step.kind is Kind.SPLIT else []
+        )
+
+
+class Summary(NamedTuple):
+    leaves: int
+    depth: int
+    loss: float  # a row, cross-validated
+    seconds: float
+
+
+def summary(rival: Rival, progress: Progress | None = None) -> Summary:
+    data, started = rival.data, time.perf_counter()
+    tree = regrow(data, rival.algorithm)
+    seconds, leaves = time.perf_counter() - started, tree.leaves()
+    loss = losses(tree, out_of_fold(data, rival.algorithm, progress), data).sum() / data.weight
+    return Summary(len(leaves), max(leaf.depth for leaf in leaves), float(loss), seconds)
+
+
+class Duel:
+    """Two rivals' trees, `finished` or only grown, up to the first node at which they part."""
+
+    def __init__(self, a: Rival, b: Rival, finished: bool) -> None:
+        self.rivals, self.finished = (a, b), finished
+        self.trees = [r.finished if finished else r.timeline.tree for r in self.rivals]
+        self.agreed: list[Pair] = []
+        self.parting: Pair | None = None
+        for pair in pairs(self.trees[0], self.trees[1], a.data.features):
+            if pair.differs:
+                self.parting = pair
+                break
+            self.agreed.append(pair)
+
+    def tied(self, pair: Pair) -> Sequence[bool]:
+        """For each rival: did the other's split tie with its own?"""
+        features = self.trees[0].prepared(self.rivals[0].data.features)
+        return [
+            pair.differs == "split"
+            and other.split is not None
+            and any(alike(tie.split, other.split, features, pair.rows) for tie in rival.ties(own))
+            for rival, own, other in zip(
+                self.rivals, (pair.a, pair.b), (pair.b, pair.a), strict=True
+            )
+        ]
+
+    def cause(self, progress: Progress | None = None) -> Cause:
+        assert self.parting
+        a, b = (rival.algorithm for rival in self.rivals)
+        return cause(self.rivals[0].data, a, b, self.trees, self.parting, self.finished, progress)
+
+    @cached_property
+    def moved(self) -> Pair | None:
+        """The first node at which they divide the rows alike, but print different thresholds."""
+        for pair in self.agreed:
+            a, b = pair.a.split, pair.b.split
+            if (
+                isinstance(a, ByThreshold)
+                and isinstance(b, ByThreshold)
+                and abs(a.threshold - b.threshold) > 1e-6 * abs(a.threshold)
+            ):
+                return pair
+        return None
+
+    @cached_property
+    def loose_tie(self) -> tuple[int, Pair] | None:
+        """The first tie on the way that a real program may break otherwise, and which it is."""
+        for pair in [pair for pair in self.agreed if pair.a.split][:MOST_TIES]:
+            for side, (rival, node) in enumerate(zip(self.rivals, (pair.a, pair.b), strict=True)):
+                if rival.algorithm.rules.name in ("sklearn", "rpart") and rival.ties(node)[1:]:
+                    return side, pair
+        return None

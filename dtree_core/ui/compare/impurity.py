@@ -1,0 +1,41 @@
+"""Why is gain never negative, and why is error a poor criterion?"""
+
+import numpy as np
+import streamlit as st
+
+from dtree_core.draw.chords import chord_chart, gain_line
+from dtree_core.trees.conventions import TIE
+from dtree_core.trees.criteria import ENTROPY, ERROR, GINI
+from dtree_core.ui.link import write_link
+from dtree_core.ui.visit import Visit
+from dtree_core.ui.widgets import chart
+
+OPENING = ((9, 7), (0, 6))  # [class, child]: a pure child, which error takes no notice of
+MOST_ROWS = 20
+
+
+def show(me: Visit) -> None:
+    write_link(me)
+    words, children = me.words, np.zeros((2, 2))
+    for child, box in enumerate(st.columns(2, border=True)):
+        with box, st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+            st.markdown(f"**{words('chord.child', n=child + 1)}**", width="content")
+            for k, label in enumerate("AB"):
+                children[k, child] = st.slider(
+                    words("chord.count", label=label),
+                    0,
+                    MOST_ROWS,
+                    OPENING[k][child],
+                    key=f"count-{k}-{child}",
+                    persist_state="session",
+                )
+    if not children.sum(0).all():
+        st.info(words("chord.empty"))
+        return
+    gains = [float(impurity.gain(children, children.sum())) > TIE for impurity in (GINI, ERROR)]
+    st.markdown(f"#### {words('chord.' + ('same', 'blind', 'gain')[sum(gains)])}")
+    st.markdown(words("chord.about"))
+    for impurity, column in zip((ENTROPY, GINI, ERROR), st.columns(3), strict=True):
+        with column, st.container(key=f"chord-{impurity.name}", height="stretch", gap=None):
+            st.markdown(f"**{gain_line(impurity, children, words)}**", text_alignment="center")
+            chart(chord_chart(impurity, children, words), impurity.name)

@@ -1,0 +1,90 @@
+"""How little does it take to change the tree?"""
+
+from collections import Counter
+
+import numpy as np
+import streamlit as st
+
+from dtree_core.analysis.instability import CHANGES, MOST_TRIALS, changed, root_winners
+from dtree_core.analysis.parting import pairs
+from dtree_core.analysis.quality import regrow
+from dtree_core.draw.beside import change_window
+from dtree_core.draw.frames import Json
+from dtree_core.draw.judging import MOST_BARS, bars
+from dtree_core.draw.rows import cell
+from dtree_core.explain.names import Names
+from dtree_core.explain.partings import change_story
+from dtree_core.ui.link import write_link
+from dtree_core.ui.player import still
+from dtree_core.ui.toolbar import toolbar
+from dtree_core.ui.visit import Visit
+from dtree_core.ui.widgets import chart, progress, refusals
+
+
+def show(me: Visit) -> None:
+    toolbar(me, stepped=False)
+    write_link(me)
+    words, data, algorithm = me.words, me.data, me.growing.resolve(me.data)
+    with refusals(), progress("app.growing"):
+        before = me.remember("steady", algorithm, lambda: regrow(data, algorithm))
+    root = before.root.split
+    controls, trees = st.columns([1, 3.6])
+    with controls, st.container(key="tall", height="stretch", gap="xsmall"), refusals():
+        change = st.selectbox(
+            words("unstable.change"),
+            CHANGES,
+            format_func=lambda name: words(f"unstable.{name}"),
+            filter_mode=None,
+            key=f"change-{me.lang}",
+        )
+        names = [column.name for column in data.features]
+        column = before.data.sources[root.column][0] if root else 0
+        if change == "blank":
+            key = f"blanked-{hash(tuple(names))}"
+            column = st.selectbox(
+                words("unstable.column"), range(len(names)), column, names.__getitem__, key=key
+            )
+        with progress("unstable.working") as report:
+            winners = me.remember(
+                "winners",
+                (algorithm, change, column),
+                lambda: root_winners(data, algorithm, change, column, report),
+            )
+        own = root and before.data.features[root.column].name
+        upset = next(
+            (row for row, name in winners.items() if name != own), 0
+        )  # the row to begin with
+        drawn = change == "resample"
+        most = MOST_TRIALS if drawn else len(data)
+        label = words("unstable.seed" if drawn else "unstable.row")
+        row = st.number_input(label, 1, most, upset + 1, key=f"changed-{change}-{most}-{upset}") - 1
+        which = "wins_resample" if drawn else "wins" if len(winners) == len(data) else "wins_some"
+        st.caption(words(f"unstable.{which}", n=len(winners)))
+        wins = dict(Counter(winners.values()).most_common(MOST_BARS))
+        titles = [name or words("unstable.no_split") for name in wins]
+        chart(
+            bars(titles, np.array([*wins.values()], float), None, words("unstable.times"), "d"),
+            "wins",
+        )
+
+    def draw() -> Json:
+        new = changed(data, change, row, column)
+        after = regrow(new, algorithm)
+        parted = [pair for pair in pairs(before, after, data.features) if pair.differs]
+        if drawn:
+            facts: dict[str, object] = {
+                "n": len(data),
+                "out": len(data) - len(np.unique(new.row_names.values)),
+            }
+        else:
+            old = data.features[column] if change == "blank" else data.target
+            facts = {"row": cell(data.row_names, row), "column": old.name, "old": cell(old, row)}
+            facts |= {"new": cell(new.target, row)} if change == "flip" else {}
+        did = words(f"unstable.did_{change}", **facts)
+        story = change_story(did, Names(before, words), Names(after, words), parted)
+        return change_window([before, after], parted, story, words)
+
+    with trees, refusals():
+        with progress("rivals.working"):
+            window = me.remember("changed", (algorithm, change, column, row, me.lang), draw)
+        still(window)

@@ -1,0 +1,156 @@
+"""The stated cause of a difference is the true one."""
+
+from dataclasses import fields
+from itertools import permutations
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from dtree_core import read_table
+from dtree_core.analysis.instability import changed, root_winners
+from dtree_core.analysis.parting import RULES, pairs, switched
+from dtree_core.analysis.quality import regrow
+from dtree_core.analysis.rivals import Duel, Rival, offered, summary
+from dtree_core.data.prepare import prepare
+from dtree_core.draw.beside import Beside, duel_window
+from dtree_core.draw.chords import gain_line
+from dtree_core.explain.partings import DuelStory
+from dtree_core.explain.words import Words
+from dtree_core.trees.algorithm import ID3
+from dtree_core.trees.criteria import ENTROPY, ERROR, GINI
+
+
+def rivals(table, *names, **options):
+    data = prepare(read_table(table), **options)
+    return [Rival(name, data, offered(data)[name]) for name in names]
+
+
+def told(table, a, b, **options):
+    duel = Duel(*rivals(table, a, b, **options), finished=True)
+    cause = duel.cause() if duel.parting else None
+    return duel, cause, DuelStory(duel, Words()).tell(cause)
+
+
+@pytest.mark.parametrize(
+    ("table", "a", "b", "depth", "rules"),
+    [
+        # Mitchell splits Outlook three ways. Breiman's tree and one-hot columns are binary.
+        ("play_tennis", "id3", "cart", 0, ["categories"]),
+        ("play_tennis", "c45", "sklearn", 0, ["categories"]),
+        # 14 rows are fewer than rpart's minsplit of 20.
+        ("play_tennis", "cart", "rpart", 0, ["min_rows"]),
+        # Both petal columns part setosa perfectly; the width has fewer thresholds to pay for.
+        ("iris", "c45", "weka", 0, ["mdl"]),
+        ("iris", "weka", "c45", 0, ["mdl"]),
+        # Splitting the women by class saves 4 of 500 errors, which is less than cp = 0.01.
+        ("titanic", "rpart-full", "rpart", 1, ["cp"]),
+    ],
+)
+def test_the_cause_is_the_one_that_the_programs_manuals_give(table, a, b, depth, rules):
+    duel, cause, _ = told(table, a, b)
+    assert (duel.parting.a.depth, cause.rules) == (depth, rules)
+
+
+def test_j48_gives_the_books_tree_on_play_tennis():
+    assert "divide the rows alike at every node" in told("play_tennis", "c45", "weka")[2].headline
+
+
+def test_only_a_tie_parts_cart_from_scikit_learn_on_iris():
+    duel, _, story = told("iris", "cart", "sklearn")
+    assert not duel.parting
+    assert "petal_length ≤ 2.45, petal_width ≤ 0.8 tie" in story.remarks[0]
+
+
+def test_minimum_rows_save_j48_from_the_id_column():
+    _, cause, story = told("play_tennis", "id3", "weka", categorical=["Day"])
+    assert cause.rules == ["min_rows"]
+    assert "splits Day 14 ways" in story.remarks[0]
+
+
+def test_pruning_is_named_when_it_is_the_only_difference():
+    assert told("breast_cancer", "weka-unpruned", "weka")[1].rules == ["pruning"]
+
+
+def test_two_orders_of_the_same_best_score_are_a_tie():
+    table = pd.DataFrame({"c": list("zzmmaa"), "y": list("ppqqrr")})
+    duel, _, story = told(table, "cart", "sklearn-ordinal")
+    assert all(duel.tied(duel.parting))
+    assert story.headline == "The cause: a tie."
+
+
+def test_the_rules_are_all_that_sets_one_algorithm_apart():
+    algorithms = offered(prepare(read_table("titanic"))).values()
+    for a, b in permutations(algorithms, 2):
+        hybrid = switched(a, b, RULES)
+        assert vars(hybrid.rules) | {"name": b.rules.name} == vars(b.rules)
+        assert {f.name for f in fields(b) if getattr(hybrid, f.name) != getattr(b, f.name)} <= {
+            "name",
+            "rules",
+        }
+
+
+def messy(seed):
+    random = np.random.default_rng(seed)
+    x, c = random.integers(0, 12, 45) / 2, random.choice(list("abcd"), 45)
+    y = (x > 3) * 1.0 + (c == "a") + (random.random(45) < 0.25)
+    frame = pd.DataFrame({"x": x, "c": c, "z": random.normal(size=45).round(1)})
+    return frame.mask(random.random(frame.shape) < 0.1 * (seed % 2)).assign(
+        y=y + 0.1 * x * (seed % 5 == 4)
+    )
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_the_named_rules_are_enough_and_every_frame_is_drawn(seed):
+    random, data = np.random.default_rng(seed), prepare(read_table(messy(seed)))
+    algorithms, words = offered(data), Words(("en", "zh")[seed % 2])
+    for _ in range(3):
+        three = [
+            Rival(name, data, algorithms[name]) for name in random.permutation([*algorithms])[:3]
+        ]
+        a, b = three[:2]
+        duel = Duel(a, b, finished=True)
+        cause = duel.cause() if duel.parting else None
+        assert len(duel_window(duel, cause, words)["frames"]["0"]["stages"]) == 2
+        if cause:
+            hybrid = regrow(data, switched(a.algorithm, b.algorithm, cause.rules))
+            if not duel.parting.b.parent or "pruning" in cause.rules:
+                agreed = [p.a for p in pairs(b.finished, hybrid, data.features) if not p.differs]
+                assert duel.parting.b in agreed
+        show = Beside(three, words)
+        last = show.window(str(show.last))["frames"][str(show.last)]
+        assert [stage["step"] for stage in last["stages"]] == [r.timeline.last for r in three]
+
+
+def test_the_summary_scores_a_separable_table_perfectly():
+    table = pd.DataFrame({"x": [*range(20), *range(100, 120)], "y": ["a"] * 20 + ["b"] * 20})
+    assert summary(*rivals(table, "cart"))[:3] == (2, 1, 0.0)
+
+
+def test_root_winners_are_those_of_a_naive_count():
+    frame = read_table("watermelon_2").preview(17).iloc[:, 1:]
+
+    def entropy(labels):
+        return -sum(p * np.log2(p) for p in labels.value_counts(normalize=True))
+
+    def winner(rows):
+        y = rows.iloc[:, -1]
+        left = {
+            c: sum(len(g) * entropy(g) for _, g in y.groupby(rows[c])) for c in rows.columns[:-1]
+        }
+        return min(left, key=lambda c: round(left[c], 9))
+
+    data = prepare(read_table("watermelon_2"))
+    assert root_winners(data, ID3, "drop") == {i: winner(frame.drop(i)) for i in range(17)}
+    assert changed(data, "flip", 0).target.texts()[:2] == ["否", "是"]
+    assert np.isnan(changed(data, "blank", 3, 2).features[2].values).nonzero()[0].tolist() == [3]
+
+
+def test_error_cannot_tell_breimans_two_splits_apart():
+    """Hastie, Tibshirani and Friedman, section 9.2.3: 400 rows in each class."""
+    even, pure = np.array([[300.0, 100], [100, 300]]), np.array([[200.0, 200], [400, 0]])
+    gains = [
+        [gain_line(i, split, Words())[-5:] for split in (even, pure)]
+        for i in (ERROR, GINI, ENTROPY)
+    ]
+    assert gains == [["0.250", "0.250"], ["0.125", "0.167"], ["0.189", "0.311"]]
