@@ -14,7 +14,6 @@ from dtree_core.trees.conventions import TIE
 from dtree_core.trees.pruning.cost_complexity import Stage, slack, stages
 from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.pruning.passes import own_passes
-from dtree_core.trees.steps import Detail
 
 Losses = Callable[[Dataset, Dataset], Floats]  # from training and held-out rows, one for each tree
 Progress = Callable[[float], object]
@@ -56,10 +55,7 @@ def cross_validate(
 
 def unpruned(data: Dataset, algorithm: Algorithm) -> Draft:
     """The tree that a pruning method starts from."""
-    growth = Growth(data, replace(algorithm, pruning=Pruning()), look_ahead=True)
-    for _ in growth.steps(Detail.NONE):
-        pass
-    draft = Draft(growth.tree)
+    draft = Draft(Growth.of(data, replace(algorithm, pruning=Pruning()), look_ahead=True).finish())
     for verdicts in own_passes(draft).values():
         for verdict in verdicts:
             draft.apply(verdict, 0)

@@ -12,6 +12,7 @@ from dtree_core.analysis.quality import regrow
 from dtree_core.data.dataset import Column, Dataset, Floats
 from dtree_core.data.notes import Refusal
 from dtree_core.trees.rows import Rows, route
+from dtree_core.trees.splits import ByMembership, asked
 from dtree_core.trees.tree import Node, Tree
 
 LIMIT = 0.15  # the disagreement above which there is an alert
@@ -61,14 +62,21 @@ def gains(tree: Tree, data: Dataset) -> dict[Node, float]:
 
 def _gain(tree: Tree, node: Node, features: Sequence[Column], target: Floats, rows: Rows) -> float:
     assert node.split
+    n, weight = node.split.n_branches, rows.shares.sum()
     branch, y, w = route(node.split, features, rows.at), target[rows.at], rows.shares
+    if isinstance(node.split, ByMembership):
+        member = np.nan_to_num(node.split.memberships(asked(node.split, features, rows.at)))
+        branch, y, w = (
+            np.arange(n).repeat(len(y)),
+            np.tile(y, n),
+            (member * w * (branch < n)).ravel(),
+        )
     if tree.data.classes:
         sums = [(y == label) * w for label in range(len(tree.data.classes))]
     else:
         sums = [w, w * (y - y.mean())]
-    n = node.split.n_branches
     tally = np.array([np.bincount(branch, each, n + 1)[:n] for each in sums], float)
-    return float(tree.algorithm.criterion.impurity.gain(tally, w.sum()))
+    return float(tree.algorithm.criterion.impurity.gain(tally, weight))
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from dtree_core.analysis.scores import mean_loss, path_losses
 from dtree_core.analysis.sweeps import sweep
 from dtree_core.analysis.timeline import Timeline
 from dtree_core.data.dataset import Dataset, Floats, Ints
+from dtree_core.data.notes import Refusal
 from dtree_core.trees.options import Options
 from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.steps import Kind
@@ -25,6 +26,8 @@ _SHRINKING = [Kind.CUT, Kind.RAISE]
 
 def importance(tree: Tree) -> Floats:
     """Each column's share of the impurity that the splits remove, weighted by their rows."""
+    if tree.algorithm.splits == "oblique":
+        raise Refusal("no_view.importance")
     total, falls = tree.algorithm.criterion.impurity.total, np.zeros(len(tree.data.features))
     inner = [node for node in tree.root.walk() if node.split]
     for signed, nodes in ((1, inner), (-1, [child for node in inner for child in node.children])):

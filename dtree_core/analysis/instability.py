@@ -10,6 +10,8 @@ from dtree_core.analysis.quality import regrow
 from dtree_core.data.dataset import Dataset
 from dtree_core.data.notes import Refusal
 from dtree_core.trees.algorithm import Algorithm
+from dtree_core.trees.splits import columns_of
+from dtree_core.trees.tree import Tree
 
 CHANGES = ("flip", "drop", "blank", "resample")
 MOST_TRIALS, FEWEST_TRIALS = 200, 10
@@ -42,6 +44,12 @@ def changed(data: Dataset, change: str, row: int, column: int = 0) -> Dataset:
     return replace(data, target=replace(old, values=values))
 
 
+def root_column(tree: Tree) -> str | None:
+    if not (split := tree.root.split):
+        return None
+    return " + ".join(tree.data.features[i].name for i in columns_of(split))
+
+
 def root_winners(
     data: Dataset,
     algorithm: Algorithm,
@@ -60,7 +68,7 @@ def root_winners(
     shallow, winners = replace(stump(algorithm, 1), forces=()), {}
     for row in trials.tolist():
         tree = regrow(changed(data, change, row, column), shallow)
-        winners[row] = tree.data.features[split.column].name if (split := tree.root.split) else None
+        winners[row] = root_column(tree)
         if progress:
             progress(len(winners) / len(trials))
     return winners

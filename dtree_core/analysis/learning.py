@@ -31,7 +31,7 @@ class Study:
         self.validation, self.test = (
             rows and weighed_like(rows, self.training, algorithm) for rows in held
         )
-        self.growth = Growth(self.training, replace(algorithm, pruning=Pruning()), look_ahead)
+        self.growth = Growth.of(self.training, replace(algorithm, pruning=Pruning()), look_ahead)
         self.boards = Scoreboards(self.growth.ranks)
         self.paths: dict[Hashable, AlphaPath] = {}
 

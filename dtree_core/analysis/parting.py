@@ -13,7 +13,7 @@ from dtree_core.data.dataset import Column, Dataset
 from dtree_core.trees.algorithm import Algorithm, Categories, Pruning
 from dtree_core.trees.conventions import Gaps
 from dtree_core.trees.rows import Rows
-from dtree_core.trees.splits import Split
+from dtree_core.trees.splits import Split, asked
 from dtree_core.trees.tree import Node, Tree
 
 # Each rule that can be switched, and the fields of an algorithm that it is made of.
@@ -37,6 +37,8 @@ RULES = {
         *("limits.max_leaf_nodes", "limits.min_gain", "limits.min_impurity_decrease"),
         *("limits.purity", "quantiles"),
     ),
+    "splits": ("splits", "overlap", "sets"),
+    "bag": ("bag",),
     "forced": ("forces",),
     "collapse": ("rules.collapse",),
     "cp": ("limits.cp",),
@@ -55,7 +57,7 @@ class Pair(NamedTuple):
 
 def _groups(split: Split, features: Sequence[Column], rows: Rows) -> dict[bytes, int]:
     """The branches that get rows by their own values, keyed by those rows."""
-    values = features[split.column].values[rows.at]
+    values = asked(split, features, rows.at)
     branch = np.where(np.isnan(values), -1, split.route(values))
     return {(branch == b).tobytes(): b for b in np.unique(branch[branch >= 0]).tolist()}
 
@@ -112,6 +114,8 @@ def switched(a: Algorithm, b: Algorithm, rules: Collection[str]) -> Algorithm:
             a,
             **{part: replace(getattr(a, part), **{name: getattr(value, name)}) if name else value},
         )
+    if a.splits != "crisp":  # which know no other way with gaps
+        a = replace(a, rules=replace(a.rules, gaps=Gaps.DIVIDE))
     if a.categories is Categories.ONE_HOT and a.rules.gaps is not Gaps.SIDE:
         return replace(a, categories=Categories.ONE_VS_REST)  # the same, but for its gaps
     return a

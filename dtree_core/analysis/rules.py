@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from dtree_core.data.dataset import Bools, Column, Floats
+from dtree_core.data.notes import Refusal
 from dtree_core.data.replays import Edges, Means, Same
-from dtree_core.trees.splits import ByThreshold, Split
+from dtree_core.trees.splits import ByMembership, ByThreshold, Split, line_of
 from dtree_core.trees.tree import Node, Tree
 
 MOST_TRIALS = 2000  # changed rows that are predicted, for each number of changes
@@ -63,12 +64,18 @@ def _narrowed(tree: Tree, conditions: Conditions, split: Split, branch: int) -> 
     return conditions | {split.column: new}
 
 
-def rule(tree: Tree, node: Node) -> Conditions:
+def rule(tree: Tree, node: Node) -> tuple[Conditions, list[Node]]:
+    """The conditions that merge; and the nodes under fuzzy and oblique splits, which do not."""
     conditions: Conditions = {}
+    others = []
     for below in node.path()[1:]:
         assert below.parent and below.parent.split
-        conditions = _narrowed(tree, conditions, below.parent.split, below.branch)
-    return conditions
+        split = below.parent.split
+        if line_of(split) or isinstance(split, ByMembership):
+            others.append(below)
+        else:
+            conditions = _narrowed(tree, conditions, split, below.branch)
+    return conditions, others
 
 
 class Change(NamedTuple):
@@ -211,6 +218,8 @@ def smallest_flip(tree: Tree, features: Sequence[Column]) -> Flip | None:
     takes a branch without meeting its condition, as a gap does, may flip with fewer changes than
     any leaf asks for, so those are tried too.
     """
+    if tree.algorithm.splits != "crisp":
+        raise Refusal(f"no_view.flip_{tree.algorithm.splits}")
     search, now = _Search(tree, features), tree.predict(features)[0]
     best = search.to_a_leaf(now)
     if best and len(best.changes) == 1:

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dtree_core.data.dataset import Column, Floats
+from dtree_core.data.notes import Refusal
 from dtree_core.trees.criteria import TINY
 from dtree_core.trees.rows import Rows
 from dtree_core.trees.tree import Node, Tree
@@ -46,6 +47,8 @@ def shap_values(
     tree: Tree, features: Sequence[Column], outputs: Sequence[int] | None = None
 ) -> tuple[Floats, Floats]:
     """The values [row, column, output] and the base [output], which sum to the prediction."""
+    if tree.algorithm.splits == "oblique":
+        raise Refusal("no_view.shap")
     first = [column.take(np.arange(1)) for column in features]
     features = tree.prepared(features)
     picked = list(outputs or range(len(tree.data.classes) or 1))

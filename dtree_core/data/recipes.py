@@ -60,7 +60,7 @@ class Bins:
             raise Refusal("refusal.bins", column=column, value=typed, most=MOST_BINS)
         return cls(rule or "edges", tuple(numbers))
 
-    def _edges(self, values: Floats) -> Floats:
+    def edges(self, values: Floats) -> Floats:
         known = np.sort(values[~np.isnan(values)])
         if self.rule == "edges" or not len(known):
             return np.array(self.numbers)
@@ -80,7 +80,7 @@ class Bins:
         return np.unique(short[short < known[-1]])
 
     def learn(self, column: Column, data: Dataset) -> tuple[Sequence[Column], Replay]:
-        replay = Edges(self._edges(column.values).tolist())
+        replay = Edges(self.edges(column.values).tolist())
         return replay(column), replay
 
     def __str__(self) -> str:

@@ -9,7 +9,6 @@ from dtree_core.explain.names import MOST_NAMED, Names
 from dtree_core.explain.rules import conditions
 from dtree_core.explain.scores import Scores
 from dtree_core.trees.scoreboard import Candidate
-from dtree_core.trees.splits import ByValue
 from dtree_core.trees.steps import Kind, Step
 from dtree_core.trees.tree import Node
 
@@ -62,7 +61,7 @@ def scoreboard(
     for place in sorted({*range(first, len(board.columns))[:MOST_LINES], *leaders[:5]}):
         candidate, go = board.candidates[place], node.first_step + 1 + place if linked else None
         if place >= seen:
-            entries.append(Entry(names.column(candidate.split), "ahead", go=go))
+            entries.append(Entry(names.title(candidate.split), "ahead", go=go))
             continue
         state = "out" if tags.get(place) in ("ruled_out", "below_average") else ""
         if shown and place == current:
@@ -70,12 +69,12 @@ def scoreboard(
         tag = words(f"board.{tags[place]}") if place in tags else ""
         entries.append(Entry(names.split(candidate.split), state, candidate, tag, go=go))
 
-    used = {n.split.column for n in node.path()[:-1] if isinstance(n.split, ByValue)}
     for index, column in enumerate(names.data.features):
         if len(entries) < MOST_LINES and not board.contest.separates[0, index]:
-            why = words("board.used" if index in used else "board.constant")
+            tried = "board.constant" if board.contest.tried[0, index] else "board.not_offered"
+            why = words("board.used" if index in board.used else tried)
             entries.append(Entry(column.name, "out", why=why))
-    more = len(names.data.features) - len(entries)
+    more = len({*range(len(names.data.features)), *board.columns}) - len(entries)
     return render("board.html", words=words, scores=scores, rows=entries, more=more)
 
 

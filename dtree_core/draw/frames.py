@@ -20,6 +20,7 @@ from dtree_core.draw.pseudocode import pseudocode
 from dtree_core.draw.regions import has_map, region_map
 from dtree_core.draw.rows import rows_panel
 from dtree_core.draw.scene import Scene
+from dtree_core.draw.shapes import shape_chart
 from dtree_core.draw.sides import sides_panel
 from dtree_core.draw.style import render
 from dtree_core.draw.threshold_chart import threshold_chart
@@ -31,7 +32,7 @@ from dtree_core.explain.words import Words
 from dtree_core.trees.algorithm import Force
 from dtree_core.trees.pruning.cost_complexity import Links
 from dtree_core.trees.pruning.draft import Draft
-from dtree_core.trees.splits import BySubset, ByThreshold
+from dtree_core.trees.splits import BySubset, ByThreshold, line_of
 from dtree_core.trees.steps import Kind, Step
 from dtree_core.trees.tree import Tree
 
@@ -39,7 +40,7 @@ Json = dict[str, Any]
 AHEAD, BEHIND = 32, 10  # frames sent around the step asked for
 SHORT = 64  # a lesson of up to this many steps is sent whole
 MOST_TICKS, MOST_KEYS = 40, 12
-SLOTS = ("sides", "chart", "rows", "code", "board")
+SLOTS = ("sides", "shape", "chart", "rows", "code", "board")
 # A step, then perhaps one of its parts, or a threshold that someone typed.
 ADDRESS = re.compile(r"(\d{1,12})(?:\.(\d{1,12})|~([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?))?")
 
@@ -257,6 +258,7 @@ class Frames:
             leaves = timeline.leaves[: timeline.leaves_by(step)]
             return slots | {"board": leaf_list(names, leaves, node, linked=True)}
         slots["board"] = scoreboard(step, names, scores, story.candidate)
+        slots["shape"] = shape_chart(names, rows, split) if split else ""
         if story.candidate and isinstance(split, ByThreshold) and math.isfinite(split.threshold):
             place = scores.board.columns.index(split.column)
             part = (
@@ -275,4 +277,4 @@ def _action(step: Step, story: Story) -> str | None:
     node = step.node
     if step.kind is Kind.SPLIT:
         return "unforce" if node.forced else None
-    return "force" if story.candidate else None
+    return "force" if story.candidate and not line_of(story.candidate.split) else None

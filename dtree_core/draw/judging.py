@@ -15,6 +15,7 @@ from dtree_core.explain.words import Words
 
 MOST_BARS, MOST_POINTS, MOST_DIGITS = 10, 2000, 12
 UP, DOWN = "#d55e00", "#0072b2"
+FEWEST_BARS = 4  # room is left for this many, so that one bar does not fill the chart
 
 
 def _names_axis(texts: Sequence[str], ems: float = 12) -> dict[str, object]:
@@ -37,7 +38,8 @@ def bars(
         error_x=error,
         hovertemplate=f"%{{x:{shown}}}<extra></extra>",
     )
-    return finish(go.Figure(bar), axis(title, tickformat=shown), _names_axis(columns))
+    rows = {"range": [max(len(columns), FEWEST_BARS) - 0.5, -0.5], "autorange": False}
+    return finish(go.Figure(bar), axis(title, tickformat=shown), _names_axis(columns) | rows)
 
 
 def waterfall(

@@ -1,19 +1,28 @@
-"""What a tree predicts over its one or two numeric columns, as a Plotly chart."""
+"""What a tree predicts over one or two columns, as a Plotly chart."""
 
-from collections.abc import Callable, Iterator
+import base64
+import io
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
-from plotly.colors import sample_colorscale
+from PIL import Image
+from plotly.colors import hex_to_rgb, sample_colorscale
 
-from dtree_core.data.dataset import Dataset, Floats, Ints
+from dtree_core.data.dataset import Column, Dataset, Floats, Ints
+from dtree_core.draw.charts import axis, finish
 from dtree_core.draw.style import ACCENT, GREY, SYMBOLS, chart_text, colour
+from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.splits import ByThreshold
 from dtree_core.trees.tree import Node, Tree
 
 GRAIN = 1 / 300  # of an axis: a smaller region is not divided, and closer points are drawn as one
-SCALE = "Viridis"
+SCALE, SHADES = "Viridis", 20
+PIXELS, MOST_TICKS = 160, 12  # along an axis
+_LINES = {"mode": "lines", "hoverinfo": "skip"}
+_CURVE = {"color": colour(1), "width": 3}
 
 
 class Region(NamedTuple):
@@ -55,95 +64,127 @@ def _outline(boxes: list[Region]) -> dict[str, list[float | None]]:
     }
 
 
-def _title(name: str) -> dict[str, object]:
-    return {"text": chart_text(name, 12), "font": {"size": 14}, "standoff": 10}
+class _Map:
+    """The rows as points. With one column, the other axis is the target."""
+
+    def __init__(self, data: Dataset) -> None:
+        self.data, self.figure = data, go.Figure()
+        self.axes = [*data.features, data.target][:2]
+        self.points = np.array([column.values for column in self.axes])
+        low, high = np.nanmin(self.points, axis=1), np.nanmax(self.points, axis=1)
+        numeric = np.array([column.numeric for column in self.axes]) & (high > low)
+        margin = np.where(numeric, (high - low) * 0.06, 0.499)
+        self.low, self.high = low - margin, high + margin
+
+    def finish(self, title: str) -> go.Figure:
+        self._rows()
+        x_axis, y_axis = (
+            axis(chart_text(column.name, 12), range=[a, b], showgrid=False, scaleanchor=False)
+            | (
+                {"tickvals": column.codes(), "ticktext": [chart_text(t, 8) for t in column.labels]}
+                if column.labels and len(column.labels) <= MOST_TICKS
+                else {}
+            )
+            for column, a, b in zip(self.axes, self.low, self.high, strict=True)
+        )
+        return finish(self.figure, x_axis, y_axis).update_layout(
+            title={"text": title, "font": {"size": 14}, "x": 0.55, "xanchor": "center", "y": 0.98},
+            margin_t=22 if title else 0,
+        )
+
+    def _rows(self) -> None:
+        data, points, y = self.data, self.points, self.data.target.values
+        known = np.flatnonzero(~np.isnan(points).any(0))
+        cells = np.round((points[:, known].T - self.low) / (self.high - self.low) / GRAIN / 3) @ [
+            1,
+            1000,
+        ]
+        shown = known[np.unique(cells + 1e6 * y[known] * bool(data.classes), return_index=True)[1]]
+        groups: list[tuple[Ints, dict[str, object]]] = [(shown, {"color": colour(0)})]
+        if data.classes:
+            groups = [
+                (shown[y[shown] == k], {"color": colour(k), "symbol": SYMBOLS[k % len(SYMBOLS)]})
+                for k in np.unique(y[shown]).astype(int).tolist()
+            ]
+        elif len(data.features) == 2:
+            groups = [
+                (shown, {"color": y[shown], "colorscale": SCALE, "colorbar": {"thickness": 10}})
+            ]
+        for rows, marker in groups:
+            marker["size"] = 9 if len(shown) < 60 else 5
+            x1, x2 = points[:, rows]
+            self.figure.add_scatter(x=x1, y=x2, mode="markers", marker=marker, hoverinfo="x+y")
+
+
+def field_map(
+    data: Dataset, predict: Callable[[Sequence[Column]], Floats], title: str = ""
+) -> go.Figure:
+    """What anything predicts over one or two columns. Classes' colours blend by their shares."""
+    sheet, n, y = _Map(data), len(data.features), data.target.values
+    size = (sheet.high - sheet.low) / (PIXELS if n == 2 else np.array([3 * PIXELS, 1]))
+    lines = [
+        np.arange(a + step / 2, b, step)
+        for a, b, step in zip(sheet.low, sheet.high, size, strict=True)
+    ]
+    grid = np.meshgrid(*lines)
+    values = predict(
+        [
+            replace(c, values=x.ravel() if c.numeric else x.ravel().round())
+            for c, x in zip(data.features, grid, strict=False)
+        ]
+    ).reshape(*grid[0].shape, -1)
+    place = {
+        "x0": lines[0][0],
+        "dx": size[0],
+        "y0": lines[1][0],
+        "dy": size[1],
+        "hoverinfo": "skip",
+    }
+    if data.classes:
+        tints = values @ [hex_to_rgb(colour(k)) for k in range(len(data.classes))]
+        png = io.BytesIO()
+        Image.fromarray(tints.round().astype(np.uint8)).save(png, "png")
+        source = f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
+        sheet.figure.add_image(source=source, opacity=0.4, **place)
+    elif n == 2:
+        scale = {"colorscale": SCALE, "zmin": y.min(), "zmax": y.max(), "showscale": False}
+        sheet.figure.add_heatmap(z=values[..., 0].astype(np.float32), opacity=0.5, **scale, **place)
+    else:
+        sheet.figure.add_scatter(x=lines[0], y=values.ravel(), line=_CURVE, **_LINES)
+    return sheet.finish(title)
 
 
 def region_map(
     tree: Tree, is_split: Callable[[Node], bool], current: Node | None = None, title: str = ""
 ) -> go.Figure:
-    """With one column, the other axis is the target, and a regression tree is a step curve."""
-    data, figure = tree.data, go.Figure()
-    axes = [*data.features, data.target][:2]
-    points = np.array([column.values for column in axes])
-    low, high = np.nanmin(points, axis=1), np.nanmax(points, axis=1)
-    margin = np.where(high > low, (high - low) * 0.06, 0.5)
-    if len(data.features) == 1 and data.classes:
-        margin[1] = 0.5
-    low, high = low - margin, high + margin
-    boxes = list(regions(tree, is_split, low, high))
-    y = data.target.values
-    known = np.flatnonzero(~np.isnan(points).any(0))
-    cells = np.round((points[:, known].T - low) / (high - low) / GRAIN / 3) @ [1, 1000]
-    shown: Ints = known[
-        np.unique(cells + 1e6 * y[known] * bool(data.classes), return_index=True)[1]
-    ]
-    size = 9 if len(shown) < 60 else 5
-    lines = {"mode": "lines", "hoverinfo": "skip"}
-    filled = {"fill": "toself", "line": {"color": GREY, "width": 1}, "opacity": 0.35, **lines}
-
-    if data.classes:
-        labels = [tree.label(box.node) for box in boxes]
-        for label in sorted(set(labels)):
-            own = [box for box, k in zip(boxes, labels, strict=True) if k == label]
-            figure.add_scatter(**_outline(own), fillcolor=colour(label), **filled)
-        for label in np.unique(y[shown]).astype(int).tolist():
-            x1, x2 = points[:, shown[y[shown] == label]]
-            marker = {"color": colour(label), "symbol": SYMBOLS[label % len(SYMBOLS)], "size": size}
-            figure.add_scatter(x=x1, y=x2, mode="markers", marker=marker, hoverinfo="x+y")
-    elif len(data.features) == 2:
-        shades = (
-            np.round(np.interp([box.node.mean for box in boxes], (y.min(), y.max()), (0, 1)) * 20)
-            / 20
-        )
-        for shade in np.unique(shades).tolist():
-            own = [box for box, s in zip(boxes, shades, strict=True) if s == shade]
-            figure.add_scatter(
-                **_outline(own), fillcolor=sample_colorscale(SCALE, shade)[0], **filled
-            )
-        marker = {
-            "color": y[shown],
-            "colorscale": SCALE,
-            "size": size,
-            "colorbar": {"thickness": 10},
-        }
-        figure.add_scatter(
-            x=points[0, shown], y=points[1, shown], mode="markers", marker=marker, hoverinfo="x+y"
-        )
+    """A box for each leaf so far. With one column, a regression tree is a step curve."""
+    data = tree.data
+    if tree.algorithm.splits != "crisp":  # its leaves are no boxes
+        draft = Draft(tree)
+        draft.cut_at = {node: 0 for node in tree.root.walk() if not is_split(node)}
+        return field_map(data, draft.tree().predict, title)
+    sheet, y = _Map(data), data.target.values
+    boxes, figure = list(regions(tree, is_split, sheet.low, sheet.high)), sheet.figure
+    if data.classes or len(data.features) == 2:
+        if data.classes:
+            fills = [colour(tree.label(box.node)) for box in boxes]
+        else:
+            shades = np.interp([box.node.mean for box in boxes], (y.min(), y.max()), (0, SHADES))
+            palette = sample_colorscale(SCALE, SHADES + 1)
+            fills = [palette[round(shade)] for shade in shades.tolist()]
+        edge = {"fill": "toself", "line": {"color": GREY, "width": 1}, "opacity": 0.35, **_LINES}
+        for fill in dict.fromkeys(fills):
+            own = [box for box, each in zip(boxes, fills, strict=True) if each == fill]
+            figure.add_scatter(**_outline(own), fillcolor=fill, **edge)
     else:
-        marker = {"color": colour(0), "size": size}
-        figure.add_scatter(
-            x=points[0, shown], y=y[shown], mode="markers", marker=marker, hoverinfo="x+y"
-        )
         xs = [x for box in boxes for x in (box.low[0], box.high[0])]
-        ys = np.repeat([box.node.mean for box in boxes], 2)
-        figure.add_scatter(x=xs, y=ys, line={"color": colour(1), "width": 3}, **lines)
-
+        figure.add_scatter(
+            x=xs, y=np.repeat([box.node.mean for box in boxes], 2), line=_CURVE, **_LINES
+        )
     if current:
         path = set(current.path()[:-1])
-        lit = [box for box in regions(tree, path.__contains__, low, high) if box.node is current]
-        figure.add_scatter(**_outline(lit), line={"color": ACCENT, "width": 2.5}, **lines)
-    x_axis, y_axis = (
-        {
-            "title": _title(column.name),
-            "range": [a, b],
-            "tickfont": {"size": 13},
-            "showgrid": False,
-            "automargin": True,
-            "zeroline": False,
-        }
-        for column, a, b in zip(axes, low, high, strict=True)
-    )
-    if labels_of := axes[1].labels:
-        y_axis |= {
-            "tickvals": axes[1].codes(),
-            "ticktext": [chart_text(t, 8) for t in labels_of],
-        }
-    return figure.update_layout(
-        xaxis=x_axis,
-        yaxis=y_axis,
-        showlegend=False,
-        title={"text": title, "font": {"size": 14}, "x": 0.55, "xanchor": "center", "y": 0.98},
-        dragmode=False,
-        margin={"l": 0, "r": 0, "t": 22 if title else 0, "b": 0},
-    )
+        lit = [
+            b for b in regions(tree, path.__contains__, sheet.low, sheet.high) if b.node is current
+        ]
+        figure.add_scatter(**_outline(lit), line={"color": ACCENT, "width": 2.5}, **_LINES)
+    return sheet.finish(title)

@@ -1,6 +1,7 @@
 """A node's rows, grouped by the branch that each would take."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from dtree_core.draw.style import render
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.trees.rows import Division, Rows, route
-from dtree_core.trees.splits import ByValue, Split
+from dtree_core.trees.splits import ByThreshold, Split, asked, columns_of, line_of, uses_up
 from dtree_core.trees.tree import Node
 
 MOST_ROWS, MOST_GROUPS, MOST_COLUMNS = 36, 12, 8
@@ -39,11 +40,21 @@ def cell(column: Column, row: int) -> str:
     return names[int(x)] if names else numbers.value(x)
 
 
+def asked_cell(split: Split, features: Sequence[Column], row: int) -> str:
+    """What a split finds in a row. A line's sum is rounded, but stays on its side."""
+    if not (isinstance(split, ByThreshold) and split.line):
+        return cell(features[split.column], row)
+    if math.isnan(x := float(asked(split, features, np.array([row]))[0])):
+        return "–"
+    above = math.nextafter(split.limit, math.inf)
+    return numbers.between(*((above, x, math.inf) if x > split.limit else (-math.inf, x, above)), 5)
+
+
 def _columns(names: Names, node: Node, split: Split | None) -> list[int]:
     """Those that fit. The columns that the path has used up are the first to go."""
     every = range(len(names.data.features))
-    used = {n.split.column for n in node.path()[:-1] if isinstance(n.split, ByValue)}
-    wanted = sorted(every, key=lambda c: (split is None or c != split.column, c in used))
+    used = {n.split.column for n in node.path()[:-1] if n.split and uses_up(n.split)}
+    wanted = sorted(every, key=lambda c: (split is None or c not in columns_of(split), c in used))
     return sorted(wanted[:MOST_COLUMNS])
 
 
@@ -63,8 +74,8 @@ def rows_panel(
             branch[branch == 2] = split.fallback.branch
     else:
         branch = data.target.values[rows.at].astype(np.intp) if data.classes else 0 * rows.at
-    numeric = split and data.features[split.column].numeric
-    order = data.features[split.column].values[rows.at] if split and numeric else rows.at
+    numeric = split and data.features[columns_of(split)[0]].numeric
+    order = asked(split, data.features, rows.at) if split and numeric else rows.at
 
     weights = Rows(rows.at, rows.weights(data.weights)).shares
 
@@ -99,7 +110,7 @@ def rows_panel(
         "rows.html",
         words=words,
         header=[column.name for column in columns],
-        lit=shown.index(split.column) + 1 if split else None,
+        lit=shown.index(split.column) + 1 if split and not line_of(split) else None,
         groups=groups,
         chips=len(branch) > FITS,
         weighted=bool((weights != 1).any()),

@@ -15,7 +15,7 @@ from dtree_core.draw.style import colour, render, shorten, width
 from dtree_core.explain.names import Names
 from dtree_core.explain.workings import node_impurity
 from dtree_core.trees.scoreboard import Candidate
-from dtree_core.trees.splits import BySubset, ByThreshold, Split
+from dtree_core.trees.splits import BySubset, ByThreshold, Split, line_of
 from dtree_core.trees.tree import Node
 
 TITLE, TEXT = 15, 14  # font sizes
@@ -158,14 +158,18 @@ class Scene:
         impurity = self.tree.algorithm.criterion.impurity
         return f"{self.words(f'symbol.{impurity.name}')} {node_impurity(impurity, tally)}"
 
-    def _face(self, node: Node, title: str) -> Face:
+    def _face(self, node: Node, title: str, ems: int = 12) -> Face:
         caption = self.names.counts(node.tally)
         if node.weight:
             caption += f" · {self._impurity(node.tally)}"
-        return Face(_text(title, 12), caption, node.tally if self.tree.data.classes else None)
+        return Face(_text(title, ems), caption, node.tally if self.tree.data.classes else None)
 
     def _question(self, node: Node, split: Split) -> Face:
-        return self._face(node, self.words("node.question", column=self.names.column(split)))
+        return self._face(
+            node,
+            self.words("node.question", column=self.names.title(split)),
+            20 if line_of(split) else 12,
+        )
 
     def _leaf(self, node: Node, why: bool = True) -> Face:
         reason = self.words(f"reason.{node.reason or 'pruned'}")

@@ -13,7 +13,7 @@ from dtree_core.draw.folding import ANCESTORS, View
 from dtree_core.draw.frames import AHEAD, BEHIND, Json, shell
 from dtree_core.draw.layout import NODE_HEIGHT
 from dtree_core.draw.picture import Picture
-from dtree_core.draw.rows import cell, rows_panel
+from dtree_core.draw.rows import asked_cell, rows_panel
 from dtree_core.draw.scene import Scene, Times
 from dtree_core.draw.style import render
 from dtree_core.explain import numbers, rules
@@ -22,6 +22,7 @@ from dtree_core.explain.story import Story
 from dtree_core.explain.walk import ending, passing
 from dtree_core.explain.words import Words
 from dtree_core.trees.rows import Rows
+from dtree_core.trees.splits import columns_of
 from dtree_core.trees.tree import Node, Tree
 
 MOST_LISTED = 40
@@ -122,9 +123,10 @@ class Walk(Slides):
         if step == self.last:
             story = ending(self.names, self._raw, ends)
         else:
-            value = cell(self._row[node.split.column], 0) if node.split else ""
-            source = self.tree.data.sources[node.split.column][0] if node.split else 0
-            lacking = bool(np.isnan(self._raw[source].values[0]))
+            split, sources = node.split, self.tree.data.sources
+            value = asked_cell(split, self._row, 0) if split else ""
+            raw = [self._raw[sources[i][0]].values[0] for i in (columns_of(split) if split else ())]
+            lacking = bool(np.isnan(raw).any())
             story = passing(self.names, self._row, node, shares, value, filled=lacking)
         badges = {n.id: numbers.percent(shares[n], 0) for n in seen if shares[n] < 1}
         listed = sorted(ends, key=lambda end: -end[1])[:MOST_LISTED]

@@ -12,7 +12,7 @@ SYMBOLS = {ENTROPY: "H", GINI: "Gini", ERROR: "Err"}
 
 
 class Atom(NamedTuple):
-    """`kind` is sign, name, number, result, fraction, squared (a fraction) or log."""
+    """`kind` is sign, name, number, result, fraction, squared (a fraction), log or words."""
 
     kind: str
     text: str = ""

@@ -3,11 +3,21 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
 from dtree_core.data.dataset import Floats
 from dtree_core.explain import numbers
 from dtree_core.explain.words import Words
 from dtree_core.trees.conventions import Placement
-from dtree_core.trees.splits import BySubset, ByThreshold, ByValue, Split
+from dtree_core.trees.splits import (
+    ByMembership,
+    BySubset,
+    ByThreshold,
+    ByValue,
+    Split,
+    line_of,
+    uses_up,
+)
 from dtree_core.trees.tree import Node, Tree
 
 MOST_NAMED = 6  # a longer list names this many and counts the rest
@@ -34,7 +44,41 @@ class Names:
         return self.words("list.more", items=items[: most - 1], n=n - most + 1)
 
     def column(self, split: Split) -> str:
-        return self.data.features[split.column].name
+        """Or an oblique split's sum, as `x1 − 0.98·x2`."""
+        if not (line := line_of(split)):
+            return self.data.features[split.column].name
+        terms = sorted(zip(*line, strict=True), key=lambda term: term[1] != 1)
+        texts = []
+        for i, w in terms:
+            factor = "" if abs(w) == 1 else f"{numbers.value(abs(w))}·"
+            texts.append(f"{'−' if w < 0 else '+'} {factor}{self.data.features[i].name}")
+        return " ".join(texts).removeprefix("+ ")
+
+    def title(self, split: Split) -> str:
+        """The column, where a long sum would not fit."""
+        line = line_of(split)
+        return (
+            self.words("oblique.sum", n=len(line.columns))
+            if line and line.columns[2:]
+            else self.column(split)
+        )
+
+    def levels(self, split: Split) -> tuple[str, ...] | None:
+        """The names of its column's values, if those are categories in order."""
+        return None if line_of(split) else self.data.features[split.column].levels
+
+    def fuzzy_set(self, split: ByMembership, branch: int) -> str:
+        last = branch == split.n_branches - 1
+        return self.words("fuzzy.high" if last else "fuzzy.middle" if branch else "fuzzy.low")
+
+    def memberships(self, split: ByMembership, x: float) -> str:
+        """`0.7 low, 0.3 middle`."""
+        shares = split.memberships(np.array([x]))[:, 0].tolist()
+        return self.words.join(
+            f"{numbers.count(share)} {self.fuzzy_set(split, i)}"
+            for i, share in enumerate(shares)
+            if share
+        )
 
     def _labels(self, split: Split, codes: Sequence[int], most: int | None) -> str:
         labels = self.data.features[split.column].labels or ()
@@ -44,11 +88,13 @@ class Names:
         """A condition's sign, and what follows it."""
         if _on_gaps(split):
             return "", self.words("node.missing" if branch else "node.known")
-        if isinstance(split, ByThreshold) and (levels := self.data.features[split.column].levels):
+        if isinstance(split, ByThreshold) and (levels := self.levels(split)):
             return "≤>"[branch], levels[int(split.limit)]
         if isinstance(split, ByThreshold):
             signs = "<≥" if self._open else "≤>"
             return signs[branch], numbers.threshold(split, self._open)
+        if isinstance(split, ByMembership):
+            return "=", self.fuzzy_set(split, branch)
         if isinstance(split, ByValue):
             return "=", self._labels(split, [branch], most)
         if split.rest and branch:
@@ -65,13 +111,12 @@ class Names:
     def condition(self, split: Split, branch: int, most: int | None = MOST_NAMED) -> str:
         """`Outlook = Sunny`, `petal_length ≤ 2.45` or `Outlook ∈ {Sunny, Rain}`."""
         sign, text = self._parts(split, branch, most)
-        return " ".join(
-            filter(None, [self.column(split), sign, f"{{{text}}}" if sign == "∈" else text])
-        )
+        column = self.column(split) if most is None else self.title(split)
+        return " ".join(filter(None, [column, sign, f"{{{text}}}" if sign == "∈" else text]))
 
     def split(self, split: Split) -> str:
         """The column, with its first branch's condition if it could have been cut another way."""
-        if isinstance(split, ByValue) or (
+        if uses_up(split) or (
             isinstance(split, BySubset) and list(map(len, split.groups)) == [1, 1]
         ):
             return self.column(split)

@@ -5,7 +5,7 @@ from typing import Any
 
 from dtree_core.explain.names import Names
 from dtree_core.explain.story import Narrator
-from dtree_core.trees.splits import BySubset, ByThreshold, Split
+from dtree_core.trees.splits import ByMembership, BySubset, ByThreshold, Split, line_of
 from dtree_core.trees.steps import Kind, Step
 from dtree_core.trees.tree import Node
 
@@ -19,8 +19,12 @@ def split_record(split: Split | None, names: Names) -> dict[str, Any]:
     }
     if isinstance(split, ByThreshold) and math.isfinite(split.threshold):
         fields["threshold"] = split.threshold
-        if levels := names.data.features[split.column].levels:
+        if levels := names.levels(split):
             fields["level"] = levels[int(split.limit)]
+    if line := line_of(split):
+        fields["weights"] = {names.data.features[i].name: w for i, w in zip(*line, strict=True)}
+    if isinstance(split, ByMembership):
+        fields["corners"] = list(split.corners)
     if split and split.fallback:
         fields["gaps_branch"] = split.fallback.branch
     if isinstance(split, BySubset):

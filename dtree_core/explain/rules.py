@@ -35,10 +35,11 @@ def condition_text(
 
 
 def conditions(names: Names, node: Node, most: int | None = None) -> str:
-    merged = rule(names.tree, node).items()
-    return names.words("leaf.and").join(
-        condition_text(names, names.data.features[column], each, most) for column, each in merged
-    )
+    merged, others = rule(names.tree, node)
+    texts = [
+        condition_text(names, names.data.features[i], each, most) for i, each in merged.items()
+    ]
+    return names.words("leaf.and").join([*(names.node(other, most) for other in others), *texts])
 
 
 def sentence(names: Names, leaf: Node, most: int | None = None) -> str:
@@ -104,7 +105,7 @@ def export_text(names: Names) -> Iterator[str]:
     for node in names.tree.root.walk():
         if node.parent and (split := node.parent.split):
             line = names.node(node, most=None)
-            if isinstance(split, ByThreshold) and not names.data.features[split.column].levels:
+            if isinstance(split, ByThreshold) and not names.levels(split):
                 sign = {"≤": "<=", ">": "> ", "<": "< ", "≥": ">="}.get(
                     names.branch(split, node.branch)[0]
                 )

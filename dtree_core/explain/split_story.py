@@ -12,7 +12,7 @@ from dtree_core.trees.conventions import Gaps, Placement
 from dtree_core.trees.criteria import ERROR, SQUARED_ERROR
 from dtree_core.trees.rows import route
 from dtree_core.trees.scoreboard import Alternatives, Candidate
-from dtree_core.trees.splits import BySubset, ByThreshold, Split
+from dtree_core.trees.splits import ByMembership, BySubset, ByThreshold, Split, asked, line_of
 
 BARELY = 0.05  # a split that removes less of the impurity "barely helps"
 LISTED_SUBSETS = 7
@@ -60,10 +60,10 @@ class SplitStory:
 
     def remarks(self, candidate: Candidate, options: Alternatives, whole: bool) -> list[str]:
         """The rules that bite on a candidate."""
-        split, weight, remarks = candidate.split, self.node.weight, []
+        split, weight, remarks = candidate.split, self.node.weight, self._kind(candidate.split)
         if unknown := self.scores.unknown(candidate):
             known, every = numbers.count(weight - unknown), numbers.count(weight)
-            column, rows = self.names.column(split), self._n_gaps(split)
+            column, rows = self.names.title(split), self._n_gaps(split)
             remarks.append(
                 self.words("candidate.gaps", column=column, n=rows, known=known, all=every)
             )
@@ -77,10 +77,28 @@ class SplitStory:
             remarks.append(self._subsets(split, options))
         return remarks
 
+    def _kind(self, split: Split) -> list[str]:
+        """Where a line comes from, or how one row is shared between fuzzy sets."""
+        data, at = self.names.data, self.board.rows.at
+        if line_of(split):
+            key = "oblique.logistic" if data.classes else "oblique.least_squares"
+            return [self.words(key, line=self.names.column(split))]
+        if not isinstance(split, ByMembership):
+            return []
+        values = asked(split, data.features, at)
+        member = split.memberships(values)
+        if not len(torn := np.flatnonzero((member > 0).sum(0) > 1)):
+            return []
+        x = values[torn[0]]
+        facts = {"column": self.names.column(split), "value": numbers.value(x)}
+        return [
+            self.words(
+                "fuzzy.shared", n=len(torn), shares=self.names.memberships(split, x), **facts
+            )
+        ]
+
     def _n_gaps(self, split: Split) -> int:
-        return int(
-            np.isnan(self.names.data.features[split.column].values[self.board.rows.at]).sum()
-        )
+        return int(np.isnan(asked(split, self.names.data.features, self.board.rows.at)).sum())
 
     def _gap_side(self, split: Split, key: str) -> str:
         assert split.fallback and split.fallback.branch is not None

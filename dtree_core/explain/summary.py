@@ -24,7 +24,9 @@ def describe(tree: Tree, words: Words) -> str:
     if algorithm.rules.name != "textbook":
         name = f"like.{algorithm.rules.name}"
     parts = [name, f"criterion.{algorithm.criterion.name}"]
-    if not tree.data.all_numeric:
+    if algorithm.splits != "crisp":
+        parts.append(f"splits.{algorithm.splits}")
+    elif not tree.data.all_numeric:
         parts.append(f"categories.{algorithm.categories}")
     return " · ".join(map(words, parts))
 
@@ -47,6 +49,16 @@ def preparation(names: Names) -> list[str]:
             for column, x in [(data.features[i], (data.fills or ())[i])]
         ]
         said.append(words("prepared.filled", fills=names.some(fills, 4)))
+    if bag := names.tree.algorithm.bag:
+        n = len(data.features) + (names.tree.algorithm.splits == "oblique")
+        said.append(
+            words(
+                "prepared.bagged",
+                member=bag.member,
+                offered=bag.offered(n, bool(data.classes)),
+                columns=n,
+            )
+        )
     if data.weights is not None:
         said.append(words("prepared.weighted"))
     if quantiles := names.tree.algorithm.quantiles:

@@ -6,12 +6,14 @@ import numpy as np
 
 from dtree_core.analysis.rules import smallest_flip
 from dtree_core.data.dataset import Column
+from dtree_core.data.notes import Refusal
 from dtree_core.explain import numbers
 from dtree_core.explain.formulas import Term, equals, number, series, sign
 from dtree_core.explain.names import Names
 from dtree_core.explain.rules import flip_sentence
 from dtree_core.explain.story import Story
 from dtree_core.explain.workings import Line, Working
+from dtree_core.trees.splits import ByMembership, asked
 from dtree_core.trees.tree import Node
 
 MOST_CLASSES = 4
@@ -42,7 +44,10 @@ def passing(
         [child for child in node.children if child in shares],
         {"column": names.column(split), "value": value},
     )
-    own = split.route(row[split.column].values)[0] < split.n_branches
+    x = asked(split, row, np.arange(1))
+    own = split.route(x)[0] < split.n_branches
+    if own and taken[1:] and isinstance(split, ByMembership):
+        return Story(where, words("fuzzy.walk", shares=names.memberships(split, x[0]), **facts))
     if own:
         return Story(
             where,
@@ -52,7 +57,7 @@ def passing(
                 **facts,
             ),
         )
-    why = words("walk.gap" if np.isnan(row[split.column].values[0]) else "walk.unseen", **facts)
+    why = words("walk.gap" if np.isnan(x[0]) else "walk.unseen", **facts)
     if not taken:
         return Story(where, words("walk.stays", why=why))
     if split.fallback:
@@ -100,10 +105,14 @@ def ending(names: Names, row: Sequence[Column], ends: Sequence[tuple[Node, float
         prediction=prediction,
         share=numbers.percent(total[label]) if classes else "",
     )
+    try:
+        flip = flip_sentence(names, smallest_flip(tree, row))
+    except Refusal as refusal:
+        flip = words.note(refusal.note)
     working = Working("sum", names.data.target.name, prediction, lines)
     return Story(
         words("walk.where", n=len(ends)),
         headline,
-        [flip_sentence(names, smallest_flip(tree, row))],
+        [flip],
         [working],
     )

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from dtree_core.data.dataset import Column
+from dtree_core.data.notes import Refusal
 from dtree_core.data.replays import Edges, Same
 from dtree_core.trees.rows import Rows
-from dtree_core.trees.splits import ByThreshold, Split
+from dtree_core.trees.splits import ByMembership, ByThreshold, Split
 from dtree_core.trees.tree import Node, Tree
 
 
@@ -29,6 +30,7 @@ class Between(NamedTuple):
     column: Column
     low: float
     high: float
+    terms: tuple[tuple[float, str, float | None], ...] = ()  # a line's: weight, column and fill
 
     def bounds(self) -> Iterator[tuple[str, float]]:
         """Each finite end with its sign: `< 2.45`, rather than `<= 2.4499999999999997`."""
@@ -52,6 +54,20 @@ class Decision(NamedTuple):
 
 def _tests(tree: Tree, split: Split) -> Iterator[tuple[Test, int]]:
     data = tree.data
+    if isinstance(split, ByMembership):
+        raise Refusal("no_view.code_fuzzy")
+    if isinstance(split, ByThreshold) and (line := split.line):
+        if data.replays and not all(
+            isinstance(data.replays[data.sources[i][0]][1], Same) for i in line.columns
+        ):
+            raise Refusal("no_view.code_encoded")
+        terms = tuple(
+            (w, data.features[i].name, data.fills[i] if data.fills else None)
+            for i, w in zip(*line, strict=True)
+        )
+        yield Between(data.target, -math.inf, split.limit, terms), 0
+        yield Between(data.target, split.limit, math.inf, terms), 1
+        return
     source, i = data.sources[split.column]
     raw, replay = data.replays[source] if data.replays else (data.features[source], Same())
     gap: Test = Between(raw, math.nan, math.nan)

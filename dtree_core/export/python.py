@@ -16,13 +16,13 @@ import re
 import unicodedata
 
 
-def number(row, column):
+def number(row, column, gap=float("nan")):
     """NaN for a gap, which no comparison holds for."""
     try:
         x = float(row[column])
     except (TypeError, ValueError):
-        return float("nan")
-    return x if abs(x) < float("inf") else float("nan")
+        return gap
+    return x if abs(x) < float("inf") else gap
 
 
 def text(row, column):
@@ -74,7 +74,11 @@ def _test(test: Test, keep_case: bool) -> str:
         if test.negated:
             return f"{cell} not in {labels!r}"
         return f"{cell} in {labels!r}" if labels[1:] else f"{cell} == {labels[0]!r}"
-    cell = f"number(row, {name!r})"
+    terms = (
+        f"{w!r} * number(row, {x!r}{'' if fill is None else f', {fill!r}'})"
+        for w, x, fill in test.terms
+    )
+    cell = " + ".join(terms) or f"number(row, {name!r})"
     if math.isnan(test.low) or (test.low, test.high) == (-math.inf, math.inf):
         return f"{cell} {'!=' if math.isnan(test.low) else '=='} {cell}"
     return " and ".join(f"{cell} {sign} {x!r}" for sign, x in test.bounds())

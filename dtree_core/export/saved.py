@@ -19,6 +19,7 @@ from dtree_core.explain.summary import alpha_text
 from dtree_core.export.saved_nodes import check, place_in, read_nodes, write_nodes
 from dtree_core.trees.algorithm import Force
 from dtree_core.trees.options import Options
+from dtree_core.trees.spelling import read_sets, write_sets
 from dtree_core.trees.tree import Tree
 
 FORMAT, VERSION = "dtree-lab", 1
@@ -120,6 +121,7 @@ def dumps(fitted: Fitted, with_table: bool = False) -> str:
         "algorithm": tree.algorithm.name,
         "class_weight": tree.algorithm.class_weight,
         "force": None,
+        "sets": write_sets(tree.algorithm.sets) or None,
     }
     for name in ("validation_rows", "test_rows"):
         if not isinstance(rows := settings.get(name, ""), str):
@@ -185,8 +187,9 @@ def _read(saved: Json) -> Fitted:
     forces = tuple(_read_force(force, data) for force in saved["forced"])
     options = Options(**settings, force=forces or None)
     algorithm = replace(
-        options, prune=options.method, validation_rows=None, test_rows=None
+        options, prune=options.method, validation_rows=None, test_rows=None, sets=None
     ).resolve(template)
+    algorithm = replace(algorithm, sets=read_sets(options.sets, data) if options.sets else ())
     tree = Tree(data, algorithm, read_nodes(saved["nodes"], data))
     alpha = None if saved["chosen_alpha"] is None else float(saved["chosen_alpha"])
     fitted = Fitted(tree, options, template, alpha=alpha)

@@ -6,7 +6,16 @@ from typing import Any
 import numpy as np
 
 from dtree_core.data.dataset import Dataset
-from dtree_core.trees.splits import BySubset, ByThreshold, ByValue, Fallback, Split, Surrogate
+from dtree_core.trees.splits import (
+    ByMembership,
+    BySubset,
+    ByThreshold,
+    ByValue,
+    Fallback,
+    Line,
+    Split,
+    Surrogate,
+)
 from dtree_core.trees.tree import Node, Reason
 
 Json = dict[str, Any]
@@ -20,6 +29,9 @@ def _write_split(split: Split) -> Json:
         fields |= {"kind": "threshold"} | {
             k: x if math.isfinite(x := getattr(split, k)) else None for k in _BOUNDS
         }
+        fields |= {"kind": "oblique", **split.line._asdict()} if split.line else {}
+    elif isinstance(split, ByMembership):
+        fields |= {"kind": "fuzzy", "corners": split.corners}
     elif isinstance(split, BySubset):
         fields |= {"kind": "subset", "groups": split.groups, "rest": split.rest}
     if gaps := split.fallback:
@@ -60,10 +72,18 @@ def place_in(x: object, n: int) -> int:
     return range(n).index(x)  # type: ignore[arg-type]
 
 
+def _read_line(fields: Json, data: Dataset) -> Line:
+    columns = tuple(place_in(column, len(data.features)) for column in fields["columns"])
+    check(len(fields["weights"]) == len(columns) > 0)
+    check(all(data.features[column].numeric for column in columns))
+    return Line(columns, tuple(map(float, fields["weights"])))
+
+
 def _read_split(fields: Json, data: Dataset) -> Split:
-    column = place_in(fields["column"], len(data.features))
-    n_values, fallback = len(data.features[column].labels or ()), None
-    check((fields["kind"] == "threshold") == data.features[column].numeric)
+    line = _read_line(fields, data) if fields["kind"] == "oblique" else None
+    column = len(data.features) if line else place_in(fields["column"], len(data.features))
+    n_values, fallback = 0 if line else len(data.features[column].codes()), None
+    check(line or (fields["kind"] in ("threshold", "fuzzy")) == data.features[column].numeric)
     if gaps := fields.get("gaps"):
         others = tuple(
             Surrogate(
@@ -79,13 +99,17 @@ def _read_split(fields: Json, data: Dataset) -> Split:
             others,
             bool(gaps["larger"]),
         )
-    if fields["kind"] == "threshold":
+    if fields["kind"] == "fuzzy":
+        corners = tuple(map(float, fields["corners"]))
+        check(len(corners) in (2, 4) and list(corners) == sorted(corners) and not fallback)
+        return ByMembership(column, corners)
+    if fields["kind"] == "threshold" or line:
         threshold, limit, below, above = (
             math.inf if fields[k] is None else float(fields[k]) for k in _BOUNDS
         )
         check(below <= limit and (limit < above or limit == math.inf))
         check(math.isclose(threshold, limit, rel_tol=ROUNDING, abs_tol=2 * ROUNDING))
-        return ByThreshold(column, threshold, limit, below, above, fallback)
+        return ByThreshold(column, threshold, limit, below, above, fallback, line)
     if fields["kind"] == "value":
         return ByValue(column, n_values)
     left, right = (tuple(place_in(code, n_values) for code in group) for group in fields["groups"])

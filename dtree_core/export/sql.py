@@ -22,6 +22,11 @@ def _test(test: Test) -> str:
         if test.negated:
             return f"({cell} IS NULL OR {cell} NOT IN ({labels}))"
         return f"{cell} IN ({labels})" if test.labels[1:] else f"{cell} = {labels}"
+    if test.terms:
+        cells = ((w, _quoted(name, '"'), fill) for w, name, fill in test.terms)
+        cell = " + ".join(
+            f"{w!r} * {x if fill is None else f'COALESCE({x}, {fill!r})'}" for w, x, fill in cells
+        )
     if math.isnan(test.low):
         return f"{cell} IS NULL"
     bounds = [f"{cell} {sign} {x!r}" for sign, x in test.bounds()]

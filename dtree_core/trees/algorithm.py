@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from math import isqrt
 from typing import NamedTuple
 
 from dtree_core.trees.conventions import RPART, SKLEARN, TEXTBOOK, WEKA, Convention
@@ -68,6 +69,17 @@ class Force(NamedTuple):
     cut: float | tuple[int, ...] | None = None  # a threshold, one side's values, or its best
 
 
+class Bag(NamedTuple):
+    """A forest's tree: it grows on a bootstrap sample, and each node is offered a few columns."""
+
+    seed: int
+    member: int
+    columns: int | None = None  # None is √ of their number for classes, and all for numbers
+
+    def offered(self, n_columns: int, classes: bool) -> int:
+        return min(self.columns or (isqrt(n_columns) if classes else n_columns), n_columns)
+
+
 @dataclass(frozen=True)
 class Algorithm:
     name: str
@@ -83,6 +95,10 @@ class Algorithm:
     gaps: str = "keep"  # or drop their rows, or fill them, before growing
     class_weight: str | tuple[float, ...] | None = None  # "balanced", or one for each class
     forces: tuple[Force, ...] = ()
+    splits: str = "crisp"  # or "fuzzy", or "oblique": how numeric columns are split
+    overlap: float = 0.5  # of fuzzy sets that are placed from the data, from 0 to 1
+    sets: tuple[tuple[int, tuple[float, ...]], ...] = ()  # a column, and its sets' corners
+    bag: Bag | None = None
 
 
 ID3 = Algorithm("id3", CRITERIA["gain"], Categories.VALUES)

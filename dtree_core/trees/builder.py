@@ -10,18 +10,28 @@ from dtree_core.trees.frontier import BestFirst, Frontier, Queue, Stack
 from dtree_core.trees.lanes import Ranks
 from dtree_core.trees.preparation import prepare_rows
 from dtree_core.trees.steps import Detail, Kind, Step
-from dtree_core.trees.tree import Reason, Tree
+from dtree_core.trees.tree import Node, Reason, Tree
 
 
 class Growth:
-    """A tree being grown. With `look_ahead`, nodes are searched early and in batches."""
+    """A tree being grown."""
 
-    def __init__(self, data: Dataset, algorithm: Algorithm, look_ahead: bool = False) -> None:
-        data = prepare_rows(data, algorithm)
-        self.ranks = Ranks(data, algorithm)
-        self._decider = Decider(self.ranks, look_ahead and not algorithm.limits.max_leaf_nodes)
-        self.tree = Tree(data, algorithm, self._decider.root)
+    def __init__(self, decider: Decider, root: Node) -> None:
+        self._decider, self.ranks = decider, decider.ranks
+        self.tree = Tree(self.ranks.data, self.ranks.algorithm, root)
         self.n_steps = 0
+
+    @classmethod
+    def of(cls, data: Dataset, algorithm: Algorithm, look_ahead: bool = False) -> "Growth":
+        """With `look_ahead`, nodes are searched early and in batches."""
+        decider = Decider(Ranks(prepare_rows(data, algorithm), algorithm), look_ahead)
+        return cls(decider, decider.roots[0])
+
+    def finish(self) -> Tree:
+        """Grow the tree with nobody watching."""
+        for _ in self.steps(Detail.NONE):
+            pass
+        return self.tree
 
     def steps(self, detail: Detail = Detail.CANDIDATE) -> Iterator[Step]:
         """Grow the tree. Steps that the detail leaves out keep their numbers."""

@@ -1,4 +1,4 @@
-"""Every threshold of a column at a node, tallied for many lanes at once."""
+"""A numeric column's thresholds or fuzzy sets at a node, tallied for many lanes at once."""
 
 from collections.abc import Callable
 from functools import cache
@@ -9,9 +9,10 @@ import numpy as np
 
 from dtree_core.data.dataset import Bools, Floats, Ints
 from dtree_core.trees.conventions import Gaps
+from dtree_core.trees.fuzzy import N_SETS
 from dtree_core.trees.lanes import SHORT, STRIDE, Lanes
 from dtree_core.trees.placement import place
-from dtree_core.trees.splits import BySubset, ByThreshold, Fallback, Split
+from dtree_core.trees.splits import BySubset, ByThreshold, Fallback, Split, memberships, places
 
 SIDES = Fallback(0), Fallback(1)
 
@@ -91,7 +92,7 @@ def thresholds(lanes: Lanes) -> Cuts:
             sides = np.where(n_known < lengths, cut < length, 2 * (position + 1) <= lengths)
             fallbacks = [SIDES[side] for side in sides.tolist()]
         fields = (field.tolist() for field in between(lanes, lane, position))
-        records = zip(columns.tolist(), *fields, fallbacks, strict=True)
+        records = zip(columns.tolist(), *fields, fallbacks, [None] * len(lane), strict=True)
         found: list[Split] = list(map(tuple.__new__, repeat(ByThreshold), records))
         if not source.data.all_numeric:
             middles = (ranks[lane, position].astype(np.intp) + ranks[lane, position + 1]) // 2
@@ -139,3 +140,19 @@ def _at_quantiles(real: Bools, tally: Floats, lanes: Lanes) -> Bools:
     bare = np.flatnonzero(real.any(1) & ~kept.any(1))
     kept[bare, len(real[0]) - 1 - real[bare, ::-1].argmax(1)] = True
     return kept
+
+
+def fuzzy_cuts(lanes: Lanes) -> Cuts:
+    """One cut for each lane: every row adds its weight times its membership to every branch."""
+    splits = [lanes.source.sets[column] for column in lanes.columns.tolist()]
+    values = lanes.source.values(lanes.columns[:, None], lanes.ranks)
+    corners = np.array([(*split.corners, np.inf, np.inf)[:4] for split in splits])
+    among = places(values, corners.T[..., None])
+    tally = np.einsum("klr,blr->kbl", lanes.tallies, memberships(among, N_SETS))[..., None]
+    last = np.maximum(lanes.n_known - 1, 0)
+    real = among[:, 0] < among[np.arange(len(among)), last]  # some rows belong differently
+
+    def records(which: Ints, cuts: Ints) -> list[Split]:
+        return [splits[lane] for lane in which.tolist()]
+
+    return Cuts(lanes.ids, tally, real[:, None], records)

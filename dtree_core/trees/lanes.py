@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from dtree_core.data.dataset import Bools, Dataset, Floats, Ints
 from dtree_core.trees.algorithm import Algorithm, Categories
 from dtree_core.trees.conventions import Placement
+from dtree_core.trees.fuzzy import fuzzy_splits
 from dtree_core.trees.rows import Parts
 
 CACHE_CELLS = 1 << 15  # lanes are scored in groups of about this many numbers, which stay in cache
@@ -31,6 +32,7 @@ class Ranks:
         # One more row, all gaps, pads the lanes of smaller nodes.
         self.table = np.full((len(data.features), len(data) + 1), self.gap, np.uint32)
         self.has_gaps = False
+        self.sets = fuzzy_splits(data, algorithm) if algorithm.splits == "fuzzy" else {}
         ordinal = algorithm.categories is Categories.ORDINAL
         self.ordered: Bools = np.array([column.numeric or ordinal for column in data.features])
         single = rules.placement is Placement.FLOAT32
@@ -57,13 +59,18 @@ class Ranks:
         crowded = any((far != np.arange(len(far))).any() for far in reach)
         self.reach = np.concatenate(reach, dtype=np.uint32, casting="unsafe") if crowded else None
 
+    @property
+    def n_columns(self) -> int:
+        """That compete: the table's, and then an oblique tree's line."""
+        return len(self.data.features) + (self.algorithm.splits == "oblique")
+
     @cached_property
     def many_valued(self) -> Bools:
         """The columns that J48 keeps out of the average gain, unless that is all of them."""
         share, data = self.algorithm.rules.many_valued or np.inf, self.data
         counts = np.array([len(column.labels or ()) for column in data.features])
         many = counts >= share * (len(data) + data.unlabelled) - self.algorithm.rules.tolerance
-        return np.asarray(many & ~many.all())
+        return np.append(many & ~many.all(), False)[: self.n_columns]
 
     def values(self, columns: Ints, ranks: Keys | Ints) -> Floats:
         """The numbers, or the categories' codes, that ranks stand for."""

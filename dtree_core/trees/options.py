@@ -13,6 +13,7 @@ from dtree_core.trees.algorithm import (
     ALGORITHMS,
     PROGRAMS,
     Algorithm,
+    Bag,
     Categories,
     Force,
     Holdout,
@@ -21,7 +22,7 @@ from dtree_core.trees.algorithm import (
     Pruning,
 )
 from dtree_core.trees.criteria import CRITERIA
-from dtree_core.trees.spelling import read_class_weight, read_force, read_rows
+from dtree_core.trees.spelling import read_class_weight, read_force, read_rows, read_sets
 
 
 class Range(NamedTuple):
@@ -37,6 +38,7 @@ CHOICES: dict[str, Collection[str]] = {
     "criterion": CRITERIA,
     "categories": tuple(map(str, Categories)),
     "gaps": ("keep", "drop", "fill"),
+    "splits": ("crisp", "fuzzy", "oblique"),
     "order": tuple(map(str, Order)),
     "prune": ("none", "pre", "reduced-error", "pessimistic", "cost-complexity"),
     "cost": ("impurity", "errors"),
@@ -52,6 +54,9 @@ RANGES = {
     "purity": Range(0.0, 1.0),
     "cp": Range(0.0),
     "quantiles": Range(2),
+    "overlap": Range(0.0, 1.0),
+    "member": Range(1, 2**31),
+    "max_features": Range(1),
     "ccp_alpha": Range(0.0),
     "confidence": Range(0.001, 0.5),
     "validation": Range(0.01, 0.9),
@@ -88,6 +93,11 @@ class Options:
     gaps: str | None = None
     class_weight: str | Mapping[object, float] | Sequence[float] | None = None
     quantiles: int | None = None
+    splits: str | None = None
+    overlap: float | None = None
+    sets: str | Mapping[str, Sequence[float]] | None = None
+    member: int | None = None
+    max_features: int | None = None
     order: str | None = None
     max_depth: int | None = None
     min_samples_split: int | None = None
@@ -134,7 +144,9 @@ class Options:
     @property
     def base(self) -> Algorithm:
         """The named algorithm or program, before any other option."""
-        return PROGRAMS.get(self.like or "") or ALGORITHMS[self.algorithm or "cart"]
+        base = PROGRAMS.get(self.like or "") or ALGORITHMS[self.algorithm or "cart"]
+        by_entropy = self.splits == "fuzzy" and not base.criterion.ratio
+        return replace(base, criterion=CRITERIA["gain"]) if by_entropy else base
 
     def offered(self, name: str, data: Dataset) -> Sequence[str]:
         """The values of an option that go with this table and convention."""
@@ -144,6 +156,8 @@ class Options:
             return _CRITERIA.get(like, every) if data.classes else ["squared-error"]
         if name == "categories":
             return _CATEGORIES.get(like, ["values", "subsets", "one-vs-rest"])
+        if name == "splits" and like in PROGRAMS:
+            return ["crisp"]
         if name == "algorithm" and like in PROGRAMS:
             return [self.base.name]
         needs_classes = {"like": "weka", "prune": "pessimistic"}.get(name)
@@ -160,6 +174,10 @@ class Options:
                 )
             if name in ("purity", "class_weight") and not data.classes:
                 raise Refusal("option.needs_classes", name=name, target=data.target.name)
+            if name in ("overlap", "sets") and self.splits != "fuzzy":
+                raise Refusal("option.needs", name=name, other="splits fuzzy")
+        if self.max_features and not self.member:
+            raise Refusal("option.needs", name="max_features", other="ensemble forest")
         own = base.criterion.name if data.classes else "squared-error"
         forces = [self.force] if isinstance(self.force, str) else self.force or ()
         return replace(
@@ -173,6 +191,10 @@ class Options:
             quantiles=self.quantiles,
             gaps=self.gaps or base.gaps,
             class_weight=read_class_weight(self.class_weight, data),
+            splits=self.splits or base.splits,
+            overlap=base.overlap if self.overlap is None else self.overlap,
+            sets=read_sets(self.sets, cook(data)) if self.sets else (),
+            bag=Bag(self.seed or 0, self.member, self.max_features) if self.member else None,
             forces=tuple(
                 read_force(force, cook(data) if isinstance(force, str) else data)
                 for force in forces

@@ -9,6 +9,7 @@ from dtree_core.data.dataset import Column, Dataset
 from dtree_core.data.notes import Refusal
 from dtree_core.data.recipes import cook
 from dtree_core.trees.algorithm import Algorithm
+from dtree_core.trees.bagging import bootstrap
 from dtree_core.trees.conventions import Placement
 
 
@@ -40,6 +41,8 @@ def prepare_rows(data: Dataset, algorithm: Algorithm) -> Dataset:
         typed = algorithm.class_weight
         weights = (balanced if isinstance(typed, str) else np.array(typed))[y]
         data = replace(data, weights=weights if data.weights is None else weights * data.weights)
+    if algorithm.bag:
+        return data.take(np.arange(len(data)).repeat(bootstrap(len(data), algorithm.bag)))
     return data
 
 

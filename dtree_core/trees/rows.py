@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dtree_core.data.dataset import Column, Floats, Ints
-from dtree_core.trees.splits import ByThreshold, Split, beyond
+from dtree_core.trees.splits import ByMembership, ByThreshold, Split, asked, beyond, places
 
 
 class Rows(NamedTuple):
@@ -36,9 +36,9 @@ class Parts(NamedTuple):
 
     def pick(self, nodes: Ints) -> "Parts":
         starts, lengths = (self.lengths.cumsum() - self.lengths)[nodes], self.lengths[nodes]
-        places = (starts - lengths.cumsum() + lengths).repeat(lengths)
-        places += np.arange(len(places))
-        return Parts(self.rows.pick(places), lengths)
+        picked = (starts - lengths.cumsum() + lengths).repeat(lengths)
+        picked += np.arange(len(picked))
+        return Parts(self.rows.pick(picked), lengths)
 
     def runs(self, ends: Ints) -> Iterator[tuple[slice, "Parts"]]:
         """Cut the nodes into runs, each of which stops before one of `ends`."""
@@ -64,7 +64,7 @@ def join(parts: Sequence[Rows]) -> Parts:
 
 def route(split: Split, features: Sequence[Column], at: Ints) -> Ints:
     """Each row's branch by its own value or a surrogate's, before any rule for what is left."""
-    branch = split.route(features[split.column].values.take(at))
+    branch = split.route(asked(split, features, at))
     for surrogate in split.fallback.surrogates if split.fallback else ():
         if not len(gaps := np.flatnonzero(branch == 2)):
             break
@@ -75,7 +75,7 @@ def route(split: Split, features: Sequence[Column], at: Ints) -> Ints:
 
 def halve(split: Split, features: Sequence[Column], rows: Rows) -> list[Rows] | None:
     """What `divide` would give, without its sorting, if there are two branches and no gap."""
-    if split.n_branches != 2 or rows.share is not None:
+    if split.n_branches != 2 or rows.share is not None or type(split) is ByMembership:
         return None
     branch = route(split, features, rows.at).astype(np.uint8)
     return None if branch.max() == 2 else [Rows(rows.at.compress(branch == b)) for b in (0, 1)]
@@ -111,10 +111,12 @@ def divide(
     first, n = fanout.cumsum() - fanout, int(fanout.sum())
     branch = route_all(splits, features, parts)
     node = np.arange(len(splits)).repeat(lengths)
+    if ByMembership in map(type, splits):
+        rows, branch, node = _blend(splits, features, parts, branch, node)
     slot = first[node] + branch
     if len(gaps := np.flatnonzero(branch == fanout[node])):
-        places = [_fall(split, i, first[i], n, sizes) for i, split in enumerate(splits)]
-        slot[gaps] = np.array(places)[node[gaps]]
+        falls = [_fall(split, i, first[i], n, sizes) for i, split in enumerate(splits)]
+        slot[gaps] = np.array(falls)[node[gaps]]
         if len(gaps := gaps[slot[gaps] < 0]):
             if sizes is None:
                 sizes = np.bincount(slot + 1, rows.weights(weights), n + 1)[1 : n + 1].astype(float)
@@ -129,7 +131,7 @@ def route_all(splits: Sequence[Split], features: Sequence[Column], parts: Parts)
     limits = [
         s.limit
         for s in splits
-        if type(s) is ByThreshold and not (s.fallback and s.fallback.surrogates)
+        if type(s) is ByThreshold and not (s.line or (s.fallback and s.fallback.surrogates))
     ]
     at, edges = parts.rows.at, [0, *parts.lengths.cumsum().tolist()]
     if len(limits) < len(splits):
@@ -138,6 +140,23 @@ def route_all(splits: Sequence[Split], features: Sequence[Column], parts: Parts)
     runs = pairwise([0, *run_ends(np.array([split.column for split in splits])).tolist()])
     values = [features[splits[a].column].values[at[edges[a] : edges[b]]] for a, b in runs]
     return beyond(np.concatenate(values), np.array(limits).repeat(parts.lengths))
+
+
+def _blend(
+    splits: Sequence[Split], features: Sequence[Column], parts: Parts, branch: Ints, node: Ints
+) -> tuple[Rows, Ints, Ints]:
+    """A row between two fuzzy sets gives part of itself to the one that it belongs to less."""
+    rows, lean = parts.rows, np.zeros(len(branch))
+    for split, (a, b) in zip(splits, pairwise([0, *parts.lengths.cumsum().tolist()]), strict=True):
+        if isinstance(split, ByMembership):
+            values = asked(split, features, rows.at[a:b])
+            place = places(values, np.array(split.corners))
+            lean[a:b] = np.where(np.isnan(values), 0, place - branch[a:b])
+    if not len(both := np.flatnonzero(lean)):
+        return rows, branch, node
+    share = np.r_[rows.shares * (1 - abs(lean)), (rows.shares * abs(lean))[both]]
+    other = branch[both] + np.sign(lean[both]).astype(np.intp)
+    return Rows(np.r_[rows.at, rows.at[both]], share), np.r_[branch, other], np.r_[node, node[both]]
 
 
 def _fall(split: Split, node: int, first: int, n: int, sizes: Floats | None) -> int:

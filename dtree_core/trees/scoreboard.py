@@ -8,6 +8,7 @@ import numpy as np
 
 from dtree_core.data.dataset import Floats, Ints
 from dtree_core.trees.algorithm import Force
+from dtree_core.trees.bagging import node_seed
 from dtree_core.trees.conventions import Gaps
 from dtree_core.trees.criteria import ENTROPY, ERROR, GINI, SQUARED_ERROR, gain_ratio
 from dtree_core.trees.cuts import between
@@ -15,7 +16,7 @@ from dtree_core.trees.lanes import Ranks
 from dtree_core.trees.rows import Division, Rows, divide, join
 from dtree_core.trees.scan import Scan
 from dtree_core.trees.search import Search
-from dtree_core.trees.splits import BySubset, ByThreshold, ByValue, Split
+from dtree_core.trees.splits import BySubset, ByThreshold, ByValue, Split, uses_up
 from dtree_core.trees.tallies import everything
 from dtree_core.trees.tree import Node
 
@@ -73,7 +74,10 @@ class Scoreboard:
     def __init__(self, ranks: Ranks, node: Node, rows: Rows) -> None:
         self.node, self.rows, self.data = node, rows, ranks.data
         self._search = Search(ranks, [node], join([rows]), full=True)
-        self.contest = self._search.contest(np.ones((1, len(self.data.features)), bool))
+        self.used = {n.split.column for n in node.path()[:-1] if n.split and uses_up(n.split)}
+        open_ = np.array([[column not in self.used for column in range(ranks.n_columns)]])
+        bag = ranks.algorithm.bag
+        self.contest = self._search.contest(open_, node_seed(bag, node.address() if bag else ()))
         self.tolerance = float(self._search.tolerance[0])
         self.columns: list[int] = np.flatnonzero(self.contest.separates[0]).tolist()
         self.alternatives = lru_cache(maxsize=4)(self._alternatives)
@@ -168,7 +172,7 @@ class Scoreboard:
         found = []
         for i, split in enumerate(scan.cuts.splits(lanes, cuts)):
             lane, cut = lanes[i], cuts[i]
-            tally = scan.tallies[:, :, lane, cut].copy()
+            tally = scan.tallies[:, : split.n_branches, lane, cut].copy()
             if isinstance(split, ByValue):  # the search leaves out the branches that get no rows
                 values = self.data.features[split.column].values[self.rows.at]
                 present = np.unique(values[~np.isnan(values)]).astype(np.intp)
@@ -191,7 +195,8 @@ class Scoreboards:
 
     def __init__(self, ranks: Ranks) -> None:
         self._data = ranks.data
-        self.divides_rows = ranks.has_gaps and ranks.algorithm.rules.gaps is Gaps.DIVIDE
+        by_gaps = ranks.has_gaps and ranks.algorithm.rules.gaps is Gaps.DIVIDE
+        self.divides_rows = by_gaps or bool(ranks.sets)
         self._divided: dict[Node, Division] = {}
         self.at = lru_cache(maxsize=8)(lambda node: Scoreboard(ranks, node, self.rows(node)))
 

@@ -1,26 +1,50 @@
 """Lets the columns compete at some nodes, each with its best split."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 
-from dtree_core.data.dataset import Bools, Floats, Ints
+from dtree_core.data.dataset import Bools, Column, Floats, Ints
+from dtree_core.trees.bagging import Seeds, turns
 from dtree_core.trees.category_cuts import category_cuts
 from dtree_core.trees.criteria import gain_ratio, split_info
-from dtree_core.trees.cuts import thresholds
-from dtree_core.trees.lanes import Block, Ranks
+from dtree_core.trees.cuts import Cuts, fuzzy_cuts, thresholds
+from dtree_core.trees.lanes import Block, Lanes, Ranks
+from dtree_core.trees.oblique import fit_line, on_line, projected
 from dtree_core.trees.rows import Parts, Rows
 from dtree_core.trees.scan import Scan, first_lowest
-from dtree_core.trees.splits import Split
+from dtree_core.trees.splits import ByThreshold, Line, Split
 from dtree_core.trees.tree import Node
+
+_ORDERED, _CATEGORIES, _FUZZY, _LINE = range(4)
+_CUTS: dict[int, Callable[[Lanes], Iterable[Cuts]]] = {
+    _ORDERED: lambda lanes: [thresholds(lanes)],
+    _CATEGORIES: category_cuts,
+    _FUZZY: lambda lanes: [fuzzy_cuts(lanes)],
+}
+
+
+def _on_lines(
+    make: Callable[[Ints, Ints], list[Split]],
+    lines: Sequence[Line | None],
+    column: int,
+    lanes: Ints,
+    cuts: Ints,
+) -> list[Split]:
+    return [
+        on_line(split, column, lines[lane])
+        for lane, split in zip(lanes.tolist(), make(lanes, cuts), strict=True)
+        if isinstance(split, ByThreshold)
+    ]
 
 
 @dataclass(frozen=True)
 class Contest:
     """How the columns fared. Arrays are [node, column], or [node]."""
 
+    tried: Bools
     separates: Bools  # it has two values here, and so is a candidate
     allowed: Bools  # it has a split that the rules allow
     gain: Floats
@@ -46,7 +70,7 @@ class Search:
 
         limited = bool(self.algorithm.limits.min_samples_leaf) and not rules.two_branches
         self._counted = limited and self.data.weights is not None
-        self._nodes, self._full = nodes, full
+        self._nodes, self._parts, self._full = nodes, parts, full
         self._y = self.data.target.values.take(parts.rows.at)
         self._w = Rows(parts.rows.at, parts.rows.weights(self.data.weights)).shares
         if not self.data.classes:
@@ -76,13 +100,33 @@ class Search:
     def scan(self, nodes: Ints, columns: Ints) -> Iterator[Scan]:
         """Score the lanes (nodes[i], columns[i])."""
         slack = (self.tolerance * self.weight)[nodes]
-        for ordered in (True, False):
-            if not len(ids := np.flatnonzero(self.ranks.ordered[columns] == ordered)):
-                continue
-            tallies, used = self._lean_tallies if ordered else (self._tallies, None)
-            for lanes in self.block.lanes(tallies, ids, nodes, columns, used):
-                for cuts in [thresholds(lanes)] if ordered else category_cuts(lanes):
-                    yield Scan(cuts, self.algorithm, slack[cuts.ids], self._counted)
+        ranks, n = self.ranks, len(self.data.features)
+        kind = np.append(np.where(ranks.ordered, _ORDERED, _CATEGORIES), _LINE)
+        kind[list(ranks.sets)] = _FUZZY
+        for own, make in _CUTS.items():
+            if len(ids := np.flatnonzero(kind[columns] == own)):
+                tallies, used = (self._tallies, None) if own == _CATEGORIES else self._lean_tallies
+                for lanes in self.block.lanes(tallies, ids, nodes, columns, used):
+                    for cuts in make(lanes):
+                        yield Scan(cuts, self.algorithm, slack[cuts.ids], self._counted)
+        if len(ids := np.flatnonzero(columns == n)):
+            for scan in self._along[0].scan(nodes[ids], 0 * ids):
+                lines = [self._along[1][node] for node in nodes[ids[scan.cuts.ids]].tolist()]
+                splits = partial(_on_lines, scan.cuts.splits, lines, n)
+                scan.cuts = scan.cuts._replace(ids=ids[scan.cuts.ids], splits=splits)
+                yield scan
+
+    @cached_property
+    def _along(self) -> tuple["Search", list[Line | None]]:
+        """Each node's line, and the search of a table whose one column is its rows along that."""
+        data, (rows, lengths) = self.data, self._parts
+        each = self._parts.each()
+        lines = [fit_line(data, own) for own in each]
+        values = np.concatenate([projected(data, *pair) for pair in zip(lines, each, strict=True)])
+        table = replace(replace(data, features=()).take(rows.at), features=(Column("", values),))
+        ranks = Ranks(table, replace(self.algorithm, splits="crisp"))
+        parts = Parts(Rows(np.arange(len(values)), rows.share), lengths)
+        return Search(ranks, self._nodes, parts, self._full), lines
 
     def gain(self, branches: Floats, weight: Floats | float, bits: Floats | float) -> Floats:
         return self.algorithm.criterion.impurity.gain(branches, weight) - bits / weight
@@ -90,7 +134,21 @@ class Search:
     def split_info(self, branches: Floats, weight: Floats | float) -> Floats:
         return split_info(branches, weight if self.algorithm.rules.gaps_are_a_branch else None)
 
-    def contest(self, worth_trying: Bools) -> Contest:
+    def contest(self, worth_trying: Bools, seeds: Seeds) -> Contest:
+        """In a forest, a few columns are offered; and a few more, until one divides the rows."""
+        if not (bag := self.algorithm.bag):
+            return self._contest(worth_trying)
+        n = self.ranks.n_columns
+        turn = turns(seeds, n, bag.offered(n, bool(self.data.classes)))
+        now = np.where(worth_trying, turn, n).min(1, keepdims=True)
+        while True:
+            contest = self._contest(worth_trying & (turn <= now))
+            later = np.where(worth_trying & (turn > now), turn, n).min(1, keepdims=True)
+            if not (again := (later < n) & ~contest.separates.any(1, keepdims=True)).any():
+                return contest
+            now = np.where(again, later, now)
+
+    def _contest(self, worth_trying: Bools) -> Contest:
         criterion, rules = self.algorithm.criterion, self.algorithm.rules
         nodes, columns = np.nonzero(worth_trying)
         separates, allowed = np.zeros((2, *worth_trying.shape), bool)
@@ -116,7 +174,9 @@ class Search:
         costs = np.where(running, -score, np.inf)
         winner, ties = first_lowest(costs, self.tolerance, rules.running_best)
         best = ties & running
-        return Contest(separates, allowed, gain, averaged, average, eligible, score, best, winner)
+        return Contest(
+            worth_trying, separates, allowed, gain, averaged, average, eligible, score, best, winner
+        )
 
     def splits(self, nodes: Ints, columns: Ints) -> list[Split]:
         """The best split of each of some lanes."""

@@ -1,8 +1,8 @@
-"""How class weights, forced splits and rows are typed, on the command line and in links."""
+"""How class weights, forced splits, fuzzy sets and rows are typed, in commands and links."""
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from dtree_core.data.dataset import Dataset
 from dtree_core.data.notes import Refusal
@@ -64,6 +64,36 @@ def write_force(force: Force) -> str:
     if isinstance(force.cut, tuple):
         return f"{path}{force.column + 1}@{'|'.join(str(code + 1) for code in force.cut)}"
     return f"{path}{force.column + 1}" + ("" if force.cut is None else f"@{force.cut!r}")
+
+
+def read_sets(
+    typed: str | Mapping[str, Sequence[float]], data: Dataset
+) -> tuple[tuple[int, tuple[float, ...]], ...]:
+    """`age=25,35,45,55;income=30,50`: two corners for two sets, or four for three."""
+    names, sets = [column.name for column in data.features], {}
+    try:
+        items: Iterable[tuple[str, Iterable[float | str]]] = (
+            [
+                (name.strip(), re.split("[,，]", rest))
+                for item in re.split("[;；]", typed)
+                for name, _, rest in [item.rpartition("=")]
+            ]
+            if isinstance(typed, str)
+            else typed.items()
+        )
+        for name, numbers in items:
+            column, corners = _place(name, names), tuple(map(float, numbers))
+            rising = list(corners) == sorted(filter(math.isfinite, corners))
+            if not (rising and len(corners) in (2, 4) and data.features[column].numeric):
+                raise ValueError(name)
+            sets[column] = corners
+    except (ValueError, TypeError, AttributeError):
+        raise Refusal("option.sets", value=typed) from None
+    return tuple(sorted(sets.items()))
+
+
+def write_sets(sets: Iterable[tuple[int, Sequence[float]]]) -> str:
+    return ";".join(f"{column + 1}={','.join(map(repr, corners))}" for column, corners in sets)
 
 
 def read_rows(typed: str | Sequence[object] | None, data: Dataset) -> tuple[int, ...]:

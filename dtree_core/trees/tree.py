@@ -12,7 +12,7 @@ from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.conventions import Gaps
 from dtree_core.trees.preparation import fill
 from dtree_core.trees.rows import Division, Rows, divide, halve, join
-from dtree_core.trees.splits import Split
+from dtree_core.trees.splits import Split, columns_of
 
 MANY_ROWS = 500  # a node with more is divided by itself, and smaller ones all together
 
@@ -122,7 +122,7 @@ class Tree:
         """Those that some split or surrogate asks about."""
         splits = [node.split for node in self.root.walk() if node.split]
         splits += [s.split for split in splits if split.fallback for s in split.fallback.surrogates]
-        return sorted({split.column for split in splits})
+        return sorted({column for split in splits for column in columns_of(split)})
 
     def prepared(self, features: Sequence[Column]) -> Sequence[Column]:
         """New rows' columns, made ready as the training rows' were. Twice is the same as once."""

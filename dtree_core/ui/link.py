@@ -48,6 +48,8 @@ def _spelled(me: Visit) -> dict[str, str]:
     if isinstance(weights := me.algorithm.class_weight, tuple):
         link["class_weight"] = ",".join(f"{weight:g}" for weight in weights)
     link.pop("force", None)
+    if not me.sample:
+        link.pop("sets", None)
     if me.sample and me.algorithm.forces:
         link["force"] = ",".join(map(write_force, me.algorithm.forces))
     return link

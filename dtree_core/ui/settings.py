@@ -12,7 +12,7 @@ from dtree_core.ui.visit import Visit
 from dtree_core.ui.widgets import bound, literal
 
 MOST_TYPED_WEIGHTS = 8
-_STEPS = {"purity": 0.05, "confidence": 0.05}
+_STEPS = {"purity": 0.05, "confidence": 0.05, "overlap": 0.1}
 
 
 def _set(me: Visit, name: str, default: object, value: object) -> None:
@@ -136,7 +136,13 @@ def _method(me: Visit, stepped: bool) -> None:
     if not data.all_numeric:
         choice(me, "categories", me.options.offered("categories", data), base.categories)
     if any(column.numeric for column in data.features):
-        number(me, "quantiles")
+        choice(me, "splits", me.options.offered("splits", data), "crisp")
+        if me.options.splits == "fuzzy":
+            number(me, "overlap", base.overlap)
+        else:
+            number(me, "quantiles")
+    if me.options.member:
+        number(me, "member")
     if any(np.isnan(column.values).any() for column in data.features):
         choice(me, "gaps", ["keep", "drop", "fill"], "keep", base.rules.gaps)
     if data.classes:

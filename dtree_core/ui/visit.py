@@ -26,6 +26,7 @@ SCREENS = {  # each with its views
     "use": ("predict", "rules", "why", "good", "drift", "take"),
     "compare": ("beside", "differ", "impurity", "unstable"),
     "practise": ("choose", "check"),
+    "beyond": ("fuzzy", "oblique", "forest", "boosting"),
 }
 END = "9" * 12  # the last step, whatever its number
 SHELF = 5  # a visitor keeps this many tables of their own, and as many edited ones
@@ -201,6 +202,7 @@ class Visit:
         same = classes == (self.data.classes, len(self.data))
         self.set(
             force=None,
+            sets=None,
             **_unset([] if same else ["class_weight", "validation_rows", "test_rows", "ccp_alpha"]),
         )
 
@@ -223,7 +225,19 @@ class Visit:
         for name in filter(CHOICES.__contains__, options.given()):
             if getattr(options, name) not in options.offered(name, data):
                 options = replace(options, **_unset(PRUNING if name == "prune" else [name]))
-        if changes.keys() & {"like", "algorithm", "criterion", "categories", "gaps"}:
+        if options.splits != "fuzzy":
+            options = replace(options, overlap=None, sets=None)
+        if not options.member:
+            options = replace(options, max_features=None)
+        if changes.keys() & {
+            "splits",
+            "member",
+            "like",
+            "algorithm",
+            "criterion",
+            "categories",
+            "gaps",
+        }:
             options = replace(options, force=None)
         if changes.keys() - set(PRUNING):
             self._steps.clear()

@@ -4,9 +4,9 @@ import mimetypes
 import re
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from secrets import token_hex
-from typing import Any
+from typing import Any, Literal
 
 import plotly.graph_objects as go
 import streamlit as st
@@ -56,6 +56,11 @@ def refusals() -> Iterator[None]:
         st.stop()
 
 
+def busy(key: str) -> AbstractContextManager[object]:
+    """A spinner in place, which appears only once the work has taken a while."""
+    return st.spinner(visit().words(key), show_time=True)
+
+
 @contextmanager
 def progress(key: str) -> Iterator[Callable[[float], None]]:
     """A bar over the screen, which appears only once the work has taken a while."""
@@ -86,7 +91,12 @@ def download(label: str, content: Callable[[], bytes | str], name: str, **look: 
     )
 
 
-def chart(figure: go.Figure, key: str, clicked: Callable[[], None] | None = None) -> None:
+def chart(
+    figure: go.Figure,
+    key: str,
+    clicked: Callable[[], None] | None = None,
+    mode: Literal["points", "box"] = "points",
+) -> None:
     config = {"displayModeBar": False}
     st.plotly_chart(
         figure,
@@ -94,5 +104,5 @@ def chart(figure: go.Figure, key: str, clicked: Callable[[], None] | None = None
         key=key,
         config=config,
         on_select=clicked or "ignore",
-        selection_mode="points",
+        selection_mode=mode,
     )

@@ -134,7 +134,7 @@ def test_looking_ahead_grows_the_tree_that_lazy_steps_do(like):
         options = {"like": like} | ({"min_samples_split": 6} if like == "rpart" else {})
         grown = []
         for look_ahead in (False, True):
-            growth = Growth(data, Options(**options).resolve(data), look_ahead)
+            growth = Growth.of(data, Options(**options).resolve(data), look_ahead)
             list(growth.steps(Detail.NONE))
             grown.append(shape(growth))
         assert grown[0] == grown[1]

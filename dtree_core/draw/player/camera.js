@@ -40,7 +40,7 @@ class Camera {
     const [width, height] = this.size;
     const fit = Math.min(
       (width - 2 * MARGIN.side) / (right - left),
-      (height - this.top - MARGIN.bottom - (this.focus ? 0 : MARGIN.buttons)) / (bottom - top),
+      (height - this.top - MARGIN.bottom - MARGIN.buttons * (!this.focus || String(this.focus) === String(this.box))) / (bottom - top),
     );
     const { natural } = this;
     const whole = this.whole || (!this.focus && !this.chosen && fit >= OVERVIEW);

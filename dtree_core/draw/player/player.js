@@ -188,7 +188,7 @@ class Player {
 
   // Go to the threshold nearest to the pointer.
   pick({ clientX }) {
-    const chart = this.$(".chart");
+    const chart = this.$("[data-stops]");
     if (!chart) return;
     const { x } = new DOMPoint(clientX).matrixTransform(chart.getScreenCTM().inverse());
     const nearer = (a, b) => (Math.abs(b[0] - x) < Math.abs(a[0] - x) ? b : a);

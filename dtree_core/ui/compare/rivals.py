@@ -31,7 +31,7 @@ def _rivals(me: Visit, most: int) -> list[Rival]:
         own = words(f"rival.{name}")
         return words("rivals.textbook", name=own) if name in ALGORITHMS else own
 
-    table_picker(me, stepped=False)
+    table_picker(me)
     for place, name in enumerate([*names, "none"][:most]):
         st.selectbox(
             words("rivals.pick", n=place + 1),

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import streamlit as st
 
-from dtree_core.analysis.instability import CHANGES, MOST_TRIALS, changed, root_winners
+from dtree_core.analysis.instability import CHANGES, MOST_TRIALS, changed, root_column, root_winners
 from dtree_core.analysis.parting import pairs
 from dtree_core.analysis.quality import regrow
 from dtree_core.draw.beside import change_window
@@ -14,6 +14,7 @@ from dtree_core.draw.judging import MOST_BARS, bars
 from dtree_core.draw.rows import cell
 from dtree_core.explain.names import Names
 from dtree_core.explain.partings import change_story
+from dtree_core.trees.splits import columns_of
 from dtree_core.ui.link import write_link
 from dtree_core.ui.player import still
 from dtree_core.ui.toolbar import toolbar
@@ -38,7 +39,7 @@ def show(me: Visit) -> None:
             key=f"change-{me.lang}",
         )
         names = [column.name for column in data.features]
-        column = before.data.sources[root.column][0] if root else 0
+        column = before.data.sources[columns_of(root)[0]][0] if root else 0
         if change == "blank":
             key = f"blanked-{hash(tuple(names))}"
             column = st.selectbox(
@@ -50,7 +51,7 @@ def show(me: Visit) -> None:
                 (algorithm, change, column),
                 lambda: root_winners(data, algorithm, change, column, report),
             )
-        own = root and before.data.features[root.column].name
+        own = root_column(before)
         upset = next(
             (row for row, name in winners.items() if name != own), 0
         )  # the row to begin with

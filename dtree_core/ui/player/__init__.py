@@ -28,15 +28,28 @@ def still(window: Json, key: str = "still") -> None:
 
 
 @st.fragment
-def slide_show(slides: Show, start: int = 0) -> None:
-    """Step through slides. Their position is the player's own business."""
-    request = st.session_state.get("slides", {}).get("request")
-    if not request or request["id"] != slides.id:
-        request = {"key": str(start), "ticket": 0}
-    opening = {"start": str(start), "by": "candidate", "ticket": request["ticket"], "quiet": True}
-    _component(
-        key="slides", data=slides.window(request["key"]) | opening, on_request_change=lambda: None
+def slide_show(slides: Show, start: int = 0, dock: Callable[[int], None] | None = None) -> None:
+    """Step through slides. Only a `dock`, which draws what follows the step, hears where it is."""
+    state = st.session_state.get("slides", {})
+    request, position = (
+        message
+        if (message := state.get(name)) and message["id"] == slides.id
+        else {"key": str(start), "ticket": 0}
+        for name in ("request", "position")
     )
+    opening = {"start": str(start), "by": "candidate", "ticket": request["ticket"]}
+    with st.container(key="deck"):
+        _component(
+            key="slides",
+            data=slides.window(str(request["key"]))
+            | opening
+            | {"quiet": not dock, "docked": bool(dock)},
+            on_request_change=lambda: None,
+            on_position_change=lambda: None,
+        )
+        if dock:
+            with st.container(key="dock", height="stretch", gap=None):
+                dock(int(str(position["key"])))
 
 
 def play(frames: Frames, dock: Callable[[Step], None] | None = None) -> None:

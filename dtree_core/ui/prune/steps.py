@@ -113,7 +113,9 @@ def _effects(me: Visit, timeline: Timeline, run: Trail, step: Step) -> None:
     axes = {"leaves": run.leaves, "depth": run.depth, "alpha": run.alphas}
     names = [name for name, values in axes.items() if values is not None]
     names += (
-        ["lines"] * (run.alphas is not None) + ["importance"] + ["regions"] * has_map(grown.data)
+        ["lines"] * (run.alphas is not None)
+        + ["importance"] * (grown.algorithm.splits != "oblique")
+        + ["regions"] * has_map(grown.data)
     )
     shown = me.chart if me.chart in names else names[0]
     st.segmented_control(

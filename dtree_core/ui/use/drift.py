@@ -10,6 +10,7 @@ from dtree_core.draw.slides import drift_window
 from dtree_core.draw.style import render
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
+from dtree_core.trees.splits import columns_of
 from dtree_core.ui.player import still
 from dtree_core.ui.use.subject import Subject
 from dtree_core.ui.widgets import literal, progress
@@ -24,7 +25,7 @@ def _newer(subject: Subject) -> tuple[tuple[Column, ...], Dataset | None, object
         return new.features, new.labelled, None
     data, split = fitted.roles["training"], fitted.tree.root.split
     names = [column.name for column in data.features]
-    first = fitted.tree.data.sources[split.column][0] if split else 0
+    first = fitted.tree.data.sources[columns_of(split)[0]][0] if split else 0
     with st.container(horizontal=True):
         column = st.selectbox(
             words("drift.column"),

@@ -1,34 +1,39 @@
 """Which columns matter: to the whole tree, to one row, and to every row?"""
 
+from collections.abc import Iterable
+
 import numpy as np
 import streamlit as st
 
 from dtree_core.analysis.effects import importance
 from dtree_core.analysis.quality import SHUFFLES, permutation_importance
 from dtree_core.analysis.shapley import shap_values
+from dtree_core.data.notes import Refusal
 from dtree_core.draw.judging import MOST_BARS, bars, swarm, waterfall
 from dtree_core.ui.use.row import row_form
 from dtree_core.ui.use.subject import Subject
-from dtree_core.ui.widgets import bound, chart, literal, progress
+from dtree_core.ui.widgets import bound, chart, literal, progress, refusals
 
 BUDGET = 30_000_000  # rows × nodes for the summary, which is a few seconds' work
 
 
 def _importance(subject: Subject) -> None:
     words, tree = subject.me.words, subject.fitted.tree
-    shares = importance(tree)
-    top = np.argsort(-shares, kind="stable")[:MOST_BARS]
-    names = [tree.data.features[i].name for i in top]
+    top: Iterable[int] = tree.columns[:MOST_BARS]
     left, right = st.columns(2, gap="medium")
     with left, st.container(key="wide", height="stretch"):
-        st.markdown(
-            words(
-                "why.impurity",
-                method=words(f"method.{tree.algorithm.pruning.method}"),
-                n=len(tree.leaves()),
+        try:
+            shares = importance(tree)
+        except Refusal as refusal:
+            st.info(words.note(refusal.note))
+        else:
+            top = order = np.argsort(-shares, kind="stable")[:MOST_BARS]
+            method = words(f"method.{tree.algorithm.pruning.method}")
+            st.markdown(words("why.impurity", method=method, n=len(tree.leaves())))
+            names = [tree.data.features[i].name for i in order]
+            chart(
+                bars(names, shares[order], None, words("chart.importance_axis"), ".0%"), "impurity"
             )
-        )
-        chart(bars(names, shares[top], None, words("chart.importance_axis"), ".0%"), "impurity")
     with right, st.container(key="wide-2", height="stretch"):
         if not (roles := subject.rows()):
             st.info(words("good.no_rows"))
@@ -121,4 +126,5 @@ def show(subject: Subject) -> None:
         label_visibility="collapsed",
         **bound("why", me.why, lambda part: setattr(me, "why", part)),
     )
-    parts[me.why](subject)
+    with refusals():
+        parts[me.why](subject)

@@ -1,0 +1,102 @@
+"""An ensemble learned round by round, with its losses along the way; and beside a plain tree."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from dtree_core.analysis.cross_validation import Curve, Progress, cross_validate
+from dtree_core.analysis.ensembles import Plan, Round, begin, learn
+from dtree_core.analysis.holdout import split_rows, weighed_like
+from dtree_core.analysis.quality import regrow
+from dtree_core.analysis.scores import losses
+from dtree_core.data.dataset import Column, Dataset, Floats, Ints
+from dtree_core.trees.algorithm import Algorithm
+from dtree_core.trees.bagging import bootstrap
+from dtree_core.trees.criteria import TINY
+from dtree_core.trees.tree import Tree
+
+Predict = Callable[[Sequence[Column]], Floats]
+
+
+def draws(tree: Tree) -> Ints:
+    """How often each row is in the bootstrap sample of a forest's tree."""
+    assert tree.algorithm.bag
+    return bootstrap(len(tree.data), tree.algorithm.bag)
+
+
+class Course:
+    """`curves` has, for each role of rows, the loss a row before the first round and after each.
+
+    A forest's loss is the error rate and boosting's the log loss; for numbers, the squared error.
+    """
+
+    def __init__(self, data: Dataset, algorithm: Algorithm, plan: Plan) -> None:
+        training, *held = split_rows(data, algorithm.holdout)
+        self.ensemble, self._rounds = begin(training, algorithm, plan)
+        self.training, self.roles = training, {"training": self.ensemble.base.data}
+        self.roles |= {
+            role: weighed_like(rows, training, algorithm)
+            for role, rows in zip(("validation", "test"), held, strict=True)
+            if rows
+        }
+        self.curves: dict[str, list[float]] = {}
+        self.judged = [0]  # how many rows have been out of some bag
+
+    def steps(self) -> Iterator[Round]:
+        return self._forest() if self.ensemble.plan.kind == "forest" else self._boosting()
+
+    def _forest(self) -> Iterator[Round]:
+        """A row is judged by the trees that did not draw it."""
+        base, data = self.ensemble.base, self.ensemble.base.data
+        votes, n_votes = np.zeros((len(data), len(data.classes) or 1)), np.zeros(len(data))
+        curve = self.curves["out_of_bag"] = [np.nan]
+        for (tree,) in self._rounds:
+            if len(out := np.flatnonzero(draws(tree) == 0)):
+                votes[out] += tree.predict([column.take(out) for column in data.features])
+                n_votes[out] += 1
+            at = np.flatnonzero(n_votes)
+            weight = len(at) if data.weights is None else data.weights[at].sum()
+            wrong = losses(base, votes[at] / n_votes[at, None], data, at).sum() if len(at) else 0
+            curve.append(float(wrong / weight) if weight else np.nan)
+            self.judged.append(len(at))
+            yield (tree,)
+
+    def _boosting(self) -> Iterator[Round]:
+        ensemble = self.ensemble
+        sums = {role: np.tile(ensemble.start, (len(x), 1)) for role, x in self.roles.items()}
+        self.curves = {
+            role: [_loss(ensemble.link(sums[role]), x)] for role, x in self.roles.items()
+        }
+        for trees in self._rounds:
+            for role, rows in self.roles.items():
+                sums[role] += ensemble.plan.learning_rate * ensemble.said(trees, rows.features)
+                self.curves[role].append(_loss(ensemble.link(sums[role]), rows))
+            yield trees
+
+
+def _loss(predicted: Floats, data: Dataset) -> float:
+    y = data.target.values
+    if not data.classes:
+        return float(np.average((predicted[:, 0] - y) ** 2, weights=data.weights))
+    right = predicted[np.arange(len(y)), y.astype(np.intp)]
+    return float(np.average(-np.log(right + TINY), weights=data.weights))
+
+
+def learner(data: Dataset, algorithm: Algorithm, plan: Plan | None) -> tuple[Tree, Predict]:
+    """One tree or many: something that knows the classes, and the predictions."""
+    if not plan:
+        return (tree := regrow(data, algorithm)), tree.predict
+    ensemble = learn(data, replace(algorithm, forces=()), plan)
+    return ensemble.base, ensemble.predict
+
+
+def on_the_same_folds(
+    data: Dataset, ways: Sequence[tuple[Algorithm, Plan | None]], progress: Progress | None = None
+) -> Curve:
+    def each(training: Dataset, held: Dataset) -> Floats:
+        learned = (learner(training, *way) for way in ways)
+        wrong = [losses(tree, predict(held.features), held).sum() for tree, predict in learned]
+        return np.asarray(np.divide(wrong, held.weight))
+
+    return cross_validate(data, ways[0][0], each, progress)

@@ -1,0 +1,199 @@
+"""Frames for a forest, tree by tree, and for boosting, round by round."""
+
+from dataclasses import replace
+from functools import lru_cache
+from itertools import accumulate, islice
+from uuid import uuid4
+
+import numpy as np
+import plotly.graph_objects as go
+
+from dtree_core.analysis.course import Course, draws
+from dtree_core.analysis.ensembles import targets
+from dtree_core.data.dataset import Floats
+from dtree_core.draw.charts import axis, finish
+from dtree_core.draw.folding import View
+from dtree_core.draw.frames import Json, shell
+from dtree_core.draw.picture import Picture
+from dtree_core.draw.rows import MOST_ROWS, cell
+from dtree_core.draw.scene import Times
+from dtree_core.draw.slides import window_of
+from dtree_core.draw.style import ACCENT, GREY, render
+from dtree_core.explain import numbers
+from dtree_core.explain.formulas import Atom, equals, number, sign
+from dtree_core.explain.names import Names
+from dtree_core.explain.rounds import RoundStory
+from dtree_core.explain.words import Words
+from dtree_core.explain.workings import Line, Working
+from dtree_core.trees.bagging import node_seed, turns
+from dtree_core.trees.tree import Node, Tree
+
+TIPS = {"forest": 3, "boosting": 4}  # this many ends of a tree are drawn
+CHIPS = 18  # of more rows, evenly spaced ones are named
+
+
+class Rounds:
+    """`row` is followed through the rounds. Of boosting's sums, one `output` is shown."""
+
+    def __init__(self, course: Course, words: Words, row: int = 0, output: int = 0) -> None:
+        self.id, self.told, self.words = uuid4().hex, RoundStory(course, words), words
+        self.ensemble, self.data, self._output = course.ensemble, self.told.data, output
+        self.last = len(self.ensemble.rounds)
+        self._rows = np.array(
+            [row, *(i for i in range(min(len(self.data), MOST_ROWS)) if i != row)]
+        )
+        self._frame = lru_cache(maxsize=128)(self._render)
+        self._said = lru_cache(maxsize=None)(self._say)
+
+    def window(self, wanted: str) -> Json:
+        about = {
+            "id": self.id,
+            "shell": shell(self.ensemble.rounds[0][0], self.words, 0, self.last, strides=()),
+        }
+        return window_of(self._frame, self.last, wanted) | about | {"layout": "rounds"}
+
+    def _say(self, step: int) -> Floats:
+        """What a round's trees give the rows that are shown. A forest shows only the first."""
+        at = self._rows[: 1 if self.ensemble.plan.kind == "forest" else None]
+        features = [column.take(at) for column in self.data.features]
+        return self.ensemble.said(self.ensemble.rounds[step - 1], features)
+
+    def _render(self, step: int) -> tuple[Json, Json]:
+        trees = self.ensemble.rounds[step - 1] if step else (self.ensemble.base,)
+        tree, story = trees[self._output if step else 0], self.told.tell(step)
+        picture = Picture(str(step), tree, self.words, lambda node, above: Times())
+        view = View(tree.root, tips=TIPS[self.ensemble.plan.kind])
+        scene = picture.scene(view)
+        if self.ensemble.plan.kind == "forest":
+            lines, slots = self._votes(step), self._sample(step, tree, list(scene.boxes))
+        else:
+            lines, slots = self._residuals(step)
+        story = replace(story, workings=[Working("sum", "", "", lines)] if lines else [])
+        facts = {"words": self.words, "weight": step or 1, "action": None}
+        slots |= {"story": render("story.html", story=story, **facts), "count": str(step)}
+        name = picture.scene_id(view)
+        frame = {
+            "step": step,
+            "node": tree.root.id,
+            "scene": name,
+            "focus": scene.bounds,
+            "slots": slots,
+        }
+        return frame, {name: scene.json}
+
+    def _row_name(self) -> str:
+        return self.words("rounds.row", row=cell(self.data.row_names, self._rows[0]))
+
+    def _votes(self, step: int) -> list[Line]:
+        if not step:
+            return []
+        names, base = self.told.names, self.ensemble.base
+        own, votes = self._said(step)[0], np.sum([self._said(i + 1)[0] for i in range(step)], 0)
+        if classes := self.data.classes:
+            said, all_said = (classes[base.majority(x)] for x in (own, votes / step))
+            result = self.words("forest.votes", votes=names.mix(votes), label=all_said)
+        else:
+            said, result = (
+                names.mean(own[0]),
+                self.words("forest.mean_of", n=step, mean=names.mean(votes[0] / step)),
+            )
+        truth = cell(self.data.target, self._rows[0])
+        text = self.words("forest.row", truth=truth, said=said, result=result)
+        return [Line(self._row_name(), [[Atom("words", text)]], strong=True)]
+
+    def _sample(self, step: int, tree: Tree, drawn: list[Node]) -> dict[str, str]:
+        data, names, bag = self.data, Names(tree, self.words), tree.algorithm.bag
+        counts = draws(tree) if step else np.ones(len(data), np.intp)
+        groups = []
+        for count in range(min(counts.max(), 3) + 1):
+            at = np.flatnonzero(np.minimum(counts, 3) == count)
+            chips = [
+                (
+                    cell(data.row_names, row),
+                    int(data.target.values[row]) if data.classes else None,
+                    counts[row],
+                )
+                for row in at[:: len(at) // CHIPS + 1].tolist()
+            ]
+            title = self.words(f"forest.drawn_{count}" if step else "rows.title")
+            groups += [(title, chips, len(at) - len(chips))] * bool(chips)
+        offers = []
+        for node in drawn:
+            if node.split and bag:
+                n = len(data.features)
+                turn = turns(node_seed(bag, node.address()), n, bag.offered(n, bool(data.classes)))[
+                    0
+                ]
+                others = np.flatnonzero(
+                    (turn <= turn[node.split.column]) & (np.arange(n) != node.split.column)
+                )
+                listed = names.some([data.features[i].name for i in others])
+                offers.append((names.node(node), names.column(node.split), listed))
+        return {
+            "rows": render("sample.html", groups=groups),
+            "board": render("offers.html", words=self.words, offers=offers),
+        }
+
+    def _residuals(self, step: int) -> tuple[list[Line], dict[str, str]]:
+        ensemble, data, k, words = self.ensemble, self.data, self._output, self.words
+        rate, wanted = ensemble.plan.learning_rate, targets(data.take(self._rows))
+        added = (rate * self._said(i + 1) for i in range(step))
+        start = np.tile(ensemble.start, (len(self._rows), 1))
+        sums = list(islice(accumulate(added, initial=start), max(step - 1, 0), None))
+        before, after = (ensemble.link(x)[:, -wanted.shape[1] :][:, k] for x in (sums[0], sums[-1]))
+        digits = numbers.DIGITS if data.classes else len(self.told.names.mean(0).partition(".")[2])
+        label = (
+            f"P({data.classes[k - wanted.shape[1]]})" if data.classes else words("boosting.so_far")
+        )
+        columns = {label: before, words("boosting.residual"): wanted[:, k] - before}
+        lines = []
+        if step:
+            leaf = self._said(step)[:, k]
+            columns |= {words("boosting.leaf"): leaf, words("boosting.now"): after}
+            was, said = numbers.operands(
+                [sums[0][0, k], leaf[0]], lambda x: x[0] + rate * x[1], digits
+            )
+            terms = [
+                number(was),
+                sign("+"),
+                number(numbers.value(rate)),
+                sign("×"),
+                number(f"({said})" if "−" in said else said),
+            ]
+            total = equals(numbers.result(sums[-1][0, k], digits), result=True)
+            lines = [
+                Line(self._row_name(), [[Atom("name", "F"), sign("="), *terms], total], strong=True)
+            ]
+        rows = [
+            [
+                cell(data.row_names, row),
+                cell(data.target, row),
+                *(numbers.fixed(x[i], digits) for x in columns.values()),
+            ]
+            for i, row in enumerate(self._rows.tolist())
+        ]
+        header = [data.row_names.name, data.target.name, *columns]
+        return lines, {"rows": render("residuals.html", header=header, rows=rows), "board": ""}
+
+
+def loss_chart(told: RoundStory, step: int) -> go.Figure:
+    figure, words = go.Figure(), told.words
+    for role, curve in told.course.curves.items():
+        line = {"color": GREY, "dash": "dash"} if role == "training" else {"color": ACCENT}
+        figure.add_scatter(
+            y=curve, mode="lines", name=words(f"chart.{role}"), line=line, hoverinfo="x+y"
+        )
+        figure.add_scatter(
+            x=[step],
+            y=[curve[step]],
+            marker={"color": line["color"], "size": 11},
+            showlegend=False,
+            hoverinfo="x+y",
+        )
+    share = {"tickformat": ".0%"} if told.plan.kind == "forest" and told.data.classes else {}
+    title = told.loss_name[0].upper() + told.loss_name[1:]
+    return finish(
+        figure,
+        axis(words(f"rounds.count_{told.plan.kind}")),
+        axis(title, rangemode="tozero", **share),
+    )

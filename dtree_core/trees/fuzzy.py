@@ -1,0 +1,45 @@
+"""Fuzzy sets: where they are placed on a column."""
+
+import math
+
+import numpy as np
+
+from dtree_core.data.dataset import Column, Dataset
+from dtree_core.data.recipes import Bins
+from dtree_core.trees.algorithm import Algorithm
+from dtree_core.trees.splits import ByMembership
+
+N_SETS = 3  # low, middle and high
+
+
+def placed(column: Column, overlap: float) -> tuple[float, ...]:
+    """Corners around the edges of three equally full bins. At an overlap of 1 they meet."""
+    known = column.values[~np.isnan(column.values)]
+    if len(levels := np.unique(known)) < 2:
+        return 0.0, 0.0
+    edges = Bins("frequency", (N_SETS,)).edges(known)
+    if len(edges) == N_SETS - 1:
+        reach = (edges[1] - edges[0]) / 2
+    else:  # so many rows share a value that there are only two sets, which part between values
+        above = max(
+            int(levels.searchsorted(edges[0], "right")) if len(edges) else len(levels) - 1, 1
+        )
+        edges, reach = (
+            levels[above - 1 : above + 1].mean(keepdims=True),
+            (levels[above] - levels[above - 1]) / 2,
+        )
+    if not (half := overlap * float(reach)):
+        return tuple(edges.repeat(2).tolist())
+    decimals = 1 - math.floor(math.log10(2 * half))  # an overlap's width has two digits
+    corners = [round(edge + side * half, decimals) for edge in edges.tolist() for side in (-1, 1)]
+    return tuple(sorted(corners))
+
+
+def fuzzy_splits(data: Dataset, algorithm: Algorithm) -> dict[int, ByMembership]:
+    """For each numeric column. Ordered categories keep their thresholds."""
+    typed = dict(algorithm.sets)
+    return {
+        i: ByMembership(i, typed.get(i) or placed(column, algorithm.overlap))
+        for i, column in enumerate(data.features)
+        if column.numeric and not column.levels
+    }

@@ -1,0 +1,91 @@
+"""The direction of an oblique split, from a linear model of a node's weighted rows."""
+
+import numpy as np
+
+from dtree_core.data.dataset import Dataset, Floats
+from dtree_core.trees.rows import Rows
+from dtree_core.trees.splits import ByThreshold, Line
+
+RIDGE = 0.05  # on standardised columns; it keeps collinear columns and separable classes finite
+ROUNDS, SETTLED = 25, 1e-4  # of Newton's method
+NEGLIGIBLE = 0.05  # of the largest standardised weight
+DIGITS = 3  # of a weight, so that the line that is printed is the line that is used
+GRAIN = 1e-10  # of a projection's size: closer values differ only by rounding
+
+
+def _ridge(x: Floats, w: Floats, right: Floats) -> Floats:
+    return np.linalg.solve((x.T * w) @ x + RIDGE * np.eye(x.shape[1]), right).astype(np.float64)
+
+
+def _logistic(x: Floats, y: Floats, w: Floats) -> Floats:
+    x, weights = np.c_[x, np.ones(len(x))], np.zeros(x.shape[1] + 1)
+    for _ in range(ROUNDS):
+        p = (1 + np.tanh(x @ weights / 2)) / 2
+        weights += (step := _ridge(x, w * p * (1 - p), x.T @ (w * (y - p)) - RIDGE * weights))
+        if abs(step).max() <= SETTLED * abs(weights).max():
+            break
+    return weights[:-1]
+
+
+def _two_groups(x: Floats, y: Floats, w: Floats) -> Floats:
+    """1 for the rows of the classes on one side of the first linear discriminant."""
+    classes, codes = np.unique(y, return_inverse=True)
+    if len(classes) == 2:
+        return codes.astype(np.float64)
+    sums = np.array([np.bincount(codes, w * column) for column in x.T]) / np.sqrt(
+        np.bincount(codes, w)
+    )
+    side = np.linalg.eigh(sums.T @ _ridge(x, w, sums))[1][:, -1]
+    return np.asarray(side[codes] > 0, np.float64)
+
+
+def fit_line(data: Dataset, rows: Rows) -> Line | None:
+    """Logistic regression for classes, least squares for numbers. A gap counts as the mean."""
+    columns = np.array(
+        [i for i, c in enumerate(data.features) if c.numeric and not c.levels], np.intp
+    )
+    if len(columns) < 2:
+        return None
+    x = np.array([data.features[i].values.take(rows.at) for i in columns])
+    varied = np.fmin.reduce(x, axis=1) < np.fmax.reduce(x, axis=1)
+    if varied.sum() < 2:
+        return None
+    x, columns, y = x[varied], columns[varied], data.target.values.take(rows.at)
+    w = Rows(rows.at, rows.weights(data.weights)).shares
+    w = w * rows.shares.sum() / w.sum()
+    known = ~np.isnan(x)
+    size = np.fmax.reduce(abs(x), axis=1)  # so that no square overflows
+    x = np.where(known, x / size[:, None], 0)
+    x = (x - (x @ w / (known @ w))[:, None]) * known
+    spread = np.sqrt(x**2 @ w / (known @ w))
+    x = x.T / spread
+    if data.classes:
+        pull = _logistic(x, _two_groups(x, y, w), w)
+    else:
+        pull = _ridge(x, w, x.T @ (w * (y - np.average(y, weights=w))))
+    heaviest = int((abs(pull) >= abs(pull).max() * (1 - 1e-9)).argmax())
+    kept = abs(pull) > max(
+        NEGLIGIBLE * abs(pull[heaviest]), 1e-9 * (1 if data.classes else y.std())
+    )
+    if kept.sum() < 2:
+        return None
+    own_units = pull / pull[heaviest] * (spread[heaviest] / spread) * (size[heaviest] / size)
+    weights = (float(f"{weight:.{DIGITS}g}") for weight in own_units[kept])
+    return Line(tuple(columns[kept].tolist()), tuple(weights))
+
+
+def projected(data: Dataset, line: Line | None, rows: Rows) -> Floats:
+    """The rows' places along a line, as the search sees them."""
+    if not line:
+        return np.zeros(len(rows.at))
+    values = line.project(data.features, rows.at)
+    size = np.fmax.reduce(abs(values), initial=0.0)
+    return values.round(-int(np.floor(np.log10(size * GRAIN)))) if 0 < size < np.inf else values
+
+
+def on_line(split: ByThreshold, column: int, line: Line | None) -> ByThreshold:
+    """With the shortest threshold that is near the midpoint, since sums have many digits."""
+    leeway = (split.above - split.below) / 4
+    short = (float(f"{split.threshold:.{digits}g}") for digits in range(DIGITS, 18))
+    threshold = next(x for x in short if abs(x - split.threshold) <= leeway)
+    return split._replace(column=column, threshold=threshold, limit=threshold, line=line)

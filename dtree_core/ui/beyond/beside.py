@@ -1,0 +1,108 @@
+"""A learner beside a plain tree: scores on the same folds, and decision regions."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from dtree_core.analysis.course import learner, on_the_same_folds
+from dtree_core.analysis.effects import importance
+from dtree_core.analysis.ensembles import Plan
+from dtree_core.analysis.quality import regrow
+from dtree_core.analysis.scores import score
+from dtree_core.data.dataset import Dataset
+from dtree_core.draw.regions import field_map
+from dtree_core.draw.style import render
+from dtree_core.explain import numbers
+from dtree_core.explain.summary import Measure, size
+from dtree_core.trees.algorithm import Algorithm
+from dtree_core.trees.tree import Tree
+from dtree_core.ui.visit import Visit
+from dtree_core.ui.widgets import busy, chart, literal, progress, refusals
+
+FOLDS = 5
+
+
+def grown(me: Visit, algorithm: Algorithm) -> Tree:
+    with busy("app.growing"):
+        return me.remember(
+            f"grown-{algorithm.splits}", algorithm, lambda: regrow(me.data, algorithm)
+        )
+
+
+def axes(me: Visit, plain: Algorithm, numeric: bool) -> list[int]:
+    """The maps' columns. To begin with, those that the plain tree leans on most."""
+    features, tree = me.data.features, grown(me, plain)
+    weight = np.bincount([raw for raw, _ in tree.data.sources], importance(tree))
+    usable = [
+        i
+        for i in np.argsort(-weight, kind="stable").tolist()
+        if not np.isnan(features[i].values).all()
+    ]
+    usable.sort(key=lambda i: numeric and not features[i].numeric)
+    if len(usable) <= 2:
+        return sorted(usable)
+    names, chosen = [column.name for column in features], list[int]()
+    for name in ("across", "up"):
+        others = [i for i in usable if i not in chosen]
+        key = f"{name}-{hash((*names, *others))}"
+        label = me.words(f"beyond.{name}")
+        chosen.append(
+            st.selectbox(
+                label, others, 0, names.__getitem__, key, label_visibility="collapsed", width=160
+            )
+        )
+    return chosen
+
+
+def _map(data: Dataset, columns: list[int], algorithm: Algorithm, plan: Plan | None) -> go.Figure:
+    flat = replace(
+        data,
+        features=tuple(data.features[i] for i in columns),
+        recipes=tuple(data.recipes[i] for i in columns if data.recipes),
+    )
+    own = {raw: place for place, raw in enumerate(columns) if not any(data.recipes)}
+    sets = tuple((own[column], corners) for column, corners in algorithm.sets if column in own)
+    return field_map(flat, learner(flat, replace(algorithm, sets=sets), plan)[1])
+
+
+def show(
+    me: Visit, columns: list[int], plain: Algorithm, other: Algorithm, plan: Plan | None = None
+) -> None:
+    words, data = me.words, me.data
+    ways = [
+        (replace(a, holdout=replace(a.holdout, folds=FOLDS)), p)
+        for a, p in ((plain, None), (other, plan))
+    ]
+    titles = [words("beyond.plain"), words(f"beyond.{me.view}", n=plan and plan.trees)]
+    lines = []
+    for side, (box, title, way) in enumerate(
+        zip(st.columns(2, gap="medium"), titles, ways, strict=True)
+    ):
+        with box, refusals():
+            with busy("app.growing"):
+                title += "" if way[1] else f" · {size(grown(me, (plain, other)[side]), words)}"
+                figure = columns and me.remember(
+                    f"map-{side}", (way, *columns, me.lang), partial(_map, data, columns, *way)
+                )
+            lines.append(st.empty())
+            lines[-1].markdown(f"**{title}**  \n…")
+            titles[side] = title
+            with st.container(key=f"map-{side}", height="stretch"):
+                if figure:
+                    chart(figure, f"field-{side}")
+    with refusals(), progress("beyond.working") as report:
+        curve = me.remember(
+            "same-folds", tuple(ways), lambda: on_the_same_folds(data, ways, report)
+        )
+    measure = Measure.of(data, plain, words)
+    for line, title, loss in zip(lines, titles, curve.mean, strict=True):
+        scored = words("beyond.score", measure=measure.name, score=measure.text(loss))
+        line.markdown(f"**{title}**  \n{literal(scored)}")
+    spread = float(score(curve.by_fold, measure.classes).std(0, ddof=1).mean())
+    shown = numbers.percent(spread, 0) if measure.classes else numbers.value(float(f"{spread:.2g}"))
+    notes = [words("beyond.folds", n=len(curve.by_fold), spread=shown)]
+    notes += [words("beyond.two")] * (len(data.features) > 2)
+    st.html(render("key.html", classes=data.classes, most=8, notes=notes))
