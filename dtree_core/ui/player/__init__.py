@@ -22,9 +22,9 @@ _component = st.components.v2.component(
 )
 
 
-def still(window: Json) -> None:
+def still(window: Json, key: str = "still") -> None:
     """A tree alone, at a step that Python chooses."""
-    _component(key="still", data=window)
+    _component(key=key, data=window)
 
 
 @st.fragment
