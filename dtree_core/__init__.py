@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from dtree_core.api import Step as Step
+    from dtree_core.api import exercise as exercise
     from dtree_core.api import fit as fit
     from dtree_core.api import read_table as read_table
     from dtree_core.api import steps as steps
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from dtree_core.model import load as load
 
 _HOMES = {
-    **dict.fromkeys(["Step", "fit", "read_table", "steps", "toy"], "api"),
+    **dict.fromkeys(["Step", "exercise", "fit", "read_table", "steps", "toy"], "api"),
     **dict.fromkeys(["Model", "load"], "model"),
     **dict.fromkeys(["DTreeClassifier", "DTreeRegressor"], "estimators"),
     "Refusal": "data.notes",

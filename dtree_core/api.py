@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from functools import cached_property
 from inspect import signature
+from pathlib import Path
 from typing import Any
 
+from dtree_core.analysis import exercises
 from dtree_core.analysis.fitted import Fitted
 from dtree_core.analysis.learning import Learning, Study
 from dtree_core.data import reader, toys
@@ -31,8 +33,14 @@ def _choose(name: str, value: str, known: Sequence[str]) -> None:
         raise Refusal("option.choice", name=name, value=value, known=known)
 
 
+def _read(source: Source, lang: str, options: dict[str, Any]) -> Table:
+    if isinstance(source, str) and exercises.is_exercise(source) and not Path(source).is_file():
+        source = exercises.sample(source).table(english=lang == "en")
+    return reader.read_table(source, **options)
+
+
 def _problem(
-    table: Source | Dataset, options: dict[str, Any]
+    table: Source | Dataset, lang: str, options: dict[str, Any]
 ) -> tuple[Table | None, Dataset, Options]:
     for name in options:
         _choose(
@@ -47,7 +55,7 @@ def _problem(
     settings = Options(**options)
     if isinstance(table, Dataset):
         return None, table, settings
-    read = reader.read_table(table, **reading)
+    read = _read(table, lang, reading)
     return read, prepare(read, **using), settings
 
 
@@ -56,13 +64,19 @@ def read_table(source: Source, *, lang: str = "en", **options: Any) -> Table:
     with in_words(lang):
         for name in options:
             _choose("option", name, READING_OPTIONS)
-        return reader.read_table(source, **options)
+        return _read(source, lang, options)
 
 
 def toy(kind: str, rows: int = 200, noise: float = 0.1, seed: int = 0) -> Table:
     """Generate `xor`, `moons`, `diagonal` or `sine`."""
     with in_words():
         return toys.toy(kind, rows, noise, seed)
+
+
+def exercise(number: int | str, *, lang: str = "en") -> Table:
+    """A table to work by hand, with no ties. The same number always gives the same one."""
+    with in_words(lang):
+        return exercises.exercise(number).table(english=lang == "en")
 
 
 class Step:
@@ -97,7 +111,7 @@ def steps(
     """Grow a tree lazily, one step at a time. The options are those of `dtree steps`."""
     with in_words(lang) as words:
         _choose("detail", detail, DETAILS)
-        _, data, settings = _problem(table, options)
+        _, data, settings = _problem(table, lang, options)
         algorithm = settings.resolve(data)
         learning = Learning(Study(data, algorithm), algorithm)
         narrator = Narrator(learning, learning.study.boards, words)
@@ -115,7 +129,7 @@ def steps(
 def fit(table: Source | Dataset, *, lang: str = "en", **options: Any) -> Model:
     """Grow a whole tree. The options are those of `dtree fit`."""
     with in_words(lang):
-        read, data, settings = _problem(table, options)
+        read, data, settings = _problem(table, lang, options)
         algorithm = settings.resolve(data)
         learning = Learning(Study(data, algorithm, look_ahead=True), algorithm)
         tree = learning.finish()

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from dtree_core.analysis.exercises import sample
 from dtree_core.data.dataset import Column, Dataset
 from dtree_core.data.prepare import prepare
 from dtree_core.data.reader import Layout, Spelling, parse
 from dtree_core.data.recipes import Bins, Ordered, TargetEncoded
-from dtree_core.data.samples import samples
 from dtree_core.data.table import Table
 
 USES = ("numeric", "categorical", "ordinal", "width", "frequency", "edges", "encoded")
@@ -61,7 +61,7 @@ class Source:
     def cells(self, lang: str) -> Table:
         if isinstance(self.table, Upload):
             return self.spelling.apply(self.table.parse(self.layout))
-        return samples()[self.table].table(english=lang == "en")
+        return sample(self.table).table(english=lang == "en")
 
     def read(self, lang: str) -> tuple[Table, Dataset]:
         table = self.cells(lang)
