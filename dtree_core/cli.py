@@ -175,8 +175,8 @@ def main(context: click.Context) -> None:
 def serve(table: str | None, port: int | None, host: str, no_browser: bool) -> None:
     """Start the app, with TABLE as its first table."""
     if table:
+        from dtree_core.api import read_table
         from dtree_core.data.prepare import prepare
-        from dtree_core.data.reader import read_table
 
         with _speaking("en"):
             prepare(read_table(table))

@@ -5,8 +5,8 @@ from typing import Any
 
 import streamlit as st
 
+from dtree_core.analysis.exercises import is_sample, sample
 from dtree_core.analysis.timeline import STRIDES
-from dtree_core.data.samples import samples
 from dtree_core.explain.words import LANGUAGES
 from dtree_core.trees.options import PRUNING, RANGES, Options
 from dtree_core.trees.spelling import write_force
@@ -32,7 +32,7 @@ def _spelled(me: Visit) -> dict[str, str]:
     """The table and the options. Columns and values go by position, for either language."""
     source, link = me.source, {"data": me.sample or _OWN}
     if me.sample:
-        names = samples()[me.sample].table().names
+        names = sample(me.sample).table().names
         places = {"target": source.target, "weight": source.weight}
         link |= {name: names[place] for name, place in places.items() if place is not None}
         link |= {"task": source.task} if source.task else {}
@@ -84,10 +84,10 @@ def read_link(me: Visit) -> list[str]:
 def _follow(me: Visit, name: str, text: str) -> None:
     if name == "lang" and text in LANGUAGES:
         me.lang = text
-    elif name == "data" and text in samples():
+    elif name == "data" and is_sample(text):
         me.use(Source(text))
     elif name in ("target", "weight"):
-        own = samples()[me.sample].table().names if me.sample else ()
+        own = sample(me.sample).table().names if me.sample else ()
         place: dict[str, Any] = {name: (own if text in own else me.table.names).index(text)}
         me.use(replace(me.source, **place))
     elif name == "task":

@@ -7,9 +7,9 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import Page
 
+from dtree_core.analysis.exercises import is_sample
 from dtree_core.data.home import HOME
 from dtree_core.data.reader import read_table
-from dtree_core.data.samples import samples
 from dtree_core.explain.words import LANGUAGES
 from dtree_core.ui.link import read_link
 from dtree_core.ui.privacy import protect
@@ -31,7 +31,7 @@ def _served_table() -> str | Upload | None:
     if len(sys.argv) < 2:
         return None
     name = sys.argv[1]
-    if name in samples() and not Path(name).is_file():
+    if is_sample(name) and not Path(name).is_file():
         return name
     return Upload(Path(name).name, read_table(name))
 

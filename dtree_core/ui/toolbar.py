@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from dtree_core.analysis.exercises import sample
 from dtree_core.data.samples import samples
 from dtree_core.trees.algorithm import ALGORITHMS
 from dtree_core.trees.options import PRUNING
@@ -14,7 +15,8 @@ from dtree_core.ui.widgets import bound, literal, show_refusal
 def table_picker(me: Visit, labelled: bool = False, stepped: bool = True) -> None:
     """The visitor's own tables, by their place on the shelf, and then the samples."""
     shelf = {str(place): source for place, source in enumerate(me.shelf)}
-    titles = {name: (sample.title[me.lang], sample.rows) for name, sample in samples().items()}
+    offered = samples() | ({me.sample: sample(me.sample)} if me.sample else {})  # or an exercise
+    titles = {name: (each.title[me.lang], each.rows) for name, each in offered.items()}
     for place, source in shelf.items():
         assert isinstance(source.table, Upload)
         twins = sum(title.startswith(source.table.name) for title, _ in titles.values())
@@ -24,7 +26,7 @@ def table_picker(me: Visit, labelled: bool = False, stepped: bool = True) -> Non
         )
     st.selectbox(
         me.words("app.choose_table"),
-        [*shelf, *samples()],
+        [*shelf, *offered],
         format_func=lambda name: me.words("app.table", title=titles[name][0], n=titles[name][1]),
         label_visibility="visible" if labelled else "collapsed",
         filter_mode=None,
@@ -65,4 +67,4 @@ def toolbar(me: Visit, stepped: bool = True) -> st.delta_generator.DeltaGenerato
 
 def credit(me: Visit) -> None:
     if me.sample:
-        st.caption(literal(samples()[me.sample].credit[me.lang]))
+        st.caption(literal(sample(me.sample).credit[me.lang]))

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 import streamlit as st
 
+from dtree_core.analysis.exercises import sample
 from dtree_core.analysis.fitted import Fitted
 from dtree_core.analysis.holdout import split_rows
 from dtree_core.analysis.learning import Study
 from dtree_core.data.dataset import Dataset
 from dtree_core.data.notes import Note, Refusal
-from dtree_core.data.samples import samples
 from dtree_core.data.table import Table
 from dtree_core.explain.words import Words
 from dtree_core.trees.algorithm import Algorithm, Order, Pruning
@@ -94,7 +94,7 @@ class Visit:
 
     @property
     def title(self) -> str:
-        return self.upload.name if self.upload else samples()[str(self.sample)].title[self.lang]
+        return self.upload.name if self.upload else sample(str(self.sample)).title[self.lang]
 
     @property
     def table(self) -> Table:
