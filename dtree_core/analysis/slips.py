@@ -1,0 +1,165 @@
+"""A number to work out by hand, and what each common slip would make of it."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from dtree_core.data.dataset import Floats
+from dtree_core.trees.criteria import ENTROPY, ERROR, GINI, SQUARED_ERROR, Impurity
+from dtree_core.trees.scoreboard import Candidate
+from dtree_core.trees.tree import Node
+
+# The measures of what a split leaves, each with its impurity; and of what it removes.
+_LEAVES = {"entropy": ENTROPY, "gini": GINI, "error": ERROR, "sse": SQUARED_ERROR}
+_REMOVES = {"gain": "entropy", "gini_gain": "gini", "error_gain": "error", "sse_gain": "sse"}
+
+
+class Slip(StrEnum):
+    NATURAL_LOG = "natural_log"
+    COMMON_LOG = "common_log"
+    UNWEIGHTED = "unweighted"
+    WHOLE_TABLE = "whole_table"  # its count is the denominator, at a node under the root
+    AFTER_AS_GAIN = "after_as_gain"
+    GAIN_AS_AFTER = "gain_as_after"
+    BEFORE = "before"  # the node's own impurity is given for the split's measure
+    NO_RHO = "no_rho"
+    NO_MDL = "no_mdl"
+    GAIN_AS_RATIO = "gain_as_ratio"
+    UPSIDE_DOWN = "upside_down"
+    SQUARES = "squares"  # Σ p², not taken from 1
+    MEAN = "mean"  # a squared error is divided by its rows
+    SIGN = "sign"
+
+
+Slips = Iterator[tuple[Slip, float]]
+
+
+def _amount(impurity: Impurity, tally: Floats) -> float:
+    """As the screen gives it: squared error is summed over the rows."""
+    return max(float((impurity.total if impurity is SQUARED_ERROR else impurity)(tally)), 0.0)
+
+
+def _other_bases(bits: float) -> Slips:
+    yield Slip.NATURAL_LOG, bits * math.log(2)
+    yield Slip.COMMON_LOG, bits * math.log10(2)
+
+
+def _mixed_slips(impurity: Impurity, tally: Floats, everything: float) -> Slips:
+    """Of one set of counts. Over the whole table, each p becomes `share` · p."""
+    right, weight = _amount(impurity, tally), float(impurity.weight(tally))
+    share = weight / everything
+    if impurity is ENTROPY:
+        yield from _other_bases(right)
+        yield Slip.WHOLE_TABLE, share * (right - math.log2(share))
+    elif impurity is GINI:
+        yield Slip.SQUARES, 1 - right
+        yield Slip.WHOLE_TABLE, 1 - share**2 * (1 - right)
+    elif impurity is ERROR:
+        yield Slip.WHOLE_TABLE, 1 - share * (1 - right)
+    else:
+        yield Slip.MEAN, right / weight
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """A measure of a candidate; or an impurity, of the node or else of one `branch`."""
+
+    node: Node
+    candidate: Candidate
+    measure: str | Impurity
+    branch: int | None = None
+
+    @property
+    def tally(self) -> Floats:
+        return self.node.tally if self.branch is None else self.candidate.tally[:, self.branch]
+
+    @property
+    def impurity(self) -> Impurity:
+        if isinstance(self.measure, Impurity):
+            return self.measure
+        return _LEAVES.get(_REMOVES.get(self.measure, self.measure), ENTROPY)
+
+    @property
+    def is_gain(self) -> bool:
+        return self.measure in _REMOVES
+
+    @property
+    def answer(self) -> float:
+        if isinstance(self.measure, Impurity):
+            return _amount(self.measure, self.tally)
+        return self.candidate.measures[self.measure]
+
+    def slips(self) -> Slips:
+        """Some may make no difference here."""
+        if isinstance(self.measure, Impurity):
+            yield from _mixed_slips(self.measure, self.tally, self._everything)
+        elif self.measure == "split_info":
+            yield from _other_bases(self.answer)
+            if self.node.parent:
+                sizes = self.candidate.tally.sum(0)
+                slips = dict(_mixed_slips(ENTROPY, sizes, self._everything))
+                yield Slip.WHOLE_TABLE, slips[Slip.WHOLE_TABLE]
+        elif self.measure == "gain_ratio":
+            yield from self._ratio_slips()
+        else:
+            yield from self._gain_slips() if self.is_gain else self._after_slips()
+            yield Slip.BEFORE, _amount(self.impurity, self.node.tally)
+            if self.impurity is ENTROPY:
+                yield from _other_bases(self.answer)
+        yield Slip.SIGN, -self.answer
+
+    @property
+    def _everything(self) -> float:
+        return self.node.path()[0].weight
+
+    def _split(self) -> tuple[float, float, float]:
+        """Of the rows that have a value: their weight, and their impurity before and after."""
+        known = self.candidate.tally.sum(1)
+        after = self.candidate.measures[next(m for m, i in _LEAVES.items() if i is self.impurity)]
+        return float(self.impurity.weight(known)), _amount(self.impurity, known), after
+
+    def _wrong_means(self) -> Slips:
+        impurity, tally = self.impurity, self.candidate.tally
+        known, _, after = self._split()
+        if impurity is not SQUARED_ERROR:
+            yield Slip.UNWEIGHTED, float(np.mean(impurity(tally[:, tally.sum(0) > 0])))
+            if self.node.parent:
+                yield Slip.WHOLE_TABLE, after * known / self._everything
+
+    def _after_slips(self) -> Slips:
+        known, before, after = self._split()
+        yield from self._wrong_means()
+        yield Slip.GAIN_AS_AFTER, before - after
+        if self.impurity is SQUARED_ERROR:
+            yield Slip.MEAN, after / known
+
+    def _gain_slips(self) -> Slips:
+        known, before, after = self._split()
+        yield Slip.AFTER_AS_GAIN, after
+        if self.impurity is SQUARED_ERROR:
+            yield Slip.MEAN, self.answer / self.node.weight
+            return
+        rho = known / self.node.weight
+        cost = self.candidate.bits / self.node.weight * (self.impurity is ENTROPY)
+        for slip, mean in self._wrong_means():
+            yield slip, rho * (before - mean) - cost
+        yield Slip.NO_RHO, before - after - cost
+        yield Slip.NO_MDL, rho * (before - after)
+
+    def _ratio_slips(self) -> Slips:
+        """A slip in the gain carries over. Another base shows only if one part has it."""
+        gain, info = (self.candidate.measures[name] for name in ("gain", "split_info"))
+        yield Slip.GAIN_AS_RATIO, gain
+        if gain > 0:
+            yield Slip.UPSIDE_DOWN, info / gain
+        wrong_gains = dict(Question(self.node, self.candidate, "gain").slips())
+        wrong_infos = dict(Question(self.node, self.candidate, "split_info").slips())
+        for slip in wrong_gains.keys() - {Slip.BEFORE, Slip.SIGN}:
+            yield slip, wrong_gains[slip] / info
+        for slip in wrong_infos.keys() - {Slip.SIGN}:
+            yield slip, gain / wrong_infos[slip]
+        if Slip.WHOLE_TABLE in wrong_infos:
+            yield Slip.WHOLE_TABLE, wrong_gains[Slip.WHOLE_TABLE] / wrong_infos[Slip.WHOLE_TABLE]

@@ -1,0 +1,66 @@
+"""The student's finished tree, beside the algorithm's."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
+from uuid import uuid4
+
+import streamlit as st
+
+from dtree_core.analysis.learning import Study
+from dtree_core.analysis.timeline import Timeline
+from dtree_core.draw.frames import Json, still_window
+from dtree_core.explain.names import Names
+from dtree_core.explain.summary import scored, size
+from dtree_core.explain.words import Words
+from dtree_core.trees.algorithm import Algorithm, Force
+from dtree_core.ui.player import still
+from dtree_core.ui.visit import Visit
+from dtree_core.ui.widgets import literal, progress
+
+
+class Finished(NamedTuple):
+    window: Json
+    size: str
+    score: str
+    splits: int  # as grown
+
+
+def _finish(study: Study, algorithm: Algorithm, words: Words) -> Finished:
+    timeline = Timeline(study, algorithm)
+    draft = timeline.learning.draft
+    tree = draft.tree()
+    return Finished(
+        still_window(uuid4().hex, draft, 0, words),
+        size(tree, words),
+        scored(Names(tree, words), tree.data, "training"),
+        len(timeline.nodes) - len(timeline.leaves),
+    )
+
+
+def both_trees(me: Visit, algorithm: Algorithm, made: Mapping[Force, bool]) -> None:
+    words, forced = me.words, replace(algorithm, forces=tuple(made))
+    with progress("choose.finishing"):
+        own = theirs = me.remember(
+            "answer", (algorithm, me.lang), lambda: _finish(me.study(algorithm), algorithm, words)
+        )
+        if made:
+            own = me.privately(
+                "attempt",
+                (forced, me.lang),
+                lambda: _finish(Study(me.data, forced, look_ahead=True), forced, words),
+            )
+    if not theirs.splits:
+        st.info(words("choose.no_split"))
+        return
+    headline = words("choose.result", right=sum(made.values()), n=len(made)) if made else ""
+    if (rest := own.splits - len(made)) > 0:
+        headline += words("choose.rest" if made else "choose.all", n=rest)
+    with st.container(key="ending"):
+        st.subheader(headline, anchor=False)
+        sides = {"yours": own, "theirs": theirs}
+        for column, (whose, tree) in zip(st.columns(2), sides.items(), strict=True):
+            with column:
+                title = words(f"choose.{whose}", size=tree.size)
+                st.markdown(f"**{literal(title)}**  \n{literal(tree.score)}")
+                still(tree.window, whose)

@@ -1,0 +1,101 @@
+"""Widgets that name a candidate at a node: a column, and its threshold or subset."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+import streamlit as st
+
+from dtree_core.analysis.choosing import MOST_CUTS, Cut, cut_of, listed_cuts
+from dtree_core.draw.style import shorten, width
+from dtree_core.explain.names import Names
+from dtree_core.trees.algorithm import Force
+from dtree_core.trees.scoreboard import Candidate, Scoreboard
+from dtree_core.trees.splits import ByThreshold
+from dtree_core.ui.widgets import bound, literal
+
+T = TypeVar("T")
+BUTTONS_WIDTH = 620  # columns that need more pixels than this go in a list
+
+
+@dataclass
+class Pick:
+    column: int | None = None
+    cut: Cut = None
+
+    def turn_to(self, column: int | None) -> None:
+        self.column, self.cut = column, None
+
+
+def select(
+    label: str, options: Mapping[T, str], value: T | None, change: Callable[[T], object], wide: int
+) -> None:
+    """A list that is a new widget whenever its options are new."""
+    keys, texts = list(options), list(options.values())
+    if len(set(texts)) < len(texts):  # Streamlit knows an option by its text
+        texts = [f"{i}. {text}" for i, text in enumerate(texts, 1)]
+    place = None if value is None else keys.index(value)
+    st.selectbox(
+        label,
+        range(len(keys)),
+        None if value is None else 0,
+        texts.__getitem__,
+        placeholder=label,
+        label_visibility="collapsed",
+        filter_mode=None,
+        width=wide,
+        **bound(f"select-{hash((label, *texts))}", place, lambda i: i is None or change(keys[i])),
+    )
+
+
+def _column(names: Names, board: Scoreboard, pick: Pick, buttons: bool) -> None:
+    label = names.words("choose.column")
+    columns = {c: shorten(names.data.features[c].name, 30) for c in board.columns}
+    texts = list(columns.values())
+    fits = sum(width(text, 15) + 34 for text in texts) <= BUTTONS_WIDTH
+    if buttons and fits and len(set(texts)) == len(texts):
+        st.segmented_control(
+            label,
+            columns,
+            format_func=lambda column: literal(columns[column]),
+            label_visibility="collapsed",
+            **bound(f"column-{hash(tuple(columns.items()))}", pick.column, pick.turn_to),
+        )
+    else:
+        select(label, columns, pick.column, pick.turn_to, 220)
+
+
+def _cut(names: Names, board: Scoreboard, column: int, pick: Pick) -> None:
+    """It starts in the middle, so as not to give the best away."""
+
+    def change(cut: Cut) -> None:
+        pick.cut = cut
+
+    options = board.alternatives(board.columns.index(column))
+    if len(options) > MOST_CUTS and isinstance(options[0].split, ByThreshold):
+        if pick.cut is None:
+            thresholds = options.thresholds[0]
+            pick.cut = float(f"{np.median(thresholds[np.isfinite(thresholds)]):.6g}")
+        st.markdown(names.words("choose.threshold"), width="content")
+        st.number_input(
+            names.words("choose.threshold"),
+            step=0.1,
+            format="%g",
+            label_visibility="collapsed",
+            width=170,
+            **bound("threshold", pick.cut, lambda x: change(float(x))),
+        )
+    elif len(options) > 1:
+        cuts = {cut_of(split): names.condition(split, 0) for split in listed_cuts(board, column)}
+        if pick.cut not in cuts:
+            pick.cut = list(cuts)[(len(cuts) - 1) // 2]
+        select(names.words("choose.cut"), cuts, pick.cut, change, 280)
+
+
+def picker(names: Names, board: Scoreboard, pick: Pick, buttons: bool = False) -> Candidate | None:
+    _column(names, board, pick, buttons)
+    if pick.column is None:
+        return None
+    _cut(names, board, pick.column, pick)
+    return board.find(Force(board.node.address(), pick.column, pick.cut))
