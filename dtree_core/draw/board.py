@@ -38,7 +38,7 @@ def _standing(step: Step, scores: Scores, seen: int) -> dict[int, str]:
             [p for p in running if contest.best[0, columns[p]]],
             columns.index(step.node.split.column),
         )
-        tags |= dict.fromkeys(best, "tied" if winner in best else "best")
+        tags |= dict.fromkeys(best, "tied" if winner in best and not step.node.forced else "best")
         return tags | {winner: "forced" if step.node.forced else "chosen"}
     if len(running) > 1 and step.part is None:
         top = max(running.values()) - board.tolerance
