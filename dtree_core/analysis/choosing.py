@@ -21,6 +21,7 @@ Cut = float | tuple[int, ...] | None
 class Standing(StrEnum):
     BEST = "best"
     TIED = "tied"
+    TIED_CUT = "tied_cut"  # it ties within its column on gain, and would win with another ratio
     OTHER_CUT = "other_cut"  # the right column, cut in the wrong place
     RULED_OUT = "ruled_out"
     BELOW_AVERAGE = "below_average"
@@ -28,7 +29,7 @@ class Standing(StrEnum):
 
     @property
     def right(self) -> bool:
-        return self in (Standing.BEST, Standing.TIED)
+        return self in (Standing.BEST, Standing.TIED, Standing.TIED_CUT)
 
 
 def standing(board: Scoreboard, choice: Candidate) -> Standing:
@@ -38,7 +39,12 @@ def standing(board: Scoreboard, choice: Candidate) -> Standing:
     if not (choice.allowed and contest.allowed[0, column]):
         return Standing.RULED_OUT
     if contest.best[0, column]:
-        return Standing.OTHER_CUT
+        options = board.alternatives(board.columns.index(column))
+        if all(options[part].split != choice.split for part in options.tied):
+            return Standing.OTHER_CUT
+        rivals = np.delete(contest.score[0] * contest.eligible[0], column)
+        if choice.measures["gain_ratio"] >= rivals.max(initial=0) - board.tolerance:
+            return Standing.TIED_CUT
     return Standing.BEATEN if contest.eligible[0, column] else Standing.BELOW_AVERAGE
 
 

@@ -33,13 +33,15 @@ def turn_window(turn: Turn, choice: Candidate | None, words: Words) -> Json:
     picture = Picture("turn", turn.tree, words, times)
     scene = picture.scene(picture.view_of(turn.here))
     overlay, focus = scene.overlay(turn.here, 0, choice)
+    corners = np.array([scene.bounds, focus])  # leave room for what will hang under the node
+    box = [*corners[:, :2].min(0).tolist(), *corners[:, 2:].max(0).tolist()]
     panel, key = shell(turn.tree, words), str(hash(overlay))
     frame = {"step": 0, "node": turn.here.id, "scene": "turn", "focus": focus}
     return {
         "id": str(hash((panel, scene.json["svg"]))),
         "shell": panel,
         "frames": {key: frame | {"slots": {"overlay": overlay}}},
-        "scenes": {"turn": scene.json},
+        "scenes": {"turn": scene.json | {"box": box}},
         "show": key,
     }
 

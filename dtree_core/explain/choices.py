@@ -36,8 +36,9 @@ def judging(names: Names, scores: Scores, choice: Candidate) -> Story:
     words, board, told = names.words, scores.board, SplitStory(names, scores)
     stood, best = standing(board, choice), board.ties[0]
     # A column offers the cut of greatest gain, whatever then decides between the columns.
-    measure = scores.cut_by if stood is Standing.OTHER_CUT else scores.deciding
-    if stood is Standing.OTHER_CUT:
+    measure = scores.deciding
+    if stood in (Standing.OTHER_CUT, Standing.TIED_CUT):
+        measure = scores.cut_by
         best = next(tie for tie in board.ties if tie.split.column == choice.split.column)
     facts = {
         "split": names.split(choice.split),

@@ -53,6 +53,12 @@ def test_a_choice_is_told_how_it_stands():
     assert stood("iris", "petal_length", 1.0, min_samples_leaf=5) == "ruled_out"
 
 
+def test_a_cut_that_ties_on_gain_is_right_though_its_ratio_differs():
+    table = pd.DataFrame({"x": range(7), "y": list("AABABBC")})
+    stands = {stood(table, "x", cut, algorithm="c45") for cut in (3.5, 5.5)}
+    assert stands == {"best", "tied_cut"}
+
+
 @pytest.mark.parametrize(("table", "options"), CASES, ids=str)
 def test_choosing_the_best_every_time_grows_the_algorithms_tree(table, options):
     data, algorithm = problem(table, **options)

@@ -79,12 +79,12 @@ def show(me: Visit, toolbar: DeltaGenerator) -> None:
         if choice:
             st.button(words("choose.next"), type="primary", on_click=partial(game.go_on, right))
             story, tone = judging(names, scores, choice), "right" if right else "amiss"
-            table = board_panel(names, scores, choice)
+            below = board_panel(names, scores, choice)
         else:
             tried = picker(names, board, game.pick, buttons=True)
             reveal = partial(game.reveal, board.node.address())
             st.button(words("choose.split"), type="primary", on_click=reveal, disabled=not tried)
-            story, tone, table = asking(names, scores), "", counts_panel(names, scores, tried)
+            story, tone, below = asking(names, scores), "", rows_of(names, scores, tried)
         if marks:
             st.space("stretch")
             st.markdown(words("choose.so_far", right=sum(marks), n=len(marks)), width="content")
@@ -92,7 +92,6 @@ def show(me: Visit, toolbar: DeltaGenerator) -> None:
         left, beside = st.columns(2)
         with left:
             still(turn_window(turn, choice, words), "so-far")
-            panels("under-tree", table)
+            panels("under-tree", counts_panel(names, scores, tried))
         with beside:
-            said = story_panel(names, story, board.node, tone)
-            panels("node", said, rows_of(names, scores, tried))
+            panels("node", story_panel(names, story, board.node, tone), below)

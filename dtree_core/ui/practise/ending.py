@@ -23,7 +23,7 @@ class Finished(NamedTuple):
     window: Json
     size: str
     score: str
-    splits: int  # as grown
+    splits: int  # that the algorithm chose
 
 
 def _finish(study: Study, algorithm: Algorithm, words: Words) -> Finished:
@@ -34,7 +34,7 @@ def _finish(study: Study, algorithm: Algorithm, words: Words) -> Finished:
         still_window(uuid4().hex, draft, 0, words),
         size(tree, words),
         scored(Names(tree, words), tree.data, "training"),
-        len(timeline.nodes) - len(timeline.leaves),
+        sum(bool(node.split) and not node.forced for node in timeline.nodes),
     )
 
 
@@ -54,8 +54,8 @@ def both_trees(me: Visit, algorithm: Algorithm, made: Mapping[Force, bool]) -> N
         st.info(words("choose.no_split"))
         return
     headline = words("choose.result", right=sum(made.values()), n=len(made)) if made else ""
-    if (rest := own.splits - len(made)) > 0:
-        headline += words("choose.rest" if made else "choose.all", n=rest)
+    if own.splits:
+        headline += words("choose.rest" if made else "choose.all", n=own.splits)
     with st.container(key="ending"):
         st.subheader(headline, anchor=False)
         sides = {"yours": own, "theirs": theirs}

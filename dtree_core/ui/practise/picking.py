@@ -81,7 +81,7 @@ def _cut(names: Names, board: Scoreboard, column: int, pick: Pick) -> None:
         st.number_input(
             names.words("choose.threshold"),
             step=0.1,
-            format="%g",
+            format="%.10g",
             label_visibility="collapsed",
             width=170,
             **bound("threshold", pick.cut, lambda x: change(float(x))),
@@ -94,6 +94,8 @@ def _cut(names: Names, board: Scoreboard, column: int, pick: Pick) -> None:
 
 
 def picker(names: Names, board: Scoreboard, pick: Pick, buttons: bool = False) -> Candidate | None:
+    if pick.column is None and not board.columns[1:]:
+        pick.turn_to(board.columns[0])
     _column(names, board, pick, buttons)
     if pick.column is None:
         return None
