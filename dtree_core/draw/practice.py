@@ -49,7 +49,8 @@ def turn_window(turn: Turn, choice: Candidate | None, words: Words) -> Json:
 def board_panel(names: Names, scores: Scores, choice: Candidate) -> str:
     node = replace(scores.board.node, split=choice.split, forced=True)
     step = Step(node.last_step, Kind.SPLIT, node)
-    return render("panel.html", kind="scores", body=scoreboard(step, names, scores, choice))
+    body = scoreboard(step, names, scores, choice, linked=False)
+    return render("panel.html", kind="scores", body=body)
 
 
 def story_panel(names: Names, story: Story, node: Node, tone: str = "", reply: str = "") -> str:

@@ -49,16 +49,16 @@ def judging(names: Names, scores: Scores, choice: Candidate) -> Story:
     }
     remarks = []
     own = board.candidates[board.columns.index(choice.split.column)]
-    if stood is Standing.TIED:
-        rivals = [names.split(tie.split) for tie in board.ties[:5] if tie.split != choice.split]
-        remarks = [words("choose.ties", splits=names.some(rivals, 4, len(board.ties) - 1))]
-    elif stood is Standing.RULED_OUT:
+    if stood is Standing.RULED_OUT:
         remarks = [told.verdict(choice, whole=False)]
     elif stood is Standing.BELOW_AVERAGE and board.contest.average is not None:
         average = numbers.fixed(float(board.contest.average[0]), scores.digits["gain"])
         remarks = [words("choose.average", gain=scores(choice, "gain"), average=average)]
     elif stood is Standing.BEATEN and scores.criterion.ratio and own.split != choice.split:
         remarks = [words("choose.offers", split=names.split(own.split), score=scores(own))]
+    if board.ties[1:] and stood is not Standing.TIED_CUT:
+        tied = [names.split(tie.split) for tie in board.ties[:5]]
+        remarks.append(words("choose.ties", splits=names.some(tied, 5, len(board.ties))))
     remarks += told.remarks(choice, board.alternatives(board.candidates.index(own)), whole=False)
     workings = SplitWorkings(names, scores, choice).all()[:1]
     return Story(where(names, board), words(f"choose.{stood}", **facts), remarks, workings)

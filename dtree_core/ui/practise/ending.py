@@ -23,7 +23,7 @@ class Finished(NamedTuple):
     window: Json
     size: str
     score: str
-    splits: int  # that the algorithm chose
+    helped: bool  # the algorithm chose a split
 
 
 def _finish(study: Study, algorithm: Algorithm, words: Words) -> Finished:
@@ -34,7 +34,7 @@ def _finish(study: Study, algorithm: Algorithm, words: Words) -> Finished:
         still_window(uuid4().hex, draft, 0, words),
         size(tree, words),
         scored(Names(tree, words), tree.data, "training"),
-        sum(bool(node.split) and not node.forced for node in timeline.nodes),
+        any(node.split and not node.forced for node in timeline.nodes),
     )
 
 
@@ -50,12 +50,12 @@ def both_trees(me: Visit, algorithm: Algorithm, made: Mapping[Force, bool]) -> N
                 (forced, me.lang),
                 lambda: _finish(Study(me.data, forced, look_ahead=True), forced, words),
             )
-    if not theirs.splits:
+    if not theirs.helped:
         st.info(words("choose.no_split"))
         return
     headline = words("choose.result", right=sum(made.values()), n=len(made)) if made else ""
-    if own.splits:
-        headline += words("choose.rest" if made else "choose.all", n=own.splits)
+    if own.helped:
+        headline += words("choose.rest" if made else "choose.all")
     with st.container(key="ending"):
         st.subheader(headline, anchor=False)
         sides = {"yours": own, "theirs": theirs}

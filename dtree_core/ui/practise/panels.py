@@ -14,6 +14,7 @@ _component = st.components.v2.component(
     css=CSS + (_HERE / "panels.css").read_text("utf-8"),
     js="""export default ({ data, parentElement }) => {
       parentElement.querySelector(".panels").innerHTML = data.html;
+      parentElement.querySelector(".story:only-child .detail")?.scrollTo(0, 1e6); // the last hint
     }""",
 )
 
