@@ -44,7 +44,7 @@ def test_a_student_chooses_each_split_and_sees_both_trees(visit):
     expect(me.page.locator(".where")).to_contain_text("Outlook = Rain")
     split("Temperature", "Wind wins")
     me.button("Let the algorithm finish").click()
-    expect(me.page.get_by_text("You got 2 of 3 choices right. The algorithm made")).to_be_visible()
+    expect(me.page.get_by_text("You got 2 of 3 choices right. The algorithm did")).to_be_visible()
     me.page.get_by_role("link", name="Grow").click()
     me.at(0)
     me.wait_for_link("step=0")
