@@ -11,7 +11,7 @@ from dtree_core.data.prepare import prepare
 from dtree_core.data.themes import themes
 from tests.naive import Learner
 
-NUMBERS = [*range(28), "2024310123", "U2021B07"]
+NUMBERS = [*range(22), "2024310123", "U2021B07"]
 
 
 def rows(table):

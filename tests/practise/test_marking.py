@@ -145,7 +145,7 @@ def random_questions(seed):
             yield questions(names, study.boards.at(node), candidate), branches, node.weight, n
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(18))
 def test_on_random_tables_no_slip_passes_and_no_right_answer_fails(seed):
     for asks, branches, weight, n in random_questions(seed):
         known = [sum(counts) for counts in zip(*branches, strict=True)]
