@@ -282,10 +282,27 @@ def predict(model: str, table: str, lang: str, **options: Any) -> None:
 @main.command()
 @reading_options
 @growing_options
-@click.option("--format", required=True, metavar="svg|png|pdf|dot|rules|text|python|sql")
+@click.option(
+    "--format",
+    required=True,
+    metavar="svg|png|pdf|dot|rules|text|python|sql|replay|worksheet|markdown",
+)
 @click.option("-o", "--output", metavar="FILE", help="Default: standard output.")
-def export(table: str, lang: str, format: str, output: str | None, **options: Any) -> None:
-    """Write the tree as a picture, rules or code. TABLE may also be a saved MODEL.json."""
+@click.option("--no-rows", is_flag=True, help="Leave the rows out of a replay or worksheet.")
+@click.option("--blanks", is_flag=True, help="Leave a worksheet's answers to be filled in.")
+def export(
+    table: str,
+    lang: str,
+    format: str,
+    output: str | None,
+    no_rows: bool,
+    blanks: bool,
+    **options: Any,
+) -> None:
+    """Write the tree as a picture, rules or code, or its steps as a replay or worksheet.
+
+    For the tree alone, TABLE may also be a saved MODEL.json.
+    """
     from dtree_core import api
     from dtree_core.model import load
 
@@ -301,7 +318,7 @@ def export(table: str, lang: str, format: str, output: str | None, **options: An
             model = api.fit(_load(table, options, words)[1], lang=lang, **options)
         if output:
             _spare(table, output)
-        content = model.export(format, output)
+        content = model.export(format, output, rows=not no_rows, blanks=blanks)
     if not output:
         click.echo(content, nl=False)
 

@@ -208,10 +208,21 @@ class Model:
             }
         return result
 
-    def export(self, format: str, path: str | os.PathLike[str] | None = None) -> bytes:
-        """As `svg`, `png`, `pdf`, `dot`, `rules`, `text`, `python` or `sql`."""
+    def export(
+        self,
+        format: str,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        rows: bool = True,
+        blanks: bool = False,
+    ) -> bytes:
+        """The tree as `svg`, `png`, `pdf`, `dot`, `rules`, `text`, `python` or `sql`.
+
+        Or its steps as a `replay`, `worksheet` or `markdown`, with or without the table's `rows`.
+        The last two can have `blanks` for their answers.
+        """
         with in_words(self.lang) as words:
-            content = files.export(self.fitted, format, words)
+            content = files.export(self.fitted, format, words, rows, blanks)
             if path is not None:
                 files.write(path, content)
         return content

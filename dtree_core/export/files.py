@@ -9,14 +9,19 @@ import numpy as np
 import pyarrow as pa
 
 from dtree_core.analysis.fitted import Fitted
+from dtree_core.analysis.timeline import Timeline
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.table import Field, Table
 from dtree_core.explain.names import Names
 from dtree_core.explain.rules import export_text, rule_lines
 from dtree_core.explain.words import Words
+from dtree_core.export.extent import check
 from dtree_core.export.pictures import dot, picture
+from dtree_core.export.printing import markdown, page
 from dtree_core.export.python import python_source
+from dtree_core.export.replay import replay
 from dtree_core.export.sql import sql_source
+from dtree_core.export.worksheet import Worksheet
 
 # Each format's file ending.
 FORMATS = {
@@ -29,11 +34,33 @@ FORMATS = {
     "python": "py",
     "sql": "sql",
 }
+# The formats that show steps, each with the limit that it keeps to.
+STEPPED = {"replay": "replay", "worksheet": "worksheet", "markdown": "worksheet"}
 
 
-def export(fitted: Fitted, format: str, words: Words) -> bytes:
-    if format not in FORMATS:
-        raise Refusal("option.choice", name="format", value=format, known=list(FORMATS))
+def export_steps(
+    timeline: Timeline, format: str, words: Words, rows: bool = True, blanks: bool = False
+) -> bytes:
+    check(timeline.tree, timeline.last + 1, STEPPED[format])
+    if format == "replay":
+        return replay(timeline, words, rows).encode()
+    sheet = Worksheet(timeline, words, blanks, rows)
+    return (page(sheet) if format == "worksheet" else markdown(sheet)).encode()
+
+
+def export(
+    fitted: Fitted, format: str, words: Words, rows: bool = True, blanks: bool = False
+) -> bytes:
+    if format not in (known := [*FORMATS, *STEPPED]):
+        raise Refusal("option.choice", name="format", value=format, known=known)
+    if blanks and format not in (known := ["worksheet", "markdown"]):
+        raise Refusal("home.no_effect", option="blanks", format=format, known=known)
+    if format in STEPPED:
+        if not (learning := fitted.learning):
+            raise Refusal("home.no_steps", format=format)
+        return export_steps(
+            Timeline(learning.study, learning.algorithm), format, words, rows, blanks
+        )
     names = Names(fitted.tree, words)
     texts = {
         "dot": lambda: dot(names),

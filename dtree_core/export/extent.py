@@ -1,0 +1,37 @@
+"""How many steps a replay or a worksheet holds, and the depth at which a longer run would fit."""
+
+from collections import Counter
+
+from dtree_core.analysis.timeline import Timeline
+from dtree_core.data.notes import Refusal
+from dtree_core.explain.words import Words
+from dtree_core.trees.tree import Reason, Tree
+
+MOST_STEPS = {"replay": 1500, "worksheet": 400}  # some 15 seconds of drawing; some 70 pages
+
+
+def deepest(tree: Tree, most: int) -> int:
+    """The greatest depth limit under which growing and pruning take at most so many steps."""
+    nodes, searches = Counter[int](), Counter[int]()
+    for node in tree.root.walk():
+        nodes[node.depth] += 1
+        searches[node.depth] += node.last_step - node.first_step + bool(node.children)
+    steps = 2 + nodes[0]  # each node has a step of its own, and the whole tree has two
+    for depth in range(len(nodes)):
+        steps += searches[depth] + nodes[depth + 1]
+        if steps > most:
+            return depth
+    return len(nodes) - 1
+
+
+def check(tree: Tree, n_steps: int, kind: str) -> None:
+    if n_steps > (most := MOST_STEPS[kind]):
+        depth = deepest(tree, most)
+        key = f"{kind}.too_long" if depth else "home.too_wide"
+        raise Refusal(key, n=n_steps, most=most, depth=depth)
+
+
+def depth_note(timeline: Timeline, words: Words) -> list[str]:
+    """Says so, if a depth limit kept the tree from growing further."""
+    limited = any(leaf.reason is Reason.MAX_DEPTH for leaf in timeline.leaves)
+    return [words("home.depth", depth=timeline.tree.algorithm.limits.max_depth)] * limited

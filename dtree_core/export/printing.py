@@ -1,0 +1,88 @@
+"""A worksheet as a page to print, and as Markdown with LaTeX."""
+
+import base64
+import re
+from collections.abc import Iterator, Sequence
+
+from dtree_core.draw.style import render
+from dtree_core.explain.formulas import Atom, Term
+from dtree_core.explain.names import Names
+from dtree_core.explain.text import tree_lines
+from dtree_core.export.pictures import picture
+from dtree_core.export.worksheet import BLANK, Block, Worksheet
+
+_SYMBOLS = {
+    "−": "-",
+    "×": r"\times ",
+    "⋯": r"\cdots ",
+    "Σ": r"\sum ",
+    "ȳ": r"\bar{y}",
+    "²": "^2",
+    "ₜ": "_t",
+    "₂": "_2",
+    "%": r"\%",
+    ",": r",\;",
+    BLANK: r"\boxed{\phantom{00}}",
+}
+_SHAPES = {
+    "fraction": r"\frac{{{0}}}{{{1}}}",
+    "squared": r"\left(\frac{{{0}}}{{{1}}}\right)^2",
+    "log": r"\log_2",
+    "result": r"\mathbf{{{0}}}",
+}
+# What Markdown would act on: anywhere, at the start of a line, and in what looks like an address.
+_MARKUP = re.compile(r"[\\`*_<>$|~#&^{}@]|^[-+=:]|(?<=\d)[.)](?= |$)|:(?=//)|(?<=www)\.")
+
+
+def page(sheet: Worksheet) -> str:
+    def drawn(names: Names) -> str:
+        return base64.b64encode(picture(names, "svg")).decode()
+
+    return render("worksheet.html", sheet=sheet, words=sheet.words, drawn=drawn, BLANK=BLANK)
+
+
+def latex(terms: Sequence[Term]) -> str:
+    """Formulas hold numbers and our own symbols, and never a user's text."""
+
+    def symbols(text: str) -> str:
+        text = re.sub("Gini|Err", r"\\mathrm{\g<0>}", text).replace("log", r"\log")
+        return text.translate(str.maketrans(_SYMBOLS))
+
+    def shaped(atom: Atom) -> str:
+        return _SHAPES.get(atom.kind, "{0}").format(symbols(atom.text), symbols(atom.under))
+
+    text = " ".join(shaped(atom) for term in terms for atom in term)
+    return " ".join(re.sub(r"√ ?\((.*?)\)", r"\\sqrt{\1}", text).split())
+
+
+def _text(text: str) -> str:
+    """Brackets become entities, since an escaped one starts a formula in some editors."""
+    if text == BLANK:
+        return r"\_" * 8
+    escaped = _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    return escaped.replace("[", "&#91;").replace("]", "&#93;")
+
+
+def _paragraphs(block: Block, sheet: Worksheet) -> Iterator[str]:
+    if block.title:
+        yield f"### {_text(block.title)}"
+    yield from map(_text, block.texts)
+    for grid in block.grids:
+        head, *rows = ([_text(cell) for cell in row] for row in grid)
+        yield "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows))
+    if block.lines:
+        yield "\n".join(f"- {_text(line.label)}: ${latex(line.terms)}$" for line in block.lines)
+    if block.conclusion:
+        yield f"**{_text(block.conclusion)}**"
+    yield from map(_text, block.remarks)
+    if block.tree and not sheet.blanks:
+        outline = tree_lines(block.tree.tree, None, sheet.words)
+        yield "\n".join(f"    {' '.join(line.splitlines())}" for line in outline)
+
+
+def markdown(sheet: Worksheet) -> str:
+    paragraphs = [f"# {_text(sheet.title)}", *map(_text, sheet.notes)]
+    for section in sheet.sections():
+        paragraphs.append(f"## {_text(section.title)}")
+        paragraphs += [text for block in section.blocks for text in _paragraphs(block, sheet)]
+    return "\n\n".join(paragraphs) + "\n"
