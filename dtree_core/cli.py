@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import re
 import sys
 import warnings
@@ -49,7 +50,21 @@ def _pairs(name: str, metavar: str, text: str) -> Callable[[Command], Command]:
     )
 
 
+def _own_lessons(context: click.Context, option: click.Parameter, folder: str | None) -> None:
+    if folder:
+        from dtree_core.data.lessons import OWN_FOLDER
+
+        os.environ[OWN_FOLDER] = folder
+
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+lessons_option = click.option(
+    "--lessons",
+    type=click.Path(exists=True, file_okay=False, resolve_path=True),
+    callback=_own_lessons,
+    expose_value=False,
+    help="A folder of your own lessons.",
+)
 layout_options = _options(
     click.option("--encoding", help="Of a text file, such as gb18030."),
     click.option("--separator", metavar="CHARACTER|tab|space"),
@@ -172,6 +187,7 @@ def main(context: click.Context) -> None:
 @click.option("--port", type=click.IntRange(1, 65535), help="Default: the first free from 8501.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+@lessons_option
 def serve(table: str | None, port: int | None, host: str, no_browser: bool) -> None:
     """Start the app, with TABLE as its first table."""
     if table:
@@ -321,6 +337,23 @@ def export(
         content = model.export(format, output, rows=not no_rows, blanks=blanks)
     if not output:
         click.echo(content, nl=False)
+
+
+@main.command()
+@lessons_option
+@click.option("--lang", type=click.Choice(list(LANGUAGES)), default="en")
+def lessons(lang: str) -> None:
+    """Check each lesson's claims, and print it with its numbers."""
+    from dtree_core.data.lessons import lesson_files, read_lesson
+    from dtree_core.ui.teaching import told
+
+    with _speaking(lang) as words:
+        for name, path in lesson_files().items():
+            try:
+                parts = told(read_lesson(path), lang)
+            except Refusal as refusal:
+                raise Refusal("lesson.fault", name=path, fault=words.note(refusal.note)) from None
+            click.echo("\n    ".join([f"/?lesson={name}", *parts.values()]) + "\n")
 
 
 if __name__ == "__main__":

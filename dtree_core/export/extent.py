@@ -3,7 +3,7 @@
 from collections import Counter
 
 from dtree_core.analysis.timeline import Timeline
-from dtree_core.data.notes import Refusal
+from dtree_core.data.notes import Note
 from dtree_core.explain.words import Words
 from dtree_core.trees.tree import Reason, Tree
 
@@ -24,11 +24,14 @@ def deepest(tree: Tree, most: int) -> int:
     return len(nodes) - 1
 
 
-def check(tree: Tree, n_steps: int, kind: str) -> None:
-    if n_steps > (most := MOST_STEPS[kind]):
-        depth = deepest(tree, most)
-        key = f"{kind}.too_long" if depth else "home.too_wide"
-        raise Refusal(key, n=n_steps, most=most, depth=depth)
+def excess(timeline: Timeline, kind: str) -> Note | None:
+    """What to do about it, if there are too many steps for a kind of file."""
+    if (n := timeline.last + 1) <= (most := MOST_STEPS[kind]):
+        return None
+    depth = deepest(timeline.tree, most)
+    return Note(
+        f"{kind}.too_long" if depth else "home.too_wide", {"n": n, "most": most, "depth": depth}
+    )
 
 
 def depth_note(timeline: Timeline, words: Words) -> list[str]:

@@ -15,7 +15,7 @@ from dtree_core.data.table import Field, Table
 from dtree_core.explain.names import Names
 from dtree_core.explain.rules import export_text, rule_lines
 from dtree_core.explain.words import Words
-from dtree_core.export.extent import check
+from dtree_core.export.extent import excess
 from dtree_core.export.pictures import dot, picture
 from dtree_core.export.printing import markdown, page
 from dtree_core.export.python import python_source
@@ -41,7 +41,8 @@ STEPPED = {"replay": "replay", "worksheet": "worksheet", "markdown": "worksheet"
 def export_steps(
     timeline: Timeline, format: str, words: Words, rows: bool = True, blanks: bool = False
 ) -> bytes:
-    check(timeline.tree, timeline.last + 1, STEPPED[format])
+    if note := excess(timeline, STEPPED[format]):
+        raise Refusal(note.key, **note.args)
     if format == "replay":
         return replay(timeline, words, rows).encode()
     sheet = Worksheet(timeline, words, blanks, rows)

@@ -1,5 +1,6 @@
 """Links: the address bar holds the lesson on screen, and never anything from an upload."""
 
+from collections.abc import Mapping
 from dataclasses import fields, replace
 from typing import Any
 
@@ -52,8 +53,8 @@ def _spelled(me: Visit) -> dict[str, str]:
 
 
 def write_link(me: Visit, with_step: bool = False) -> None:
-    link = _spelled(me)
-    if me.sample and with_step:
+    link = {"lesson": me.teaching.name} if me.teaching else _spelled(me)
+    if (me.sample or me.teaching) and with_step:
         step, _, part = me.step.partition(".")
         link |= {"step": step} | ({"part": part} if part else {})
     if with_step and me.stride != "candidate":
@@ -69,16 +70,23 @@ def write_link(me: Visit, with_step: bool = False) -> None:
 
 def read_link(me: Visit) -> list[str]:
     """Follow the link that a visit opens with, and say what could not be followed."""
-    link = {name.replace("-", "_"): value for name, value in st.query_params.items()}
+    link = st.query_params.to_dict()
     if link.get("data") == _OWN:
         return [] if me.upload else [me.words("app.upload_gone")]
-    faults = []
+    faults = follow(me, link)
+    return [me.words("app.link_faults", parts=faults)] if faults else []
+
+
+def follow(me: Visit, link: Mapping[str, str], strict: bool = False) -> list[str]:
+    """Return the parts that could not be followed and, if `strict`, those that mean nothing."""
+    link = {name.replace("-", "_"): text for name, text in link.items()}
+    faults = [f"{name}={text}" for name, text in link.items() if strict and name not in _PARTS]
     for name in filter(link.__contains__, _PARTS):
         try:
             _follow(me, name, link[name])
         except (ValueError, IndexError):
             faults.append(f"{name}={link[name]}")
-    return [me.words("app.link_faults", parts=faults)] if faults else []
+    return faults
 
 
 def _follow(me: Visit, name: str, text: str) -> None:

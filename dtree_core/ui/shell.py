@@ -11,13 +11,16 @@ from dtree_core.data.home import HOME
 from dtree_core.data.reader import read_table
 from dtree_core.data.samples import samples
 from dtree_core.explain.words import LANGUAGES
+from dtree_core.ui.lessons import open_lesson
 from dtree_core.ui.link import read_link
 from dtree_core.ui.privacy import protect
 from dtree_core.ui.source import Source, Upload
 from dtree_core.ui.visit import OPENING, SCREENS, Visit, visit
 from dtree_core.ui.widgets import bound, literal
 
-_CSS = (Path(__file__).parent / "shell.css").read_text("utf-8")
+_CSS = "".join(
+    (Path(__file__).parent / name).read_text("utf-8") for name in ("shell.css", "menus.css")
+)
 
 
 def page(screen: str) -> Page:
@@ -43,7 +46,9 @@ def _begin() -> None:
     table = _served_table() or OPENING[lang]
     me = st.session_state["visit"] = Visit(lang, Source(table))
     me.shelf = [] if me.sample else [me.source]
-    st.session_state["link_faults"] = read_link(me)
+    if lesson := st.query_params.get("lesson"):
+        open_lesson(me, lesson)
+    st.session_state.setdefault("link_faults", []).extend(read_link(me))
 
 
 def navigate() -> Page:
@@ -60,6 +65,9 @@ def open_screen(name: str) -> Visit:
         navigate()
         st.rerun()
     me = visit()
+    going, me.going = me.going, None
+    if going and going != name:
+        st.switch_page(page(going))
     me.turn_to(name)
     st.set_page_config(
         f"{me.words(f'screen.{name}')} · DTree Lab", Path(__file__).parent / "icon.svg", "wide"

@@ -10,6 +10,7 @@ from dtree_core.analysis.fitted import Fitted
 from dtree_core.analysis.holdout import split_rows
 from dtree_core.analysis.learning import Study
 from dtree_core.data.dataset import Dataset
+from dtree_core.data.lessons import Lesson
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.samples import samples
 from dtree_core.data.table import Table
@@ -39,6 +40,16 @@ class Place(NamedTuple):
     offset: int
 
 
+class Begun(NamedTuple):
+    """A lesson, with the screen, table and settings that its words are true of."""
+
+    name: str
+    lesson: Lesson
+    screen: str
+    source: Source
+    options: Options
+
+
 @st.cache_resource(max_entries=96, show_spinner=False)
 def _shared(key: Hashable, _make: Callable[[], Any]) -> Any:
     return _make()
@@ -66,6 +77,9 @@ class Visit:
     opened: tuple[str, Fitted, Source | None] | None = None
     new_rows: tuple[str, Table] | None = None
     why: str = "importance"
+    lesson: Begun | None = None
+    lessons_begun: int = 0  # each needs a new player, which opens at the lesson's step
+    going: str | None = None  # the screen to turn to, for a lesson
     _steps: dict[str | None, str] = field(default_factory=dict)
     _private: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
@@ -83,6 +97,13 @@ class Visit:
         """Turn the screen that has this view to it."""
         (screen,) = (name for name, views in SCREENS.items() if view in views)
         self.views = {**self.views, screen: view}
+
+    @property
+    def teaching(self) -> Begun | None:
+        """The lesson, for as long as the screen shows what it speaks of."""
+        begun, now = self.lesson, (self.screen, self.source, self.options)
+        true = begun and (begun.screen, begun.source, begun.options) == now
+        return begun if true and self.view in ("", "steps") else None
 
     @property
     def sample(self) -> str | None:

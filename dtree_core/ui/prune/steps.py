@@ -13,6 +13,8 @@ from dtree_core.draw.regions import has_map, region_map
 from dtree_core.explain.summary import Measure, alpha_text
 from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.steps import Step
+from dtree_core.ui.download import download_menu
+from dtree_core.ui.lessons import lesson_banner, lessons_menu
 from dtree_core.ui.player import play
 from dtree_core.ui.settings import choice, number
 from dtree_core.ui.toolbar import toolbar
@@ -30,7 +32,7 @@ def _method(me: Visit) -> None:
         format_func=lambda method: words(f"method.{method}"),
         label_visibility="collapsed",
         filter_mode=None,
-        width=190,
+        width=165,
         **bound("prune", options.method, lambda method: me.set(prune=method)),
     )
     if options.method in ("none", "pre"):
@@ -160,14 +162,21 @@ def show(me: Visit) -> None:
     row = toolbar(me, stepped=False)
     with row:
         _method(me)
+        dial = st.container()
+        lessons_menu(me)
     with refusals(), progress("app.pruning") as report:
         algorithm = me.resolve(me.pruning)
         study = me.study(algorithm)
         timeline = me.remember("pruned", algorithm, lambda: Timeline(study, algorithm, report))
         run = me.remember("trail", algorithm, lambda: trail(timeline))
         frames = me.remember(
-            "cuts", (algorithm, me.lang), lambda: Frames(timeline, me.words, pruning=True)
+            "cuts",
+            (algorithm, me.lang, me.lessons_begun),
+            lambda: Frames(timeline, me.words, pruning=True),
         )
-    with row:
+    with dial:
         _slider(me, timeline)
+    with row:
+        download_menu(me, timeline)
+    lesson_banner(me)
     play(frames, partial(_effects, me, timeline, run))
