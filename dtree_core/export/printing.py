@@ -31,7 +31,8 @@ _SHAPES = {
     "result": r"\mathbf{{{0}}}",
 }
 # What Markdown would act on: anywhere, at the start of a line, and in what looks like an address.
-_MARKUP = re.compile(r"[\\`*_<>$|~#&^{}@]|^[-+=:]|(?<=\d)[.)](?= |$)|:(?=//)|(?<=www)\.")
+_MARKUP = re.compile(r"[\\`*_<>$|~#&^@]|^[-+=:]|:(?=//)|(?<=www)\.")
+_NUMBERED = re.compile(r"^\d+(?=[.)]( |$))")
 
 
 def page(sheet: Worksheet) -> str:
@@ -59,7 +60,7 @@ def _text(text: str) -> str:
     """Brackets become entities, since an escaped one starts a formula in some editors."""
     if text == BLANK:
         return r"\_" * 8
-    escaped = _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    escaped = _NUMBERED.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))
     return escaped.replace("[", "&#91;").replace("]", "&#93;")
 
 

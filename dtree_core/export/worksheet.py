@@ -1,6 +1,5 @@
 """The worked solution as a document, or the same with blanks where its answers were."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
@@ -9,7 +8,7 @@ from dtree_core.analysis.timeline import Timeline
 from dtree_core.data.dataset import Column, Dataset
 from dtree_core.draw.rows import cell
 from dtree_core.explain import numbers
-from dtree_core.explain.formulas import Atom, sign
+from dtree_core.explain.formulas import Atom, number, sign
 from dtree_core.explain.names import Names
 from dtree_core.explain.story import Narrator, Story
 from dtree_core.explain.summary import describe, preparation
@@ -51,14 +50,15 @@ def _blanked(line: Line) -> Line:
     atoms = [atom for term in line.terms for atom in term]
 
     def blank(atom: Atom, following: Atom) -> Atom:
-        constant = atom.text == "1" and following == sign("−")
-        if atom.kind in ("sign", "name", "log") or constant or re.search("[a-z]", atom.text):
+        constant = (atom, following) == (number("1"), sign("−"))
+        if atom.kind in ("sign", "name", "log") or constant or "N" in atom.text:
             return atom
-        return atom._replace(text=BLANK, under=atom.under and BLANK)
+        log = "log₂ " * atom.text.startswith("log")
+        return atom._replace(text=log + BLANK, under=atom.under and BLANK)
 
     blanks = (blank(*pair) for pair in pairwise([*atoms, sign("")]))
     terms = [[next(blanks) for _ in term] for term in line.terms]
-    return Line(line.label, terms)
+    return Line(line.label, terms, line.name)
 
 
 class Worksheet:
@@ -120,7 +120,10 @@ class Worksheet:
         return [self.words("worksheet.members", rows=named)]
 
     def _lines(self, story: Story) -> list[Line]:
+        """The deciding measure's working, but for a line that would repeat the node's own."""
+        repeated = ("before", self.words("formula.before"))
         lines = story.workings[0].lines if story.workings else []
+        lines = [line for line in lines if (line.name, line.label) != repeated]
         return list(map(_blanked, lines)) if self.blanks else lines
 
     def _concluded(self, block: Block, story: Story, question: str) -> Block:
@@ -155,8 +158,7 @@ class Worksheet:
         if not grids:
             return Block(self._names.split(split), texts, grids, lines)
         # The best cut is for the student to find.
-        pairs = zip(lines, story.workings[0].lines, strict=True)
-        lines = [replace(a, label=BLANK) if b.name.startswith("branch") else a for a, b in pairs]
+        lines = [replace(x, label=BLANK) if x.name.startswith("branch") else x for x in lines]
         return Block(self._names.column(split), texts, grids, lines)
 
     def _parts(self, step: Step, n: int) -> list[Grid]:

@@ -20,18 +20,19 @@ def open_lesson(me: Visit, name: str) -> None:
 
 
 def lessons_menu(me: Visit) -> None:
-    def pick(name: str) -> None:
-        st.session_state["lessons"] = False  # close the menu
-        open_lesson(me, name)
-
-    with st.popover(me.words("lesson.menu"), key="lessons", on_change="rerun"):
+    """It is made anew for each lesson, which closes it."""
+    with st.popover(me.words("lesson.menu"), key=f"lessons-{me.lessons_begun}"):
         for name, path in lesson_files().items():
             try:
                 title = read_lesson(path).wording(me.lang)["title"]
             except Refusal:
                 title = f"⚠ {path.name}"  # a click says why
             st.button(
-                literal(title), key=f"lesson-{name}", type="tertiary", on_click=pick, args=(name,)
+                literal(title),
+                key=f"lesson-{name}",
+                type="tertiary",
+                on_click=open_lesson,
+                args=(me, name),
             )
 
 

@@ -14,9 +14,10 @@ def ghosts(me):
     return me(".node[data-state*=ghost]")
 
 
-def test_zhous_lesson_is_one_click_away_and_has_the_books_numbers(visit):
+def test_zhous_lesson_is_in_the_menu_and_has_the_books_numbers(visit):
     me = visit("/prune")
-    me.button("Zhou's example").click()
+    me.button("Lessons").click()
+    me.button("Pruning Zhou's melons").click()
     expect(me(".story")).to_contain_text("11 leaves")
     expect(me(".story")).to_contain_text("3 of the 7 validation rows right (42.9%)")
     for headline, n_ghosts in [
