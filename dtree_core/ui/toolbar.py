@@ -28,7 +28,7 @@ def table_picker(me: Visit, labelled: bool = False, stepped: bool = True) -> Non
         format_func=lambda name: me.words("app.table", title=titles[name][0], n=titles[name][1]),
         label_visibility="visible" if labelled else "collapsed",
         filter_mode=None,
-        width="stretch" if labelled else 290 if stepped else 222,
+        width="stretch" if labelled else 290 if stepped else 256,
         **bound(
             f"table-{hash(tuple(titles.values()))}",
             me.sample or "0",

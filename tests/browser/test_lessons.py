@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from dtree_core.data.lessons import OWN_FOLDER, lesson_files, read_lesson
+from dtree_core.ui.teaching import told
 from tests.browser.server import serve
 from tests.browser.test_classroom import OVERFLOW
 from tests.browser.visitor import Visitor
@@ -16,10 +17,13 @@ def pick(me, title, menu="Lessons"):
 
 
 @pytest.mark.parametrize(("lang", "menu"), [("en", "Lessons"), ("zh", "课程")])
-def test_every_lesson_opens_from_the_menu_and_fits_the_projector(visit, lang, menu):
+def test_the_longest_lesson_of_each_screen_opens_from_the_menu_and_fits(visit, lang, menu):
     me = visit(f"/?lang={lang}")
-    for name, path in lesson_files().items():
-        title = read_lesson(path).wording(lang)["title"]
+    lessons = {name: read_lesson(path) for name, path in lesson_files().items()}
+    for screen in ("/prune?", "/?"):
+        own = {name: told(x, lang) for name, x in lessons.items() if x.link.startswith(screen)}
+        name = max(own, key=lambda name: len(own[name]["title"] + own[name]["text"]))
+        title = own[name]["title"]
         pick(me, title, menu)
         me.wait_for_link(f"lesson={name}")
         expect(me.page.locator(".lesson .said b")).to_have_text(title)

@@ -32,7 +32,7 @@ def _method(me: Visit) -> None:
         format_func=lambda method: words(f"method.{method}"),
         label_visibility="collapsed",
         filter_mode=None,
-        width=165,
+        width=190,
         **bound("prune", options.method, lambda method: me.set(prune=method)),
     )
     if options.method in ("none", "pre"):
