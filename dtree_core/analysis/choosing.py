@@ -70,7 +70,7 @@ class Turn:
     """The builder, stopped at the first split that has not been chosen. If none is, no `board`."""
 
     def __init__(self, data: Dataset, algorithm: Algorithm, forces: Sequence[Force]) -> None:
-        growth = Growth(data, replace(algorithm, forces=tuple(forces)))
+        growth = Growth.of(data, replace(algorithm, forces=tuple(forces)))
         splits = (step.node for step in growth.steps(Detail.NODE) if step.kind is Kind.SPLIT)
         node = next((node for node in splits if not node.forced), None)
         self.board = Scoreboards(growth.ranks).at(node) if node else None

@@ -53,7 +53,7 @@ def _clear(board: Scoreboard, algorithm: Algorithm) -> bool:
 
 
 def _suits(data: Dataset, algorithm: Algorithm) -> bool:
-    growth, splits = Growth(data, algorithm), 0
+    growth, splits = Growth.of(data, algorithm), 0
     boards = Scoreboards(growth.ranks)
     for step in growth.steps(Detail.NODE):
         if step.kind is Kind.LEAF and not _leads(step.node.voters.tally):
