@@ -1,40 +1,17 @@
 """Drawing, predicting and SHAP, each beside its peer. See docs/speed.md."""
 
 import shutil
-import time
 import warnings
-from collections.abc import Callable
 
 import dtreeviz
 import numpy as np
-import pandas as pd
 import pygraphviz
 import shap
-from sklearn.datasets import make_classification
 from sklearn.tree import DecisionTreeClassifier, export_graphviz
 from threadpoolctl import threadpool_limits
 
+from benchmarks._timing import report, seconds, table
 from dtree_core import fit
-
-
-def table(rows: int) -> tuple[pd.DataFrame, pd.Series]:
-    x, y = make_classification(rows, 20, n_informative=10, flip_y=0.05, random_state=0)
-    return pd.DataFrame(x).add_prefix("x"), pd.Series(y)
-
-
-def seconds(work: Callable[[], object], runs: int = 3) -> float:
-    times = []
-    for _ in range(runs):
-        started = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - started)
-    return min(times)
-
-
-def report(what: str, ours: float, theirs: float, target: float) -> None:
-    ratio = theirs / ours
-    verdict = "met" if ratio >= target else "MISSED"
-    print(f"{what}: {ours:.3f} s, {theirs:.3f} s, {ratio:.2f}x (target {target}x: {verdict})")
 
 
 def drawing() -> None:

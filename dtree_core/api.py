@@ -1,13 +1,16 @@
 """The Python interface: `read_table`, `steps` and `fit`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields
-from functools import cached_property
+from functools import cached_property, partial
 from inspect import signature
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from dtree_core.analysis import exercises
+from dtree_core.analysis.course import Course
+from dtree_core.analysis.ensembles import planned
 from dtree_core.analysis.fitted import Fitted
 from dtree_core.analysis.learning import Learning, Study
 from dtree_core.data import reader, toys
@@ -16,8 +19,10 @@ from dtree_core.data.notes import Refusal
 from dtree_core.data.prepare import prepare
 from dtree_core.data.table import Table
 from dtree_core.explain.records import record
+from dtree_core.explain.rounds import RoundStory
 from dtree_core.explain.story import Narrator
 from dtree_core.explain.text import step_text
+from dtree_core.explain.words import Words
 from dtree_core.model import Model, in_words
 from dtree_core.trees import steps as engine
 from dtree_core.trees.options import Options
@@ -82,13 +87,19 @@ def exercise(number: int | str, *, lang: str = "en") -> Table:
 class Step:
     """One step of growth. It prints as its worked solution, and `to_dict`'s keys are attributes."""
 
-    def __init__(self, step: engine.Step, narrator: Narrator) -> None:
-        self._step, self._narrator = step, narrator
-        self.step, self.kind, self.node = step.number, str(step.kind), step.node.id
+    def __init__(
+        self,
+        step: int,
+        kind: str,
+        node: int,
+        record: Callable[[], dict[str, Any]],
+        text: Callable[[], str],
+    ) -> None:
+        self.step, self.kind, self.node, self._make, self._text = step, kind, node, record, text
 
     @cached_property
     def _record(self) -> dict[str, Any]:
-        return record(self._step, self._narrator)
+        return self._make()
 
     def to_dict(self) -> dict[str, Any]:
         return dict(self._record)
@@ -99,10 +110,23 @@ class Step:
         return self._record[name]
 
     def __str__(self) -> str:
-        return step_text(self._step, self._narrator.tell(self._step), self._narrator.words)
+        return self._text()
 
     def __repr__(self) -> str:
         return f"Step({self._record})"
+
+
+def _of_tree(step: engine.Step, narrator: Narrator) -> Step:
+    def text() -> str:
+        return step_text(step, narrator.tell(step), narrator.words)
+
+    return Step(step.number, str(step.kind), step.node.id, partial(record, step, narrator), text)
+
+
+def _of_ensemble(course: Course, words: Words) -> Iterator[Step]:
+    told = RoundStory(course, words)
+    for n, _ in enumerate(chain([()], course.steps())):
+        yield Step(n, told.kind(n), 0, partial(told.record, n), partial(told.text, n))
 
 
 def steps(
@@ -112,6 +136,9 @@ def steps(
     with in_words(lang) as words:
         _choose("detail", detail, DETAILS)
         _, data, settings = _problem(table, lang, options)
+        if settings.ensemble:
+            yield from _of_ensemble(Course(data, *planned(settings, data)), words)
+            return
         algorithm = settings.resolve(data)
         learning = Learning(Study(data, algorithm), algorithm)
         narrator = Narrator(learning, learning.study.boards, words)
@@ -122,14 +149,18 @@ def steps(
                 learning.check_forces()
             if detail == "threshold" and step.candidate is not None:
                 for part in range(narrator.boards.at(step.node).n_parts(step.candidate)):
-                    yield Step(step._replace(part=part), narrator)
-            yield Step(step, narrator)
+                    yield _of_tree(step._replace(part=part), narrator)
+            yield _of_tree(step, narrator)
 
 
 def fit(table: Source | Dataset, *, lang: str = "en", **options: Any) -> Model:
-    """Grow a whole tree. The options are those of `dtree fit`."""
+    """Grow a whole tree, or an ensemble. The options are those of `dtree fit`."""
     with in_words(lang):
         read, data, settings = _problem(table, lang, options)
+        if settings.ensemble:
+            return Model(
+                Fitted.of_many(Course(data, *planned(settings, data)), settings, read), lang
+            )
         algorithm = settings.resolve(data)
         learning = Learning(Study(data, algorithm, look_ahead=True), algorithm)
         tree = learning.finish()

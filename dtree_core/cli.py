@@ -105,6 +105,14 @@ growing_options = _options(
     click.option("--gaps", metavar="keep|drop|fill", help="What to do with gaps before growing."),
     click.option("--class-weight", metavar="balanced|CLASS=W,…", help="Weigh the classes."),
     click.option("--quantiles", type=int, help="Try thresholds only at a node's N-quantiles."),
+    click.option("--splits", metavar="crisp|fuzzy|oblique", help="How to split numbers."),
+    click.option("--overlap", type=float, help="Of fuzzy sets, from 0 to 1. Default: 0.5."),
+    click.option("--sets", metavar="COLUMN=A,B,C,D;…", help="The corners of fuzzy sets."),
+    click.option("--ensemble", metavar="forest|boosting", help="Learn many trees."),
+    click.option("--trees", type=int, help="Of a forest, or rounds of boosting. Default: 100."),
+    click.option("--max-features", type=int, help="Columns offered at each node of a forest."),
+    click.option("--learning-rate", type=float, help="Of boosting. Default: 0.1."),
+    click.option("--member", type=int, help="Grow just this tree of a forest, from 1."),
     click.option("--order", metavar="depth|level", help="Which node is opened next."),
     click.option("--force", multiple=True, metavar="[PATH:]COLUMN[@CUT]", help="Choose a split."),
     click.option("--max-depth", type=int, help="The root has depth 0."),
@@ -268,7 +276,7 @@ def fit(
         return
     with warnings.catch_warnings(action="ignore"):  # this table's notes are already printed
         predictions = model.predict(read).tolist()
-    root = split_record(model.tree.root.split, Names(model.tree, words))
+    root = split_record(model.fitted.tree.root.split, Names(model.fitted.tree, words))
     sizes = {"nodes": model.n_nodes, "leaves": model.n_leaves, "depth": model.depth}
     pruning = {"ccp_alpha": model.ccp_alpha, "scores": model.scores}
     click.echo(_json(sizes | {"root": root} | pruning | {"predictions": predictions}))

@@ -87,7 +87,7 @@ class _DTree(BaseEstimator):  # type: ignore[misc]
 
     def _values(self, X: Any) -> Floats:
         check_is_fitted(self)
-        return self.model_.tree.predict(self.model_.fitted.features(self._table(X, reset=False)))
+        return self.model_.fitted.predict(self.model_.fitted.features(self._table(X, reset=False)))
 
     @property
     def feature_importances_(self) -> Floats:
@@ -106,7 +106,7 @@ class DTreeClassifier(ClassifierMixin, _DTree):  # type: ignore[misc]
 
     def predict(self, X: Any) -> NDArray[Any]:
         values = self._values(X)
-        return np.asarray(self.classes_[self.model_.tree.majority(values)])
+        return np.asarray(self.classes_[self.model_.fitted.tree.majority(values)])
 
 
 class DTreeRegressor(RegressorMixin, _DTree):  # type: ignore[misc]

@@ -1,9 +1,10 @@
-"""A finished tree in Python: predict with it, question it, and take it away."""
+"""A finished tree, or ensemble, in Python: predict with it, question it, and take it away."""
 
 import os
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from dtree_core.analysis import drift, quality
 from dtree_core.analysis.effects import importance
 from dtree_core.analysis.fitted import Fitted
 from dtree_core.analysis.rules import smallest_flip
-from dtree_core.analysis.scores import mean_loss, score
+from dtree_core.analysis.scores import losses, score
 from dtree_core.analysis.shapley import shap_values
 from dtree_core.data.dataset import Column, Dataset, Floats
 from dtree_core.data.notes import Note, Refusal
@@ -23,10 +24,13 @@ from dtree_core.data.reader import Readable, read_table
 from dtree_core.data.table import Table
 from dtree_core.explain import rules
 from dtree_core.explain.names import Names
+from dtree_core.explain.rounds import ensemble_lines
 from dtree_core.explain.text import tree_lines
 from dtree_core.explain.words import LANGUAGES, Words
 from dtree_core.export import files, saved
 from dtree_core.export.pictures import MOST_NODES
+from dtree_core.trees.options import Options
+from dtree_core.trees.tree import Tree
 
 Row = Mapping[str, object]
 
@@ -48,36 +52,65 @@ class Model:
     """It prints as an outline, and shows itself as a picture in a notebook."""
 
     def __init__(self, fitted: Fitted, lang: str = "en") -> None:
-        self.fitted, self.tree, self.lang = fitted, fitted.tree, lang
-        self._names = Names(self.tree, Words(lang))
-        self.classes = tuple(self.tree.data.classes[label] for label in self.tree.class_order)
-        self.columns = tuple(column.name for column in self.tree.data.features)
-        self.notes = list(map(self._names.words.note, self.tree.data.notes))  # on the reading
+        self.fitted, self.lang, self._words = fitted, lang, Words(lang)
+        self._base = base = fitted.tree
+        self.classes = tuple(base.data.classes[label] for label in base.class_order)
+        self.columns = tuple(column.name for column in base.data.features)
+        self.notes = list(map(self._words.note, base.data.notes))  # on the reading
+
+    @property
+    def tree(self) -> Tree:
+        with in_words(self.lang):
+            if self.fitted.ensemble:
+                raise Refusal("no_view.one_tree")
+        return self._base
+
+    @property
+    def trees(self) -> list["Model"]:
+        """Of an ensemble, each tree by itself. Boosting's predict what they add to a sum."""
+        if not (ensemble := self.fitted.ensemble):
+            return [self]
+        options, template = Options(), self.fitted.template
+        return [
+            Model(Fitted(tree, options, replace(template, target=tree.data.target)), self.lang)
+            for trees in ensemble.rounds
+            for tree in trees
+        ]
+
+    @property
+    def _names(self) -> Names:
+        return Names(self.tree, self._words)
 
     @property
     def n_leaves(self) -> int:
-        return len(self.tree.leaves())
+        return sum(len(each.tree.leaves()) for each in self.trees)
 
     @property
     def n_nodes(self) -> int:
-        return sum(1 for _ in self.tree.root.walk())
+        return sum(1 for each in self.trees for _ in each.tree.root.walk())
 
     @property
     def depth(self) -> int:
-        return max(leaf.depth for leaf in self.tree.leaves())
+        return max(leaf.depth for each in self.trees for leaf in each.tree.leaves())
 
     @property
     def ccp_alpha(self) -> float | None:
         """The α that it was pruned at: as given, or as cross-validation chose it."""
         chosen = saved.chosen_alpha(self.fitted)
-        return self.tree.algorithm.pruning.alpha if chosen is None else chosen
+        return self._base.algorithm.pruning.alpha if chosen is None else chosen
 
     @property
     def scores(self) -> dict[str, float]:
         """Accuracy, or root mean squared error, on the training rows and any that are held out."""
-        roles = self.fitted.roles and self.fitted.roles | {"training": self.tree.data}
+        roles = self.fitted.roles and self.fitted.roles | {"training": self._base.data}
         return {
-            role: float(score(mean_loss(self.tree, rows), bool(self.classes)))
+            role: float(
+                score(
+                    losses(self._base, self.fitted.predict(rows.features), rows).sum()
+                    / rows.weight,
+                    bool(self.classes),
+                )
+            )
             for role, rows in roles.items()
         }
 
@@ -93,7 +126,7 @@ class Model:
                 notes,
             )
         for note in dict.fromkeys(
-            words.note(note) for note in notes if note not in self.tree.data.notes
+            words.note(note) for note in notes if note not in self._base.data.notes
         ):
             warnings.warn(note, stacklevel=5)
 
@@ -104,22 +137,22 @@ class Model:
     def _labelled(self, source: Readable) -> Dataset:
         with self._reading(source) as (table, notes):
             if not (data := self.fitted.labelled(table, notes)):
-                raise Refusal("refusal.no_target", column=self.tree.data.target.name)
+                raise Refusal("refusal.no_target", column=self._base.data.target.name)
             return data
 
     def predict(self, table: Readable | Row) -> NDArray[Any]:
         """For each row, its class as shown in the table, or its number."""
-        values = self.tree.predict(self._features(table))
+        values = self.fitted.predict(self._features(table))
         if not self.classes:
             return values[:, 0]
-        return np.array(self.tree.data.classes, object)[self.tree.majority(values)]
+        return np.array(self._base.data.classes, object)[self._base.majority(values)]
 
     def predict_proba(self, table: Readable | Row) -> Floats:
         """For each row, the probability of each of `classes`."""
         with in_words(self.lang):
             if not self.classes:
-                raise Refusal("option.no_probabilities", target=self.tree.data.target.name)
-        return self.tree.predict(self._features(table))[:, self.tree.class_order]
+                raise Refusal("option.no_probabilities", target=self._base.data.target.name)
+        return self.fitted.predict(self._features(table))[:, self._base.class_order]
 
     def _first(self, row: Readable | Row) -> list[Column]:
         return [column.take(np.arange(1)) for column in self._features(row)]
@@ -133,7 +166,8 @@ class Model:
 
     def flip(self, row: Readable | Row) -> dict[str, object]:
         """New values for the fewest columns that change a row's prediction; none if none do."""
-        found, changes = smallest_flip(self.tree, self._first(row)), dict[str, object]()
+        with in_words(self.lang):
+            found, changes = smallest_flip(self.tree, self._first(row)), dict[str, object]()
         for place, _, _, value in found.changes if found else ():
             column = self.fitted.template.features[place]
             changes[column.name] = column.labels[int(value)] if column.labels else value
@@ -145,7 +179,8 @@ class Model:
 
     def importance(self) -> dict[str, float]:
         """Each column's share of the impurity that this tree's splits remove."""
-        return dict(zip(self.columns, importance(self.tree).tolist(), strict=True))
+        with in_words(self.lang):
+            return dict(zip(self.columns, importance(self.tree).tolist(), strict=True))
 
     def permutation_importance(self, table: Readable, seed: int = 0) -> dict[str, float]:
         """How much the error rate, or mean squared error, rises when a column is shuffled."""
@@ -155,20 +190,23 @@ class Model:
 
     def shap(self, table: Readable | Row) -> tuple[Floats, Floats]:
         """SHAP values [row, column, class], and their base. Regression has no class axis."""
-        values, base = shap_values(self.tree, self._features(table), self.tree.class_order.tolist())
+        with in_words(self.lang):
+            values, base = shap_values(
+                self.tree, self._features(table), self.tree.class_order.tolist()
+            )
         return (values, base) if self.classes else (values[..., 0], base[0])
 
     def evaluate(
         self, table: Readable, positive: str | None = None, threshold: float | None = None
     ) -> dict[str, Any]:
         """Scores on a table's rows. `positive` is called from a probability of `threshold` up."""
-        data, classes = self._labelled(table), self.tree.data.classes
+        data, classes = self._labelled(table), self._base.data.classes
         with in_words(self.lang):
             if (positive is not None or threshold is not None) and positive not in classes:
                 raise Refusal("option.choice", name="positive", value=positive, known=classes)
         place = 0 if positive is None else classes.index(positive)
         judged = quality.Judgement(
-            self.tree, data, self.tree.predict(data.features), place, threshold
+            self._base, data, self.fitted.predict(data.features), place, threshold
         )
         result: dict[str, Any] = {"rows": len(data), **judged.scores()}
         if not classes:
@@ -232,10 +270,13 @@ class Model:
             files.write(path, saved.dumps(self.fitted, with_table).encode())
 
     def __str__(self) -> str:
-        return "\n".join(tree_lines(self.tree, self.fitted.learning, self._names.words))
+        if ensemble := self.fitted.ensemble:
+            return "\n".join(ensemble_lines(ensemble, self.fitted.roles, self._words))
+        return "\n".join(tree_lines(self.tree, self.fitted.learning, self._words))
 
     def _repr_svg_(self) -> str | None:
-        return self.export("svg").decode() if self.n_nodes <= MOST_NODES else None
+        drawn = not self.fitted.ensemble and self.n_nodes <= MOST_NODES
+        return self.export("svg").decode() if drawn else None
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Scikit-learn's tools copy models between processes. They travel as the saved format."""

@@ -9,7 +9,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("page", ["reference.md", "use.md"])
+@pytest.mark.parametrize("page", ["reference.md", "use.md", "beyond.md"])
 def test_the_python_examples_run(page):
     examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)
     assert examples

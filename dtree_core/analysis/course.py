@@ -1,13 +1,14 @@
 """An ensemble learned round by round, with its losses along the way; and beside a plain tree."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from dtree_core.analysis.cross_validation import Curve, Progress, cross_validate
-from dtree_core.analysis.ensembles import Plan, Round, begin, learn
+from dtree_core.analysis.ensembles import Ensemble, Plan, Round, begin
 from dtree_core.analysis.holdout import split_rows, weighed_like
+from dtree_core.analysis.learning import collector_paused
 from dtree_core.analysis.quality import regrow
 from dtree_core.analysis.scores import losses
 from dtree_core.data.dataset import Column, Dataset, Floats, Ints
@@ -40,8 +41,19 @@ class Course:
             for role, rows in zip(("validation", "test"), held, strict=True)
             if rows
         }
-        self.curves: dict[str, list[float]] = {}
         self.judged = [0]  # how many rows have been out of some bag
+        self.curves = {"out_of_bag": [np.nan]}
+        if plan.kind == "boosting":
+            self._sums = {
+                role: np.tile(self.ensemble.start, (len(x), 1)) for role, x in self.roles.items()
+            }
+            self.curves = {role: [self._loss(role)] for role in self.roles}
+
+    def finish(self) -> Ensemble:
+        """With nobody watching, and so with no curves."""
+        with collector_paused():
+            deque(self._rounds, maxlen=0)
+        return self.ensemble
 
     def steps(self) -> Iterator[Round]:
         return self._forest() if self.ensemble.plan.kind == "forest" else self._boosting()
@@ -50,7 +62,7 @@ class Course:
         """A row is judged by the trees that did not draw it."""
         base, data = self.ensemble.base, self.ensemble.base.data
         votes, n_votes = np.zeros((len(data), len(data.classes) or 1)), np.zeros(len(data))
-        curve = self.curves["out_of_bag"] = [np.nan]
+        curve = self.curves["out_of_bag"]
         for (tree,) in self._rounds:
             if len(out := np.flatnonzero(draws(tree) == 0)):
                 votes[out] += tree.predict([column.take(out) for column in data.features])
@@ -64,30 +76,28 @@ class Course:
 
     def _boosting(self) -> Iterator[Round]:
         ensemble = self.ensemble
-        sums = {role: np.tile(ensemble.start, (len(x), 1)) for role, x in self.roles.items()}
-        self.curves = {
-            role: [_loss(ensemble.link(sums[role]), x)] for role, x in self.roles.items()
-        }
         for trees in self._rounds:
             for role, rows in self.roles.items():
-                sums[role] += ensemble.plan.learning_rate * ensemble.said(trees, rows.features)
-                self.curves[role].append(_loss(ensemble.link(sums[role]), rows))
+                self._sums[role] += ensemble.plan.learning_rate * ensemble.said(
+                    trees, rows.features
+                )
+                self.curves[role].append(self._loss(role))
             yield trees
 
-
-def _loss(predicted: Floats, data: Dataset) -> float:
-    y = data.target.values
-    if not data.classes:
-        return float(np.average((predicted[:, 0] - y) ** 2, weights=data.weights))
-    right = predicted[np.arange(len(y)), y.astype(np.intp)]
-    return float(np.average(-np.log(right + TINY), weights=data.weights))
+    def _loss(self, role: str) -> float:
+        data, predicted = self.roles[role], self.ensemble.link(self._sums[role])
+        y = data.target.values
+        if not data.classes:
+            return float(np.average((predicted[:, 0] - y) ** 2, weights=data.weights))
+        right = predicted[np.arange(len(y)), y.astype(np.intp)]
+        return float(np.average(-np.log(right + TINY), weights=data.weights))
 
 
 def learner(data: Dataset, algorithm: Algorithm, plan: Plan | None) -> tuple[Tree, Predict]:
     """One tree or many: something that knows the classes, and the predictions."""
     if not plan:
         return (tree := regrow(data, algorithm)), tree.predict
-    ensemble = learn(data, replace(algorithm, forces=()), plan)
+    ensemble = Course(data, algorithm, plan).finish()
     return ensemble.base, ensemble.predict
 
 

@@ -5,17 +5,19 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
-from dtree_core.analysis.learning import collector_paused
 from dtree_core.data.dataset import Column, Dataset, Floats
-from dtree_core.trees.algorithm import Algorithm, Bag, Limits
+from dtree_core.data.notes import Refusal
+from dtree_core.trees.algorithm import Algorithm, Bag, Limits, Pruning
 from dtree_core.trees.builder import Growth
 from dtree_core.trees.criteria import CRITERIA
 from dtree_core.trees.decide import Decider
 from dtree_core.trees.lanes import Ranks
-from dtree_core.trees.preparation import prepare_rows
+from dtree_core.trees.options import PRUNING, Options
+from dtree_core.trees.preparation import bagged, prepare_rows
 from dtree_core.trees.rows import Rows
 from dtree_core.trees.tree import Tree
 
@@ -33,6 +35,28 @@ class Plan:
     trees: int = 100
     learning_rate: float = 0.1
     max_features: int | None = None
+
+
+_FOREIGN = {"like", "force", "cp", "member", "order", *PRUNING} - {"seed", "test", "test_rows"}
+_FOREIGN_TO = {
+    "forest": _FOREIGN | {"learning_rate"},
+    "boosting": (_FOREIGN | {"max_features", "criterion", "purity"})
+    - {"validation", "validation_rows"},
+}
+
+
+def planned(options: Options, data: Dataset) -> tuple[Algorithm, Plan]:
+    """What grows each tree, and how the trees are put together."""
+    assert options.ensemble
+    given = options.given()
+    if foreign := sorted(given.keys() & _FOREIGN_TO[options.ensemble]):
+        raise Refusal("option.not_for", name=foreign[0], ensemble=options.ensemble)
+    own = {
+        name: given[name] for name in ("trees", "learning_rate", "max_features") if name in given
+    }
+    alone: dict[str, Any] = dict.fromkeys(["ensemble", *own])
+    algorithm = replace(replace(options, **alone).resolve(data), pruning=Pruning())
+    return algorithm, Plan(options.ensemble, **own)
 
 
 @dataclass(eq=False)
@@ -96,13 +120,6 @@ def begin(data: Dataset, algorithm: Algorithm, plan: Plan) -> tuple[Ensemble, It
     return ensemble, steps()
 
 
-def learn(data: Dataset, algorithm: Algorithm, plan: Plan) -> Ensemble:
-    with collector_paused():
-        ensemble, steps = begin(data, algorithm, plan)
-        deque(steps, maxlen=0)
-    return ensemble
-
-
 def _for(ranks: Ranks, data: Dataset, algorithm: Algorithm) -> Ranks:
     """The columns are sorted once for all the trees."""
     own = copy(ranks)
@@ -113,6 +130,11 @@ def _for(ranks: Ranks, data: Dataset, algorithm: Algorithm) -> Ranks:
 def _forest(ranks: Ranks, plan: Plan) -> Iterator[Round]:
     """Breiman (2001). The first tree is grown alone, so that it can be shown at once."""
     members = [member(ranks.algorithm, plan, number + 1) for number in range(plan.trees)]
+    if ranks.sets:  # each tree places its fuzzy sets on its own sample
+        for algorithm in members:
+            own = Decider(Ranks(bagged(ranks.data, algorithm), algorithm), True)
+            yield (Growth(own, own.roots[0]).finish(),)
+        return
     size = math.ceil(TOGETHER / len(ranks.data))
     for group in [members[:1], *(members[i : i + size] for i in range(1, plan.trees, size))]:
         bags = [each.bag for each in group if each.bag]

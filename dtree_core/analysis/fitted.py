@@ -1,12 +1,15 @@
 """A finished tree, with all that is known of how it was made."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from dtree_core.analysis.course import Course
+from dtree_core.analysis.ensembles import Ensemble, planned
 from dtree_core.analysis.holdout import split_rows, weighed_like
 from dtree_core.analysis.learning import Learning
-from dtree_core.data.dataset import Column, Dataset
+from dtree_core.data.dataset import Column, Dataset, Floats
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.prepare import encode, prepare
 from dtree_core.data.reader import Spelling
@@ -28,6 +31,7 @@ class Fitted:
     learning: Learning | None = None
     roles: dict[str, Dataset] = field(default_factory=dict)  # raw rows, by what they were for
     alpha: float | None = None  # that cross-validation chose, as a saved file records it
+    ensemble: Ensemble | None = None  # if there are many trees, `tree` is only their common root
 
     @classmethod
     def of(cls, learning: Learning, options: Options, table: Table | None, tree: Tree) -> "Fitted":
@@ -36,6 +40,12 @@ class Fitted:
         roles = study.roles | {"training": study.training}
         template = study.training.take(np.zeros(0, np.intp))
         return cls(tree, options, template, table, learning, roles)
+
+    @classmethod
+    def of_many(cls, course: Course, options: Options, table: Table | None) -> "Fitted":
+        ensemble, template = course.finish(), course.training.take(np.zeros(0, np.intp))
+        roles = course.roles | {"training": course.training}
+        return cls(ensemble.base, options, template, table, roles=roles, ensemble=ensemble)
 
     def with_table(self, table: Table) -> "Fitted":
         """A saved tree, with the rows of the table that was saved beside it."""
@@ -55,7 +65,7 @@ class Fitted:
         found = (*data.features, data.target)
         if [(c.name, c.labels) for c in found] != [(c.name, c.labels) for c in columns]:
             raise Refusal("saved.damaged")
-        algorithm = self.options.resolve(data)
+        algorithm = planned(self.options, data)[0] if self.ensemble else self.options.resolve(data)
         training, *held = split_rows(data, algorithm.holdout)
         rows = prepare_rows(training, algorithm)
         if not np.isclose(rows.weight, self.tree.root.weight, rtol=1e-9):
@@ -67,6 +77,9 @@ class Fitted:
             if part
         }
         return replace(self, tree=Tree(rows, algorithm, self.tree.root), table=table, roles=roles)
+
+    def predict(self, features: Sequence[Column]) -> Floats:
+        return (self.ensemble or self.tree).predict(features)
 
     def spelled(self, table: Table) -> Table:
         """A new table, whose cells are taken to mean what the training table's did."""

@@ -1,14 +1,29 @@
 """A forest's trees and boosting's rounds, in words and as plain values."""
 
 import math
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from dtree_core.analysis.course import Course, draws
+from dtree_core.analysis.ensembles import Ensemble
+from dtree_core.data.dataset import Dataset
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.explain.story import Story
-from dtree_core.explain.summary import size
+from dtree_core.explain.summary import describe, preparation, scored, size
 from dtree_core.explain.words import Words
+
+
+def ensemble_lines(ensemble: Ensemble, roles: Mapping[str, Dataset], words: Words) -> Iterator[str]:
+    plan, names = ensemble.plan, Names(ensemble.base, words)
+    leaves = sum(len(tree.leaves()) for trees in ensemble.rounds for tree in trees)
+    parts = words(f"beyond.{plan.kind}", n=plan.trees), words("rounds.leaves", n=leaves)
+    yield " · ".join([*parts, describe(ensemble.rounds[0][0], words)])
+    yield from preparation(names)
+    for role, rows in roles.items():
+        yield scored(names, rows, role, ensemble.predict(rows.features))
+    if len(roles) == 1:
+        yield words("done.unseen")
 
 
 class RoundStory:
@@ -74,10 +89,17 @@ class RoundStory:
         key = "boosting.begin_odds" if len(classes) == 2 else "boosting.begin_shares"
         return words(key, label=classes[-1]), [loss, words("boosting.newton")]
 
+    def kind(self, step: int) -> str:
+        return "start" if not step else "tree" if self.plan.kind == "forest" else "round"
+
     def record(self, step: int) -> dict[str, Any]:
         trees = self.ensemble.rounds[step - 1] if step else ()
-        kind = "start" if not step else "tree" if self.plan.kind == "forest" else "round"
-        fields = {"step": step, "kind": kind, "node": 0, "leaves": [len(t.leaves()) for t in trees]}
+        fields = {
+            "step": step,
+            "kind": self.kind(step),
+            "node": 0,
+            "leaves": [len(t.leaves()) for t in trees],
+        }
         curves = {role: curve[step] for role, curve in self.course.curves.items()}
         return fields | {"losses": {role: x for role, x in curves.items() if not math.isnan(x)}}
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from dtree_core.analysis.learning import Learning
-from dtree_core.analysis.scores import mean_loss, score
-from dtree_core.data.dataset import Dataset
+from dtree_core.analysis.scores import losses, score
+from dtree_core.data.dataset import Dataset, Floats
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.explain.words import Words
@@ -66,9 +66,10 @@ def preparation(names: Names) -> list[str]:
     return said
 
 
-def scored(names: Names, data: Dataset, rows: str) -> str:
-    """How the tree does on some rows, which the sentence names."""
-    loss, words = mean_loss(names.tree, data), names.words
+def scored(names: Names, data: Dataset, rows: str, predicted: Floats | None = None) -> str:
+    """How the tree does on some rows, which the sentence names; or how some predictions do."""
+    predicted = names.tree.predict(data.features) if predicted is None else predicted
+    loss, words = float(losses(names.tree, predicted, data).sum()) / data.weight, names.words
     result = float(score(loss, bool(data.classes)))
     facts = {"n": len(data), "rows": words(f"role.{rows}")}
     if not data.classes:

@@ -54,6 +54,8 @@ def export(
 ) -> bytes:
     if format not in (known := [*FORMATS, *STEPPED]):
         raise Refusal("option.choice", name="format", value=format, known=known)
+    if fitted.ensemble:
+        raise Refusal("no_view.one_tree")
     if blanks and format not in (known := ["worksheet", "markdown"]):
         raise Refusal("home.no_effect", option="blanks", format=format, known=known)
     if format in STEPPED:
@@ -76,7 +78,7 @@ def export(
 def predictions(fitted: Fitted, table: Table, notes: list[Note] | None = None) -> Table:
     """A row for each of the table's: the prediction, and then each class's probability."""
     tree, classes = fitted.tree, fitted.tree.data.classes
-    values = tree.predict(fitted.features(table, notes))
+    values = fitted.predict(fitted.features(table, notes))
     if not classes:
         return Table((Field("prediction", values[:, 0]),), table.lines)
     fields = [Field("prediction", pa.array(classes).take(tree.majority(values)))]

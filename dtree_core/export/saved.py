@@ -9,6 +9,7 @@ from typing import Any, get_args
 import numpy as np
 import pyarrow as pa
 
+from dtree_core.analysis.ensembles import Ensemble, Plan, planned
 from dtree_core.analysis.fitted import Fitted
 from dtree_core.data.dataset import Column, Dataset, Recipe, Replay
 from dtree_core.data.notes import Refusal
@@ -18,6 +19,7 @@ from dtree_core.data.table import Field, Kind, Table
 from dtree_core.explain.summary import alpha_text
 from dtree_core.export.saved_nodes import check, place_in, read_nodes, write_nodes
 from dtree_core.trees.algorithm import Force
+from dtree_core.trees.criteria import CRITERIA
 from dtree_core.trees.options import Options
 from dtree_core.trees.spelling import read_sets, write_sets
 from dtree_core.trees.tree import Tree
@@ -140,6 +142,8 @@ def dumps(fitted: Fitted, with_table: bool = False) -> str:
         "chosen_alpha": chosen_alpha(fitted),
         "forced": [force._asdict() for force in tree.algorithm.forces],
         "nodes": write_nodes(tree.root),
+        "rounds": fitted.ensemble
+        and [[write_nodes(t.root) for t in trees] for trees in fitted.ensemble.rounds],
         "table": _write_table(fitted.table) if with_table and fitted.table else None,
     }
     return json.dumps(saved, ensure_ascii=False, allow_nan=False, default=lambda x: x.item()) + "\n"
@@ -157,6 +161,18 @@ def _read_force(fields: Json, data: Dataset) -> Force:
     elif cut is not None:
         cut = float(cut)
     return Force(tuple(map(operator.index, fields["path"])), column, cut)
+
+
+def _read_ensemble(rounds: list[list[list[Json]]], plan: Plan, base: Tree) -> Ensemble:
+    ensemble, data, algorithm = Ensemble(plan, base), base.data, base.algorithm
+    if plan.kind == "boosting":
+        data = replace(data, target=Column(data.target.name, _NO_ROWS))
+        algorithm = replace(algorithm, criterion=CRITERIA["squared-error"])
+    check(len(rounds) == plan.trees)
+    for trees in rounds:
+        check(len(trees) == (1 if plan.kind == "forest" else len(ensemble.start)))
+        ensemble.rounds.append(tuple(Tree(data, algorithm, read_nodes(x, data)) for x in trees))
+    return ensemble
 
 
 def _read(saved: Json) -> Fitted:
@@ -186,13 +202,16 @@ def _read(saved: Json) -> Fitted:
     }
     forces = tuple(_read_force(force, data) for force in saved["forced"])
     options = Options(**settings, force=forces or None)
-    algorithm = replace(
-        options, prune=options.method, validation_rows=None, test_rows=None, sets=None
-    ).resolve(template)
+    rowless = replace(options, validation_rows=None, test_rows=None, sets=None)
+    if options.ensemble:
+        algorithm, plan = planned(rowless, template)
+    else:
+        algorithm = replace(rowless, prune=options.method).resolve(template)
     algorithm = replace(algorithm, sets=read_sets(options.sets, data) if options.sets else ())
     tree = Tree(data, algorithm, read_nodes(saved["nodes"], data))
+    ensemble = _read_ensemble(saved["rounds"], plan, tree) if options.ensemble else None
     alpha = None if saved["chosen_alpha"] is None else float(saved["chosen_alpha"])
-    fitted = Fitted(tree, options, template, alpha=alpha)
+    fitted = Fitted(tree, options, template, alpha=alpha, ensemble=ensemble)
     return fitted if saved["table"] is None else fitted.with_table(_read_table(saved["table"]))
 
 

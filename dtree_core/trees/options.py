@@ -39,6 +39,7 @@ CHOICES: dict[str, Collection[str]] = {
     "categories": tuple(map(str, Categories)),
     "gaps": ("keep", "drop", "fill"),
     "splits": ("crisp", "fuzzy", "oblique"),
+    "ensemble": ("forest", "boosting"),
     "order": tuple(map(str, Order)),
     "prune": ("none", "pre", "reduced-error", "pessimistic", "cost-complexity"),
     "cost": ("impurity", "errors"),
@@ -57,6 +58,8 @@ RANGES = {
     "overlap": Range(0.0, 1.0),
     "member": Range(1, 2**31),
     "max_features": Range(1),
+    "trees": Range(1, 10_000),
+    "learning_rate": Range(0.0001, 1.0),
     "ccp_alpha": Range(0.0),
     "confidence": Range(0.001, 0.5),
     "validation": Range(0.01, 0.9),
@@ -76,6 +79,13 @@ _OWNERS = {
     "rule": ["cost-complexity"],
 }
 PRUNING = ("prune", *_OWNERS, "test", "test_rows", "folds", "seed")
+# The options of ensembles, which `analysis.ensembles.planned` takes for itself.
+_OF_MANY = {
+    "ensemble": "",
+    "trees": "forest",
+    "max_features": "forest",
+    "learning_rate": "boosting",
+}
 VALIDATION_SHARE = 0.3
 # What each program offers. The first is its default.
 _CRITERIA = {"weka": ["gain-ratio"], "sklearn": ["gini", "gain"], "rpart": ["gini", "gain"]}
@@ -96,6 +106,9 @@ class Options:
     splits: str | None = None
     overlap: float | None = None
     sets: str | Mapping[str, Sequence[float]] | None = None
+    ensemble: str | None = None
+    trees: int | None = None
+    learning_rate: float | None = None
     member: int | None = None
     max_features: int | None = None
     order: str | None = None
@@ -131,7 +144,7 @@ class Options:
                 whole = isinstance(least, int)
                 number = isinstance(value, Integral if whole else Real) and value < math.inf
                 if not (number and least <= value <= most):
-                    key = "whole" if whole else "number" if most == math.inf else "between"
+                    key = "between" if most < 2**31 else "whole" if whole else "number"
                     raise Refusal(f"option.{key}", name=name, value=value, least=least, most=most)
 
     def given(self) -> dict[str, Any]:
@@ -176,8 +189,8 @@ class Options:
                 raise Refusal("option.needs_classes", name=name, target=data.target.name)
             if name in ("overlap", "sets") and self.splits != "fuzzy":
                 raise Refusal("option.needs", name=name, other="splits fuzzy")
-        if self.max_features and not self.member:
-            raise Refusal("option.needs", name="max_features", other="ensemble forest")
+            if name in _OF_MANY and not (name == "max_features" and self.member):
+                raise Refusal("option.needs", name=name, other=f"ensemble {_OF_MANY[name]}")
         own = base.criterion.name if data.classes else "squared-error"
         forces = [self.force] if isinstance(self.force, str) else self.force or ()
         return replace(

@@ -41,9 +41,14 @@ def prepare_rows(data: Dataset, algorithm: Algorithm) -> Dataset:
         typed = algorithm.class_weight
         weights = (balanced if isinstance(typed, str) else np.array(typed))[y]
         data = replace(data, weights=weights if data.weights is None else weights * data.weights)
-    if algorithm.bag:
-        return data.take(np.arange(len(data)).repeat(bootstrap(len(data), algorithm.bag)))
-    return data
+    return bagged(data, algorithm)
+
+
+def bagged(data: Dataset, algorithm: Algorithm) -> Dataset:
+    """The bootstrap sample, if it is a forest's tree."""
+    if not algorithm.bag:
+        return data
+    return data.take(np.arange(len(data)).repeat(bootstrap(len(data), algorithm.bag)))
 
 
 def _typical(column: Column) -> float:

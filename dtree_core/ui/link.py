@@ -15,7 +15,8 @@ from dtree_core.trees.spelling import write_force
 from dtree_core.ui.source import USES, Source, Use
 from dtree_core.ui.visit import SCREENS, Visit
 
-_OPTIONS = [field.name for field in fields(Options)]
+_OF_BEYOND = ("ensemble", "trees", "learning_rate")
+_OPTIONS = [field.name for field in fields(Options) if field.name not in _OF_BEYOND]
 _SOURCE = ["data", "target", "task", "weight", "columns", "use"]
 _PARTS = [
     "lang",

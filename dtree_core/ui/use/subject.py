@@ -54,6 +54,8 @@ class Subject:
 def _open(me: Visit, name: str, content: bytes) -> None:
     """A file with its table also restores the table and the settings, for Grow and Prune."""
     fitted = saved.loads(content)
+    if fitted.ensemble:
+        raise Refusal("no_view.ensemble_file")
     if fitted.table:
         me.use(Source.of(name, fitted.table, fitted.template))
         me.options = fitted.options

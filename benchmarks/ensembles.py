@@ -1,0 +1,25 @@
+"""A hundred trees, beside scikit-learn's on one thread. See docs/speed.md."""
+
+from functools import partial
+
+from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier
+from threadpoolctl import threadpool_limits
+
+from benchmarks._timing import report, seconds, table
+from dtree_core import fit
+
+PEERS = {"forest": RandomForestClassifier, "boosting": GradientBoostingClassifier}
+
+if __name__ == "__main__":
+    print("Ours, theirs, and how many times as fast. One thread; the least of three runs.")
+    with threadpool_limits(1):
+        for rows, columns, target in ((1_000, 10, 0), (10_000, 20, 0.5)):
+            x, y = table(rows, columns)
+            for kind, peer in PEERS.items():
+                ours = seconds(partial(fit, x.assign(y=y), ensemble=kind))
+                report(
+                    f"{kind}, {rows:,} × {columns}",
+                    ours,
+                    seconds(partial(peer().fit, x, y)),
+                    target,
+                )

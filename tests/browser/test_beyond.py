@@ -1,0 +1,64 @@
+"""Fuzzy and oblique trees, forests and boosting."""
+
+import re
+
+from playwright.sync_api import expect
+
+from dtree_core import fit
+
+
+def test_a_fuzzy_set_is_redrawn_on_its_plot_and_the_tree_is_stepped_on_grow(visit):
+    me = visit("/beyond?data=iris")
+    expect(me.page.get_by_text("Cross-validated accuracy")).to_have_count(2)
+    corners = me.page.get_by_role("textbox", name="Corners")
+    corners.fill("2, 3, 4.5, 5.5")
+    corners.press("Enter")
+    me.wait_for_link("sets=3%3D2.0%2C3.0%2C4.5%2C5.5")
+    me.page.wait_for_timeout(1500)  # for the new plot to take the old one's place
+    box = me.page.locator(".st-key-sets .nsewdrag").bounding_box()
+    me.page.mouse.move(box["x"] + 0.7 * box["width"], box["y"] + 50)
+    me.page.mouse.down()
+    me.page.mouse.move(box["x"] + 0.9 * box["width"], box["y"] + 50, steps=5)
+    me.page.mouse.up()
+    expect(corners).to_have_value(re.compile(r"2, 3, 5\.\d+, 6\.\d+"))
+    me.button("Step through it").click()
+    me.at(0)
+    me.press("ArrowRight", 3)
+    expect(me(".shape")).to_contain_text("middle")
+    expect(me(".remark")).to_contain_text("lie between two sets")
+
+
+def test_a_table_without_numbers_offers_a_diagonal_which_one_line_cuts(visit):
+    me = visit("/?data=play_tennis")
+    me.page.get_by_role("link", name="Beyond").click()
+    me.switch("Oblique")
+    me.button("Try it on “Diagonal").click()
+    expect(me.page.get_by_text("At the root, a line wins")).to_be_visible()
+    me.button("Step through it").click()
+    me.at(0)
+    me.press("ArrowRight", 3)
+    expect(me(".board .current")).to_contain_text("·x")
+    expect(me(".shape .cut")).to_be_attached()
+
+
+def test_a_forests_tree_opens_on_grow(visit):
+    me = visit("/beyond?data=iris&view=forest")
+    me.at(1)
+    me.press("ArrowRight", 2)
+    expect(me(".where")).to_have_text("Tree 3 of 100")
+    me.button("Open tree 3 on Grow").click()
+    me.wait_for_link("member=3")
+    me.at(0)
+    me.press("End")
+    expect(me(".headline")).to_contain_text(f"{fit('iris', member=3).n_leaves} leaves")
+
+
+def test_boosting_starts_at_the_mean_and_adds_a_tenth_of_each_tree(visit):
+    me = visit("/beyond?data=regression_10&view=boosting&lang=zh")
+    me.at(1)
+    was, rate, said, now = (
+        float(x.strip("()").replace("−", "-")) for x in me("mn").all_text_contents()
+    )
+    assert (rate, round(was + rate * said, 3)) == (0.1, now)
+    me.press("ArrowLeft")
+    expect(me(".headline")).to_contain_text(f"均值 {was:.3f}")
