@@ -64,18 +64,17 @@ def _narrowed(tree: Tree, conditions: Conditions, split: Split, branch: int) -> 
     return conditions | {split.column: new}
 
 
-def rule(tree: Tree, node: Node) -> tuple[Conditions, list[Node]]:
-    """The conditions that merge; and the nodes under fuzzy and oblique splits, which do not."""
+def merges(split: Split | None) -> bool:
+    """Whether its conditions merge with others on a column. Fuzzy and oblique ones do not."""
+    return not (line_of(split) or isinstance(split, ByMembership))
+
+
+def rule(tree: Tree, node: Node) -> Conditions:
     conditions: Conditions = {}
-    others = []
-    for below in node.path()[1:]:
-        assert below.parent and below.parent.split
-        split = below.parent.split
-        if line_of(split) or isinstance(split, ByMembership):
-            others.append(below)
-        else:
-            conditions = _narrowed(tree, conditions, split, below.branch)
-    return conditions, others
+    for above, below in pairwise(node.path()):
+        if above.split and merges(above.split):
+            conditions = _narrowed(tree, conditions, above.split, below.branch)
+    return conditions
 
 
 class Change(NamedTuple):

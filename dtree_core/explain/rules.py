@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterator
+from itertools import pairwise
 
-from dtree_core.analysis.rules import Condition, Flip, Range, rule
+from dtree_core.analysis.rules import Condition, Flip, Range, merges, rule
 from dtree_core.data.dataset import Column
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
@@ -35,7 +36,8 @@ def condition_text(
 
 
 def conditions(names: Names, node: Node, most: int | None = None) -> str:
-    merged, others = rule(names.tree, node)
+    merged = rule(names.tree, node)
+    others = [below for above, below in pairwise(node.path()) if not merges(above.split)]
     texts = [
         condition_text(names, names.data.features[i], each, most) for i, each in merged.items()
     ]
