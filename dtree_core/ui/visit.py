@@ -17,6 +17,7 @@ from dtree_core.data.table import Table
 from dtree_core.explain.words import Words
 from dtree_core.trees.algorithm import Algorithm, Order, Pruning
 from dtree_core.trees.options import CHOICES, PRUNING, Options
+from dtree_core.ui.many import Many
 from dtree_core.ui.source import Source, Upload
 
 T = TypeVar("T")
@@ -79,6 +80,7 @@ class Visit:
     new_rows: tuple[str, Table] | None = None
     why: str = "importance"
     rivals: tuple[str, ...] = ("c45", "weka")  # on Compare
+    many: Many = field(default_factory=Many)  # on Beyond
     lesson: Begun | None = None
     lessons_begun: int = 0  # each needs a new player, which opens at the lesson's step
     going: str | None = None  # the screen to turn to, for a lesson

@@ -28,8 +28,10 @@ def still(window: Json, key: str = "still") -> None:
 
 
 @st.fragment
-def slide_show(slides: Show, start: int = 0, dock: Callable[[int], None] | None = None) -> None:
-    """Step through slides. Only a `dock`, which draws what follows the step, hears where it is."""
+def slide_show(
+    slides: Show, start: int = 0, dock: Callable[[int], None] | None = None, linked: bool = False
+) -> None:
+    """Step through slides. If `linked`, the link holds the step, which a `dock` can follow."""
     state = st.session_state.get("slides", {})
     request, position = (
         message
@@ -43,13 +45,16 @@ def slide_show(slides: Show, start: int = 0, dock: Callable[[int], None] | None 
             key="slides",
             data=slides.window(str(request["key"]))
             | opening
-            | {"quiet": not dock, "docked": bool(dock)},
+            | {"quiet": not linked, "docked": bool(dock)},
             on_request_change=lambda: None,
             on_position_change=lambda: None,
         )
         if dock:
             with st.container(key="dock", height="stretch", gap=None):
                 dock(int(str(position["key"])))
+    if linked:
+        visit().step = str(position["key"])
+        write_link(visit(), with_step=True)
 
 
 def play(frames: Frames, dock: Callable[[Step], None] | None = None) -> None:
