@@ -40,7 +40,7 @@ Json = dict[str, Any]
 AHEAD, BEHIND = 32, 10  # frames sent around the step asked for
 SHORT = 64  # a lesson of up to this many steps is sent whole
 MOST_TICKS, MOST_KEYS = 40, 12
-SLOTS = ("sides", "shape", "chart", "rows", "code", "board")
+SLOTS = ("sides", "shape", "chart", "rows", "unsplit", "code", "board")
 # A step, then perhaps one of its parts, or a threshold that someone typed.
 ADDRESS = re.compile(r"(\d{1,12})(?:\.(\d{1,12})|~([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?))?")
 
@@ -252,6 +252,7 @@ class Frames:
         made = timeline.boards.divide(node, rows) if step.kind is Kind.SPLIT else None
         slots = {
             "rows": rows_panel(names, node, rows, split, made),
+            "unsplit": rows_panel(names, node, rows, None) if made else "",  # to ask the class
             "code": pseudocode(step, names, timeline),
         }
         if not scores:
