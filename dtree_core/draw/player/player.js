@@ -34,7 +34,7 @@ class Player {
     this.tabs.story = null;
     this.stages = [...this.root.querySelectorAll(".tree")].map((svg) => new Stage(svg));
     this.root.classList.toggle("alone", this.last === undefined);
-    this.root.classList.toggle("pruning", this.first > 0);
+    this.root.classList.toggle("pruning", this.first > 0 && !data.layout);
     this.root.dataset.layout = data.layout ?? "";
     this.root.classList.toggle("docked", Boolean(this.docked));
     this.press("ask", Boolean(this.asking));
