@@ -5,5 +5,6 @@ from dtree_core.ui.link import write_link
 from dtree_core.ui.shell import open_screen
 
 me = open_screen("beyond")
-write_link(me)
-(splits if me.view in ("fuzzy", "oblique") else many).show(me)
+of_many = me.view in ("forest", "boosting")
+write_link(me, with_step=of_many and not me.many.beside)
+(many if of_many else splits).show(me)

@@ -7,7 +7,7 @@ import numpy as np
 
 from dtree_core.analysis.cross_validation import Curve, Progress, cross_validate
 from dtree_core.analysis.ensembles import Ensemble, Plan, Round, begin
-from dtree_core.analysis.holdout import split_rows, weighed_like
+from dtree_core.analysis.holdout import VALIDATION, assign, split_rows, weighed_like
 from dtree_core.analysis.learning import collector_paused
 from dtree_core.analysis.quality import regrow
 from dtree_core.analysis.scores import losses
@@ -41,6 +41,7 @@ class Course:
             for role, rows in zip(("validation", "test"), held, strict=True)
             if rows
         }
+        self._validating = assign(data, algorithm.holdout) == VALIDATION
         self.judged = [0]  # how many rows have been out of some bag
         self.curves = {"out_of_bag": [np.nan]}
         if plan.kind == "boosting":
@@ -48,6 +49,11 @@ class Course:
                 role: np.tile(self.ensemble.start, (len(x), 1)) for role, x in self.roles.items()
             }
             self.curves = {role: [self._loss(role)] for role in self.roles}
+
+    def find(self, row: int) -> tuple[str, int]:
+        """A row's role, and its place among those rows, if all the others are training rows."""
+        held = self._validating
+        return "validation" if held[row] else "training", int((held[:row] == held[row]).sum())
 
     def finish(self) -> Ensemble:
         """With nobody watching, and so with no curves."""

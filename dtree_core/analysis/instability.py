@@ -7,7 +7,7 @@ import numpy as np
 from dtree_core.analysis.cross_validation import Progress
 from dtree_core.analysis.parting import stump
 from dtree_core.analysis.quality import regrow
-from dtree_core.data.dataset import Dataset
+from dtree_core.data.dataset import Dataset, Ints
 from dtree_core.data.notes import Refusal
 from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.splits import columns_of
@@ -18,11 +18,15 @@ MOST_TRIALS, FEWEST_TRIALS = 200, 10
 CELLS = 20_000_000  # read for all the trials together, which is a few seconds' work
 
 
+def resampled(n: int, seed: int) -> Ints:
+    return np.sort(np.random.default_rng(seed).integers(0, n, n))
+
+
 def changed(data: Dataset, change: str, row: int, column: int = 0) -> Dataset:
     """The table after one change. For a resample, `row` is the seed."""
     n = len(data)
     if change == "resample":
-        return data.take(np.sort(np.random.default_rng(row).integers(0, n, n)))
+        return data.take(resampled(n, row))
     if change == "drop":
         if n < 2:
             raise Refusal("prune.too_few", n=n)

@@ -13,7 +13,7 @@ from dtree_core.data.dataset import Column, Dataset
 from dtree_core.trees.algorithm import Algorithm, Categories, Pruning
 from dtree_core.trees.conventions import Gaps
 from dtree_core.trees.rows import Rows
-from dtree_core.trees.splits import Split, asked
+from dtree_core.trees.splits import ByMembership, Split, asked
 from dtree_core.trees.tree import Node, Tree
 
 # Each rule that can be switched, and the fields of an algorithm that it is made of.
@@ -33,10 +33,10 @@ RULES = {
     "class_tie": ("rules.sorted_classes",),
     "weights": ("class_weight", "rules.balances_rows"),
     "depth": ("limits.max_depth",),
-    "limits": (
-        *("limits.max_leaf_nodes", "limits.min_gain", "limits.min_impurity_decrease"),
-        *("limits.purity", "quantiles"),
-    ),
+    "leaves": ("limits.max_leaf_nodes",),
+    "min_gain": ("limits.min_gain", "limits.min_impurity_decrease"),
+    "purity": ("limits.purity",),
+    "quantiles": ("quantiles",),
     "splits": ("splits", "overlap", "sets"),
     "bag": ("bag",),
     "forced": ("forces",),
@@ -69,9 +69,11 @@ def alike(a: Split, b: Split, features: Sequence[Column], rows: Rows) -> bool:
     )
 
 
-def _same(a: Rows, b: Rows) -> bool:
+def _same(a: Rows, b: Rows, by_shares: bool) -> bool:
     i, j = a.at.argsort(), b.at.argsort()
-    return np.array_equal(a.at[i], b.at[j]) and np.allclose(a.shares[i], b.shares[j])
+    return np.array_equal(a.at[i], b.at[j]) and (
+        not by_shares or np.allclose(a.shares[i], b.shares[j])
+    )
 
 
 def pairs(
@@ -94,10 +96,13 @@ def pairs(
         below = [(i, other[key]) for key, i in own.items() if i < len(x.children)]
         # Trees that were grown on different rows share out the same gap in different fractions.
         strict = a.data is b.data or a.algorithm != b.algorithm
-        agree = all(j < len(y.children) for _, j in below) and not (
-            strict and not all(_same(ours.part(i), others.part(j)) for i, j in below)
+        agree = all(
+            j < len(y.children) and _same(ours.part(i), others.part(j), strict) for i, j in below
         )
-        yield Pair(x, y, rows, "" if agree else "gaps")
+        sets = {
+            split.corners if isinstance(split, ByMembership) else () for split in (x.split, y.split)
+        }
+        yield Pair(x, y, rows, "" if agree else "split" if len(sets) > 1 else "gaps")
         stack += [
             (x.children[i], y.children[j], ours.part(i))
             for i, j in below[::-1]
@@ -136,6 +141,8 @@ def _idle(data: Dataset, a: Algorithm, b: Algorithm) -> list[str]:
     idle = ["categories", "subsets"] * (data.all_numeric and not any(data.recipes))
     if not any(np.isnan(column.values).any() for column in data.features):
         idle += ["gaps", "gap_info", "slivers"]
+    idle += ["weights"] * (not a.class_weight and not b.class_weight)
+    idle += ["class_tie"] * (not data.classes)
     return idle + ["pruning"] * (a.pruning.method == b.pruning.method == "none")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from copy import copy
+from dataclasses import replace
 from functools import lru_cache
 from uuid import uuid4
 
@@ -71,8 +72,13 @@ class Beside:
     ) -> None:
         self.id, self.words = uuid4().hex, words
         self._sides = [Frames(rival.timeline, words) for rival in rivals]
-        duel, self._stops = _first_duel(rivals)
+        (duel, *others), self._stops, self._alike = _first_duels(rivals)
         self._verdict = DuelStory(duel, words).tell(duel.cause(progress) if duel.parting else None)
+        for other in others:
+            third = DuelStory(other, words).briefly(
+                other.cause(progress) if other.parting else None
+            )
+            self._verdict = replace(self._verdict, remarks=[*self._verdict.remarks, third])
         self._parts, self._meet = bool(duel.parting), max(self._stops)
         self.last = self._meet + max(
             r.timeline.last - stop for r, stop in zip(rivals, self._stops, strict=True)
@@ -96,9 +102,14 @@ class Beside:
             sides.append((stage, scenes))
         banner = self._verdict
         if number != self._meet:
-            banner = Story(
-                "", self.words("parting.before" if number < self._meet else "parting.after")
+            when = (
+                "after"
+                if number > self._meet
+                else "before"
+                if number < self._alike
+                else "reordered"
             )
+            banner = Story("", self.words(f"parting.{when}"))
         slots = {
             "story": render("banner.html", story=banner, lit=number == self._meet),
             "count": str(number),
@@ -113,17 +124,37 @@ class Beside:
         }
 
 
-def _first_duel(rivals: Sequence[Rival]) -> tuple[Duel, list[int]]:
-    """The two that part first, and each side's step at that node."""
+def _first_duels(rivals: Sequence[Rival]) -> tuple[list[Duel], list[int], int]:
+    """The duels at the first parting, each side's step there, and how long all look alike."""
     first, *others = rivals
     duels = [Duel(first, other, finished=False) for other in others]
-    if not (parted := [(duel.parting.a, duel) for duel in duels if duel.parting]):
+    if not (parted := [duel.parting.a for duel in duels if duel.parting]):
         duels = [Duel(first, other, finished=True) for other in others]
         ends = [rival.timeline.last for rival in rivals]
-        return next((duel for duel in duels if duel.parting), duels[0]), ends
-    node, earliest = min(parted, key=lambda each: each[0].address())
+        parted = [duel.parting.a for duel in duels if duel.parting]
+        return _parting_at(duels, min(parted, key=Node.address, default=None)), ends, max(ends)
+    node = min(parted, key=Node.address)
     twins = [p.b for duel in duels for p in (*duel.agreed, duel.parting) if p and p.a is node]
-    return earliest, [each.last_step for each in (node, *twins)]
+    stops = [each.last_step for each in (node, *twins)]
+    # A side that opens its nodes in another order may first decide some that were not compared.
+    compared = {
+        each
+        for duel in duels
+        for pair in duel.agreed
+        if pair.a.address() < node.address()
+        for each in (pair.a, pair.b)
+    }
+    early = [
+        each.last_step
+        for rival, stop in zip(rivals, stops, strict=True)
+        for each in rival.timeline.nodes
+        if each.last_step < stop and each.weight and each not in compared
+    ]
+    return _parting_at(duels, node), stops, min(early, default=max(stops))
+
+
+def _parting_at(duels: Sequence[Duel], node: Node | None) -> list[Duel]:
+    return [duel for duel in duels if (duel.parting.a if duel.parting else None) is node]
 
 
 def _marked(tree: Tree, nodes: Sequence[Node], words: Words, close: bool) -> Side:

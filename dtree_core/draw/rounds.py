@@ -26,6 +26,7 @@ from dtree_core.explain.rounds import RoundStory
 from dtree_core.explain.words import Words
 from dtree_core.explain.workings import Line, Working
 from dtree_core.trees.bagging import node_seed, turns
+from dtree_core.trees.conventions import TIE
 from dtree_core.trees.tree import Node, Tree
 
 TIPS = {"forest": 3, "boosting": 4}  # this many ends of a tree are drawn
@@ -39,9 +40,12 @@ class Rounds:
         self.id, self.told, self.words = uuid4().hex, RoundStory(course, words), words
         self.ensemble, self.data, self._output = course.ensemble, self.told.data, output
         self.last = len(self.ensemble.rounds)
-        self._rows = np.array(
-            [row, *(i for i in range(min(len(self.data), MOST_ROWS)) if i != row)]
-        )
+        role, self._row = course.find(row)
+        self._held, self._own = role != "training", course.roles[role].take(np.array([self._row]))
+        others = [i for i in range(min(len(self.data), MOST_ROWS)) if self._held or i != self._row]
+        self._shown = [self._own]
+        if self.ensemble.plan.kind == "boosting":
+            self._shown.append(self.data.take(np.array(others, np.intp)))
         self._frame = lru_cache(maxsize=128)(self._render)
         self._said = lru_cache(maxsize=None)(self._say)
 
@@ -53,10 +57,9 @@ class Rounds:
         return window_of(self._frame, self.last, wanted) | about | {"layout": "rounds"}
 
     def _say(self, step: int) -> Floats:
-        """What a round's trees give the rows that are shown. A forest shows only the first."""
-        at = self._rows[: 1 if self.ensemble.plan.kind == "forest" else None]
-        features = [column.take(at) for column in self.data.features]
-        return self.ensemble.said(self.ensemble.rounds[step - 1], features)
+        """What a round's trees give the rows that are shown."""
+        trees = self.ensemble.rounds[step - 1]
+        return np.vstack([self.ensemble.said(trees, rows.features) for rows in self._shown if rows])
 
     def _render(self, step: int) -> tuple[Json, Json]:
         trees = self.ensemble.rounds[step - 1] if step else (self.ensemble.base,)
@@ -82,7 +85,9 @@ class Rounds:
         return frame, {name: scene.json}
 
     def _row_name(self) -> str:
-        return self.words("rounds.row", row=cell(self.data.row_names, self._rows[0]))
+        return self.words(
+            f"rounds.row_{'held' if self._held else 'named'}", row=cell(self._own.row_names, 0)
+        )
 
     def _votes(self, step: int) -> list[Line]:
         if not step:
@@ -91,14 +96,20 @@ class Rounds:
         own, votes = self._said(step)[0], np.sum([self._said(i + 1)[0] for i in range(step)], 0)
         if classes := self.data.classes:
             said, all_said = (classes[base.majority(x)] for x in (own, votes / step))
-            result = self.words("forest.votes", votes=names.mix(votes), label=all_said)
+            tied = (votes > votes.max() - step * TIE).sum() > 1
+            result = self.words(
+                "forest.votes_tie" if tied else "forest.votes",
+                votes=names.mix(votes),
+                label=all_said,
+            )
         else:
             said, result = (
                 names.mean(own[0]),
                 self.words("forest.mean_of", n=step, mean=names.mean(votes[0] / step)),
             )
-        truth = cell(self.data.target, self._rows[0])
-        text = self.words("forest.row", truth=truth, said=said, result=result)
+        drawn = draws(self.ensemble.rounds[step - 1][0])[self._row]
+        facts = {"truth": cell(self._own.target, 0), "said": said, "result": result}
+        text = self.words("forest.row" if drawn else "forest.row_out", **facts)
         return [Line(self._row_name(), [[Atom("words", text)]], strong=True)]
 
     def _sample(self, step: int, tree: Tree, drawn: list[Node]) -> dict[str, str]:
@@ -136,9 +147,9 @@ class Rounds:
 
     def _residuals(self, step: int) -> tuple[list[Line], dict[str, str]]:
         ensemble, data, k, words = self.ensemble, self.data, self._output, self.words
-        rate, wanted = ensemble.plan.learning_rate, targets(data.take(self._rows))
+        rate, wanted = ensemble.plan.learning_rate, np.vstack([*map(targets, self._shown)])
         added = (rate * self._said(i + 1) for i in range(step))
-        start = np.tile(ensemble.start, (len(self._rows), 1))
+        start = np.tile(ensemble.start, (len(wanted), 1))
         sums = list(islice(accumulate(added, initial=start), max(step - 1, 0), None))
         before, after = (ensemble.link(x)[:, -wanted.shape[1] :][:, k] for x in (sums[0], sums[-1]))
         digits = numbers.DIGITS if data.classes else len(self.told.names.mean(0).partition(".")[2])
@@ -149,7 +160,10 @@ class Rounds:
         lines = []
         if step:
             leaf = self._said(step)[:, k]
-            columns |= {words("boosting.leaf"): leaf, words("boosting.now"): after}
+            columns |= {
+                words("boosting.leaf"): leaf,
+                words("boosting.now_p" if data.classes else "boosting.now"): after,
+            }
             was, said = numbers.operands(
                 [sums[0][0, k], leaf[0]], lambda x: x[0] + rate * x[1], digits
             )
@@ -166,11 +180,11 @@ class Rounds:
             ]
         rows = [
             [
-                cell(data.row_names, row),
-                cell(data.target, row),
+                cell(own.row_names, row),
+                cell(own.target, row),
                 *(numbers.fixed(x[i], digits) for x in columns.values()),
             ]
-            for i, row in enumerate(self._rows.tolist())
+            for i, (own, row) in enumerate((x, row) for x in self._shown for row in range(len(x)))
         ]
         header = [data.row_names.name, data.target.name, *columns]
         return lines, {"rows": render("residuals.html", header=header, rows=rows), "board": ""}

@@ -34,30 +34,32 @@ class Show(Protocol):
     def window(self, wanted: str) -> Json: ...
 
 
-def window_of(frame: Callable[[int], tuple[Json, Json]], last: int, wanted: str) -> Json:
-    """The frames around one, of a plain run from 0 to `last`, with their scenes."""
-    centre = min(int(wanted[:12]), last) if wanted.isdecimal() else 0
+def window_of(
+    frame: Callable[[int], tuple[Json, Json]], last: int, wanted: str, first: int = 0
+) -> Json:
+    """The frames around one, of a plain run from `first` to `last`, with their scenes."""
+    centre = max(min(int(wanted[:12]), last) if wanted.isdecimal() else 0, first)
     frames, scenes = {}, Json()
-    for step in range(max(centre - BEHIND, 0), min(centre + AHEAD, last) + 1):
+    for step in range(max(centre - BEHIND, first), min(centre + AHEAD, last) + 1):
         own, drawn = frame(step)
-        moves = [str(i) if 0 <= i <= last else None for i in (step - 1, step + 1)]
+        moves = [str(i) if first <= i <= last else None for i in (step - 1, step + 1)]
         frames[str(step)] = own | {"moves": {"candidate": moves}}
         scenes |= drawn
     found = {wanted: str(centre)}
-    return {"first": 0, "last": last, "found": found, "frames": frames, "scenes": scenes}
+    return {"first": first, "last": last, "found": found, "frames": frames, "scenes": scenes}
 
 
 class Slides:
     """A run of frames, of which the player asks for a window. A kind of slide gives `slide`."""
 
-    layout = ""
+    layout, first = "", 0
 
     def __init__(self, tree: Tree, words: Words, n: int) -> None:
-        self.id, self.tree, self.words, self.last = uuid4().hex, tree, words, n - 1
+        self.id, self.tree, self.words, self.last = uuid4().hex, tree, words, self.first + n - 1
         self.names = Names(tree, words)
         self._picture = Picture("whole", tree, words, lambda node, above: Times())
         self._frame = lru_cache(maxsize=128)(self._render)
-        self._shell = shell(tree, words, 0, self.last, strides=())
+        self._shell = shell(tree, words, self.first, self.last, strides=())
 
     def node(self, step: int) -> Node:
         raise NotImplementedError
@@ -89,7 +91,7 @@ class Slides:
 
     def window(self, wanted: str) -> Json:
         about = {"id": self.id, "shell": self._shell, "layout": self.layout}
-        return window_of(self._frame, self.last, wanted) | about
+        return window_of(self._frame, self.last, wanted, self.first) | about
 
 
 class Walk(Slides):
@@ -136,7 +138,7 @@ class Walk(Slides):
 
 
 class Rules(Slides):
-    layout = "listing"
+    layout, first = "listing", 1
 
     def __init__(self, tree: Tree, words: Words) -> None:
         self._leaves = tree.leaves()
@@ -149,20 +151,20 @@ class Rules(Slides):
         self._line = lru_cache(maxsize=256)(lambda leaf: rules.conditions(self.names, leaf, 6))
 
     def node(self, step: int) -> Node:
-        return self._leaves[step]
+        return self._leaves[step - 1]
 
     def slide(self, step: int, scene: Scene) -> tuple[Story, dict[str, str]]:
-        names, leaf = self.names, self._leaves[step]
-        where = self.words("rule.where", i=step + 1, n=len(self._leaves))
+        names, leaf = self.names, self.node(step)
+        where = self.words("rule.where", i=step, n=len(self._leaves))
         story = Story(
             where,
             rules.sentence(names, leaf, 6),
-            [rules.backing(names, leaf), *rules.twins(names, leaf)],
+            [rules.backing(names, leaf), *rules.twins(names, leaf), *rules.meanings(names, leaf)],
         )
-        first = step // MOST_LISTED * MOST_LISTED
+        first = (step - 1) // MOST_LISTED * MOST_LISTED
         listed = [
             (i, each, self._line(each))
-            for i, each in enumerate(self._leaves[first : first + MOST_LISTED], first)
+            for i, each in enumerate(self._leaves[first : first + MOST_LISTED], first + 1)
         ]
         rows = self._rows.get(leaf) or Rows(np.zeros(0, np.intp))
         return story, {

@@ -43,16 +43,16 @@ class Names:
             return self.words.join(items)
         return self.words("list.more", items=items[: most - 1], n=n - most + 1)
 
-    def column(self, split: Split) -> str:
-        """Or an oblique split's sum, as `x1 − 0.98·x2`."""
+    def column(self, split: Split, most: int | None = None) -> str:
+        """Or an oblique split's sum, as `x1 − 0.98·x2`, with at `most` so many terms."""
         if not (line := line_of(split)):
             return self.data.features[split.column].name
         terms = sorted(zip(*line, strict=True), key=lambda term: term[1] != 1)
         texts = []
-        for i, w in terms:
+        for i, w in terms[:most]:
             factor = "" if abs(w) == 1 else f"{numbers.value(abs(w))}·"
             texts.append(f"{'−' if w < 0 else '+'} {factor}{self.data.features[i].name}")
-        return " ".join(texts).removeprefix("+ ")
+        return " ".join(texts + ["+ …"] * (len(texts) < len(terms))).removeprefix("+ ")
 
     def title(self, split: Split) -> str:
         """The column, where a long sum would not fit."""
@@ -70,6 +70,20 @@ class Names:
     def fuzzy_set(self, split: ByMembership, branch: int) -> str:
         last = branch == split.n_branches - 1
         return self.words("fuzzy.high" if last else "fuzzy.middle" if branch else "fuzzy.low")
+
+    def sets(self, split: ByMembership) -> str:
+        """`low → middle from 25 to 35, middle → high from 45 to 55`."""
+        corners = list(map(numbers.value, split.corners))
+        return self.words.join(
+            self.words(
+                "fuzzy.turns_at" if start == end else "fuzzy.turns",
+                old=self.fuzzy_set(split, i),
+                new=self.fuzzy_set(split, i + 1),
+                start=start,
+                end=end,
+            )
+            for i, (start, end) in enumerate(zip(corners[::2], corners[1::2], strict=True))
+        )
 
     def memberships(self, split: ByMembership, x: float) -> str:
         """`0.7 low, 0.3 middle`."""
@@ -124,9 +138,11 @@ class Names:
 
     def node(self, node: Node, most: int | None = MOST_NAMED) -> str:
         """The condition that leads to it."""
-        if node.parent and node.parent.split:
-            return self.condition(node.parent.split, node.branch, most)
-        return self.words("node.root")
+        if not (node.parent and (split := node.parent.split)):
+            return self.words("node.root")
+        if most and line_of(split):  # its first terms tell it from other sums on the way
+            return f"{self.column(split, 2)} {self.branch(split, node.branch)}"
+        return self.condition(split, node.branch, most)
 
     def conditions(self, node: Node, most: int) -> list[str]:
         """The last few conditions on the way to it."""

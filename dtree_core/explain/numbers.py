@@ -44,7 +44,7 @@ def percent(share: float, digits: int = 1) -> str:
 
 def value(x: float) -> str:
     """A cell's number, with all its digits."""
-    return repr(float(x)).removesuffix(".0").replace("-", "−").replace("e−", "e-")
+    return repr(float(x) + 0.0).removesuffix(".0").replace("-", "−").replace("e−", "e-")
 
 
 def between(low: float, x: float, high: float, significant: int) -> str:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from dtree_core.analysis.parting import Cause, Pair
 from dtree_core.analysis.rivals import Duel
+from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.explain.rules import conditions
 from dtree_core.explain.story import Story
 from dtree_core.explain.words import Words
-from dtree_core.trees.splits import ByValue
+from dtree_core.trees.splits import ByMembership, ByValue
 from dtree_core.trees.tree import Node, Reason
 
 
@@ -18,6 +19,9 @@ def deed(names: Names, node: Node) -> str:
     if not split:
         key = "deed.pruned" if node.reason is Reason.PRUNED else "deed.leaf"
         return words(key, prediction=names.prediction(node), why=words(f"reason.{node.reason}"))
+    if isinstance(split, ByMembership):
+        corners = [*map(numbers.value, split.corners)]
+        return words("deed.fuzzy", column=names.column(split), corners=corners)
     if isinstance(split, ByValue) and (n := sum(bool(c.weight) for c in node.children)) > 2:
         return words("deed.ways", column=names.column(split), n=n)
     return words("deed.split", split=names.split(split))
@@ -36,9 +40,11 @@ def change_story(did: str, before: Names, after: Names, parted: Sequence[Pair]) 
             "", words("unstable.same" if before.data.classes else "unstable.same_mean"), [did]
         )
     old, new = parted[0].a, parted[0].b
-    first = words("unstable.was", place=place(before, old), x=deed(before, old), y=deed(after, new))
+    key = "unstable.was_gaps" if parted[0].differs == "gaps" else "unstable.was"
+    first = words(key, place=place(before, old), x=deed(before, old), y=deed(after, new))
+    root = not old.parent and parted[0].differs != "gaps"
     return Story(
-        "", words("unstable.places" if old.parent else "unstable.root", n=len(parted)), [did, first]
+        "", words("unstable.root" if root else "unstable.places", n=len(parted)), [did, first]
     )
 
 
@@ -64,7 +70,7 @@ class DuelStory:
             return Story(
                 "", words("parting.cause_tie"), [what, words("parting.tie"), *self._asides()]
             )
-        rules = words("leaf.and").join(words(f"switch.{rule}") for rule in cause.rules)
+        rules = words("parting.and").join(words(f"switch.{rule}") for rule in cause.rules)
         remarks = [
             what
             + words(
@@ -77,6 +83,11 @@ class DuelStory:
             if tie
         ]
         return Story("", words("parting.cause", rules=rules), [*remarks, *self._asides()])
+
+    def briefly(self, cause: Cause | None) -> str:
+        """For a third tree, which parts from the first at the same node or never."""
+        headline = self.tell(cause).headline
+        return self.words("parting.too", cause=headline, **self.who) if cause else headline
 
     def _asides(self) -> list[str]:
         """What a student may see differ, though these trees agree there."""

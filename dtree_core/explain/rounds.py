@@ -62,7 +62,7 @@ class RoundStory:
             return words("forest.begin", n=self.plan.trees), [blend]
         (tree,) = self.ensemble.rounds[step - 1]
         out, loss = int((draws(tree) == 0).sum()), self.course.curves["out_of_bag"][step]
-        headline = words("forest.headline", n=n, distinct=n - out, out=out)
+        headline = words("forest.headline", draws=n, n=n - out, out=out)
         if math.isnan(loss):
             return headline, []
         facts = {"measure": self.loss_name, "loss": self.loss(loss), "n": self.course.judged[step]}
@@ -81,13 +81,15 @@ class RoundStory:
         ]
         loss = words("boosting.loss", measure=self.loss_name, parts=parts)
         if step:
-            return words("boosting.headline", rate=numbers.value(self.plan.learning_rate)), [loss]
+            k, rate = len(classes), numbers.value(self.plan.learning_rate)
+            newton = words("boosting.step", damping=f" × {k - 1}/{k}" * (k > 2))
+            return words("boosting.headline", rate=rate), [loss, *[newton] * bool(k)]
         if not classes:
             return words("boosting.begin_mean", mean=self.names.mean(self.ensemble.start[0])), [
                 loss
             ]
         key = "boosting.begin_odds" if len(classes) == 2 else "boosting.begin_shares"
-        return words(key, label=classes[-1]), [loss, words("boosting.newton")]
+        return words(key, label=classes[-1]), [loss, words("boosting.residuals")]
 
     def kind(self, step: int) -> str:
         return "start" if not step else "tree" if self.plan.kind == "forest" else "round"

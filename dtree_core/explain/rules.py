@@ -1,14 +1,14 @@
 """Rules, and what would change a prediction, in words."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from dtree_core.analysis.rules import Condition, Flip, Range, merges, rule
 from dtree_core.data.dataset import Column
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
-from dtree_core.trees.splits import ByThreshold
+from dtree_core.trees.splits import ByMembership, ByThreshold, columns_of
 from dtree_core.trees.tree import Node
 
 
@@ -83,11 +83,28 @@ def twins(names: Names, leaf: Node) -> list[str]:
     return [names.words("rule.twins", label=names.prediction(leaf), shares=names.some(shares))]
 
 
+def set_lines(names: Names, nodes: Iterable[Node]) -> list[str]:
+    """What low, middle and high mean, for each column that these nodes split into fuzzy sets."""
+    splits = {n.split.column: n.split for n in nodes if isinstance(n.split, ByMembership)}
+    return [
+        names.words("fuzzy.sets_of", column=names.column(split), sets=names.sets(split))
+        for split in splits.values()
+    ]
+
+
+def meanings(names: Names, leaf: Node) -> list[str]:
+    """What a rule's short form leaves unsaid."""
+    sums = [n.split for n in leaf.path() if n.split and columns_of(n.split)[2:]]
+    in_full = [names.words("oblique.in_full", line=names.column(split)) for split in sums]
+    return in_full + set_lines(names, leaf.path())
+
+
 def rule_lines(names: Names) -> Iterator[str]:
     for number, leaf in enumerate(names.tree.leaves(), 1):
         yield " ".join(
             [f"{number}.", sentence(names, leaf), backing(names, leaf), *twins(names, leaf)]
         )
+    yield from set_lines(names, names.tree.root.walk())
 
 
 def flip_sentence(names: Names, flip: Flip | None) -> str:

@@ -87,15 +87,12 @@ class SplitStory:
             return []
         values = asked(split, data.features, at)
         member = split.memberships(values)
-        if not len(torn := np.flatnonzero((member > 0).sum(0) > 1)):
-            return []
-        x = values[torn[0]]
-        facts = {"column": self.names.column(split), "value": numbers.value(x)}
-        return [
-            self.words(
-                "fuzzy.shared", n=len(torn), shares=self.names.memberships(split, x), **facts
-            )
-        ]
+        said = self.words("fuzzy.sets", sets=self.names.sets(split))
+        if len(torn := np.flatnonzero((member > 0).sum(0) > 1)):
+            x = values[torn[0]]
+            shares = self.names.memberships(split, x)
+            said += self.words("fuzzy.shared", n=len(torn), value=numbers.value(x), shares=shares)
+        return [said]
 
     def _n_gaps(self, split: Split) -> int:
         return int(np.isnan(asked(split, self.names.data.features, self.board.rows.at)).sum())

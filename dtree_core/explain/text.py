@@ -6,6 +6,7 @@ from dtree_core.analysis.learning import Learning
 from dtree_core.explain import numbers
 from dtree_core.explain.formulas import plain
 from dtree_core.explain.names import Names
+from dtree_core.explain.rules import set_lines
 from dtree_core.explain.story import Story
 from dtree_core.explain.summary import describe, outcome, preparation, size
 from dtree_core.explain.words import Words
@@ -43,6 +44,7 @@ def tree_lines(tree: Tree, learning: Learning | None, words: Words) -> Iterator[
         if node.reason:
             line += f" → {names.prediction(node)} ({words(f'reason.{node.reason}')})"
         yield line
+    yield from set_lines(names, tree.root.walk())
     yield size(tree, words)
     if learning:
         yield from outcome(names, learning, finished=True)

@@ -1,13 +1,17 @@
 """The catalogues: a folder of TOML files for each language."""
 
+import re
 import tomllib
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+from string import Formatter
 
 from dtree_core.data.notes import Note
 
 LANGUAGES = {"en": "English", "zh": "中文"}
+# Where a Chinese sentence and what fills it change script, a space goes between them.
+_SEAM = re.compile(r"[一-鿿][A-Za-z0-9−]|[A-Za-z0-9%][一-鿿]")
 
 
 @cache
@@ -33,7 +37,13 @@ class Words:
         if str(args.get("n")) == "1" and f"{key}_one" in self._catalogue:
             key += "_one"
         values = {k: self.join(v) if isinstance(v, list | tuple) else v for k, v in args.items()}
-        return self._catalogue[key].format_map(values)
+        if self.lang != "zh":
+            return self._catalogue[key].format_map(values)
+        text = ""
+        for words, name, spec, _ in Formatter().parse(self._catalogue[key]):
+            for piece in (words, format(values[name], spec or "") if name else ""):
+                text += " " * bool(_SEAM.fullmatch(text[-1:] + piece[:1])) + piece
+        return text
 
     def join(self, items: Iterable[object]) -> str:
         return self._catalogue["list.separator"].join(map(str, items))

@@ -12,6 +12,7 @@ from dtree_core.analysis.timeline import STRIDES
 from dtree_core.explain.words import LANGUAGES
 from dtree_core.trees.options import PRUNING, RANGES, Options
 from dtree_core.trees.spelling import write_force
+from dtree_core.ui.many import BOUNDS, Many
 from dtree_core.ui.source import USES, Source, Use
 from dtree_core.ui.visit import SCREENS, Visit
 
@@ -25,6 +26,7 @@ _PARTS = [
     "view",
     "tree",
     "rivals",
+    *BOUNDS,
     "by",
     "step",
     "part",
@@ -62,7 +64,7 @@ def write_link(me: Visit, with_step: bool = False) -> None:
     if (me.sample or me.teaching) and with_step:
         step, _, part = me.step.partition(".")
         link |= {"step": step} | ({"part": part} if part else {})
-    if with_step and me.stride != "candidate":
+    if with_step and me.stride != "candidate" and me.view in ("", "steps"):
         link["by"] = me.stride
     if me.view in SCREENS[me.screen or "grow"][1:]:
         link["view"] = me.view
@@ -70,9 +72,17 @@ def write_link(me: Visit, with_step: bool = False) -> None:
         link["tree"] = me.tree
     if me.view in ("beside", "differ"):
         link["rivals"] = ",".join(me.rivals)
+    if me.view in ("forest", "boosting"):
+        many = me.many if me.sample else me.many._replace(row=1, output=1, offered=0)
+        link |= {name: str(x) for name, x in many._asdict().items() if x != getattr(Many(), name)}
     link["lang"] = me.lang
     if st.query_params.to_dict() != link:
         st.query_params.from_dict(link)
+
+
+def linked_step(me: Visit, last: int) -> int:
+    """For slides, which have no parts."""
+    return min(int(me.step.partition(".")[0][:12]), last)
 
 
 def read_link(me: Visit) -> list[str]:
@@ -124,6 +134,12 @@ def _follow(me: Visit, name: str, text: str) -> None:
         me.tree = text
     elif name == "rivals" and set(text.split(",")) <= {*RIVALS, "mine"}:
         me.rivals = tuple(text.split(",")[:3])
+    elif name in BOUNDS:
+        least, most = BOUNDS[name]
+        number: Any = type(least)(text)
+        if not least <= number <= most:
+            raise ValueError(name)
+        me.many = me.many._replace(**{name: number})
     elif name == "by" and text in STRIDES:
         me.stride = text
     elif name in ("step", "part") and text.isdecimal():

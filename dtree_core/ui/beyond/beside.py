@@ -57,7 +57,8 @@ def axes(me: Visit, plain: Algorithm, numeric: bool) -> list[int]:
     return chosen
 
 
-def _map(data: Dataset, columns: list[int], algorithm: Algorithm, plan: Plan | None) -> go.Figure:
+def narrowed(data: Dataset, columns: list[int], algorithm: Algorithm) -> tuple[Dataset, Algorithm]:
+    """To the map's columns."""
     flat = replace(
         data,
         features=tuple(data.features[i] for i in columns),
@@ -65,7 +66,17 @@ def _map(data: Dataset, columns: list[int], algorithm: Algorithm, plan: Plan | N
     )
     own = {raw: place for place, raw in enumerate(columns) if not any(data.recipes)}
     sets = tuple((own[column], corners) for column, corners in algorithm.sets if column in own)
-    return field_map(flat, learner(flat, replace(algorithm, sets=sets), plan)[1])
+    return flat, replace(algorithm, sets=sets)
+
+
+def _map(data: Dataset, columns: list[int], algorithm: Algorithm, plan: Plan | None) -> go.Figure:
+    flat, own = narrowed(data, columns, algorithm)
+    return field_map(flat, learner(flat, own, plan)[1])
+
+
+def _size(me: Visit, algorithm: Algorithm) -> str:
+    own, n = size(grown(me, algorithm), me.words), len(me.data.features)
+    return me.words("beyond.size_of_all", n=n, size=own) if n > 2 else own
 
 
 def show(
@@ -83,12 +94,12 @@ def show(
     ):
         with box, refusals():
             with busy("app.growing"):
-                title += "" if way[1] else f" · {size(grown(me, (plain, other)[side]), words)}"
+                title = f"**{title}**" + ("" if way[1] else f" · {_size(me, (plain, other)[side])}")
                 figure = columns and me.remember(
                     f"map-{side}", (way, *columns, me.lang), partial(_map, data, columns, *way)
                 )
             lines.append(st.empty())
-            lines[-1].markdown(f"**{title}**  \n…")
+            lines[-1].markdown(f"{title}  \n…")
             titles[side] = title
             with st.container(key=f"map-{side}", height="stretch"):
                 if figure:
@@ -100,7 +111,7 @@ def show(
     measure = Measure.of(data, plain, words)
     for line, title, loss in zip(lines, titles, curve.mean, strict=True):
         scored = words("beyond.score", measure=measure.name, score=measure.text(loss))
-        line.markdown(f"**{title}**  \n{literal(scored)}")
+        line.markdown(f"{title}  \n{literal(scored)}")
     spread = float(score(curve.by_fold, measure.classes).std(0, ddof=1).mean())
     shown = numbers.percent(spread, 0) if measure.classes else numbers.value(float(f"{spread:.2g}"))
     notes = [words("beyond.folds", n=len(curve.by_fold), spread=shown)]

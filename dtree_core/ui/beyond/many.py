@@ -10,40 +10,51 @@ from dtree_core.analysis.course import Course
 from dtree_core.analysis.cross_validation import Progress
 from dtree_core.analysis.ensembles import Plan
 from dtree_core.analysis.learning import collector_paused
+from dtree_core.data.recipes import cook
 from dtree_core.draw.frames import still_window
 from dtree_core.draw.rounds import Rounds, loss_chart
 from dtree_core.trees.algorithm import Bag, Holdout
-from dtree_core.trees.options import VALIDATION_SHARE, Options
+from dtree_core.trees.options import Options
 from dtree_core.trees.pruning.draft import Draft
 from dtree_core.ui.beyond import beside
+from dtree_core.ui.link import linked_step
+from dtree_core.ui.many import BOUNDS
 from dtree_core.ui.player import slide_show, still
 from dtree_core.ui.shell import page
 from dtree_core.ui.toolbar import table_picker
 from dtree_core.ui.visit import Visit
-from dtree_core.ui.widgets import chart, progress, refusals
+from dtree_core.ui.widgets import bound, chart, progress, refusals
 
-MOST_TREES = 500
-DEPTH = 2  # of boosting's trees, to begin with: four leaves fit the panel
 CART = Options(algorithm="cart")
 
 
-def _number(me: Visit, name: str, least: Any, most: Any, value: Any, **more: Any) -> Any:
-    key = f"{name}-{me.view}-{most}-{value}"
-    return st.number_input(
-        me.words(f"rounds.{name}"), least, most, value, key=key, persist_state="session", **more
-    )
+def _bound(me: Visit, name: str, value: object, key: object = "") -> dict[str, Any]:
+    def change(new: Any) -> None:
+        me.many = me.many._replace(**{name: round(new, 6)})
+
+    return bound(f"many-{name}-{key}", value, change)
 
 
-def _settings(me: Visit) -> tuple[Plan, Options]:
-    data, n = me.data, len(me.data.features)
+def _number(me: Visit, name: str, most: int = 0, usual: int = 0, **look: Any) -> Any:
+    """`most` and `usual` are for a setting that depends on the table."""
+    label = me.words(f"rounds.count_{me.view}" if name == "trees" else f"rounds.{name}")
+    least, top = BOUNDS[name].least, most or BOUNDS[name].most
+    value = min(getattr(me.many, name) or usual, top)
+    return st.number_input(label, least, top, **look, **_bound(me, name, value, (me.view, top)))
+
+
+def _settings(me: Visit) -> tuple[Plan, Options, Holdout]:
+    data = me.data
     with st.popover(me.words("settings.title"), key="plan"):
-        plan = Plan(me.view, _number(me, f"count_{me.view}", 1, MOST_TREES, Plan.trees, step=10))
+        plan = Plan(me.view, _number(me, "trees", step=10))
         if me.view == "forest":
-            usual = Bag(0, 0).offered(n, bool(data.classes))
-            return replace(plan, max_features=_number(me, "columns", 1, n, usual)), CART
-        rate = _number(me, "rate", 0.01, 1.0, Plan.learning_rate, step=0.05, format="%g")
-        depth = _number(me, "depth", 1, 8, DEPTH)
-    return replace(plan, learning_rate=round(rate, 6)), replace(CART, max_depth=depth)
+            n = me.remember("n-cooked", (), lambda: len(cook(data).features))
+            offered = _number(me, "offered", n, Bag(0, 0).offered(n, bool(data.classes)))
+            return replace(plan, max_features=offered), CART, Holdout()
+        plan = replace(plan, learning_rate=_number(me, "rate", step=0.05, format="%g"))
+        options = replace(CART, max_depth=_number(me, "depth"))
+        share = 0 if me.many.beside else _number(me, "held_out", step=10) / 100
+    return plan, options, Holdout(validation=share or None)
 
 
 def _learn(
@@ -77,24 +88,21 @@ def show(me: Visit) -> None:
         table_picker(me)
         part = st.segmented_control(
             words("view.which"),
-            ["steps", "beside"],
-            default="steps",
-            format_func=lambda name: words(f"beyond.{name}"),
+            [0, 1],
+            format_func=lambda n: words("beyond.beside" if n else "beyond.steps"),
             required=True,
             label_visibility="collapsed",
-            key=f"part-{me.lang}",
+            **_bound(me, "beside", me.many.beside),
         )
-        plan, options = _settings(me)
-        algorithm, plain = options.resolve(data), CART.resolve(data)
+        plan, options, holdout = _settings(me)
+        algorithm, plain = replace(options.resolve(data), holdout=holdout), CART.resolve(data)
         more = st.container(horizontal=True, vertical_alignment="center")
-    if part == "beside":
+    if part:
         with more, refusals():
             columns = beside.axes(me, plain, numeric=False)
         beside.show(me, columns, plain, algorithm, plan)
         return
 
-    if plan.kind == "boosting":
-        algorithm = replace(algorithm, holdout=Holdout(validation=VALIDATION_SHARE))
     place = st.empty()
     with refusals(), progress("rounds.growing") as report:
         course = me.remember(
@@ -103,20 +111,23 @@ def show(me: Visit) -> None:
             lambda: _learn(me, Course(data, algorithm, plan), place, report),
         )
     with more:
-        row, output = _number(me, "follow", 1, len(course.ensemble.base.data), 1, width=190) - 1, 0
+        row, output = _number(me, "row", len(data), width=190) - 1, 0
         if plan.kind == "boosting" and len(classes := data.classes) > 2:
-            output = st.selectbox(
-                words("rounds.output"),
-                range(len(classes)),
-                format_func=lambda k: words("rounds.output_of", label=classes[k]),
-                key=f"output-{hash(classes)}-{me.lang}",
-                label_visibility="collapsed",
-                width=220,
+            output = (
+                st.selectbox(
+                    words("rounds.output"),
+                    range(1, len(classes) + 1),
+                    format_func=lambda k: words("rounds.output_of", label=classes[k - 1]),
+                    label_visibility="collapsed",
+                    width=220,
+                    **_bound(me, "output", min(me.many.output, len(classes)), hash(classes)),
+                )
+                - 1
             )
     rounds = me.remember(
         "rounds",
         (algorithm, plan, row, output, me.lang),
         lambda: Rounds(course, words, row, output),
     )
-    at = st.session_state.get("slides", {}).get("position") or {"key": "1"}
-    slide_show(rounds, min(int(at["key"]), rounds.last), partial(_dock, me, rounds))
+    start = linked_step(me, rounds.last) or 1  # the first tree says more than none
+    slide_show(rounds, start, partial(_dock, me, rounds), linked=True)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
+from dtree_core.analysis.quality import regrow
 from dtree_core.data.samples import samples
 from dtree_core.data.toys import toy
 from dtree_core.draw.sets import sets_chart
@@ -82,14 +83,25 @@ def _editor(me: Visit, algorithm: Algorithm, across: int) -> None:
     )
 
 
-def _first_line(me: Visit, algorithm: Algorithm) -> str:
-    names = Names(beside.grown(me, algorithm), me.words)
+def _first_line(names: Names) -> str:
     lined = [node for node in names.tree.root.walk() if line_of(node.split)]
     if not (node := min(lined, key=lambda node: node.depth, default=None)) or not node.split:
-        return me.words("beyond.no_line")
-    return me.words(
-        "beyond.first_line", place=place(names, node), split=names.condition(node.split, 0, None)
+        return ""
+    split = names.condition(node.split, 0, None)
+    return names.words("beyond.first_line", place=place(names, node), split=split)
+
+
+def _about_lines(me: Visit, algorithm: Algorithm, columns: list[int]) -> str:
+    """A line has fewer rivals in the map's tree, and may win there alone."""
+    if said := _first_line(Names(beside.grown(me, algorithm), me.words)):
+        return said
+    narrow = me.remember(
+        "narrow",
+        (algorithm, *columns),
+        lambda: regrow(*beside.narrowed(me.data, columns, algorithm)),
     )
+    said = _first_line(Names(narrow, me.words))
+    return me.words("beyond.only_on_map", line=said) if said else me.words("beyond.no_line")
 
 
 def show(me: Visit) -> None:
@@ -123,7 +135,7 @@ def show(me: Visit) -> None:
             me.set(splits=kind)
             st.switch_page(page("grow"))
     if kind == "oblique":
-        st.html(render("line.html", text=_first_line(me, algorithm)))
+        st.html(render("line.html", text=_about_lines(me, algorithm, columns)))
         beside.show(me, columns, plain, algorithm)
         return
     editor, maps = st.columns([1, 2.5], gap="medium")

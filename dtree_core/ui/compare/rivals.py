@@ -10,7 +10,7 @@ from dtree_core.draw.frames import Json
 from dtree_core.draw.style import render
 from dtree_core.explain.summary import Measure
 from dtree_core.trees.algorithm import ALGORITHMS
-from dtree_core.ui.link import write_link
+from dtree_core.ui.link import linked_step, write_link
 from dtree_core.ui.player import slide_show, still
 from dtree_core.ui.toolbar import table_picker
 from dtree_core.ui.visit import Visit
@@ -26,6 +26,7 @@ def _rivals(me: Visit, most: int) -> list[Rival]:
     def pick(place: int, name: str) -> None:
         chosen = [*names[:place], name, *(names[place + 1 :] or me.rivals[most:])]
         me.rivals = tuple(name for name in chosen if name != "none")
+        me.step = "0"
 
     def title(name: str) -> str:
         own = words(f"rival.{name}")
@@ -42,7 +43,7 @@ def _rivals(me: Visit, most: int) -> list[Rival]:
             width=220,
             **bound(f"rival-{place}-{len(algorithms)}", name, partial(pick, place)),
         )
-    write_link(me)
+    write_link(me, with_step=me.view == "beside")
     with refusals(), progress("rivals.working"):
         return [
             me.remember(
@@ -82,7 +83,7 @@ def beside(me: Visit) -> None:
                 _summary(me, rivals)
     with progress("rivals.switching") as report:
         show = me.remember("beside", _key(me, rivals), lambda: Beside(rivals, me.words, report))
-    slide_show(show)
+    slide_show(show, linked_step(me, show.last), linked=True)
 
 
 def differ(me: Visit) -> None:

@@ -5,7 +5,14 @@ from collections import Counter
 import numpy as np
 import streamlit as st
 
-from dtree_core.analysis.instability import CHANGES, MOST_TRIALS, changed, root_column, root_winners
+from dtree_core.analysis.instability import (
+    CHANGES,
+    MOST_TRIALS,
+    changed,
+    resampled,
+    root_column,
+    root_winners,
+)
 from dtree_core.analysis.parting import pairs
 from dtree_core.analysis.quality import regrow
 from dtree_core.draw.beside import change_window
@@ -30,7 +37,7 @@ def show(me: Visit) -> None:
         before = me.remember("steady", algorithm, lambda: regrow(data, algorithm))
     root = before.root.split
     controls, trees = st.columns([1, 3.6])
-    with controls, st.container(key="tall", height="stretch", gap="xsmall"), refusals():
+    with controls, st.container(key="tall", height="stretch", gap="small"), refusals():
         change = st.selectbox(
             words("unstable.change"),
             CHANGES,
@@ -63,25 +70,22 @@ def show(me: Visit) -> None:
         st.caption(words(f"unstable.{which}", n=len(winners)))
         wins = dict(Counter(winners.values()).most_common(MOST_BARS))
         titles = [name or words("unstable.no_split") for name in wins]
-        chart(
-            bars(titles, np.array([*wins.values()], float), None, words("unstable.times"), "d"),
-            "wins",
-        )
+        figure = bars(titles, np.array([*wins.values()], float), None, words("unstable.times"), "d")
+        chart(figure.update_traces(texttemplate="%{x}", textangle=0, textfont_size=14), "wins")
 
     def draw() -> Json:
         new = changed(data, change, row, column)
         after = regrow(new, algorithm)
         parted = [pair for pair in pairs(before, after, data.features) if pair.differs]
         if drawn:
-            facts: dict[str, object] = {
-                "n": len(data),
-                "out": len(data) - len(np.unique(new.row_names.values)),
-            }
+            n, deed = len(data), change
+            facts: dict[str, object] = {"n": n, "out": n - len(np.unique(resampled(n, row)))}
         else:
             old = data.features[column] if change == "blank" else data.target
+            deed = "nothing" if np.isnan(old.values[row]) else change
             facts = {"row": cell(data.row_names, row), "column": old.name, "old": cell(old, row)}
             facts |= {"new": cell(new.target, row)} if change == "flip" else {}
-        did = words(f"unstable.did_{change}", **facts)
+        did = words(f"unstable.did_{deed}", **facts)
         story = change_story(did, Names(before, words), Names(after, words), parted)
         return change_window([before, after], parted, story, words)
 
