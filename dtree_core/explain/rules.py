@@ -142,3 +142,4 @@ def export_text(names: Names) -> Iterator[str]:
                 else f"value: [{node.voters.mean:.2f}]"
             )
             yield f"{'|   ' * node.depth}|--- {result}"
+    yield from set_lines(names, names.tree.root.walk())

@@ -184,7 +184,8 @@ class SplitStory:
         average = numbers.fixed(float(contest.average[0]), self.scores.digits["gain"])
         for key, passed in (("many_valued", contest.averaged), ("below_average", contest.eligible)):
             if columns := np.flatnonzero(contest.allowed[0] & ~passed[0]).tolist():
-                named = self.names.some([self.names.data.features[c].name for c in columns], 4)
+                splits = (self.board.candidates[self.board.columns.index(c)].split for c in columns)
+                named = self.names.some([*map(self.names.title, splits)], 4)
                 remarks.append(
                     self.words(f"split.{key}", n=len(columns), average=average, columns=named)
                 )

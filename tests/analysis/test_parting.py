@@ -15,10 +15,12 @@ from dtree_core.analysis.rivals import Duel, Rival, offered, summary
 from dtree_core.data.prepare import prepare
 from dtree_core.draw.beside import Beside, duel_window
 from dtree_core.draw.chords import gain_line
-from dtree_core.explain.partings import DuelStory
+from dtree_core.explain.names import Names
+from dtree_core.explain.partings import DuelStory, change_story
 from dtree_core.explain.words import Words
 from dtree_core.trees.algorithm import ID3
 from dtree_core.trees.criteria import ENTROPY, ERROR, GINI
+from dtree_core.trees.options import Options
 
 
 def rivals(table, *names, **options):
@@ -88,6 +90,56 @@ def test_the_rules_are_all_that_sets_one_algorithm_apart():
             "name",
             "rules",
         }
+
+
+def banners(sides):
+    show = Beside(sides, Words())
+    return [show.window(str(i))["frames"][str(i)]["slots"]["story"] for i in range(show.last + 1)]
+
+
+def mine(data, **options):
+    return Rival("mine", data, Options(**options).resolve(data))
+
+
+def test_a_third_tree_that_parts_at_the_same_node_has_its_own_cause():
+    (verdict,) = (
+        x for x in banners(rivals("play_tennis", "id3", "cart", "rpart")) if "The cause" in x
+    )
+    assert "how categories are coded" in verdict
+    assert "Here rpart parts from ID3 too. The cause: minimum rows." in verdict
+
+
+def test_trees_are_not_called_alike_once_one_has_opened_other_nodes():
+    """Level by level, the root's other branches are settled before the first one's children."""
+    (id3,) = rivals("watermelon_2", "id3")
+    sides = [id3, mine(id3.data, algorithm="id3", order="level", max_depth=2)]
+    said = banners(sides)
+    last = max(i for i, banner in enumerate(said) if "grown alike" in banner)
+    decided = {n.address() for side in sides for n in side.timeline.nodes if n.last_step <= last}
+    assert decided == {(), (0,), (0, 0)}  # Texture, then Stem where it is clear, then a pure leaf
+    assert any("different orders" in banner for banner in said)
+
+
+def test_fuzzy_sets_are_not_blamed_on_gaps_in_a_table_that_has_none():
+    table = pd.DataFrame({"x": [1.5, 2.5, 3.5, 4.5, 5.5, 6.5], "y": list("pppqqq")})
+    (cart,) = rivals(table, "cart")
+    duel = Duel(cart, mine(cart.data, splits="fuzzy", sets="x=3,5"), finished=True)
+    assert (
+        "splits x into fuzzy sets with corners 3, 5"
+        in DuelStory(duel, Words()).tell(duel.cause()).remarks[0]
+    )
+    assert duel.parting.differs == "split"
+
+
+def test_a_change_that_sends_the_gaps_the_other_way_is_seen():
+    """scikit-learn sends gaps to the side that scores better, which here is their own class's."""
+    table = pd.DataFrame({"x": [1.5, 2.5, 3.5, 7.5, 8.5, 9.5, None], "y": list("pppqqqp")})
+    (rival,) = rivals(table, "sklearn")
+    trees = rival.finished, regrow(changed(rival.data, "flip", 6), rival.algorithm)
+    parted = [pair for pair in pairs(*trees, rival.data.features) if pair.differs]
+    story = change_story("", *(Names(tree, Words()) for tree in trees), parted)
+    assert story.headline == "The tree changes in one place."
+    assert "rows with no value go different ways" in story.remarks[1]
 
 
 def messy(seed):

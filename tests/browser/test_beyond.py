@@ -62,3 +62,18 @@ def test_boosting_starts_at_the_mean_and_adds_a_tenth_of_each_tree(visit):
     assert (rate, round(was + rate * said, 3)) == (0.1, now)
     me.press("ArrowLeft")
     expect(me(".headline")).to_contain_text(f"均值 {was:.3f}")
+
+
+def test_a_link_holds_boostings_settings_row_and_round(visit):
+    me = visit("/beyond?data=iris&view=boosting&trees=9&rate=0.5&row=51&output=2&step=5")
+    expect(me(".where")).to_have_text("Round 5 of 9")
+    expect(me(".rows .current")).to_contain_text("51versicolor")
+    me.press("ArrowRight")
+    me.page.get_by_role("spinbutton", name="Row").hover()
+    me.wait_for_link("step=6")
+    assert me.link.items() >= {"trees": "9", "rate": "0.5", "row": "51", "output": "2"}.items()
+
+
+def test_a_line_that_wins_only_on_the_map_is_said_to(visit):
+    me = visit("/beyond?data=watermelon_3&view=oblique")
+    expect(me.page.get_by_text("With every column on offer")).to_contain_text("a line wins: Sugar")

@@ -14,6 +14,8 @@ def test_three_trees_grow_under_one_key_to_their_first_disagreement(visit):
     me.button("Go to first disagreement").click()
     expect(me(".headline")).to_contain_text("how categories are coded")
     expect(me(".board .current th bdi")).to_have_text(["Outlook", "Outlook", "Outlook = Overcast"])
+    me.button("Summary").hover()
+    me.wait_for_link("step=5")
     me.button("Summary").click()
     expect(me.page.locator(".grid tbody td:nth-child(2)")).to_have_text(["5", "5", "7"])
 
@@ -58,6 +60,8 @@ def test_a_teacher_hides_each_score_until_the_next_press(visit):
     me.at(1)
     me.press("ArrowRight", 7)
     expect(me(".question")).to_have_text("By gain, which split wins here?")
+    expect(me(".unsplit .rows")).to_be_visible()
+    expect(me(".unsplit .lit")).to_have_count(0)
     expect(me(".node[data-node='0']")).to_have_attribute("data-state", "waiting")
     me.press("ArrowRight")
     expect(me(".headline")).to_contain_text("Split on Outlook")

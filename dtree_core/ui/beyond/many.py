@@ -9,7 +9,9 @@ import streamlit as st
 from dtree_core.analysis.course import Course
 from dtree_core.analysis.cross_validation import Progress
 from dtree_core.analysis.ensembles import Plan
+from dtree_core.analysis.holdout import assign
 from dtree_core.analysis.learning import collector_paused
+from dtree_core.data.notes import Refusal
 from dtree_core.data.recipes import cook
 from dtree_core.draw.frames import still_window
 from dtree_core.draw.rounds import Rounds, loss_chart
@@ -54,7 +56,11 @@ def _settings(me: Visit) -> tuple[Plan, Options, Holdout]:
         plan = replace(plan, learning_rate=_number(me, "rate", step=0.05, format="%g"))
         options = replace(CART, max_depth=_number(me, "depth"))
         share = 0 if me.many.beside else _number(me, "held_out", step=10) / 100
-    return plan, options, Holdout(validation=share or None)
+    try:
+        assign(data, holdout := Holdout(validation=share or None))
+    except Refusal:  # too few rows to spare any
+        holdout = Holdout()
+    return plan, options, holdout
 
 
 def _learn(
