@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dtree_core.data.home import HOME
 from dtree_core.data.notes import Refusal
 from dtree_core.explain.words import LANGUAGES, Words
 
@@ -185,25 +184,16 @@ def main(context: click.Context) -> None:
 @main.command()
 @click.argument("table", required=False)
 @click.option("--port", type=click.IntRange(1, 65535), help="Default: the first free from 8501.")
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--host", default="127.0.0.1", help="Share it at this address; 0.0.0.0 for all.")
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+@click.option("--lang", type=click.Choice(list(LANGUAGES)), default="en", help="Of the terminal.")
 @lessons_option
-def serve(table: str | None, port: int | None, host: str, no_browser: bool) -> None:
-    """Start the app, with TABLE as its first table."""
-    if table:
-        from dtree_core.api import read_table
-        from dtree_core.data.prepare import prepare
+def serve(table: str | None, port: int | None, host: str, no_browser: bool, lang: str) -> None:
+    """Start the app, with TABLE as everyone's first table."""
+    from dtree_core import serving
 
-        with _speaking("en"):
-            prepare(read_table(table))
-
-    from streamlit.web.cli import main as streamlit
-
-    # The other settings are in .streamlit/config.toml, which Streamlit finds beside app.py.
-    flags = {"server.address": host, "server.port": port, "server.headless": no_browser}
-    flags |= {"browser.serverAddress": host, "browser.gatherUsageStats": False}
-    arguments = [f"--{name}={value}" for name, value in flags.items() if value is not None]
-    streamlit(["run", str(HOME / "app.py"), *arguments, *(["--", table] if table else [])])
+    with _speaking(lang) as words:
+        serving.serve(table, port, host, no_browser, words)
 
 
 @main.command()
