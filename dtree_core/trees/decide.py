@@ -12,6 +12,7 @@ from dtree_core.trees.algorithm import Bag
 from dtree_core.trees.bagging import Seeds, bootstrap, child_seeds, node_seed
 from dtree_core.trees.conventions import Gaps
 from dtree_core.trees.lanes import Ranks
+from dtree_core.trees.pacing import checkpoint
 from dtree_core.trees.rows import Division, Parts, Rows, divide, join, run_ends
 from dtree_core.trees.scoreboard import Scoreboard
 from dtree_core.trees.search import Contest, Search
@@ -96,6 +97,7 @@ class Decider:
         return first
 
     def _decide(self, nodes: list[Node], rows: Parts, columns: Bools, seeds: Seeds) -> None:
+        checkpoint()
         search = Search(self.ranks, nodes, rows)
         contest = search.contest(columns, seeds)
         for node, n in zip(nodes, contest.separates.sum(1).tolist(), strict=True):

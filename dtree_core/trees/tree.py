@@ -10,6 +10,7 @@ import numpy as np
 from dtree_core.data.dataset import Column, Dataset, Floats, Ints
 from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.conventions import Gaps
+from dtree_core.trees.pacing import checkpoint
 from dtree_core.trees.preparation import fill
 from dtree_core.trees.rows import Division, Rows, divide, halve, join
 from dtree_core.trees.splits import Split, columns_of
@@ -132,6 +133,7 @@ class Tree:
         self, nodes: Sequence[Node], features: Sequence[Column], parts: Sequence[Rows]
     ) -> Division:
         """Send new rows down some nodes' splits."""
+        checkpoint()
         by_rows = self.algorithm.rules.gaps is Gaps.SURROGATES
         sizes = [
             child.size if by_rows else child.weight for node in nodes for child in node.children

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 
+from dtree_core.trees.pacing import checkpoint
 from dtree_core.trees.steps import Kind, Verdict
 from dtree_core.trees.tree import Node, Reason, Tree
 
@@ -20,6 +21,7 @@ class Draft:
         self._now = math.inf
 
     def apply(self, verdict: Verdict, step: int) -> None:
+        checkpoint()
         if verdict.method == "pre" and self._top_down_from is None:
             self._top_down_from = step
         if verdict.kind is Kind.CUT:
