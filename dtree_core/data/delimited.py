@@ -8,7 +8,6 @@ from functools import reduce
 from itertools import islice
 from operator import or_
 
-import clevercsv
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -77,6 +76,8 @@ def _is_markdown(text: str) -> bool:
 
 
 def _find_separator(text: str) -> str:
+    import clevercsv  # slow to import, and no sample needs it
+
     text = QUOTED.sub('"x"', text[: 20 * SAMPLE])  # what is inside quotes separates nothing
     lines = text[:SAMPLE].replace("\0", "").split("\n")
     if len(text) > SAMPLE and len(lines) > 1:

@@ -18,8 +18,9 @@ class Sample:
     credit: dict[str, str]
     glossary: dict[str, str]  # English for its names and values, if they are Chinese
 
+    @cache  # noqa: B019 - the samples last as long as the program
     def table(self, english: bool = False) -> Table:
-        table = read_table(SAMPLES / f"{self.name}.csv")
+        table = read_table(SAMPLES / f"{self.name}.csv", separator=",")
         if english and self.glossary:
             return replace(table, fields=tuple(map(self._translate, table.fields)))
         return table
