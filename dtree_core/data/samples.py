@@ -18,9 +18,8 @@ class Sample:
     credit: dict[str, str]
     glossary: dict[str, str]  # English for its names and values, if they are Chinese
 
-    @cache  # noqa: B019 - the samples last as long as the program
     def table(self, english: bool = False) -> Table:
-        table = read_table(SAMPLES / f"{self.name}.csv", separator=",")
+        table = _read(self.name)
         if english and self.glossary:
             return replace(table, fields=tuple(map(self._translate, table.fields)))
         return table
@@ -28,6 +27,11 @@ class Sample:
     def _translate(self, field: Field) -> Field:
         cells = [self.glossary.get(cell, cell) for cell in field.texts().to_pylist()]
         return Field(self.glossary[field.name], pa.array(cells))
+
+
+@cache
+def _read(name: str) -> Table:
+    return read_table(SAMPLES / f"{name}.csv", separator=",")
 
 
 @cache
