@@ -1,13 +1,14 @@
 // Swaps frames that Python rendered. It holds a window of them, and asks for more in good time.
 
-const RESERVE = [4, 16]; // frames to have in hand, behind and ahead
+const RESERVE = { calm: [1, 1], brisk: [4, 16] }; // frames to have in hand, behind and ahead
+const BRISK_MS = 600; // between steps
 const MOST_FRAMES = 400;
 const STEP_MS = 1600, IDLE_MS = 250, DOCKED_IDLE_MS = 100, RETRY_MS = 3000;
 
 class Player {
   // Its host sets `link`: `ask(request)` fetches frames, and `report(position)` says where it rests.
   constructor(root) {
-    Object.assign(this, { root, speed: 1, tabs: {}, opened: new Set() });
+    Object.assign(this, { root, speed: 1, pace: "calm", tabs: {}, opened: new Set() });
     root.onclick = (event) => this.click(event);
     root.onfullscreenchange = () => this.press("fullScreen", root.matches(":fullscreen"));
   }
@@ -30,7 +31,7 @@ class Player {
     clearTimeout(this.idle);
     this.root.innerHTML = data.shell;
     Object.assign(this, { id: data.id, first: data.first, last: data.last, by: data.by, wanted: data.start, docked: data.docked });
-    Object.assign(this, { frames: new Map(), frame: null, presses: 0, asked: null, html: {} });
+    Object.assign(this, { frames: new Map(), frame: null, presses: 0, pace: "calm", asked: null, html: {} });
     this.tabs.story = null;
     this.stages = [...this.root.querySelectorAll(".tree")].map((svg) => new Stage(svg));
     this.root.classList.toggle("alone", this.last === undefined);
@@ -71,7 +72,7 @@ class Player {
   }
 
   go(key, dragging = false) {
-    Object.assign(this, { wanted: key, presses: 0, dragging });
+    Object.assign(this, { wanted: key, presses: 0, dragging, pace: "calm" });
     this.advance();
   }
 
@@ -92,7 +93,7 @@ class Player {
   }
 
   runningLow() {
-    return RESERVE.some((n, direction) => {
+    return RESERVE[this.pace].some((n, direction) => {
       let key = this.frame.key;
       while (key && n-- && this.frames.has(key)) key = this.frames.get(key).moves[this.by][direction];
       return key && n >= 0;
@@ -102,7 +103,7 @@ class Player {
   // One request at a time. Someone is waiting for an urgent one, so it asks for less.
   ask(key, urgent = false) {
     if (this.asked && Date.now() - this.asked.ticket < RETRY_MS) return;
-    this.asked = { id: this.id, key, by: this.by, short: urgent && !this.presses, ticket: Date.now() };
+    this.asked = { id: this.id, key, by: this.by, reach: urgent && !this.presses ? "here" : this.pace, ticket: Date.now() };
     this.link.ask(this.asked);
   }
 
@@ -198,6 +199,8 @@ class Player {
   act(action, stage) {
     const move = (by) => {
       if (by > 0 && this.masked && !this.wanted) return this.mask(false);
+      this.pace = Date.now() - this.moved < BRISK_MS ? "brisk" : "calm";
+      this.moved = Date.now();
       this.presses += by;
       this.dragging = false;
       this.advance();
