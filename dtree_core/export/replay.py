@@ -8,7 +8,7 @@ from collections import defaultdict
 
 from dtree_core.analysis.timeline import Timeline
 from dtree_core.data.home import HOME
-from dtree_core.draw.frames import Frames, Json, address
+from dtree_core.draw.frames import Frames, Json, Reach, address
 from dtree_core.draw.player import CSS, SCRIPT
 from dtree_core.draw.sides import sides_panel
 from dtree_core.draw.style import render
@@ -58,7 +58,7 @@ def replay(timeline: Timeline, words: Words, rows: bool = True) -> str:
     recording: Json = {"frames": {}, "scenes": {}, "last": timeline.last}
     for step in fine or _steps(timeline, "candidate"):
         key = address(step)
-        window = frames.window(key, "threshold" if fine else "candidate", short=True)
+        window = frames.window(key, "threshold" if fine else "candidate", Reach.HERE)
         frame = recording["frames"][key] = dict(window["frames"][key])
         if not rows:
             frame["slots"] = _without_rows(frame["slots"], step, timeline, words)
