@@ -1,20 +1,88 @@
-"""Starting the app's server."""
+"""Starting the app's server, and saying where it is."""
+
+import errno
+import os
+import socket
+import threading
+from importlib import import_module
+
+import click
 
 from dtree_core.data.home import HOME
+from dtree_core.data.notes import Refusal
 from dtree_core.explain.words import Words
+from dtree_core.ui.address import EVERY, hosts, url
+
+FIRST_PORT, PORTS = 8501, 100
+PORT_SETTING = "STREAMLIT_SERVER_PORT"
+FIRST_SCREEN = ("shell", "toolbar", "download")  # modules of `ui` that the first step waits for
 
 
 def serve(table: str | None, port: int | None, host: str, no_browser: bool, words: Words) -> None:
+    port = _free_port(host, port or int(os.environ.get(PORT_SETTING, 0)))
     if table:
-        from dtree_core.api import read_table
-        from dtree_core.data.prepare import prepare
+        from dtree_core.ui.shell import served
+        from dtree_core.ui.source import Source
+        from dtree_core.ui.visit import Visit
 
-        prepare(read_table(table))
+        Visit(words.lang, Source(served(table))).data  # noqa: B018 - it may be refused
 
     from streamlit.web.cli import main as streamlit
 
+    from dtree_core.ui.privacy import stay_offline
+
+    stay_offline()
+    announce(host, port, words)
+    threading.Thread(target=_warm_up, daemon=True).start()
     # The other settings are in .streamlit/config.toml, which Streamlit finds beside app.py.
-    flags = {"server.address": host, "server.port": port, "server.headless": no_browser}
-    flags |= {"browser.serverAddress": host, "browser.gatherUsageStats": False}
-    arguments = [f"--{name}={value}" for name, value in flags.items() if value is not None]
+    flags = {
+        "server.address": host,
+        "server.port": port,
+        "server.headless": no_browser,
+        "browser.serverAddress": "127.0.0.1"
+        if host in EVERY
+        else f"[{host}]"
+        if ":" in host
+        else host,
+        "browser.gatherUsageStats": False,
+        "logger.hideWelcomeMessage": True,
+    }
+    arguments = [f"--{name}={value}" for name, value in flags.items()]
     streamlit(["run", str(HOME / "app.py"), *arguments, *(["--", table] if table else [])])
+
+
+def _free_port(host: str, port: int) -> int:
+    """The one asked for, or else the first that is free. It is tried, but not listened on."""
+    for each in [port] if port else range(FIRST_PORT, FIRST_PORT + PORTS):
+        try:
+            with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:
+                probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name != "nt")
+                probe.bind((host, each))
+                return each
+        except (OSError, TypeError) as error:  # the second is a name that cannot be encoded
+            if getattr(error, "errno", None) not in (errno.EADDRINUSE, errno.EACCES):
+                raise Refusal("serve.no_host", host=host) from None
+    raise Refusal("serve.no_port", port=port or FIRST_PORT)
+
+
+def announce(host: str, port: int, words: Words) -> None:
+    if not (shared := [url(each, port) for each in hosts(host)]):
+        key = "serve.no_network" if host in EVERY else "serve.private"
+        click.echo(words(key, url=url("127.0.0.1" if host in EVERY else host, port)))
+        return
+    import segno
+
+    # Black on white, whatever the terminal's colours. Each line of text holds two of the code.
+    rows = [*segno.make_qr(shared[0]).matrix_iter(border=2)]
+    for top, bottom in zip(rows[::2], [*rows[1::2], rows[0]], strict=True):
+        line = "".join(" ▄▀█"[2 * a + b] for a, b in zip(top, bottom, strict=True))
+        click.secho(line, fg="black", bg="bright_white")
+    click.echo(words("serve.shared", url=shared[0]))
+    if shared[1:]:
+        click.echo(words("serve.others", urls=shared[1:]))
+
+
+def _warm_up() -> None:
+    """Import the app while the browser is opening."""
+    for name in FIRST_SCREEN:
+        import_module(f"dtree_core.ui.{name}")

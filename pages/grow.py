@@ -18,9 +18,7 @@ with row:
 with refusals(), progress("app.growing"):
     algorithm = me.resolve(me.growing)
     timeline = me.remember("timeline", algorithm, lambda: Timeline(me.study(algorithm), algorithm))
-    frames = me.remember(
-        "frames", (algorithm, me.lang, me.lessons_begun), lambda: Frames(timeline, me.words)
-    )
+    frames = me.remember("frames", (algorithm, me.lang), lambda: Frames(timeline, me.words))
 with row:
     download_menu(me, timeline)
 lesson_banner(me)

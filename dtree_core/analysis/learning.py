@@ -4,7 +4,6 @@ import gc
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
 from typing import NamedTuple
 
 from dtree_core.analysis.cross_validation import Curve, Progress, alpha_curve
@@ -34,6 +33,7 @@ class Study:
         self.growth = Growth.of(self.training, replace(algorithm, pruning=Pruning()), look_ahead)
         self.boards = Scoreboards(self.growth.ranks)
         self.paths: dict[Hashable, AlphaPath] = {}
+        self._steps: list[Step] = []
 
     @property
     def roles(self) -> dict[str, Dataset]:
@@ -44,11 +44,17 @@ class Study:
         }
         return {role: rows for role, rows in roles.items() if rows}
 
-    @cached_property
+    @property
     def steps(self) -> list[Step]:
+        return self.grown()._steps
+
+    def grown(self) -> "Study":
         """Grow it whole, and keep every step but the candidates'."""
-        with collector_paused():
-            return list(self.growth.steps(Detail.NODE))
+        # Not a cached_property, whose one lock in Python 3.11 would hold up every other visitor.
+        if not self._steps:
+            with collector_paused():
+                self._steps = list(self.growth.steps(Detail.NODE))
+        return self
 
 
 class AlphaPath(NamedTuple):
@@ -138,8 +144,8 @@ class Learning:
 @contextmanager
 def collector_paused() -> Iterator[None]:
     """Nodes are made to be kept, and searching them for garbage takes a third of the time."""
-    was_on = gc.isenabled()
-    gc.disable()
+    if was_on := gc.isenabled():  # or else another thread may be about to turn it back on
+        gc.disable()
     try:
         yield
     finally:

@@ -6,6 +6,7 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
+from enum import Enum
 from functools import lru_cache
 from typing import Any
 from uuid import uuid4
@@ -30,6 +31,7 @@ from dtree_core.explain.summary import describe
 from dtree_core.explain.verdicts import kept_leaves, link_digits
 from dtree_core.explain.words import Words
 from dtree_core.trees.algorithm import Force
+from dtree_core.trees.pacing import checkpoint
 from dtree_core.trees.pruning.cost_complexity import Links
 from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.splits import BySubset, ByThreshold, line_of
@@ -37,12 +39,21 @@ from dtree_core.trees.steps import Kind, Step
 from dtree_core.trees.tree import Tree
 
 Json = dict[str, Any]
-AHEAD, BEHIND = 32, 10  # frames sent around the step asked for
-SHORT = 64  # a lesson of up to this many steps is sent whole
+AHEAD, BEHIND = 32, 10  # the most frames sent around the step asked for
+SHORT = 64  # a lesson of up to this many steps is sent whole, to one who steps briskly
+KEPT, FRAME_BYTES = 256, 16_000  # frames that stay rendered, and about what one weighs
 MOST_TICKS, MOST_KEYS = 40, 12
 SLOTS = ("sides", "shape", "chart", "rows", "code", "board")
 # A step, then perhaps one of its parts, or a threshold that someone typed.
 ADDRESS = re.compile(r"(\d{1,12})(?:\.(\d{1,12})|~([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?))?")
+
+
+class Reach(Enum):
+    """How many frames are sent before and after a step."""
+
+    HERE = 0, 0  # someone is waiting for it
+    CALM = 2, 3
+    BRISK = BEHIND, AHEAD
 
 
 def address(step: Step) -> str:
@@ -84,7 +95,8 @@ class Frames:
         self.id, self.timeline = uuid4().hex, timeline
         self.first = timeline.grown if pruning else 0
         self.narrator = Narrator(timeline.learning, timeline.boards, words)
-        self._frame = lru_cache(maxsize=256)(lambda key: self._render(self.find(key)))
+        self._frame = lru_cache(maxsize=KEPT)(lambda key: self._render(self.find(key)))
+        self.room = FRAME_BYTES * min(timeline.last - self.first + 1, KEPT)  # that they will take
         self._picture = lru_cache(maxsize=8)(self._draw)
         ticks = [node.first_step for node in timeline.nodes if node.children]
         if pruning:
@@ -116,16 +128,16 @@ class Frames:
                 return self.timeline.step(step.number, part)
         return step
 
-    def window(self, wanted: str, stride: str, short: bool = False) -> Json:
-        """The frames around a step, with their scenes. While dragging, a `short` one is quicker."""
+    def window(self, wanted: str, stride: str, reach: Reach = Reach.BRISK) -> Json:
+        """The frames around a step, with their scenes."""
         timeline, centre = self.timeline, self.find(wanted)
         steps = [centre]
-        for move, most in ((timeline.after, AHEAD), (self._before, BEHIND)):
+        for move, most in zip((self._before, timeline.after), reach.value, strict=True):
             step: Step | None = centre
-            for _ in range(1 if short else most):
+            for _ in range(most):
                 if step := step and move(step, stride):
                     steps.append(step)
-        if timeline.last - self.first < SHORT and not short:
+        if timeline.last - self.first < SHORT and reach is Reach.BRISK:
             steps += map(timeline.step, range(self.first, timeline.last + 1))
         frames = {key: self._frame(key) for key in map(address, steps)}
         return {
@@ -193,6 +205,7 @@ class Frames:
         return frame | named | {"slots": {"overlay": overlay}}, scenes
 
     def _render(self, step: Step) -> tuple[Json, Json]:
+        checkpoint()
         timeline, story, names = self.timeline, self.narrator.tell(step), self.narrator.names
         frame, scenes = self.stage(step, story, 1 if self.first or has_map(names.data) else 2)
         if level := timeline.level_ended_by(step):

@@ -1,11 +1,11 @@
-"""An upload lives in its visitor's memory, and only while they are there."""
+"""An upload lives in its visitor's memory, only while they are there. Nothing calls out."""
 
 import asyncio
 import gc
-from functools import cache
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
+from streamlit import net_util
 from streamlit.runtime import Runtime
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -15,8 +15,13 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from dtree_core.data.limits import MAX_BYTES
 
 
-@cache
+def stay_offline() -> None:
+    """Streamlit would ask the internet for this machine's address when another site connects."""
+    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
+
+
 def protect() -> None:
+    stay_offline()
     # The web server would otherwise write an upload of over 1 MB to a temporary file.
     MultiPartParser.spool_max_size = 2 * MAX_BYTES
     if Runtime.exists():  # on the server's own loop, no session is ever seen halfway through a move
@@ -30,9 +35,9 @@ def _sweep(known: set[AppSession]) -> None:
     for session in known - present:
         session.shutdown()  # which only marks its downloads for deletion
         session._session_state = SessionState()  # clearing it would keep the widgets' callbacks
-    if known - present:
+    if known:
         runtime.media_file_mgr.remove_orphaned_files()
-        gc.collect()
+        gc.collect()  # old trees too: they are cycles, large but too few to rouse the collector
     pause = max(st.get_option("server.disconnectedSessionTTL") / 8, 0.25)
     asyncio.get_running_loop().call_later(pause, _sweep, present)
 

@@ -11,10 +11,13 @@ from dtree_core.analysis.exercises import is_sample
 from dtree_core.data.home import HOME
 from dtree_core.data.reader import read_table
 from dtree_core.explain.words import LANGUAGES
+from dtree_core.trees.pacing import watchers
+from dtree_core.ui.joining import join_button
 from dtree_core.ui.lessons import open_lesson
 from dtree_core.ui.link import read_link
 from dtree_core.ui.privacy import protect
 from dtree_core.ui.source import Source, Upload
+from dtree_core.ui.turns import give_way
 from dtree_core.ui.visit import OPENING, SCREENS, Visit, visit
 from dtree_core.ui.widgets import bound, literal
 
@@ -29,21 +32,24 @@ def page(screen: str) -> Page:
 
 
 @cache
-def _served_table() -> str | Upload | None:
-    """The TABLE of `dtree serve TABLE`."""
-    if len(sys.argv) < 2:
-        return None
-    name = sys.argv[1]
+def served(name: str) -> str | Upload:
+    """The TABLE of `dtree serve TABLE`, read once for everyone."""
     if is_sample(name) and not Path(name).is_file():
         return name
-    return Upload(Path(name).name, read_table(name))
+    return Upload(Path(name).name, read_table(name), served=True)
+
+
+@cache
+def _prepare() -> None:
+    protect()
+    watchers.append(give_way)
 
 
 def _begin() -> None:
-    protect()
+    _prepare()
     wishes = (st.query_params.get("lang"), (st.context.locale or "").partition("-")[0], "en")
     lang = next(wish for wish in wishes if wish and wish in LANGUAGES)
-    table = _served_table() or OPENING[lang]
+    table = served(sys.argv[1]) if sys.argv[1:] else OPENING[lang]
     me = st.session_state["visit"] = Visit(lang, Source(table))
     me.shelf = [] if me.sample else [me.source]
     if lesson := st.query_params.get("lesson"):
@@ -88,6 +94,7 @@ def open_screen(name: str) -> Visit:
                 **bound(f"view-{name}", me.view, me.show),
             )
         st.space("stretch")
+        join_button(me)
         st.segmented_control(
             "Language / 语言",
             LANGUAGES,

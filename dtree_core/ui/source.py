@@ -26,6 +26,7 @@ class Upload:
     name: str
     content: bytes | Table
     original: "Source | None" = None  # before it was edited
+    served: bool = False  # it is everyone's first table
     _parsed: tuple[Layout, Table] | None = field(default=None, repr=False)
 
     def parse(self, layout: Layout) -> Table:

@@ -18,6 +18,7 @@ from dtree_core.explain.words import Words
 from dtree_core.trees.algorithm import Algorithm, Order, Pruning
 from dtree_core.trees.options import CHOICES, PRUNING, Options
 from dtree_core.ui.source import Source, Upload
+from dtree_core.ui.store import Store
 
 T = TypeVar("T")
 SCREENS = {  # each with its views
@@ -32,6 +33,7 @@ SCREENS = {  # each with its views
 END = "9" * 12  # the last step, whatever its number
 SHELF = 5  # a visitor keeps this many tables of their own, and as many edited ones
 OPENING = {"en": "play_tennis", "zh": "watermelon_2"}  # the first lesson in each language
+_shared = Store(most_bytes=512 << 20)
 
 
 class Place(NamedTuple):
@@ -49,11 +51,6 @@ class Begun(NamedTuple):
     screen: str
     source: Source
     options: Options
-
-
-@st.cache_resource(max_entries=96, show_spinner=False)
-def _shared(key: Hashable, _make: Callable[[], Any]) -> Any:
-    return _make()
 
 
 @dataclass
@@ -160,13 +157,8 @@ class Visit:
 
     def study(self, algorithm: Algorithm) -> Study:
         """The grown tree, which every pruning of the same rows shares."""
-
-        def grow() -> Study:
-            study = Study(self.data, algorithm, look_ahead=True)
-            study.steps  # noqa: B018 - before other visitors can reach it
-            return study
-
-        return self.remember("study", replace(algorithm, pruning=Pruning()), grow)
+        key = replace(algorithm, pruning=Pruning())
+        return self.remember("study", key, lambda: Study(self.data, algorithm, True).grown())
 
     def tuning(self, *names: str) -> tuple[Dataset, Options, Hashable]:
         """The rows and options with which to try values of some options, and a key for them."""
@@ -194,10 +186,12 @@ class Visit:
         return self.remember("read", (), lambda: self.source.read(self.lang))
 
     def remember(self, slot: str, key: Hashable, make: Callable[[], T]) -> T:
-        """Make something from the table once: for everyone if it is a sample, else privately."""
-        if self.sample:
-            return cast(T, _shared((slot, repr(self.source), self.lang, repr(key)), make))
-        return self.privately(slot, key, make)
+        """Make something from the table once: for everyone, unless the table is their own."""
+        if self.upload and not self.upload.served:
+            return self.privately(slot, key, make)
+        lang = self.lang if self.sample else None  # a sample's labels may be translated
+        reading = repr(replace(self.source, table=""))
+        return _shared.get((slot, self.source.table, reading, lang, repr(key)), make)
 
     def privately(self, slot: str, key: Hashable, make: Callable[[], T]) -> T:
         if slot not in self._private or self._private[slot][0] != (self.source, key):

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from copy import copy
+from hashlib import sha256
 from pathlib import Path
 
 import streamlit as st
 
 from dtree_core.analysis.timeline import STRIDES
-from dtree_core.draw.frames import Frames, Json
+from dtree_core.draw.frames import Frames, Json, Reach
 from dtree_core.draw.player import CSS, SCRIPT
 from dtree_core.draw.slides import Show
 from dtree_core.trees.steps import Step
@@ -60,12 +61,7 @@ def play(frames: Frames, dock: Callable[[Step], None] | None = None) -> None:
         me.step = str(min(node.first_step + me.place.offset, node.last_step))
         me.place = None
     me.step = frames.address(me.step)
-    opening = {
-        "key": me.step,
-        "by": "candidate" if frames.first else me.stride,
-        "short": False,
-        "ticket": 0,
-    }
+    opening = {"start": me.step, "by": "candidate" if frames.first else me.stride}
     with st.container(key="deck"):
         _play(frames, opening, dock, copy(me))
 
@@ -78,17 +74,24 @@ def _choose(me: Visit, frames: Frames, step: Step, undo: bool) -> None:
     me.place = Place(address, len(me.data.features) + 1)
 
 
+def _name(me: Visit, frames: Frames) -> str:
+    """A new name makes the player start afresh. A sample's is the same on any server."""
+    lesson = (me.source, me.options, me.order, me.lang, me.screen) if me.sample else frames.id
+    return sha256(repr((lesson, me.lessons_begun)).encode()).hexdigest()
+
+
 @st.fragment
 def _play(frames: Frames, opening: Json, dock: Callable[[Step], None] | None, was: Visit) -> None:
     """A click elsewhere can arrive with the player's own message, which reruns only this."""
     me = visit()
+    name, new = _name(was, frames), "player" not in st.session_state
 
     def same_tree() -> bool:
         return (me.source, me.options) == (was.source, was.options)
 
-    def said(name: str) -> Json | None:
-        message = st.session_state.get("player", {}).get(name)
-        ours = message and message["id"] == frames.id and message["by"] in STRIDES
+    def said(kind: str) -> Json | None:
+        message = st.session_state.get("player", {}).get(kind)
+        ours = message and message["id"] == name and message["by"] in STRIDES
         return message if ours else None
 
     def rested() -> None:
@@ -103,15 +106,21 @@ def _play(frames: Frames, opening: Json, dock: Callable[[Step], None] | None, wa
 
     if me.place or not same_tree() or (me.lang, me.views) != (was.lang, was.views):
         st.rerun()
-    request = said("request") or opening
-    window = frames.window(request["key"], request["by"], request["short"])
-    start = {"start": opening["key"], "by": opening["by"], "ticket": request["ticket"]}
+    request, position = said("request"), said("position") or {}
+    if request and request["ticket"] != position.get("answered"):
+        reach = Reach[request["reach"].upper()]
+        window = frames.window(request["key"], request["by"], reach)
+        window["ticket"] = request["ticket"]
+    else:  # so that one who steps calmly never has to ask
+        window = frames.window(me.step, position.get("by") or opening["by"], Reach.CALM)
     _component(
         key="player",
-        data=window | start | {"docked": bool(dock)},
+        data=window | opening | {"id": name, "docked": bool(dock)},
         on_request_change=lambda: None,
         on_position_change=rested,
     )
+    if new:  # after a restart, the player may have gone further than its link
+        rested()
     if dock:
         with st.container(key="dock", height="stretch", gap=None):
             dock(frames.find(me.step))

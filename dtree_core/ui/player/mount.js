@@ -13,9 +13,11 @@ export default function ({ data, parentElement, setStateValue }) {
     root.mounted = new AbortController();
     listen(root.player, root.mounted.signal);
   }
+  // Until it hears that a request was answered, the server sends that answer again.
+  const answered = (root.answered = data.ticket ?? root.answered);
   root.player.link = {
     ask: (request) => setStateValue("request", request),
-    report: (position) => data.quiet || setStateValue("position", position),
+    report: (position) => data.quiet || setStateValue("position", { ...position, answered }),
   };
   root.player.receive(data);
   return () => {

@@ -173,7 +173,7 @@ def show(me: Visit) -> None:
         run = me.remember("trail", algorithm, lambda: trail(timeline))
         frames = me.remember(
             "cuts",
-            (algorithm, me.lang, me.lessons_begun),
+            (algorithm, me.lang),
             lambda: Frames(timeline, me.words, pruning=True),
         )
     with dial:

@@ -1,0 +1,50 @@
+"""Where a class finds the app. Nothing here asks the network."""
+
+import socket
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+import psutil
+
+PRIVATE = ("127.0.0.1", "localhost", "::1")
+EVERY = ("0.0.0.0", "::")
+# Adapters of containers, virtual machines and VPNs, which a phone in the room cannot reach.
+_VIRTUAL = (
+    "docker",
+    "br-",
+    "veth",
+    "virbr",
+    "vbox",
+    "virtualbox",
+    "vmnet",
+    "vmware",
+    "tun",
+    "utun",
+)
+
+
+def hosts(listening: str) -> list[str]:
+    """The addresses at which others may reach a server, the likeliest first."""
+    if listening not in EVERY:
+        return [] if listening in PRIVATE else [listening]
+    up = {name for name, state in psutil.net_if_stats().items() if state.isup}
+    found = [
+        (name.lower().startswith(_VIRTUAL), ip.is_link_local, not ip.is_private, str(ip))
+        for name, own in psutil.net_if_addrs().items()
+        for ip in (ip_address(each.address) for each in own if each.family == socket.AF_INET)
+        if name in up and not ip.is_loopback
+    ]
+    return [host for *_, host in sorted(found, key=lambda each: each[:-1])]
+
+
+def url(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def urls(listening: str, port: int, opened: str = "") -> list[str]:
+    """The address that a browser has `opened` is known to work, and may be a proxy's."""
+    found, page = [url(host, port) for host in hosts(listening)], urlsplit(opened)
+    if page.hostname and page.hostname not in (*PRIVATE, *EVERY):
+        own = f"{page.scheme}://{page.netloc}"
+        return list(dict.fromkeys([own, *found])) if own in found else [own]
+    return found
