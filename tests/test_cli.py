@@ -145,13 +145,13 @@ def test_a_file_that_is_no_table_is_refused(command, content, tmp_path):
     assert (result.exit_code, result.stdout, len(result.stderr.splitlines())) == (2, "", 1)
 
 
-def test_help_loads_neither_streamlit_nor_pandas():
+def test_help_loads_no_large_library():
     arguments = [sys.executable, "-X", "importtime", *COMMAND, "--help"]
     result = subprocess.run(arguments, cwd=ROOT, capture_output=True, text=True, check=True)
     loaded = {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
     assert "inspect" in result.stdout
     assert "click" in loaded
-    assert not loaded & {"streamlit", "pandas"}
+    assert not loaded & {"streamlit", "pandas", "sklearn"}
 
 
 def test_a_closed_pipe_is_quiet():
