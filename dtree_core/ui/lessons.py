@@ -1,5 +1,7 @@
 """The Lessons menu, and the lesson's own words above the player."""
 
+from pathlib import PurePath
+
 import streamlit as st
 
 from dtree_core.data.lessons import lesson_files, read_lesson
@@ -15,7 +17,10 @@ def open_lesson(me: Visit, name: str) -> None:
     try:
         begin(me, name)
     except Refusal as refusal:
-        fault = me.words("lesson.fault", name=name, fault=me.words.note(refusal.note))
+        key, args = refusal.note.key, dict(refusal.note.args)
+        if "path" in args:  # the teacher's folders are no business of a visitor's
+            args["path"] = PurePath(str(args["path"])).name
+        fault = me.words("lesson.fault", name=name, fault=me.words(key, **args))
         st.session_state.setdefault("link_faults", []).append(fault)
 
 
