@@ -14,7 +14,7 @@ unpack(document.getElementById("recording").textContent).then(({ frames, content
 
   function answer({ key, by, ticket }) {
     const near = {};
-    RESERVE.forEach((reserve, direction) => {
+    RESERVE.brisk.forEach((reserve, direction) => {
       for (let at = key, n = 2 * reserve; at && n--; at = frames[at].moves[by][direction]) near[at] = frames[at];
     });
     player.receive({ ...whole, id: "replay", first: 0, start: key, by, ticket, frames: near });
