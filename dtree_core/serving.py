@@ -32,6 +32,7 @@ def serve(table: str | None, port: int | None, host: str, no_browser: bool, word
     from dtree_core.ui.privacy import stay_offline
 
     stay_offline()
+    _send_at_once()
     announce(host, port, words)
     threading.Thread(target=_warm_up, daemon=True).start()
     # The other settings are in .streamlit/config.toml, which Streamlit finds beside app.py.
@@ -80,6 +81,20 @@ def announce(host: str, port: int, words: Words) -> None:
     click.echo(words("serve.shared", url=shared[0]))
     if shared[1:]:
         click.echo(words("serve.others", urls=shared[1:]))
+
+
+def _send_at_once() -> None:
+    """Streamlit's socket would hold back the end of each answer for 40 ms (Nagle's algorithm)."""
+    from streamlit.web.server.starlette import starlette_server
+
+    bind = starlette_server._bind_socket
+
+    def bound(address: str, port: int, backlog: int) -> socket.socket:
+        listener = bind(address, port, backlog)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        return listener
+
+    starlette_server._bind_socket = bound
 
 
 def _warm_up() -> None:

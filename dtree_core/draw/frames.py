@@ -52,7 +52,7 @@ class Reach(Enum):
     """How many frames are sent before and after a step."""
 
     HERE = 0, 0  # someone is waiting for it
-    CALM = 2, 3
+    CALM = 4, 6
     BRISK = BEHIND, AHEAD
 
 

@@ -1,5 +1,7 @@
 """The app's address and its QR code, large enough to project."""
 
+from functools import lru_cache
+
 import segno
 import streamlit as st
 from markupsafe import Markup
@@ -7,26 +9,22 @@ from markupsafe import Markup
 from dtree_core.ui.address import urls
 from dtree_core.ui.visit import Visit
 
+_POSTER = Markup('<figure class="join"><img src="{}" alt="{}"><p>{}</p></figure>')
 
-def join_button(me: Visit) -> None:
-    """It is there only while others can reach the app."""
+
+@lru_cache(maxsize=16)
+def _code(address: str) -> str:
+    return segno.make_qr(address).svg_data_uri(light="white")
+
+
+def join_menu(me: Visit) -> None:
+    """It is there only if others can reach the app."""
     if "addresses" not in st.session_state:
         host, port = st.get_option("server.address"), st.get_option("server.port")
         st.session_state["addresses"] = urls(host or "0.0.0.0", port, st.context.url or "")
-    if st.session_state["addresses"] and st.button(me.words("join.button"), key="join"):
-        st.dialog(me.words("join.title"), width="medium")(_poster)(me)
-
-
-def _poster(me: Visit) -> None:
-    address, *others = addresses = st.session_state["addresses"]
-    poster = st.container()
-    if others:
-        address = st.radio(
-            me.words("join.others"), addresses, format_func="`{}`".format, horizontal=True
-        )
-    code = segno.make_qr(address).svg_data_uri(light="white")
-    poster.html(
-        Markup('<figure class="join"><img src="{}" alt="{}"><p>{}</p></figure>').format(
-            code, me.words("join.code"), address
-        )
-    )
+    if addresses := st.session_state["addresses"]:
+        with st.popover(me.words("join.button"), key="join"), st.container(width=640):
+            # A computer on several networks has an address on each.
+            tabs = st.tabs([f"`{a}`" for a in addresses]) if addresses[1:] else [st.container()]
+            for tab, address in zip(tabs, addresses, strict=True):
+                tab.html(_POSTER.format(_code(address), me.words("join.code"), address))

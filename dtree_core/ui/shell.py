@@ -1,6 +1,7 @@
 """What every screen shares: navigation, the header, and the start of a visit."""
 
 import sys
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from dtree_core.data.home import HOME
 from dtree_core.data.reader import read_table
 from dtree_core.explain.words import LANGUAGES
 from dtree_core.trees.pacing import watchers
-from dtree_core.ui.joining import join_button
+from dtree_core.ui.joining import join_menu
 from dtree_core.ui.lessons import open_lesson
 from dtree_core.ui.link import read_link
 from dtree_core.ui.privacy import protect
@@ -43,6 +44,12 @@ def served(name: str) -> str | Upload:
 def _prepare() -> None:
     protect()
     watchers.append(give_way)
+
+
+@cache
+def _reconnector() -> Callable[..., object]:
+    script = (Path(__file__).parent / "reconnect.js").read_text("utf-8")
+    return st.components.v2.component("dtree_reconnect", js=script)
 
 
 def _begin() -> None:
@@ -93,8 +100,9 @@ def open_screen(name: str) -> Visit:
                 label_visibility="collapsed",
                 **bound(f"view-{name}", me.view, me.show),
             )
+        _reconnector()(key="reconnect", on_back_change=lambda: None)
         st.space("stretch")
-        join_button(me)
+        join_menu(me)
         st.segmented_control(
             "Language / 语言",
             LANGUAGES,

@@ -39,7 +39,7 @@ def find() -> str:
 @contextmanager
 def launch() -> Iterator[Browser]:
     """A headless browser that can reach nothing but loopback."""
-    path, offline = find(), "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    path, offline = find(), "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.*"
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=[offline, "--disable-quic"])
         try:

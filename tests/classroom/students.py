@@ -64,10 +64,8 @@ class Record:
             algorithm = Options(algorithm=name, max_depth=depth).resolve(data)
             frames = Frames(Timeline(Study(data, algorithm, True), algorithm), Words(lang))
             for key, fingerprint in seen:
-                if (
-                    _fingerprint(frames.window(key, "candidate", Reach.HERE)["frames"][key])
-                    != fingerprint
-                ):
+                frame = frames.window(key, "candidate", Reach.HERE)["frames"][key]
+                if _fingerprint(frame) != fingerprint:
                     wrong.append((setting, key))
         return wrong
 
@@ -77,42 +75,52 @@ def _fingerprint(frame: dict) -> int:
 
 
 class Student(Tab):
-    """Holds frames and reports each step, as the player's script does at a calm pace."""
+    """Holds frames, asks for more and says where it is, as the player does at a calm pace."""
 
     def __init__(self, server: Server, number: int, record: Record) -> None:
         self.number, self.record, self.random = number, record, Random(number)
         self.setting = Setting(self.random.choice(SAMPLES), self.random.choice(["en", "zh"]))
         self.uploads, self._id = number % UPLOADERS == 0, ""
+        self._answered = None
         super().__init__(server, f"data={self.setting.table}&lang={self.setting.lang}")
 
     def heard(self, message: bytes) -> None:
         owners = set(re.findall(rb"seat(\d+)x", message))
         assert owners <= {b"%d" % self.number}, f"Seat {self.number} was sent data of {owners}"
 
-    def _receive(self) -> None:
+    def receive(self) -> None:
         data = json.loads(self.widget("bidi_component", "player").json)
         if data["id"] != self._id:
-            self._id, self.frames, self.key, self._forward = data["id"], {}, data["start"], True
+            self._id, self.frames, self._forward = data["id"], {}, True
+            self.key = self._told = data["start"]
         self.frames |= data["frames"]
+        self._answered = data.get("ticket", self._answered)
+        self._look()
+
+    def _look(self) -> None:
         self.record.seen[self.setting].add((self.key, _fingerprint(self.frames[self.key])))
 
-    async def _rest(self) -> None:
-        position = {"id": self._id, "key": self.key, "by": "candidate"}
-        with self.record.timing("step"):
-            await self.tell(self.widget("bidi_component", "player"), position=position)
-        self._receive()
+    async def _say(self, kind: str, **more: object) -> None:
+        message = {"id": self._id, "key": self.key, "by": "candidate", **more}
+        with self.record.timing(kind):
+            await self.tell(self.widget("bidi_component", "player"), **{kind: message})
+        self.receive()
 
-    async def settle(self) -> None:
-        self._receive()
-        await self._rest()
+    async def _turn_away(self) -> None:
+        if self.key != self._told:
+            self._told = self.key
+            await self._say("position", answered=self._answered, time=time.time())
+
+    def _moves(self) -> list[str | None]:
+        return self.frames[self.key]["moves"]["candidate"]
 
     async def step(self) -> None:
         """Forwards to the end, and then back."""
-        moves = self.frames[self.key]["moves"]["candidate"]
-        self._forward ^= not moves[self._forward]
-        self.key = moves[self._forward]
-        assert self.key in self.frames, "A press would have waited for the server"
-        await self._rest()
+        if any(key and key not in self.frames for key in self._moves()):
+            await self._say("request", reach="calm", ticket=time.time())
+        self._forward ^= not self._moves()[self._forward]
+        self.key = self._moves()[self._forward]
+        self._look()
         self.record.steps += 1
 
     async def change(self) -> None:
@@ -129,7 +137,7 @@ class Student(Tab):
             state = WidgetState(id=self.widget("number_input", "max_depth").id, double_value=depth)
         with self.record.timing("setting"):
             await self.run(state)
-        await self.settle()
+        self.receive()
 
     async def hand_in(self) -> None:
         """A new table, whose names and classes carry the seat's number. All files have one name."""
@@ -145,7 +153,7 @@ class Student(Tab):
         with self.record.timing("screen"):
             await self.turn_to("")
         self.setting = self.setting._replace(table=content)
-        await self.settle()
+        self.receive()
 
     async def work(self, pace: Pace, alone: bool) -> None:
         """The same things in the same order, however slow the server. Alone, with no pauses."""
@@ -158,6 +166,7 @@ class Student(Tab):
                 await self.step()
             else:
                 due += pace.period
+                await self._turn_away()
                 handing_in = self.uploads and next(changes) % UPLOAD_EVERY == 0
                 await (self.hand_in() if handing_in else self.change())
 
@@ -169,7 +178,7 @@ async def attend(server: Server, seats: int, pace: Pace, alone: bool = False) ->
     async def sit(number: int) -> None:
         await asyncio.sleep(0 if alone else pace.period * number / seats)
         async with Student(server, number, record) as student:
-            await student.settle()
+            student.receive()
             await student.work(pace, alone)
 
     if alone:

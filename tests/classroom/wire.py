@@ -117,8 +117,11 @@ class Tab:
     def click(self, name: str) -> WidgetState:
         return WidgetState(id=self.widget("button", name).id, trigger_value=True)
 
-    async def turn_to(self, page: str) -> None:
+    def point_at(self, page: str) -> None:
         self.page, self._script, self.query = page, "", ""
+
+    async def turn_to(self, page: str) -> None:
+        self.point_at(page)
         await self.run()
 
     async def tell(self, component: Any, **state: object) -> None:

@@ -61,7 +61,12 @@ def play(frames: Frames, dock: Callable[[Step], None] | None = None) -> None:
         me.step = str(min(node.first_step + me.place.offset, node.last_step))
         me.place = None
     me.step = frames.address(me.step)
-    opening = {"start": me.step, "by": "candidate" if frames.first else me.stride}
+    opening = {
+        "start": me.step,
+        "by": "candidate" if frames.first else me.stride,
+        "docked": bool(dock),
+        "linked": bool(me.sample or me.teaching),
+    }
     with st.container(key="deck"):
         _play(frames, opening, dock, copy(me))
 
@@ -78,6 +83,11 @@ def _name(me: Visit, frames: Frames) -> str:
     """A new name makes the player start afresh. A sample's is the same on any server."""
     lesson = (me.source, me.options, me.order, me.lang, me.screen) if me.sample else frames.id
     return sha256(repr((lesson, me.lessons_begun)).encode()).hexdigest()
+
+
+def _outside(me: Visit) -> Json:
+    """All that the player and its dock cannot show by themselves."""
+    return vars(me) | dict.fromkeys(["step", "stride", "chart"])
 
 
 @st.fragment
@@ -104,23 +114,25 @@ def _play(frames: Frames, opening: Json, dock: Callable[[Step], None] | None, wa
             elif order != me.order and step.number < frames.timeline.grown:
                 me.place = Place(step.node.address(), step.number - step.node.first_step)
 
-    if me.place or not same_tree() or (me.lang, me.views) != (was.lang, was.views):
+    if _outside(me) != _outside(was):
         st.rerun()
     request, position = said("request"), said("position") or {}
-    if request and request["ticket"] != position.get("answered"):
-        reach = Reach[request["reach"].upper()]
-        window = frames.window(request["key"], request["by"], reach)
-        window["ticket"] = request["ticket"]
-    else:  # so that one who steps calmly never has to ask
-        window = frames.window(me.step, position.get("by") or opening["by"], Reach.CALM)
+    request = request if request and request["ticket"] != position.get("answered") else None
+    by = position.get("by") or opening["by"]
+    window = frames.window(me.step, by, Reach.HERE if request else Reach.CALM)
+    if request:  # perhaps from an earlier look at this tree, so the step itself goes along
+        asked = frames.window(request["key"], request["by"], Reach[request["reach"].upper()])
+        both = {part: window[part] | asked[part] for part in ("frames", "scenes")}
+        window = asked | both | {"ticket": request["ticket"]}
     _component(
         key="player",
-        data=window | opening | {"id": name, "docked": bool(dock)},
+        data=window | opening | {"id": name},
         on_request_change=lambda: None,
         on_position_change=rested,
     )
-    if new:  # after a restart, the player may have gone further than its link
+    if new and (said("position") or said("request")):  # it spoke to a server that has gone
         rested()
+        st.rerun()
     if dock:
         with st.container(key="dock", height="stretch", gap=None):
             dock(frames.find(me.step))

@@ -4,21 +4,70 @@
 history.pushState = function (state, title, url) {
   const samePage = new URL(url, location).pathname === location.pathname;
   History.prototype[samePage ? "replaceState" : "pushState"].call(history, state, title, url);
+  if (samePage) dispatchEvent(new Event("relinked"));
 };
+
+const REST_MS = 4000;
+
+// A run of the server for every step would be most of a class's load. So the address is kept here,
+// and the server hears of the step after a rest, or as the user turns to anything but the player.
+class Reporter {
+  constructor(root, signal) {
+    const elsewhere = (event) => event.composedPath().includes(root) || this.flush();
+    for (const type of ["pointerover", "pointerdown", "focusin"]) addEventListener(type, elsewhere, { signal });
+    addEventListener("relinked", () => this.moved && this.relink(), { signal });
+    signal.onabort = () => clearTimeout(this.timer);
+    this.player = root.player;
+  }
+
+  receive(data, send) {
+    const fresh = data.id !== this.data?.id || data.start !== this.data.start;
+    // Until it hears that a request was answered, the server sends that answer again.
+    Object.assign(this, { data, send, answered: data.ticket ?? this.answered });
+    if (fresh) this.told = { id: data.id, key: !data.docked && data.start, by: data.by }; // a dock must hear
+  }
+
+  get moved() {
+    const { frame, by } = this.player;
+    return frame?.moves && (frame.key !== this.told.key || by !== this.told.by);
+  }
+
+  ask(request) {
+    this.send("request", request);
+  }
+
+  relink() {
+    if (!this.data.linked) return;
+    const url = new URL(location), [step, part] = this.player.frame.key.split(".");
+    url.searchParams.set("step", step);
+    part ? url.searchParams.set("part", part) : url.searchParams.delete("part");
+    history.replaceState(history.state, "", url);
+  }
+
+  report({ by, act }) {
+    this.relink();
+    clearTimeout(this.timer);
+    if (act || this.data.docked || by !== this.told.by) this.flush(act);
+    else this.timer = setTimeout(() => this.flush(), REST_MS);
+  }
+
+  flush(act) {
+    if (this.data.quiet || !(this.moved || act)) return;
+    const { id, frame, by } = this.player;
+    this.told = { id, key: frame.key, by };
+    this.send("position", { ...this.told, act, answered: this.answered, time: Date.now() });
+  }
+}
 
 export default function ({ data, parentElement, setStateValue }) {
   const root = parentElement.querySelector(".player");
   if (!root.player) {
     root.player = new Player(root);
     root.mounted = new AbortController();
+    root.player.link = new Reporter(root, root.mounted.signal);
     listen(root.player, root.mounted.signal);
   }
-  // Until it hears that a request was answered, the server sends that answer again.
-  const answered = (root.answered = data.ticket ?? root.answered);
-  root.player.link = {
-    ask: (request) => setStateValue("request", request),
-    report: (position) => data.quiet || setStateValue("position", { ...position, answered }),
-  };
+  root.player.link.receive(data, setStateValue);
   root.player.receive(data);
   return () => {
     root.mounted.abort();

@@ -9,7 +9,7 @@ from dtree_core.draw.effects import heat_map
 from dtree_core.explain.summary import Measure
 from dtree_core.ui.toolbar import toolbar
 from dtree_core.ui.visit import Visit
-from dtree_core.ui.widgets import bound, chart, refusals
+from dtree_core.ui.widgets import bound, chart, progress, refusals
 
 
 def _axes(me: Visit) -> None:
@@ -41,7 +41,7 @@ def show(me: Visit) -> None:
     words, measure = me.words, Measure.of(me.data, me.algorithm, me.words)
     with toolbar(me, stepped=False):
         _axes(me)
-    with refusals():
+    with refusals(), progress("app.growing"):
         data, options, key = me.tuning(*me.searched)
         search = me.privately(
             "search",

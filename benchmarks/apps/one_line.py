@@ -1,0 +1,1 @@
+__import__("streamlit").write("Ready")

@@ -1,0 +1,147 @@
+"""Many visitors at once. How fast they are served is for benchmarks/classroom.py."""
+
+import asyncio
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from dtree_core.ui.source import Source, Upload
+from dtree_core.ui.store import Store, weigh
+from dtree_core.ui.visit import Visit
+from tests.browser.server import serve
+from tests.classroom.students import Pace, Record, Student, attend
+from tests.classroom.wire import Tab
+
+# The command, saying whenever the growth of a large tree begins or ends.
+WATCHED = """
+from dtree_core.cli import main
+from dtree_core.trees.builder import Growth
+
+def steps(self, *args, steps=Growth.steps):
+    large = len(self.tree.data) > 10_000
+    large and print("Growing")
+    try:
+        yield from steps(self, *args)
+    except BaseException:
+        print("Cancelled")
+        raise
+    large and print("Grown")
+
+Growth.steps = steps
+main(["serve", "--no-browser"])
+"""
+
+
+@pytest.fixture(scope="module")
+def server():
+    with serve(sys.executable, "-c", WATCHED) as server:
+        yield server
+        assert "Traceback" not in server.output
+
+
+@pytest.fixture(scope="module")
+def large():
+    """Noise, which grows the largest tree."""
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.integers(0, 999, (100_000, 6)), columns=list("abcdef"))
+    return frame.assign(y=rng.choice(["p", "q"], len(frame))).to_csv(index=False).encode()
+
+
+def test_a_class_sees_only_its_own_data_and_the_right_frames(server):
+    record = asyncio.run(attend(server, 8, Pace(2, (0.05, 0.1), 1)))
+    assert set(record.seconds) == {"request", "position", "setting", "screen", "upload"}
+    assert record.wrong_frames() == []
+
+
+async def logged(server, word, since):
+    async with asyncio.timeout(60):
+        while word not in server.output[since:]:
+            await asyncio.sleep(0.02)
+
+
+def test_growing_holds_nobody_up_and_ends_when_its_visitor_leaves(server, large):
+    async def lesson():
+        since = len(server.output)
+        async with Tab(server, page="data") as analyst:
+            await analyst.upload("large.csv", large)
+            analyst.point_at("")
+            await analyst.send()
+            await logged(server, "Growing", since)
+            async with Student(server, 0, Record()) as student:
+                await student.hand_in()  # which grows a tree of its own
+        await logged(server, "Cancelled", since)
+        return server.output[since:].split()
+
+    assert asyncio.run(lesson()) == ["Growing", "Cancelled"]
+
+
+def test_a_search_holds_nobody_up_and_ends_when_it_is_stopped(server, large):
+    async def lesson():
+        async with Tab(server, "view=search&algorithm=cart", "data") as analyst:
+            await analyst.upload("large.csv", large)
+            await analyst.turn_to("prune")
+            since = len(server.output)
+            await analyst.send(analyst.click("Start the search"))
+            while not any(button.label == "Stop" for button in analyst.all("button")):
+                await analyst.until("delta")
+            await logged(server, "Growing", since)
+            async with Student(server, 0, Record()) as student:
+                await student.hand_in()
+            await analyst.run(analyst.click("Stop"))
+            await logged(server, "Cancelled", since)
+            await asyncio.sleep(0.5)
+            return server.output[since:].split()
+
+    assert asyncio.run(lesson()) == ["Growing", "Cancelled"]
+
+
+def test_a_thing_is_made_once_for_all_who_want_it():
+    store, made = Store(1 << 20), []
+
+    def make():
+        made.append(threading.current_thread())
+        time.sleep(0.05)
+        return object()
+
+    with ThreadPoolExecutor(8) as pool:
+        results = set(pool.map(lambda _: store.get("key", make), range(8)))
+    assert len(results) == len(made) == 1
+
+
+def test_a_failed_maker_leaves_the_thing_to_the_next():
+    store = Store(1 << 20)
+    with pytest.raises(ZeroDivisionError):
+        store.get("key", lambda: 1 / 0)
+    assert store.get("key", lambda: 1) == 1
+
+
+def test_the_store_drops_the_least_lately_used_but_never_remakes_what_is_in_use():
+    store, made = Store(350_000), []
+
+    def get(key):
+        return store.get(key, lambda: made.append(key) or np.zeros(100_000, np.uint8))
+
+    held = get("a")
+    for key in "bcbdefb":
+        get(key)
+        assert store.size <= store.most_bytes
+    assert get("a") is held
+    assert "".join(made) == "abcdefb"
+
+
+def test_a_view_weighs_what_it_keeps_alive():
+    assert 80_000 < weigh({"tally": np.zeros(10_000)[:2]}) < 81_000
+
+
+def test_a_served_table_is_shared_and_an_upload_is_not():
+    def studies(*tables):
+        return {id(me.study(me.algorithm)): me for me in (Visit("en", Source(t)) for t in tables)}
+
+    content = b"a,b\nx,p\ny,q\n"
+    assert len(studies(*[Upload("t", content, served=True)] * 2)) == 1
+    assert len(studies(*[Upload("t", content)] * 2)) == 2
