@@ -3,16 +3,6 @@
 import time
 from collections.abc import Callable
 
-import pandas as pd
-from sklearn.datasets import make_classification
-
-
-def table(rows: int, columns: int = 20) -> tuple[pd.DataFrame, pd.Series]:
-    x, y = make_classification(
-        rows, columns, n_informative=columns // 2, flip_y=0.05, random_state=0
-    )
-    return pd.DataFrame(x).add_prefix("x"), pd.Series(y)
-
 
 def seconds(work: Callable[[], object], runs: int = 3) -> float:
     times = []

@@ -5,7 +5,8 @@ from functools import partial
 from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier
 from threadpoolctl import threadpool_limits
 
-from benchmarks._timing import report, seconds, table
+from benchmarks._tables import table
+from benchmarks._timing import report, seconds
 from dtree_core import fit
 
 PEERS = {"forest": RandomForestClassifier, "boosting": GradientBoostingClassifier}
@@ -14,9 +15,10 @@ if __name__ == "__main__":
     print("Ours, theirs, and how many times as fast. One thread; the least of three runs.")
     with threadpool_limits(1):
         for rows, columns, target in ((1_000, 10, 0), (10_000, 20, 0.5)):
-            x, y = table(rows, columns)
+            whole = table(rows, columns)
+            x, y = whole.iloc[:, :-1], whole.y.cat.codes
             for kind, peer in PEERS.items():
-                ours = seconds(partial(fit, x.assign(y=y), ensemble=kind))
+                ours = seconds(partial(fit, whole, ensemble=kind))
                 report(
                     f"{kind}, {rows:,} × {columns}",
                     ours,

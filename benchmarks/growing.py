@@ -2,7 +2,7 @@
 
 Times are the least process CPU time of a few runs, taken in turn. Ours is the public `fit` on a
 DataFrame, so it includes reading the table. Name sections to run only those:
-`python benchmarks/growing.py sklearn shapes weka gaps memory`.
+`python -m benchmarks.growing sklearn shapes weka gaps memory`.
 """
 
 import gc
@@ -21,34 +21,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.datasets import make_classification, make_regression
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from threadpoolctl import threadpool_limits
 
+from benchmarks._tables import binned, table
 from dtree_core import fit
 
 RUNS = 3
 WEKA_JAR = Path(os.environ.get("WEKA_JAR", "/usr/share/java/weka.jar"))  # Debian's place for it
-
-
-def table(rows: int, columns: int = 20, classes: int = 2, gaps: float = 0.0) -> pd.DataFrame:
-    """With no classes, a table for regression."""
-    if classes:
-        x, y = make_classification(
-            rows, columns, n_informative=10, n_classes=classes, random_state=0
-        )
-    else:
-        x, y = make_regression(rows, columns, noise=10, random_state=0)
-    if gaps:
-        x[np.random.default_rng(0).random(x.shape) < gaps] = np.nan
-    frame = pd.DataFrame(x).add_prefix("x")
-    return frame.assign(y=pd.Categorical(y).rename_categories("c{}".format) if classes else y)
-
-
-def binned(frame: pd.DataFrame, columns: int, values: int) -> pd.DataFrame:
-    """The first columns turned into categories."""
-    labels = [f"v{i}" for i in range(values)]
-    return frame.assign(**{c: pd.qcut(frame[c], values, labels) for c in frame.columns[:columns]})
 
 
 def seconds(*jobs: Callable[[], object]) -> list[float]:

@@ -5,17 +5,24 @@ import warnings
 
 import dtreeviz
 import numpy as np
+import pandas as pd
 import pygraphviz
 import shap
 from sklearn.tree import DecisionTreeClassifier, export_graphviz
 from threadpoolctl import threadpool_limits
 
-from benchmarks._timing import report, seconds, table
+from benchmarks._tables import table
+from benchmarks._timing import report, seconds
 from dtree_core import fit
 
 
+def parts(rows: int) -> tuple[pd.DataFrame, pd.Series]:
+    whole = table(rows)
+    return whole.iloc[:, :-1], whole.y.cat.codes
+
+
 def drawing() -> None:
-    x, y = table(10_000)
+    x, y = parts(10_000)
     whole = x.assign(y=y)
 
     def grown() -> DecisionTreeClassifier:
@@ -38,7 +45,7 @@ def drawing() -> None:
 
 
 def predicting() -> None:
-    x, y = table(1_100_000)
+    x, y = parts(1_100_000)
     x, y, new = x[:100_000], y[:100_000], x[100_000:].copy()
     ours, theirs = fit(x.assign(y=y), max_depth=10), DecisionTreeClassifier(max_depth=10).fit(x, y)
     times = [seconds(lambda model=model: model.predict(new)) for model in (ours, theirs)]

@@ -7,13 +7,14 @@ import numpy as np
 from dtree_core.analysis.cross_validation import Progress
 from dtree_core.analysis.holdout import fold_numbers
 from dtree_core.analysis.learning import Learning, Study
-from dtree_core.analysis.scores import mean_loss
+from dtree_core.analysis.scores import losses, mean_loss
 from dtree_core.data.dataset import Dataset, Floats, Ints
 from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.options import VALIDATION_SHARE
 from dtree_core.trees.tree import Tree
 
 SHUFFLES = 5
+STACKED_ROWS = 100_000  # shuffled copies of a table go down the tree together, up to this many rows
 
 
 def regrow(data: Dataset, algorithm: Algorithm) -> Tree:
@@ -45,11 +46,16 @@ def permutation_importance(tree: Tree, data: Dataset, seed: int = 0) -> Floats:
     data = replace(data, weights=None)  # every row counts once, as in a Judgement
     random, loss = np.random.default_rng(seed), mean_loss(tree, data)
     rises = np.zeros((len(data.features), SHUFFLES))
+    n = len(data)
+    together = min(max(STACKED_ROWS // n, 1), SHUFFLES)  # a large tree costs more than its rows do
+    stacked = data.take(np.tile(np.arange(n), together))
     for column in sorted({tree.data.sources[used][0] for used in tree.columns}):
-        for shuffle in range(SHUFFLES):
-            features = list(data.features)
-            features[column] = features[column].take(random.permutation(len(data)))
-            rises[column, shuffle] = mean_loss(tree, replace(data, features=tuple(features))) - loss
+        for first in range(0, SHUFFLES, together):
+            order = np.concatenate([random.permutation(n) for _ in range(together)])
+            features = list(stacked.features)
+            features[column] = data.features[column].take(order)
+            each = losses(tree, tree.predict(features), stacked).reshape(together, n).mean(1)
+            rises[column, first : first + together] = each[: SHUFFLES - first] - loss
     return rises
 
 

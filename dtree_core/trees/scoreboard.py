@@ -37,7 +37,7 @@ class Alternatives:
     def __init__(self, board: "Scoreboard", scan: Scan) -> None:
         self._board, self._scan = board, scan
         self._cuts = np.flatnonzero(scan.cuts.real[0])
-        self.measures = board.measure(scan.tallies[:, :, 0, self._cuts], scan.bits)
+        self.measures = board.measure(scan.tallies[:, :, 0].take(self._cuts, axis=-1), scan.bits)
         self.allowed = scan.allowed[0, self._cuts]
         self.best = int(self._cuts.searchsorted(scan.best[0]))
         self.tied: list[int] = np.flatnonzero(scan.ties[0, self._cuts]).tolist()
