@@ -19,7 +19,7 @@ class Sample:
     glossary: dict[str, str]  # English for its names and values, if they are Chinese
 
     def table(self, english: bool = False) -> Table:
-        table = read_table(SAMPLES / f"{self.name}.csv")
+        table = _read(self.name)
         if english and self.glossary:
             return replace(table, fields=tuple(map(self._translate, table.fields)))
         return table
@@ -27,6 +27,11 @@ class Sample:
     def _translate(self, field: Field) -> Field:
         cells = [self.glossary.get(cell, cell) for cell in field.texts().to_pylist()]
         return Field(self.glossary[field.name], pa.array(cells))
+
+
+@cache
+def _read(name: str) -> Table:
+    return read_table(SAMPLES / f"{name}.csv", separator=",")
 
 
 @cache

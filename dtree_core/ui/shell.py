@@ -1,6 +1,7 @@
 """What every screen shares: navigation, the header, and the start of a visit."""
 
 import sys
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -11,10 +12,13 @@ from dtree_core.analysis.exercises import is_sample
 from dtree_core.data.home import HOME
 from dtree_core.data.reader import read_table
 from dtree_core.explain.words import LANGUAGES
+from dtree_core.trees.pacing import watchers
+from dtree_core.ui.joining import join_menu
 from dtree_core.ui.lessons import open_lesson
 from dtree_core.ui.link import read_link
 from dtree_core.ui.privacy import protect
 from dtree_core.ui.source import Source, Upload
+from dtree_core.ui.turns import give_way
 from dtree_core.ui.visit import OPENING, SCREENS, Visit, visit
 from dtree_core.ui.widgets import bound, literal
 
@@ -29,21 +33,30 @@ def page(screen: str) -> Page:
 
 
 @cache
-def _served_table() -> str | Upload | None:
-    """The TABLE of `dtree serve TABLE`."""
-    if len(sys.argv) < 2:
-        return None
-    name = sys.argv[1]
+def served(name: str) -> str | Upload:
+    """The TABLE of `dtree serve TABLE`, read once for everyone."""
     if is_sample(name) and not Path(name).is_file():
         return name
-    return Upload(Path(name).name, read_table(name))
+    return Upload(Path(name).name, read_table(name), served=True)
+
+
+@cache
+def _prepare() -> None:
+    protect()
+    watchers.append(give_way)
+
+
+@cache
+def _reconnector() -> Callable[..., object]:
+    script = (Path(__file__).parent / "reconnect.js").read_text("utf-8")
+    return st.components.v2.component("dtree_reconnect", js=script)
 
 
 def _begin() -> None:
-    protect()
+    _prepare()
     wishes = (st.query_params.get("lang"), (st.context.locale or "").partition("-")[0], "en")
     lang = next(wish for wish in wishes if wish and wish in LANGUAGES)
-    table = _served_table() or OPENING[lang]
+    table = served(sys.argv[1]) if sys.argv[1:] else OPENING[lang]
     me = st.session_state["visit"] = Visit(lang, Source(table))
     me.shelf = [] if me.sample else [me.source]
     if lesson := st.query_params.get("lesson"):
@@ -87,7 +100,9 @@ def open_screen(name: str) -> Visit:
                 label_visibility="collapsed",
                 **bound(f"view-{name}", me.view, me.show),
             )
+        _reconnector()(key="reconnect", on_back_change=lambda: None)
         st.space("stretch")
+        join_menu(me)
         st.segmented_control(
             "Language / 语言",
             LANGUAGES,

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from copy import copy
+from hashlib import sha256
 from pathlib import Path
 
 import streamlit as st
 
 from dtree_core.analysis.timeline import STRIDES
-from dtree_core.draw.frames import Frames, Json
+from dtree_core.draw.frames import Frames, Json, Reach
 from dtree_core.draw.player import CSS, SCRIPT
 from dtree_core.draw.slides import Show
 from dtree_core.trees.steps import Step
@@ -66,10 +67,10 @@ def play(frames: Frames, dock: Callable[[Step], None] | None = None) -> None:
         me.place = None
     me.step = frames.address(me.step)
     opening = {
-        "key": me.step,
+        "start": me.step,
         "by": "candidate" if frames.first else me.stride,
-        "short": False,
-        "ticket": 0,
+        "docked": bool(dock),
+        "linked": bool(me.sample or me.teaching),
     }
     with st.container(key="deck"):
         _play(frames, opening, dock, copy(me))
@@ -83,17 +84,29 @@ def _choose(me: Visit, frames: Frames, step: Step, undo: bool) -> None:
     me.place = Place(address, len(me.data.features) + 1)
 
 
+def _name(me: Visit, frames: Frames) -> str:
+    """A new name makes the player start afresh. A sample's is the same on any server."""
+    lesson = (me.source, me.options, me.order, me.lang, me.screen) if me.sample else frames.id
+    return sha256(repr((lesson, me.lessons_begun)).encode()).hexdigest()
+
+
+def _outside(me: Visit) -> Json:
+    """All that the player and its dock cannot show by themselves."""
+    return vars(me) | dict.fromkeys(["step", "stride", "chart"])
+
+
 @st.fragment
 def _play(frames: Frames, opening: Json, dock: Callable[[Step], None] | None, was: Visit) -> None:
     """A click elsewhere can arrive with the player's own message, which reruns only this."""
     me = visit()
+    name, new = _name(was, frames), "player" not in st.session_state
 
     def same_tree() -> bool:
         return (me.source, me.options) == (was.source, was.options)
 
-    def said(name: str) -> Json | None:
-        message = st.session_state.get("player", {}).get(name)
-        ours = message and message["id"] == frames.id and message["by"] in STRIDES
+    def said(kind: str) -> Json | None:
+        message = st.session_state.get("player", {}).get(kind)
+        ours = message and message["id"] == name and message["by"] in STRIDES
         return message if ours else None
 
     def rested() -> None:
@@ -106,17 +119,25 @@ def _play(frames: Frames, opening: Json, dock: Callable[[Step], None] | None, wa
             elif order != me.order and step.number < frames.timeline.grown:
                 me.place = Place(step.node.address(), step.number - step.node.first_step)
 
-    if me.place or not same_tree() or (me.lang, me.views) != (was.lang, was.views):
+    if _outside(me) != _outside(was):
         st.rerun()
-    request = said("request") or opening
-    window = frames.window(request["key"], request["by"], request["short"])
-    start = {"start": opening["key"], "by": opening["by"], "ticket": request["ticket"]}
+    request, position = said("request"), said("position") or {}
+    request = request if request and request["ticket"] != position.get("answered") else None
+    by = position.get("by") or opening["by"]
+    window = frames.window(me.step, by, Reach.HERE if request else Reach.CALM)
+    if request:  # perhaps from an earlier look at this tree, so the step itself goes along
+        asked = frames.window(request["key"], request["by"], Reach[request["reach"].upper()])
+        both = {part: window[part] | asked[part] for part in ("frames", "scenes")}
+        window = asked | both | {"ticket": request["ticket"]}
     _component(
         key="player",
-        data=window | start | {"docked": bool(dock)},
+        data=window | opening | {"id": name},
         on_request_change=lambda: None,
         on_position_change=rested,
     )
+    if new and (said("position") or said("request")):  # it spoke to a server that has gone
+        rested()
+        st.rerun()
     if dock:
         with st.container(key="dock", height="stretch", gap=None):
             dock(frames.find(me.step))
