@@ -80,6 +80,8 @@ class Beside:
             )
             self._verdict = replace(self._verdict, remarks=[*self._verdict.remarks, third])
         self._parts, self._meet = bool(duel.parting), max(self._stops)
+        # A side that is early waits just before the decision, unless that is its finished tree.
+        self._waits = [stop if duel.finished else max(stop - 1, 0) for stop in self._stops]
         self.last = self._meet + max(
             r.timeline.last - stop for r, stop in zip(rivals, self._stops, strict=True)
         )
@@ -91,8 +93,10 @@ class Beside:
 
     def _render(self, number: int) -> tuple[Json, Json]:
         steps = [
-            side.timeline.step(min(number, stop) + max(number - self._meet, 0))
-            for side, stop in zip(self._sides, self._stops, strict=True)
+            side.timeline.step(
+                min(number, wait) if number < self._meet else stop + number - self._meet
+            )
+            for side, stop, wait in zip(self._sides, self._stops, self._waits, strict=True)
         ]
         stories = [side.narrator.tell(step) for side, step in zip(self._sides, steps, strict=True)]
         sides = []

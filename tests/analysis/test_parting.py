@@ -115,7 +115,13 @@ def test_trees_are_not_called_alike_once_one_has_opened_other_nodes():
     sides = [id3, mine(id3.data, algorithm="id3", order="level", max_depth=2)]
     said = banners(sides)
     last = max(i for i, banner in enumerate(said) if "grown alike" in banner)
-    decided = {n.address() for side in sides for n in side.timeline.nodes if n.last_step <= last}
+    stages = Beside(sides, Words()).window(str(last))["frames"][str(last)]["stages"]
+    decided = {
+        n.address()
+        for side, stage in zip(sides, stages, strict=True)
+        for n in side.timeline.nodes
+        if n.last_step <= stage["step"]
+    }
     assert decided == {(), (0,), (0, 0)}  # Texture, then Stem where it is clear, then a pure leaf
     assert any("different orders" in banner for banner in said)
 
