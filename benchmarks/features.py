@@ -15,6 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from benchmarks._tables import binned, table
 from dtree_core import Refusal, fit, load, read_table, steps
@@ -84,8 +85,17 @@ VIEWS = {
     "Practise": ("Check my sums",),
     "Beyond": ("Oblique", "Random forest", "Boosting"),
 }
+SETTLE_MS = 1000  # for the player's own messages to end
 IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
-sizes: list[int] = []  # of the messages to the browser
+received: list[bytes] = []  # the messages to the browser
+
+
+def ends_a_run(frame: bytes) -> bool:
+    message = ForwardMsg.FromString(frame)
+    return (
+        message.HasField("script_finished")
+        and message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY
+    )
 
 
 def browser(path: Path) -> Jobs:
@@ -94,13 +104,12 @@ def browser(path: Path) -> Jobs:
         me = stack.enter_context(
             Visitor(stack.enter_context(launch()), stack.enter_context(serve()))
         )
-        me.page.on("websocket", lambda s: s.on("framereceived", lambda f: sizes.append(len(f))))
+        me.page.on("websocket", lambda s: s.on("framereceived", lambda f: received.append(f)))
         me.open("/data?algorithm=cart")
 
         def until_idle(act: Callable[..., object], *arguments: object) -> None:
-            seen = len(sizes)
             act(*arguments)
-            while len(sizes) == seen:
+            while not any(map(ends_a_run, received)):
                 me.page.wait_for_timeout(5)
             me.page.wait_for_selector(IDLE, timeout=0)
 
@@ -114,8 +123,10 @@ def browser(path: Path) -> Jobs:
         yield "Data", upload
         for screen, views in VIEWS.items():
             if wanted(screen, VIEWS):
+                me.page.wait_for_timeout(SETTLE_MS)
                 yield screen, partial(until_idle, me.page.get_by_role("link", name=screen).click)
                 for view in views:
+                    me.page.wait_for_timeout(SETTLE_MS)
                     yield f"{screen}: {view}", partial(until_idle, me.switch, view)
 
 
@@ -124,13 +135,15 @@ def wanted(name: str, among: dict[str, object]) -> bool:
 
 
 def timed(job: Callable[[], object]) -> str:
-    sizes.clear()
+    received.clear()
     started = time.perf_counter()
     try:
         job()
     except Refusal:
         return "refused"
-    return f"{time.perf_counter() - started:.2f}" + (f" ({max(sizes) / 1000:.0f})" if sizes else "")
+    return f"{time.perf_counter() - started:.2f}" + (
+        f" ({max(map(len, received)) / 1000:.0f})" if received else ""
+    )
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from dtree_core.trees.pacing import watchers
 from dtree_core.ui.joining import join_menu
 from dtree_core.ui.lessons import open_lesson
 from dtree_core.ui.link import read_link
+from dtree_core.ui.own_words import reword
 from dtree_core.ui.privacy import protect
 from dtree_core.ui.source import Source, Upload
 from dtree_core.ui.turns import give_way
@@ -101,6 +102,7 @@ def open_screen(name: str) -> Visit:
                 **bound(f"view-{name}", me.view, me.show),
             )
         _reconnector()(key="reconnect", on_back_change=lambda: None)
+        reword(me.words)
         st.space("stretch")
         join_menu(me)
         st.segmented_control(

@@ -10,6 +10,9 @@ class Player {
   constructor(root) {
     Object.assign(this, { root, speed: 1, pace: "calm", tabs: {}, opened: new Set() });
     root.onclick = (event) => this.click(event);
+    root.onkeydown = (event) => {
+      if (event.key === "Enter" && event.target.matches("tr[data-go], [data-opens]")) this.click(event);
+    };
     root.onfullscreenchange = () => this.press("fullScreen", root.matches(":fullscreen"));
   }
 

@@ -1,0 +1,26 @@
+"""Streamlit's own controls, in the visitor's language."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+from dtree_core.explain.words import LANGUAGES, Words, catalogue
+
+
+@cache
+def _component() -> Callable[..., object]:
+    script = Path(__file__).with_suffix(".js").read_text("utf-8")
+    return st.components.v2.component("dtree_own_words", js=script)
+
+
+def reword(words: Words) -> None:
+    """From any language, since the page outlasts a change of it."""
+    keys = [key for key in catalogue("en") if key.startswith("streamlit.")]
+    table = {
+        Words(lang)(key): words(key) for lang in LANGUAGES if lang != words.lang for key in keys
+    }
+    _component()(
+        key="own-words", data={"lang": words.lang, "words": table, "browse": words("data.browse")}
+    )

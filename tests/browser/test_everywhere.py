@@ -1,0 +1,130 @@
+"""Every view, for everyone; and a seeded walk through them all."""
+
+import random
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import Error, expect
+
+from dtree_core.ui.visit import SCREENS
+from tests.browser.visitor import TENNIS
+
+IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
+NAMES = {  # that Chinese books write in Latin letters too
+    *("DTree", "Lab", "English", "Language", "CART", "Gini", "log", "ROC", "MDL", "SHAP", "Weka"),
+    *("scikit", "learn", "Graphviz", "DOT", "PNG", "SVG", "PDF", "SQL", "CASE", "Python"),
+}
+VISIBLE_TEXT = """() => {
+  const texts = [];
+  const walk = (node) => node.childNodes.forEach((child) => {
+    if (child instanceof Text && child.parentElement?.checkVisibility()) texts.push(child.data);
+    if (!(child instanceof Element) || child.matches("style, script, [translate=no]")) return;
+    if (child.shadowRoot) walk(child.shadowRoot);
+    walk(child);
+  });
+  walk(document.body);
+  return texts.join(" ");
+}"""
+NO_WIDER = """() => {
+  const main = document.querySelector("[data-testid=stMain]");
+  return main.scrollWidth <= main.clientWidth;
+}"""
+
+
+def settle(me):
+    me.page.wait_for_timeout(250)
+    me.page.wait_for_selector(IDLE, timeout=60_000)
+
+
+@pytest.mark.parametrize("screen", SCREENS)
+def test_each_view_is_all_chinese_passes_axe_and_fits_a_phone(visit, screen):
+    scheme = ("light", "dark")[len(screen) % 2]
+    me = visit("/?data=watermelon_3&lang=zh&step=8", color_scheme=scheme)
+    me.page.locator(".st-key-header a").nth(list(SCREENS).index(screen)).click()
+    for place in range(len(SCREENS[screen]) or 1):
+        if place:
+            me.page.locator("[class*=st-key-view-] button").nth(place).click()
+        me.page.wait_for_timeout(400)
+        settle(me)
+        assert set(re.findall("[A-Za-z]{3,}", me.page.evaluate(VISIBLE_TEXT))) <= NAMES
+        found = Axe().run(me.page).response["violations"]
+        serious = [each for each in found if each["impact"] in ("serious", "critical")]
+        assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
+        me.page.set_viewport_size({"width": 390, "height": 800})
+        me.page.wait_for_function(NO_WIDER)
+        me.page.set_viewport_size({"width": 1280, "height": 720})
+
+
+def test_streamlits_own_menu_follows_the_language(visit):
+    me = visit(f"{TENNIS}&lang=zh")
+    expect(me.page.locator("html")).to_have_attribute("lang", "zh")
+    me.button("主菜单").click()
+    expect(me.page.get_by_role("menuitemradio").last).to_contain_text("深色")
+    me.press("Escape")
+    me.switch("English")
+    expect(me.button("Main menu")).to_be_visible()
+
+
+def test_the_keyboard_alone_reaches_a_candidate_a_working_and_another_algorithm(visit):
+    me = visit(TENNIS, reduced_motion="reduce")
+
+    def tab_to(control):
+        for _ in range(60):
+            me.press("Tab")
+            if control.evaluate("(element) => element.matches(':focus')"):
+                return
+        pytest.fail("Tab never reaches it")
+
+    tab_to(me(".board tr[data-go='3']"))
+    me.press("Enter")
+    me.at(3)
+    expect(me(".announce")).to_contain_text("Humidity")
+    tab_to(me("[data-opens=before]").first)
+    me.press("Enter")
+    expect(me("[data-line=before]").first).to_be_visible()
+    assert me(".camera").evaluate("(e) => getComputedStyle(e).transitionDuration") == "0s"
+    tab_to(me.page.get_by_role("radio", name="ID3"))
+    me.press("ArrowRight")
+    me.press("Enter")
+    me.wait_for_link("algorithm=c45")
+
+
+CONTROLS = [  # with how often each kind is tried
+    (".st-key-header a", 3),
+    (".st-key-header [data-testid=stButtonGroup] button", 5),
+    ("[data-testid=stButtonGroup] button", 2),
+    ("[data-testid=stPopoverButton]", 2),
+    ("[data-testid=stPopoverBody] :is(summary, [role=tab], [role=combobox], label:has(input))", 6),
+    ("[role=combobox]", 4),
+    ("[data-testid^=stNumberInputStep]:enabled", 2),
+    ("[data-testid=stButton] button:enabled", 3),
+    (".player :is([data-go], [data-act], [data-tab], [data-do=end], [data-do=next])", 4),
+]
+SLOW = re.compile("Titanic|cancer|Diabetes|Wines|Payments|泰坦|乳腺|糖尿|葡萄酒")
+
+
+def wander(me, seed, moves):
+    """Return the addresses that it saw."""
+    choose, seen = random.Random(seed), set()
+    for _ in range(moves):
+        kinds = [(me.page.locator(css).filter(visible=True), weight) for css, weight in CONTROLS]
+        kinds = [(controls, weight) for controls, weight in kinds if controls.count()]
+        (controls,) = choose.choices(*zip(*kinds, strict=True))
+        try:
+            controls.nth(choose.randrange(controls.count() or 1)).click(timeout=400)
+            options = me.page.get_by_role("option").filter(has_not_text=SLOW, visible=True)
+            if options.count():
+                options.nth(choose.randrange(options.count())).click(timeout=400)
+        except Error:  # something covers it
+            me.press("Escape")
+        settle(me)
+        seen.add(me.page.url)
+        assert not me.faults, me.page.url
+    return seen
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_a_wanderer_meets_no_exception(visit, seed):
+    me = visit(("/?data=watermelon_3", "/prune?data=watermelon_2_missing&lang=zh")[seed % 2])
+    assert len(wander(me, seed, 35)) > 8
