@@ -5,15 +5,18 @@ from collections.abc import Mapping
 from dtree_core.data.dataset import Floats
 from dtree_core.explain import numbers
 from dtree_core.trees.conventions import TIE
-from dtree_core.trees.criteria import ENTROPY, ERROR, GINI, SQUARED_ERROR, Criterion
+from dtree_core.trees.criteria import ENTROPY, IMPURITIES, SQUARED_ERROR, Criterion
 from dtree_core.trees.scoreboard import Candidate, Scoreboard
 
 # For each impurity, the measures of what a split leaves and of what it removes.
-AFTER = {ENTROPY: "entropy", GINI: "gini", ERROR: "error", SQUARED_ERROR: "sse"}
-GAIN = {ENTROPY: "gain", GINI: "gini_gain", ERROR: "error_gain", SQUARED_ERROR: "sse_gain"}
+AFTER = {each: each.name for each in IMPURITIES} | {SQUARED_ERROR: "sse"}
+GAIN = {each: f"{after}_gain" for each, after in AFTER.items()} | {ENTROPY: "gain"}
 _CLASSIC = ("entropy", "gain", "split_info", "gain_ratio", "gini", "gini_gain")
 _SHOWN = {
-    ERROR: ("gain", "gain_ratio", "gini", "gini_gain", "error", "error_gain"),
+    **{
+        each: ("gain", "gain_ratio", "gini", "gini_gain", AFTER[each], GAIN[each])
+        for each in IMPURITIES[2:]
+    },
     SQUARED_ERROR: ("sse", "sse_gain", "squared_error", "squared_error_gain"),
 }
 

@@ -21,7 +21,7 @@ from dtree_core.explain.formulas import (
 )
 from dtree_core.explain.names import Names
 from dtree_core.explain.scores import AFTER, GAIN, Scores
-from dtree_core.trees.criteria import ENTROPY, ERROR, GINI, SQUARED_ERROR, TINY, Impurity
+from dtree_core.trees.criteria import ENTROPY, GINI, SQUARED_ERROR, TINY, Impurity
 from dtree_core.trees.scoreboard import Candidate
 from dtree_core.trees.tree import Node
 
@@ -103,8 +103,8 @@ class SplitWorkings:
             self._working("gain_ratio", self._ratio()),
             self._working(gini, self._gain(GINI)),
         ]
-        if own is ERROR:
-            workings.append(self._working(self.scores.deciding, self._gain(ERROR)))
+        if own not in (ENTROPY, GINI):
+            workings.append(self._working(self.scores.deciding, self._gain(own)))
         return sorted(workings, key=lambda working: working.measure != self.scores.deciding)
 
     def _working(self, measure: str, lines: list[Line]) -> Working:

@@ -87,6 +87,9 @@ ERROR = Impurity("error", _error)
 SQUARED_ERROR = Impurity("squared_error", _squared_error, weight=lambda tally: tally[0])
 
 
+IMPURITIES = (ENTROPY, GINI, ERROR)  # of classes
+
+
 def split_info(branches: Floats, node_weight: Floats | float | None = None) -> Floats:
     """IV(a) = −Σ_v |Dᵛ|/|D| · log₂ |Dᵛ|/|D|: the entropy of the branches' sizes.
 

@@ -10,7 +10,7 @@ from dtree_core.data.dataset import Floats, Ints
 from dtree_core.trees.algorithm import Force
 from dtree_core.trees.bagging import node_seed
 from dtree_core.trees.conventions import Gaps
-from dtree_core.trees.criteria import ENTROPY, ERROR, GINI, SQUARED_ERROR, gain_ratio
+from dtree_core.trees.criteria import ENTROPY, IMPURITIES, SQUARED_ERROR, gain_ratio
 from dtree_core.trees.cuts import between
 from dtree_core.trees.lanes import Ranks
 from dtree_core.trees.rows import Division, Rows, divide, join
@@ -152,16 +152,16 @@ class Scoreboard:
             }
         gain = ENTROPY.gain(branches, weight) - bits / weight
         info = self._search.split_info(branches, weight)
-        return {
+        measures = {
             "entropy": ENTROPY.after(branches),
             "gain": gain,
             "split_info": info,
             "gain_ratio": gain_ratio(gain, info),
-            "gini": GINI.after(branches),
-            "gini_gain": GINI.gain(branches, weight),
-            "error": ERROR.after(branches),
-            "error_gain": ERROR.gain(branches, weight),
         }
+        for other in IMPURITIES[1:]:
+            measures[other.name] = other.after(branches)
+            measures[f"{other.name}_gain"] = other.gain(branches, weight)
+        return measures
 
     def records(
         self, scan: Scan, lanes: Ints, cuts: Ints, measures: dict[str, Floats]
