@@ -31,8 +31,12 @@ def bound(name: str, value: object, change: Callable[[Any], object]) -> dict[str
     st.session_state[key] = value
 
     def changed() -> None:
+        # A click during a run can bring back the state of a widget that has just been replaced.
+        nonlocal value
+        if value == (value := st.session_state[key]):
+            return
         try:
-            change(st.session_state[key])
+            change(value)
         except Refusal as refusal:
             st.session_state["refusal"] = refusal.note
 
