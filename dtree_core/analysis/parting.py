@@ -142,7 +142,7 @@ def _idle(data: Dataset, a: Algorithm, b: Algorithm) -> list[str]:
     if not any(np.isnan(column.values).any() for column in data.features):
         idle += ["gaps", "gap_info", "slivers"]
     idle += ["weights"] * (not a.class_weight and not b.class_weight)
-    idle += ["class_tie"] * (not data.classes)
+    idle += ["criterion", "class_tie"] * (not data.classes)
     return idle + ["pruning"] * (a.pruning.method == b.pruning.method == "none")
 
 

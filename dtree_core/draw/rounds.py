@@ -99,7 +99,7 @@ class Rounds:
             tied = (votes > votes.max() - step * TIE).sum() > 1
             result = self.words(
                 "forest.votes_tie" if tied else "forest.votes",
-                votes=names.mix(votes),
+                votes=names.mix(votes, "forest.count"),
                 label=all_said,
             )
         else:

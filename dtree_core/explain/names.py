@@ -178,11 +178,11 @@ class Names:
             else self.words("node.weight", n=numbers.count(weight))
         )
 
-    def mix(self, tally: Floats) -> str:
+    def mix(self, tally: Floats, key: str = "node.class_count") -> str:
         """`5 No, 9 Yes`."""
         return self.some(
             [
-                self.words("node.class_count", n=numbers.count(weight), label=label)
+                self.words(key, n=numbers.count(weight), label=label)
                 for label, weight in zip(self.data.classes, tally.tolist(), strict=True)
                 if weight
             ],
