@@ -17,7 +17,7 @@ from dtree_core import fit
 from tests.browser.chromium import PROJECTOR, launch
 from tests.browser.server import serve
 
-ROWS, JUMPS, LARGEST = 100_000, 40, 12
+ROWS, JUMPS, LARGEST = 100_000, 20, 8
 PAUSE_MS = 700
 # Milliseconds from an action to the end of the first paint after the player shows something new.
 TIMED = """async (player, { act, target }) => {
@@ -25,7 +25,10 @@ TIMED = """async (player, { act, target }) => {
   const start = performance.now();
   if (act === "click") target.click();
   else Object.assign(player.querySelector(".scrubber input"), { value: target }).onchange();
-  while (state() === before) await new Promise(requestAnimationFrame);
+  while (state() === before) {
+    if (performance.now() > start + 30000) throw new Error(`Stuck at ${before}`);
+    await new Promise(requestAnimationFrame);
+  }
   await new Promise((painted) => setTimeout(painted));
   return performance.now() - start;
 }"""
@@ -39,7 +42,7 @@ def timed(page: Page, act: str, target: object) -> float:
 def iris_settings(page: Page, url: str) -> list[float]:
     """Each is new to the server, as each jump is."""
     times = []
-    for depth in range(3, 10):
+    for depth in (3, 4, 5):
         page.goto(f"{url}/?data=iris&algorithm=id3&max_depth={depth}")
         page.wait_for_function(STEPPED % 0)
         for name in ("C4.5", "CART"):

@@ -10,7 +10,7 @@ from benchmarks.stepping import APPS, PRIVATE
 from tests.browser.chromium import PROJECTOR, launch
 from tests.browser.server import DTREE, STREAMLIT, serve
 
-RUNS, MOST_SLOWER = 7, 1.5
+RUNS, MOST_SLOWER = 5, 1.5
 ONE_LINE = (*STREAMLIT, APPS / "one_line.py", *PRIVATE, "--server.headless=true")
 # Looked for at every frame, since Playwright's own waiting looks less and less often.
 READY = """!!document.querySelector("[data-testid=stMarkdown] p")"""

@@ -4,6 +4,7 @@ import errno
 import os
 import socket
 import threading
+import time
 from importlib import import_module
 
 import click
@@ -15,7 +16,12 @@ from dtree_core.ui.address import EVERY, hosts, url
 
 FIRST_PORT, PORTS = 8501, 100
 PORT_SETTING = "STREAMLIT_SERVER_PORT"
-FIRST_SCREEN = ("shell", "toolbar", "download")  # modules of `ui` that the first step waits for
+FIRST_SCREEN = (
+    "shell",
+    "toolbar",
+    "download",
+    "player",
+)  # modules of `ui` that the first step waits for
 
 
 def serve(table: str | None, port: int | None, host: str, no_browser: bool, words: Words) -> None:
@@ -98,6 +104,17 @@ def _send_at_once() -> None:
 
 
 def _warm_up() -> None:
-    """Import the app while the browser is opening."""
+    """While the browser is opening, import the app and render each language's first lesson."""
+    from streamlit.runtime import Runtime
+
+    while not Runtime.exists():  # with which the player registers itself
+        time.sleep(0.01)
     for name in FIRST_SCREEN:
         import_module(f"dtree_core.ui.{name}")
+
+    from dtree_core.draw.frames import Reach
+    from dtree_core.ui.source import Source
+    from dtree_core.ui.visit import OPENING, Visit
+
+    for lang, table in OPENING.items():
+        Visit(lang, Source(table)).frames().window("0", "candidate", Reach.CALM)

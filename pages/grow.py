@@ -1,7 +1,5 @@
 """Grow: why this split?"""
 
-from dtree_core.analysis.timeline import Timeline
-from dtree_core.draw.frames import Frames
 from dtree_core.draw.regions import has_map
 from dtree_core.trees.steps import Step
 from dtree_core.ui.download import download_menu
@@ -16,9 +14,8 @@ row = toolbar(me)
 with row:
     lessons_menu(me)
 with refusals(), progress("app.growing"):
-    algorithm = me.resolve(me.growing)
-    timeline = me.remember("timeline", algorithm, lambda: Timeline(me.study(algorithm), algorithm))
-    frames = me.remember("frames", (algorithm, me.lang), lambda: Frames(timeline, me.words))
+    frames = me.frames()
+timeline = frames.timeline
 with row:
     download_menu(me, timeline)
 lesson_banner(me)

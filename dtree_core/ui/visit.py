@@ -10,10 +10,12 @@ from dtree_core.analysis.exercises import sample
 from dtree_core.analysis.fitted import Fitted
 from dtree_core.analysis.holdout import split_rows
 from dtree_core.analysis.learning import Study
+from dtree_core.analysis.timeline import Timeline
 from dtree_core.data.dataset import Dataset
 from dtree_core.data.lessons import Lesson
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.table import Table
+from dtree_core.draw.frames import Frames
 from dtree_core.explain.words import Words
 from dtree_core.trees.algorithm import Algorithm, Order, Pruning
 from dtree_core.trees.options import CHOICES, PRUNING, Options
@@ -159,6 +161,14 @@ class Visit:
         """The grown tree, which every pruning of the same rows shares."""
         key = replace(algorithm, pruning=Pruning())
         return self.remember("study", key, lambda: Study(self.data, algorithm, True).grown())
+
+    def frames(self) -> Frames:
+        """Of Grow."""
+        algorithm = self.resolve(self.growing)
+        run = self.remember(
+            "timeline", algorithm, lambda: Timeline(self.study(algorithm), algorithm)
+        )
+        return self.remember("frames", (algorithm, self.lang), lambda: Frames(run, self.words))
 
     def tuning(self, *names: str) -> tuple[Dataset, Options, Hashable]:
         """The rows and options with which to try values of some options, and a key for them."""

@@ -15,6 +15,8 @@ from dtree_core.trees.steps import Step
 from dtree_core.ui.link import write_link
 from dtree_core.ui.visit import Place, Visit, visit
 
+MANY_ROWS = 10_000  # of more, the first frame does not wait for its neighbours
+
 _component = st.components.v2.component(
     "dtree_player",
     html='<div class="player" data-testid="player"></div>',
@@ -118,8 +120,8 @@ def _play(frames: Frames, opening: Json, dock: Callable[[Step], None] | None, wa
         st.rerun()
     request, position = said("request"), said("position") or {}
     request = request if request and request["ticket"] != position.get("answered") else None
-    by = position.get("by") or opening["by"]
-    window = frames.window(me.step, by, Reach.HERE if request else Reach.CALM)
+    by, slow = position.get("by") or opening["by"], len(frames.timeline.tree.data) > MANY_ROWS
+    window = frames.window(me.step, by, Reach.HERE if request or slow else Reach.CALM)
     if request:  # perhaps from an earlier look at this tree, so the step itself goes along
         asked = frames.window(request["key"], request["by"], Reach[request["reach"].upper()])
         both = {part: window[part] | asked[part] for part in ("frames", "scenes")}
