@@ -86,7 +86,6 @@ def main() -> bool:
     for name, times in zip(names, jumps, strict=True):
         text = f"Jumps to {name}: median {np.median(times):.0f} ms, slowest {max(times):.0f} ms"
         met.append(verdict(text, max(times) <= setting))
-    print(np.round(jumps[1]))
     return all(met)
 
 
