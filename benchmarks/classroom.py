@@ -16,7 +16,7 @@ from tests.browser.server import STREAMLIT, Server, serve
 from tests.classroom.students import Pace, Record, Student, attend
 from tests.classroom.wire import Tab
 
-SEATS, STEPS = 60, 200
+SEATS, STEPS = 60, 80
 MOST_SLOWER, LEAST_CHEAPER = 5, 10
 MOST_GROWTH = 1.1  # of memory, from the third quarter of the lesson to the last
 

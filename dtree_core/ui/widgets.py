@@ -31,8 +31,12 @@ def bound(name: str, value: object, change: Callable[[Any], object]) -> dict[str
     st.session_state[key] = value
 
     def changed() -> None:
+        # A slow browser may still send a widget that has gone, which Streamlit takes for a change.
+        nonlocal value
+        if st.session_state[key] == value:
+            return
         try:
-            change(st.session_state[key])
+            change(value := st.session_state[key])
         except Refusal as refusal:
             st.session_state["refusal"] = refusal.note
 

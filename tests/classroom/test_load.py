@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pandas as pd
 import pytest
+from streamlit.proto.WidgetStates_pb2 import WidgetState
 
 from dtree_core.ui.source import Source, Upload
 from dtree_core.ui.store import Store, weigh
@@ -145,3 +146,17 @@ def test_a_served_table_is_shared_and_an_upload_is_not():
     content = b"a,b\nx,p\ny,q\n"
     assert len(studies(*[Upload("t", content, served=True)] * 2)) == 1
     assert len(studies(*[Upload("t", content)] * 2)) == 2
+
+
+def test_a_widget_that_has_gone_changes_nothing_when_a_slow_browser_sends_it(server):
+    async def lesson():
+        async with Tab(server, "data=play_tennis", "prune") as tab:
+            dial, language = tab.widget("slider", "alpha"), tab.widget("button_group", "lang")
+            await tab.run(WidgetState(id=language.id, string_array_value={"data": ["中文"]}))
+            before = tab.query
+            await tab.run(WidgetState(id=dial.id, string_array_value={"data": dial.options[:1]}))
+            return before, tab.query
+
+    before, after = asyncio.run(lesson())
+    assert "lang=zh" in before
+    assert after == before
