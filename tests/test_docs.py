@@ -1,20 +1,59 @@
 """The manual's examples run, and its links lead somewhere."""
 
 import re
+import shlex
 from pathlib import Path
+from urllib.parse import parse_qsl
 
 import pytest
+from click.testing import CliRunner
+
+from dtree_core.cli import main
+from dtree_core.data.lessons import OWN_FOLDER, lesson_files
+from dtree_core.ui.link import follow
+from dtree_core.ui.source import Source
+from dtree_core.ui.visit import Visit
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("README*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("page", ["reference.md", "use.md", "beyond.md"])
-def test_the_python_examples_run(page):
-    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)
-    assert examples
-    for example in examples:
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.S)
+
+
+def commands(page):
+    """But for those that start the app, which the tests of installing and sharing cover."""
+    lines = (
+        shlex.split(x, comments=True) for block in blocks(page, "sh") for x in block.splitlines()
+    )
+    return [
+        line[1:] for line in lines if line[:1] == ["dtree"] and line[1:2] not in ([], ["serve"])
+    ]
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if blocks(p, "python") or commands(p)], ids=lambda page: page.name
+)
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv(OWN_FOLDER, "")  # so that a command's change to it is undone
+    Path("my-lessons").mkdir()
+    for lesson in blocks(page, "toml"):
+        Path("my-lessons/wind.toml").write_text(lesson, "utf-8")
+    for example in blocks(page, "python"):
         exec(example, {})
+    for arguments in commands(page):
+        result = CliRunner().invoke(main, arguments)
+        assert result.exit_code == 0, (arguments, result.output)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_into_the_app_are_followed_whole(page):
+    for query in re.findall(r"[ `]/\w*\?([\w=&,.:-]+)", page.read_text("utf-8")):
+        link = dict(parse_qsl(query))
+        assert link.pop("lesson", "NAME") in ("NAME", *lesson_files())
+        assert follow(Visit("en", Source("play_tennis")), link, strict=True) == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

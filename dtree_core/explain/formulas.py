@@ -55,6 +55,7 @@ def impurity_terms(impurity: Impurity, tally: Floats) -> list[Term]:
     if impurity is GINI:
         squares = [[fraction(c, total, "squared")] for c in counts]
         return [[number("1")], *series(squares, "−", first=True)]
+    assert impurity is ERROR
     return [[number("1"), sign("−"), fraction(max(counts), total)]]
 
 
