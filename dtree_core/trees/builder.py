@@ -10,7 +10,7 @@ from dtree_core.trees.frontier import BestFirst, Frontier, Queue, Stack
 from dtree_core.trees.lanes import Ranks
 from dtree_core.trees.preparation import prepare_rows
 from dtree_core.trees.steps import Detail, Kind, Step
-from dtree_core.trees.tree import Node, Reason, Tree
+from dtree_core.trees.tree import Node, Tree
 
 
 class Growth:
@@ -19,7 +19,7 @@ class Growth:
     def __init__(self, decider: Decider, root: Node) -> None:
         self._decider, self.ranks = decider, decider.ranks
         self.tree = Tree(self.ranks.data, self.ranks.algorithm, root)
-        self.n_steps = 0
+        self.n_steps = 0  # so far
 
     @classmethod
     def of(cls, data: Dataset, algorithm: Algorithm, look_ahead: bool = False) -> "Growth":
@@ -34,40 +34,35 @@ class Growth:
         return self.tree
 
     def steps(self, detail: Detail = Detail.CANDIDATE) -> Iterator[Step]:
-        """Grow the tree. Steps that the detail leaves out keep their numbers."""
-        most_leaves = self.tree.algorithm.limits.max_leaf_nodes
-        nodes, candidates = detail is not Detail.NONE, detail is Detail.CANDIDATE
-        frontier = self._frontier()
+        """TreeGenerate (Zhou, figure 4.2), with a frontier of waiting nodes in place of recursion.
+
+        Steps that the detail leaves out keep their numbers.
+        """
+        frontier, ids = self._frontier(), count()
         frontier.push([self.tree.root])
-        ids, number, n_leaves = count(), 0, 1
         while frontier:
             node = frontier.take()
-            node.id, node.first_step = next(ids), number
             if not (node.reason or node.split):
-                self._decider.decide(node)
-            if most_leaves and node.split:
-                if n_leaves + len(node.children) - 1 > most_leaves:
-                    node.split, node.children, node.n_candidates = None, (), 0
-                    node.reason = Reason.MAX_LEAF_NODES
-                n_leaves += max(len(node.children) - 1, 0)
-
-            if node.n_candidates:
-                if nodes:
-                    yield Step(number, Kind.OPEN, node)
-                if candidates:
-                    for place in range(node.n_candidates):
-                        yield Step(number + 1 + place, Kind.CANDIDATE, node, place)
-                number += 1 + node.n_candidates
-
-            node.last_step = number
-            if nodes:
-                yield Step(number, Kind.SPLIT if node.split else Kind.LEAF, node)
-            if node.split:
+                self._decider.decide(node)  # a leaf with its reason, or the best split
+            node.id, node.first_step = next(ids), self.n_steps
+            node.last_step = node.first_step + (node.n_candidates and 1 + node.n_candidates)
+            self.n_steps = node.last_step + 1
+            if detail is not Detail.NONE:
+                yield from _told(node, detail)
+            if node.children:
                 frontier.push(node.children)
-            number += 1
-        self.n_steps = number
 
     def _frontier(self) -> Frontier:
-        if self.tree.algorithm.limits.max_leaf_nodes:
-            return BestFirst(self._decider.worth)
+        if most_leaves := self.tree.algorithm.limits.max_leaf_nodes:
+            return BestFirst(self._decider.worth, most_leaves)
         return Stack() if self.tree.algorithm.order is Order.DEPTH else Queue()
+
+
+def _told(node: Node, detail: Detail) -> Iterator[Step]:
+    """Open the node, try each column that divides its rows, and split it or make it a leaf."""
+    if node.n_candidates:
+        yield Step(node.first_step, Kind.OPEN, node)
+    if detail is Detail.CANDIDATE:
+        for place in range(node.n_candidates):
+            yield Step(node.first_step + 1 + place, Kind.CANDIDATE, node, place)
+    yield Step(node.last_step, Kind.SPLIT if node.split else Kind.LEAF, node)

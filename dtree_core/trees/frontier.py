@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Protocol
 
-from dtree_core.trees.tree import Node
+from dtree_core.trees.tree import Node, Reason
 
 
 class Frontier(Protocol):
@@ -36,14 +36,22 @@ class Queue(deque[Node]):
 
 
 class BestFirst(list[tuple[float, int, Node]]):
-    """The node whose split is worth most comes first, and the oldest wins a tie."""
+    """The node whose split is worth most comes first, and the oldest wins a tie.
 
-    def __init__(self, worth: Callable[[Node], float]) -> None:
-        self._worth, self._age = worth, count()
+    One whose split would give the tree too many leaves comes as a leaf.
+    """
+
+    def __init__(self, worth: Callable[[Node], float], most_leaves: int) -> None:
+        self._worth, self._age, self._spare = worth, count(), most_leaves - 1
 
     def push(self, nodes: Sequence[Node]) -> None:
         for node in nodes:
             heapq.heappush(self, (-self._worth(node), next(self._age), node))
 
     def take(self) -> Node:
-        return heapq.heappop(self)[-1]
+        node = heapq.heappop(self)[-1]
+        if len(node.children) - 1 > self._spare:
+            node.split, node.children, node.n_candidates = None, (), 0
+            node.reason = Reason.MAX_LEAF_NODES
+        self._spare -= max(len(node.children) - 1, 0)
+        return node
