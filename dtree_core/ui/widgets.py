@@ -31,12 +31,12 @@ def bound(name: str, value: object, change: Callable[[Any], object]) -> dict[str
     st.session_state[key] = value
 
     def changed() -> None:
-        # A click during a run can bring back the state of a widget that has just been replaced.
+        # A slow browser may still send a widget that has gone, which Streamlit takes for a change.
         nonlocal value
-        if value == (value := st.session_state[key]):
+        if st.session_state[key] == value:
             return
         try:
-            change(value)
+            change(value := st.session_state[key])
         except Refusal as refusal:
             st.session_state["refusal"] = refusal.note
 
