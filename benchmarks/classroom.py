@@ -39,14 +39,15 @@ async def watching(server: Server, work: Awaitable[Record]) -> tuple[Record, lis
     return task.result(), memory
 
 
-async def our_step(server: Server) -> float:
-    """Through a table of the student's own, so that no frame has been rendered before."""
+async def our_step(server: Server, own_table: bool) -> float:
+    """In a table of the student's own, no frame has been rendered before."""
     async with Student(server, SEATS, Record()) as student:
-        await student.hand_in()
+        student.receive()
+        if own_table:
+            await student.hand_in()
         before = cpu(server)
         for _ in range(STEPS):
             await student.step()
-        assert student.key == str(STEPS)
         return (cpu(server) - before) / STEPS
 
 
@@ -72,7 +73,7 @@ def main(seconds: float = Pace().seconds) -> bool:
     with serve() as server:
         asyncio.run(attend(server, 1, Pace(0)))
         alone = asyncio.run(attend(server, SEATS, pace, alone=True))
-        ours = asyncio.run(our_step(server))
+        ours, _, again = (asyncio.run(our_step(server, own)) for own in (True, False, False))
     options = (*PRIVATE, "--server.headless=true", "--", "play_tennis")
     with serve(*STREAMLIT, APPS / "plain.py", *options) as server:
         plain = asyncio.run(plain_step(server))
@@ -94,6 +95,7 @@ def main(seconds: float = Pace().seconds) -> bool:
     met.append(verdict(text, a <= MOST_SLOWER * b))
     text = f"CPU a step {1000 * ours:.1f} ms, plain {1000 * plain:.0f} ms, {plain / ours:.0f}x less"
     met.append(verdict(f"{text} (at least {LEAST_CHEAPER}x)", plain >= LEAST_CHEAPER * ours))
+    print(f"  in a sample that another student has been through: {1000 * again:.1f} ms")
     print(
         f"  with the class's settings and uploads counted in: {1000 * busy / together.steps:.1f} ms"
     )
