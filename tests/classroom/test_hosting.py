@@ -46,7 +46,7 @@ def test_a_lesson_keeps_its_step_through_a_dropped_connection_and_a_restart(brow
         )
         me.page.wait_for_timeout(1000)
         me.at(8)
-        assert me.link["step"] == "8"
+        me.wait_for_link("step=8")
         me.switch("中文")
         expect(me(".controls")).to_contain_text("下一步")
         me.at(8)

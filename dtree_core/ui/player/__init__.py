@@ -128,7 +128,7 @@ def _play(frames: Frames, opening: Json, dock: Callable[[Step], None] | None, wa
         window = asked | both | {"ticket": request["ticket"]}
     _component(
         key="player",
-        data=window | opening | {"id": name},
+        data=window | opening | {"id": name, "at": me.step},
         on_request_change=lambda: None,
         on_position_change=rested,
     )

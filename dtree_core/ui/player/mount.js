@@ -21,10 +21,11 @@ class Reporter {
   }
 
   receive(data, send) {
-    const fresh = data.id !== this.data?.id || data.start !== this.data.start;
+    const fresh = data.id !== this.data?.id;
     // Until it hears that a request was answered, the server sends that answer again.
     Object.assign(this, { data, send, answered: data.ticket ?? this.answered });
     if (fresh) this.told = { id: data.id, key: !data.docked && data.start, by: data.by }; // a dock must hear
+    else if (data.at) this.told.key = data.at; // a report may have been lost with its connection
   }
 
   get moved() {
@@ -69,6 +70,7 @@ export default function ({ data, parentElement, setStateValue }) {
   }
   root.player.link.receive(data, setStateValue);
   root.player.receive(data);
+  if (root.player.link.moved && !root.player.idle) root.player.report();
   return () => {
     root.mounted.abort();
     root.player.leave();
