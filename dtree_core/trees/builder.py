@@ -38,7 +38,7 @@ class Growth:
 
         Steps that the detail leaves out keep their numbers.
         """
-        frontier, ids = self._frontier(), count()
+        frontier, ids, self.n_steps = self._frontier(), count(), 0
         frontier.push([self.tree.root])
         while frontier:
             node = frontier.take()
