@@ -91,10 +91,12 @@ def still_window(name: str, draft: Draft, number: int, words: Words) -> Json:
 class Frames:
     """One timeline, in one language. With `pruning`, only what follows growth."""
 
-    def __init__(self, timeline: Timeline, words: Words, pruning: bool = False) -> None:
+    def __init__(
+        self, timeline: Timeline, words: Words, pruning: bool = False, quotes: bool = True
+    ) -> None:
         self.id, self.timeline = uuid4().hex, timeline
         self.first = timeline.grown if pruning else 0
-        self.narrator = Narrator(timeline.learning, timeline.boards, words)
+        self.narrator = Narrator(timeline.learning, timeline.boards, words, quotes)
         self._frame = lru_cache(maxsize=KEPT)(lambda key: self._render(self.find(key)))
         self.room = FRAME_BYTES * min(timeline.last - self.first + 1, KEPT)  # that they will take
         self._picture = lru_cache(maxsize=8)(self._draw)

@@ -58,9 +58,12 @@ class SplitStory:
             least=numbers.count(candidate.least),
         )
 
-    def remarks(self, candidate: Candidate, options: Alternatives, whole: bool) -> list[str]:
+    def remarks(
+        self, candidate: Candidate, options: Alternatives, whole: bool, quotes: bool = True
+    ) -> list[str]:
         """The rules that bite on a candidate."""
-        split, weight, remarks = candidate.split, self.node.weight, self._kind(candidate.split)
+        split, weight = candidate.split, self.node.weight
+        remarks = self._kind(split, quotes)
         if unknown := self.scores.unknown(candidate):
             known, every = numbers.count(weight - unknown), numbers.count(weight)
             column, rows = self.names.title(split), self._n_gaps(split)
@@ -77,7 +80,7 @@ class SplitStory:
             remarks.append(self._subsets(split, options))
         return remarks
 
-    def _kind(self, split: Split) -> list[str]:
+    def _kind(self, split: Split, quotes: bool) -> list[str]:
         """Where a line comes from, or how one row is shared between fuzzy sets."""
         data, at = self.names.data, self.board.rows.at
         if line_of(split):
@@ -88,7 +91,7 @@ class SplitStory:
         values = asked(split, data.features, at)
         member = split.memberships(values)
         said = self.words("fuzzy.sets", sets=self.names.sets(split))
-        if len(torn := np.flatnonzero((member > 0).sum(0) > 1)):
+        if quotes and len(torn := np.flatnonzero((member > 0).sum(0) > 1)):
             x = values[torn[0]]
             shares = self.names.memberships(split, x)
             said += self.words("fuzzy.shared", n=len(torn), value=numbers.value(x), shares=shares)

@@ -34,11 +34,13 @@ class Story:
 
 
 class Narrator:
-    """Tells the steps of one tree, in one language."""
+    """Tells the steps of one tree, in one language. With `quotes`, a cell may be an example."""
 
-    def __init__(self, learning: Learning, boards: Scoreboards, words: Words) -> None:
+    def __init__(
+        self, learning: Learning, boards: Scoreboards, words: Words, quotes: bool = True
+    ) -> None:
         self.learning, self.tree = learning, learning.growth.tree
-        self.boards, self.words = boards, words
+        self.boards, self.words, self.quotes = boards, words, quotes
         self.names = Names(self.tree, words)
         self.criterion = self.tree.algorithm.criterion
         self._scores = lru_cache(maxsize=8)(lambda node: Scores(boards.at(node), self.criterion))
@@ -110,7 +112,7 @@ class Narrator:
         return Story(
             self._where(node, *where),
             told.verdict(candidate, whole),
-            told.remarks(candidate, options, whole),
+            told.remarks(candidate, options, whole, self.quotes),
             SplitWorkings(self.names, scores, candidate).all(),
             scores,
             candidate,
