@@ -54,7 +54,7 @@ def _packed(recording: Json) -> str:
 def replay(timeline: Timeline, words: Words, rows: bool = True) -> str:
     """Without `rows`, single thresholds go too: their counts would give each row away."""
     fine = _steps(timeline, "threshold") if rows else []
-    frames = Frames(timeline, words)
+    frames = Frames(timeline, words, quotes=rows)
     recording: Json = {"frames": {}, "scenes": {}, "last": timeline.last}
     for step in fine or _steps(timeline, "candidate"):
         key = address(step)

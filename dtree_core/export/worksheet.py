@@ -66,7 +66,7 @@ class Worksheet:
 
     def __init__(self, timeline: Timeline, words: Words, blanks: bool, rows: bool) -> None:
         self.timeline, self.words, self.blanks, self.rows = timeline, words, blanks, rows
-        self._narrator = Narrator(timeline.learning, timeline.boards, words)
+        self._narrator = Narrator(timeline.learning, timeline.boards, words, quotes=rows)
         self._names = self._narrator.names
         self.title = words("home.title", target=timeline.tree.data.target.name)
         self.notes = [describe(timeline.tree, words), *depth_note(timeline, words)]

@@ -63,6 +63,17 @@ def test_no_row_is_left_when_rows_are_left_out(format):
         assert bool(re.search(r"\b11\.0371|121\.0371", content)) == rows
 
 
+@pytest.mark.parametrize("format", ["replay", "worksheet", "markdown"])
+def test_fuzzy_sets_quote_no_cell_when_rows_are_left_out(format):
+    table = pd.DataFrame({"x": [1, 2, 3, 4.731, 7, 8, 9], "y": list("aaaabbb")})
+    model = fit(table, splits="fuzzy", sets="x=4,6", max_depth=1)
+    for rows in (True, False):
+        content = text(model, format, rows=rows)
+        if format == "replay":
+            content = json.dumps(recording(content))
+        assert ("4.731 is" in content) == ("4.731" in content) == rows
+
+
 def test_a_long_tree_is_refused_with_a_depth_that_fits(noise):
     with pytest.raises(Refusal, match=r"a replay holds 1,500"):
         fit(noise).export("replay")
