@@ -1,6 +1,6 @@
-"""Links: the address bar holds the lesson on screen, and never anything from an upload."""
+"""Links: the address bar holds the lesson on screen, and never anything from a visitor's upload."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
@@ -32,13 +32,28 @@ _PARTS = [
     "part",
 ]  # in order of effect
 _OWN = "own"  # stands for an upload, of which a link says nothing
+_SERVED = "served"  # stands for the table that everyone was given
+
+
+def _table(me: Visit) -> str:
+    return me.sample or (_SERVED if me.upload and me.upload.served else _OWN)
+
+
+def holds_step(me: Visit) -> bool:
+    """Whether whoever opens the link gets the same table."""
+    return _table(me) != _OWN or bool(me.teaching)
+
+
+def _names(me: Visit) -> Sequence[str]:
+    """The columns, as they are called in either language."""
+    return (sample(me.sample).table() if me.sample else me.table).names
 
 
 def _spelled(me: Visit) -> dict[str, str]:
     """The table and the options. Columns and values go by position, for either language."""
-    source, link = me.source, {"data": me.sample or _OWN}
-    if me.sample:
-        names = sample(me.sample).table().names
+    source, link = me.source, {"data": _table(me)}
+    if public := link["data"] != _OWN:
+        names = _names(me)
         places = {"target": source.target, "weight": source.weight}
         link |= {name: names[place] for name, place in places.items() if place is not None}
         link |= {"task": source.task} if source.task else {}
@@ -47,21 +62,21 @@ def _spelled(me: Visit) -> dict[str, str]:
     link |= {
         name: str(value).lower() if isinstance(value, bool) else str(value)
         for name, value in me.options.given().items()
-        if me.sample or not name.endswith("_rows")
+        if public or not name.endswith("_rows")
     }
     if isinstance(weights := me.algorithm.class_weight, tuple):
         link["class_weight"] = ",".join(f"{weight:g}" for weight in weights)
     link.pop("force", None)
-    if not me.sample:
+    if not public:
         link.pop("sets", None)
-    if me.sample and me.algorithm.forces:
+    if public and me.algorithm.forces:
         link["force"] = ",".join(map(write_force, me.algorithm.forces))
     return link
 
 
 def write_link(me: Visit, with_step: bool = False) -> None:
     link = {"lesson": me.teaching.name} if me.teaching else _spelled(me)
-    if (me.sample or me.teaching) and with_step:
+    if with_step and holds_step(me):
         step, _, part = me.step.partition(".")
         link |= {"step": step} | ({"part": part} if part else {})
     if with_step and me.stride != "candidate" and me.view in ("", "steps"):
@@ -73,7 +88,7 @@ def write_link(me: Visit, with_step: bool = False) -> None:
     if me.view in ("beside", "differ"):
         link["rivals"] = ",".join(me.rivals)
     if me.view in ("forest", "boosting"):
-        many = me.many if me.sample else me.many._replace(row=1, output=1, offered=0)
+        many = me.many if holds_step(me) else me.many._replace(row=1, output=1, offered=0)
         link |= {name: str(x) for name, x in many._asdict().items() if x != getattr(Many(), name)}
     link["lang"] = me.lang
     if st.query_params.to_dict() != link:
@@ -111,8 +126,10 @@ def _follow(me: Visit, name: str, text: str) -> None:
         me.lang = text
     elif name == "data" and is_sample(text):
         me.use(Source(text))
+    elif name == "data" and text == _table(me) == _SERVED:
+        pass  # every visit opens on it
     elif name in ("target", "weight"):
-        own = sample(me.sample).table().names if me.sample else ()
+        own = _names(me)
         place: dict[str, Any] = {name: (own if text in own else me.table.names).index(text)}
         me.use(replace(me.source, **place))
     elif name == "task":

@@ -136,6 +136,16 @@ def test_the_app_projects_the_code_and_keeps_edits_of_the_served_table_apart(bro
         expect(poster.locator("img")).to_have_attribute("src", code)
 
 
+def test_a_link_holds_the_step_of_the_served_table(browser, shared):
+    with Visitor(browser, shared) as me, Visitor(browser, shared) as other:
+        me.open("/?target=Sky").press("ArrowRight")
+        me.wait_for_link("step=1")
+        assert me.link["data"] == "served"
+        other.open(me.page.url.removeprefix(shared.url)).at(1)
+        expect(other(".headline")).to_contain_text("Played separates")
+        expect(other.page.get_by_test_id("stToast")).to_have_count(0)
+
+
 def test_no_link_reaches_a_file_or_names_a_folder(browser, shared, folder):
     def heard(query):
         messages = []

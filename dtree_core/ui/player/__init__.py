@@ -12,7 +12,7 @@ from dtree_core.draw.frames import Frames, Json, Reach
 from dtree_core.draw.player import CSS, SCRIPT
 from dtree_core.draw.slides import Show
 from dtree_core.trees.steps import Step
-from dtree_core.ui.link import write_link
+from dtree_core.ui.link import holds_step, write_link
 from dtree_core.ui.visit import Place, Visit, visit
 
 MANY_ROWS = 10_000  # of more, the first frame does not wait for its neighbours
@@ -72,7 +72,7 @@ def play(frames: Frames, dock: Callable[[Step], None] | None = None) -> None:
         "start": me.step,
         "by": "candidate" if frames.first else me.stride,
         "docked": bool(dock),
-        "linked": bool(me.sample or me.teaching),
+        "linked": holds_step(me),
     }
     with st.container(key="deck"):
         _play(frames, opening, dock, copy(me))
