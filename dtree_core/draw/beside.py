@@ -165,8 +165,9 @@ def _marked(tree: Tree, nodes: Sequence[Node], words: Words, close: bool) -> Sid
     """A finished tree with some subtrees outlined. `close` up, just the way to the first."""
     picture = Picture("whole", tree, words, lambda node, above: Times())
     view, focus = picture.overview(), None
-    if nodes and (close or view.tips):
-        view = View(nodes[0], tips=min(len(nodes[0].children), BRANCHES) or 1)
+    if nodes:
+        if close or view.tips:
+            view = View(nodes[0], tips=min(len(nodes[0].children), BRANCHES) or 1)
         focus = picture.scene(view).near(nodes[0])
     scene, tops = picture.scene(view), set(nodes)
     boxes = [box for node, box in scene.boxes.items() if tops.intersection(node.path())]
