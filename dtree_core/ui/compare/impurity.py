@@ -33,7 +33,7 @@ def show(me: Visit) -> None:
         st.info(words("chord.empty"))
         return
     gains = [float(impurity.gain(children, children.sum())) > TIE for impurity in (GINI, ERROR)]
-    st.markdown(f"#### {words('chord.' + ('same', 'blind', 'gain')[sum(gains)])}")
+    st.markdown(f"#### {words('chord.' + ('same', 'blind', 'gain')[sum(gains)])}", anchors=False)
     st.markdown(words("chord.about"))
     for impurity, column in zip((ENTROPY, GINI, ERROR), st.columns(3), strict=True):
         with column, st.container(key=f"chord-{impurity.name}", height="stretch", gap=None):

@@ -21,7 +21,7 @@ def show(me: Visit) -> None:
     n = results[0].n_test
     left, right = st.columns(2, gap="medium")
     with left:
-        st.markdown("##### " + words("compare.headline", n=n, measure=measure.name))
+        st.markdown("##### " + words("compare.headline", n=n, measure=measure.name), anchors=False)
         st.html(render("comparison.html", results=results, words=words, printed=measure.text))
         st.markdown(words("compare.about"))
         if measure.classes and not measure.weighted:

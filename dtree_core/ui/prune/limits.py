@@ -65,7 +65,8 @@ def show(me: Visit) -> None:
         }
         shape = size(draft.tree(), words)
         st.markdown(
-            "##### " + words("limits.headline", value=f"{values[now]:g}", size=shape, **facts)
+            "##### " + words("limits.headline", value=f"{values[now]:g}", size=shape, **facts),
+            anchors=False,
         )
         st.markdown(
             words(
