@@ -39,7 +39,9 @@ class Fitted:
         study = learning.study
         roles = study.roles | {"training": study.training}
         template = study.training.take(np.zeros(0, np.intp))
-        return cls(tree, options, template, table, learning, roles)
+        # A study's tree is grown for every way of pruning, so it names none.
+        algorithm = replace(tree.algorithm, pruning=learning.algorithm.pruning)
+        return cls(replace(tree, algorithm=algorithm), options, template, table, learning, roles)
 
     @classmethod
     def of_many(cls, course: Course, options: Options, table: Table | None) -> "Fitted":

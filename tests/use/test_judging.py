@@ -13,10 +13,19 @@ from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils.estimator_checks import check_estimator
 
 from dtree_core import DTreeClassifier, DTreeRegressor, fit
+from dtree_core.analysis.quality import out_of_fold
 from dtree_core.cli import main
 from tests.use.spread import CLASSES, KIND, RECIPES, X, Y, Z, grown, new_rows, table
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+def test_a_pruned_tree_is_judged_by_trees_pruned_alike():
+    model = fit("iris", ccp_alpha=0.3)  # one split is left, which cannot tell three classes apart
+    assert (model.ccp_alpha, model.n_leaves) == (0.3, 2)
+    tree, rows = model.fitted.tree, model.fitted.roles["training"]
+    right = tree.majority(out_of_fold(rows, tree.algorithm)) == rows.target.values
+    assert right.sum() == 100
 
 
 def test_scores_for_classes_are_scikit_learns():
