@@ -160,6 +160,14 @@ def importance_chart(
 
 def heat_map(search: Search, words: Words, measure: Measure) -> go.Figure:
     figure, classes = go.Figure(), measure.classes
+    figure.add_heatmap(  # the cells that are waiting for a score
+        z=[[0 if wanted else None for wanted in line] for line in search.wanted.T],
+        colorscale=["rgba(136,136,136,0.15)"] * 2,
+        showscale=False,
+        xgap=2,
+        ygap=2,
+        hoverinfo="skip",
+    )
     figure.add_heatmap(
         z=[[None if np.isnan(z) else z for z in line] for line in score(search.losses, classes).T],
         text=[["" if np.isnan(z) else measure.text(z) for z in line] for line in search.losses.T],

@@ -51,7 +51,7 @@ def show(me: Visit) -> None:
 
     # Any click ends this run of the script, and so the search. What it has found is kept.
     running = st.session_state.pop("searching", None) is search and search.done < 1
-    with st.container(horizontal=True, vertical_alignment="center", height=44, border=False):
+    with st.container(horizontal=True, vertical_alignment="center", key="searcher"):
         if running:
             st.button(words("search.stop"))
         elif search.done < 1:
