@@ -1,6 +1,7 @@
 """Starting the app's server, and saying where it is."""
 
 import errno
+import gc
 import os
 import socket
 import threading
@@ -15,13 +16,10 @@ from dtree_core.explain.words import Words
 from dtree_core.ui.address import EVERY, hosts, url
 
 FIRST_PORT, PORTS = 8501, 100
+YOUNG_OBJECTS = 50_000  # between searches for garbage; at 700, they take a tenth of a run
 PORT_SETTING = "STREAMLIT_SERVER_PORT"
-FIRST_SCREEN = (
-    "shell",
-    "toolbar",
-    "download",
-    "player",
-)  # modules of `ui` that the first step waits for
+# The modules of `ui` that the first step waits for.
+FIRST_SCREEN = ("shell", "toolbar", "download", "player")
 
 
 def serve(table: str | None, port: int | None, host: str, no_browser: bool, words: Words) -> None:
@@ -39,6 +37,7 @@ def serve(table: str | None, port: int | None, host: str, no_browser: bool, word
 
     stay_offline()
     _send_at_once()
+    gc.set_threshold(YOUNG_OBJECTS)
     announce(host, port, words)
     threading.Thread(target=_warm_up, daemon=True).start()
     # The other settings are in .streamlit/config.toml, which Streamlit finds beside app.py.
@@ -118,3 +117,4 @@ def _warm_up() -> None:
 
     for lang, table in OPENING.items():
         Visit(lang, Source(table)).frames().window("0", "candidate", Reach.CALM)
+    gc.freeze()  # modules stay for good, so no later search need look at them

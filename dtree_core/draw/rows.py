@@ -24,6 +24,11 @@ class Row(NamedTuple):
     label: int | None
     share: str  # if only part of it is here
 
+    @property
+    def long(self) -> bool:
+        """Whether a cell may be cut short."""
+        return max(map(len, self.cells)) > 8
+
 
 class Group(NamedTuple):
     name: str

@@ -2,6 +2,7 @@
 
 import html
 import unicodedata
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -80,6 +81,11 @@ _templates = jinja2.Environment(
 )
 _templates.globals |= {"colour": colour, "mark": mark, "bar": bar, "width": width}
 _templates.filters |= {"count": numbers.count, "px": lambda x: f"{x:.1f}".removesuffix(".0")}
+
+# These small parts recur so often that drawing each anew would take a third of a frame's time.
+_parts: Any = _templates.get_template("parts.html").module
+_maths = lru_cache(maxsize=4096)(_parts.maths)
+_templates.globals |= {"class_mark": cache(_parts.class_mark), "maths": lambda x: _maths(tuple(x))}
 
 
 def render(template: str, /, **values: Any) -> Markup:

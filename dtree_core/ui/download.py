@@ -13,7 +13,7 @@ from dtree_core.export.extent import MOST_STEPS, deepest, excess
 from dtree_core.export.files import export_steps
 from dtree_core.export.pictures import MOST_NODES, picture
 from dtree_core.ui.visit import Visit
-from dtree_core.ui.widgets import download, literal
+from dtree_core.ui.widgets import download, literal, menu
 
 WHOLE = -1
 
@@ -56,7 +56,9 @@ def download_menu(me: Visit, shown: Timeline) -> None:
             st.caption(literal(words.note(note)))
         return not note
 
-    with st.popover(words("download.title"), key="download"), st.container(width=430, gap="xsmall"):
+    if not (popover := menu(words("download.title"), "download")):
+        return
+    with popover, st.container(width=430, gap="xsmall"):
         timeline = _to_depth(me, shown)
         if fits("replay"):
             with st.container(horizontal=True):

@@ -9,7 +9,7 @@ from dtree_core.data.notes import Refusal
 from dtree_core.draw.style import render
 from dtree_core.ui.teaching import begin, told
 from dtree_core.ui.visit import Visit
-from dtree_core.ui.widgets import literal
+from dtree_core.ui.widgets import literal, menu
 
 
 def open_lesson(me: Visit, name: str) -> None:
@@ -26,7 +26,9 @@ def open_lesson(me: Visit, name: str) -> None:
 
 def lessons_menu(me: Visit) -> None:
     """It is made anew for each lesson, which closes it."""
-    with st.popover(me.words("lesson.menu"), key=f"lessons-{me.lessons_begun}"):
+    if not (popover := menu(me.words("lesson.menu"), f"lessons-{me.lessons_begun}")):
+        return
+    with popover:
         for name, path in lesson_files().items():
             try:
                 title = read_lesson(path).wording(me.lang)["title"]

@@ -170,6 +170,20 @@ def _j48_pruning(me: Visit) -> None:
     )
 
 
+def _more(me: Visit, stepped: bool) -> None:
+    tabs = st.tabs(
+        [me.words(f"settings.{name}_tab") for name in ("limits", "method", "columns")],
+        key="more-tabs",
+    )
+    with tabs[0], st.container(horizontal=True, key="limits-grid"):
+        _limits(me)
+    with tabs[1], st.container(horizontal=True, key="method-grid"):
+        _method(me, stepped)
+    with tabs[2]:
+        columns_in_use(me)
+        st.caption(me.words("settings.map_hint"))
+
+
 def settings(me: Visit, stepped: bool) -> None:
     options, data = me.options, me.data
     with st.container(horizontal=True, width=560):
@@ -178,17 +192,8 @@ def settings(me: Visit, stepped: bool) -> None:
         number(me, "max_depth", options.base.limits.max_depth)
     if options.like == "weka" and stepped:
         _j48_pruning(me)
-    with st.expander(me.words("settings.more"), key="more"):
-        tabs = st.tabs(
-            [me.words(f"settings.{name}_tab") for name in ("limits", "method", "columns")],
-            key="more-tabs",
-        )
-        with tabs[0], st.container(horizontal=True, key="limits-grid"):
-            _limits(me)
-        with tabs[1], st.container(horizontal=True, key="method-grid"):
-            _method(me, stepped)
-        with tabs[2]:
-            columns_in_use(me)
-            st.caption(me.words("settings.map_hint"))
+    with st.expander(me.words("settings.more"), key="more", on_change="rerun") as more:
+        if more.open:
+            _more(me, stepped)
     if options.given().keys() - {"algorithm", *PRUNING}:
         st.button(me.words("settings.reset"), on_click=me.reset)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from streamlit.runtime.scriptrunner_utils.script_run_context import get_run_yield_check
 
-HEAD_START, SLICE = 0.05, 0.01  # seconds of a run's own work: before its first pause, and between
+HEAD_START, SLICE = 0.25, 0.01  # seconds of a run's own work: before its first pause, and between
 PATIENCE = 4  # a pause lasts at most this many times the work before it, for each run that rests
 NAP = 0.003
 _RUN = "ScriptRunner.scriptThread"  # what Streamlit calls the thread of a run

@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dtree_core.data.notes import Refusal
 from dtree_core.ui.visit import visit
@@ -58,6 +59,12 @@ def refusals() -> Iterator[None]:
     except Refusal as refusal:
         st.info(literal(visit().words.note(refusal.note)))
         st.stop()
+
+
+def menu(label: str, key: str) -> DeltaGenerator | None:
+    """A popover, if it is open. What a closed one holds would be half the cost of every run."""
+    popover = st.popover(label, key=key, on_change="rerun")
+    return popover if popover.open else None
 
 
 def busy(key: str) -> AbstractContextManager[object]:

@@ -14,7 +14,7 @@ from dtree_core.ui.link import linked_step, write_link
 from dtree_core.ui.player import slide_show, still
 from dtree_core.ui.toolbar import table_picker
 from dtree_core.ui.visit import Visit
-from dtree_core.ui.widgets import bound, progress, refusals
+from dtree_core.ui.widgets import bound, menu, progress, refusals
 
 
 def _rivals(me: Visit, most: int) -> list[Rival]:
@@ -78,8 +78,8 @@ def _summary(me: Visit, rivals: list[Rival]) -> None:
 def beside(me: Visit) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
         rivals = _rivals(me, 3)
-        with st.popover(me.words("rivals.summary"), key="summary", on_change="rerun"):
-            if st.session_state["summary"]:
+        if popover := menu(me.words("rivals.summary"), "summary"):
+            with popover:
                 _summary(me, rivals)
     with progress("rivals.switching") as report:
         show = me.remember("beside", _key(me, rivals), lambda: Beside(rivals, me.words, report))

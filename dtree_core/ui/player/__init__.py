@@ -126,7 +126,8 @@ def _play(frames: Frames, opening: Json, dock: Callable[[Step], None] | None, wa
     request, position = said("request"), said("position") or {}
     request = request if request and request["ticket"] != position.get("answered") else None
     by, slow = position.get("by") or opening["by"], len(frames.timeline.tree.data) > MANY_ROWS
-    window = frames.window(me.step, by, Reach.HERE if request or slow else Reach.CALM)
+    # A player that has spoken has its frames, and asks when it needs more.
+    window = frames.window(me.step, by, Reach.HERE if request or position or slow else Reach.CALM)
     if request:  # perhaps from an earlier look at this tree, so the step itself goes along
         asked = frames.window(request["key"], request["by"], Reach[request["reach"].upper()])
         both = {part: window[part] | asked[part] for part in ("frames", "scenes")}
