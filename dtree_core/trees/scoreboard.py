@@ -77,20 +77,19 @@ class Scoreboard:
         self.used = {n.split.column for n in node.path()[:-1] if n.split and uses_up(n.split)}
         open_ = np.array([[column not in self.used for column in range(ranks.n_columns)]])
         bag = ranks.algorithm.bag
-        self.contest = self._search.contest(open_, node_seed(bag, node.address() if bag else ()))
+        self._best: dict[int, Candidate] = {}
+        seed = node_seed(bag, node.address() if bag else ())
+        self.contest = self._search.contest(open_, seed, self._note)
         self.tolerance = float(self._search.tolerance[0])
         self.columns: list[int] = np.flatnonzero(self.contest.separates[0]).tolist()
+        self.candidates = [self._best[column] for column in self.columns]  # each one's best split
         self.alternatives = lru_cache(maxsize=4)(self._alternatives)
 
-    @cached_property
-    def candidates(self) -> list[Candidate]:
-        """Each column's best split, in the table's order."""
-        found: dict[int, Candidate] = {}
-        for scan in self._search.scan(np.zeros(len(self.columns), np.intp), np.array(self.columns)):
-            measures = self.measure(scan.tally, scan.bits)
-            records = self.records(scan, np.arange(len(scan.best)), scan.best, measures)
-            found |= dict(zip(scan.cuts.ids.tolist(), records, strict=True))
-        return [found[place] for place in range(len(found))]
+    def _note(self, scan: Scan, columns: Ints) -> None:
+        if len(lanes := np.flatnonzero(scan.separates)):
+            measures = {k: x[lanes] for k, x in self.measure(scan.tally, scan.bits).items()}
+            records = self.records(scan, lanes, scan.best[lanes], measures)
+            self._best |= dict(zip(columns[lanes].tolist(), records, strict=True))
 
     @cached_property
     def ties(self) -> list[Candidate]:

@@ -18,6 +18,7 @@ from dtree_core.trees.scan import Scan, first_lowest
 from dtree_core.trees.splits import ByThreshold, Line, Split
 from dtree_core.trees.tree import Node
 
+Watch = Callable[[Scan, Ints], None]  # is shown each scan, with its lanes' columns
 _ORDERED, _CATEGORIES, _FUZZY, _LINE = range(4)
 _CUTS: dict[int, Callable[[Lanes], Iterable[Cuts]]] = {
     _ORDERED: lambda lanes: [thresholds(lanes)],
@@ -134,21 +135,21 @@ class Search:
     def split_info(self, branches: Floats, weight: Floats | float) -> Floats:
         return split_info(branches, weight if self.algorithm.rules.gaps_are_a_branch else None)
 
-    def contest(self, worth_trying: Bools, seeds: Seeds) -> Contest:
+    def contest(self, worth_trying: Bools, seeds: Seeds, watch: Watch | None = None) -> Contest:
         """In a forest, a few columns are offered; and a few more, until one divides the rows."""
         if not (bag := self.algorithm.bag):
-            return self._contest(worth_trying)
+            return self._contest(worth_trying, watch)
         n = self.ranks.n_columns
         turn = turns(seeds, n, bag.offered(n, bool(self.data.classes)))
         now = np.where(worth_trying, turn, n).min(1, keepdims=True)
         while True:
-            contest = self._contest(worth_trying & (turn <= now))
+            contest = self._contest(worth_trying & (turn <= now), watch)
             later = np.where(worth_trying & (turn > now), turn, n).min(1, keepdims=True)
             if not (again := (later < n) & ~contest.separates.any(1, keepdims=True)).any():
                 return contest
             now = np.where(again, later, now)
 
-    def _contest(self, worth_trying: Bools) -> Contest:
+    def _contest(self, worth_trying: Bools, watch: Watch | None) -> Contest:
         criterion, rules = self.algorithm.criterion, self.algorithm.rules
         nodes, columns = np.nonzero(worth_trying)
         separates, allowed = np.zeros((2, *worth_trying.shape), bool)
@@ -156,6 +157,8 @@ class Search:
         for scan in self.scan(nodes, columns):
             at = nodes[scan.cuts.ids], columns[scan.cuts.ids]
             weight = self.weight[at[0]]
+            if watch:
+                watch(scan, at[1])
             gain[at] = score[at] = gains = self.gain(scan.tally, weight, scan.bits) * scan.separates
             separates[at], allowed[at] = scan.separates, scan.usable
             if rules.mdl and scan.cuts.lanes:
