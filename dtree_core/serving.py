@@ -39,7 +39,7 @@ def serve(table: str | None, port: int | None, host: str, no_browser: bool, word
     _send_at_once()
     gc.set_threshold(YOUNG_OBJECTS)
     announce(host, port, words)
-    threading.Thread(target=_warm_up, daemon=True).start()
+    threading.Thread(target=_warm_up, args=[words.lang], daemon=True).start()
     # The other settings are in .streamlit/config.toml, which Streamlit finds beside app.py.
     flags = {
         "server.address": host,
@@ -102,8 +102,8 @@ def _send_at_once() -> None:
     starlette_server._bind_socket = bound
 
 
-def _warm_up() -> None:
-    """While the browser is opening, import the app and render each language's first lesson."""
+def _warm_up(lang: str) -> None:
+    """While the browser is opening, import the app and render the first lesson."""
     from streamlit.runtime import Runtime
 
     while not Runtime.exists():  # with which the player registers itself
@@ -115,6 +115,5 @@ def _warm_up() -> None:
     from dtree_core.ui.source import Source
     from dtree_core.ui.visit import OPENING, Visit
 
-    for lang, table in OPENING.items():
-        Visit(lang, Source(table)).frames().window("0", "candidate", Reach.CALM)
+    Visit(lang, Source(OPENING[lang])).frames().window("0", "candidate", Reach.CALM)
     gc.freeze()  # modules stay for good, so no later search need look at them
