@@ -69,7 +69,7 @@ def menu(label: str, key: str) -> DeltaGenerator | None:
 
 def busy(key: str) -> AbstractContextManager[object]:
     """A spinner in place, which appears only once the work has taken a while."""
-    return st.spinner(visit().words(key), show_time=True)
+    return st.spinner(visit().words(key))
 
 
 @contextmanager
@@ -85,7 +85,7 @@ def progress(key: str) -> Iterator[Callable[[float], None]]:
 
         finished = False
         try:
-            with st.spinner(text, show_time=True):
+            with st.spinner(text):
                 yield report
         finally:
             finished = True
