@@ -10,7 +10,8 @@ from dtree_core.export.files import FORMATS, export
 from dtree_core.ui.use.subject import Subject
 from dtree_core.ui.widgets import download, progress, refusals
 
-MOST_SHOWN, LARGEST_PICTURE = 20_000, 400_000  # characters, bytes
+MOST_SHOWN = 20_000  # characters
+MOST_PICTURED = 30  # leaves: with more, the preview is a sliver
 
 
 def show(subject: Subject) -> None:
@@ -33,25 +34,20 @@ def show(subject: Subject) -> None:
         st.caption(words("saved.about"))
     with preview, refusals(), progress("take.working"):
         content = subject.remember("export", format, lambda: export(fitted, format, words))
-        pictured = format in ("svg", "png", "pdf")
-        shown = (
-            subject.remember("pictured", (), lambda: export(fitted, "svg", words))
-            if pictured
-            else content
-        )
     with button:
         name = f"tree.{FORMATS[format]}"
         download(
             words("data.download"), partial(bytes, content), name, type="primary", width="stretch"
         )
-    if not pictured:
-        text = shown.decode()
+    if format not in ("svg", "png", "pdf"):
+        text = content.decode()
         preview.code(
             text[:MOST_SHOWN] + "…" * (len(text) > MOST_SHOWN),
             format if format in ("python", "sql") else None,
             height=590,
         )
-    elif len(shown) <= LARGEST_PICTURE:
+    elif len(fitted.tree.leaves()) <= MOST_PICTURED:
+        shown = subject.remember("pictured", (), lambda: export(fitted, "svg", words))
         source = f"data:image/svg+xml;base64,{base64.b64encode(shown).decode()}"
         preview.html(f'<img class="taken" alt="{words("player.tree")}" src="{source}">')
     else:
