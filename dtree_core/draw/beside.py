@@ -25,6 +25,7 @@ from dtree_core.trees.steps import Step
 from dtree_core.trees.tree import Node, Tree
 
 Side = tuple[Json, Json]  # a stage's part of a frame, and its scenes
+NARROW_WIDTH, NARROW_TIPS = 490, 4  # what is legible in a panel that has controls beside it
 
 
 def _joined(step: int, sides: Sequence[Side], slots: dict[str, str]) -> tuple[Json, Json]:
@@ -165,10 +166,11 @@ def _marked(tree: Tree, nodes: Sequence[Node], words: Words, close: bool) -> Sid
     """A finished tree with some subtrees outlined. `close` up, just the way to the first."""
     picture = Picture("whole", tree, words, lambda node, above: Times())
     view, focus = picture.overview(), None
-    if nodes:
-        if close or view.tips:
-            view = View(nodes[0], tips=min(len(nodes[0].children), BRANCHES) or 1)
-        focus = picture.scene(view).near(nodes[0])
+    left, _, right, _ = picture.scene(view).bounds
+    if (nodes and close) or (not close and (view.tips or right - left > NARROW_WIDTH)):
+        top = nodes[0] if nodes else tree.root
+        view = View(top, tips=max(min(len(top.children), BRANCHES), 1 if close else NARROW_TIPS))
+        focus = picture.scene(view).near(top)
     scene, tops = picture.scene(view), set(nodes)
     boxes = [box for node, box in scene.boxes.items() if tops.intersection(node.path())]
     overlay = scene.outlines(boxes, [box for node, box in scene.boxes.items() if node in tops])

@@ -14,7 +14,7 @@ from dtree_core.draw.frames import AHEAD, BEHIND, Json, shell
 from dtree_core.draw.layout import NODE_HEIGHT
 from dtree_core.draw.picture import Picture
 from dtree_core.draw.rows import asked_cell, rows_panel
-from dtree_core.draw.scene import Scene, Times
+from dtree_core.draw.scene import PANEL_WIDTH, Scene, Times
 from dtree_core.draw.style import render
 from dtree_core.explain import numbers, rules
 from dtree_core.explain.names import Names
@@ -26,6 +26,7 @@ from dtree_core.trees.splits import columns_of
 from dtree_core.trees.tree import Node, Tree
 
 MOST_LISTED = 40
+LEVELS = 3  # of a tree, that fit above a rule's rows
 
 
 class Show(Protocol):
@@ -67,6 +68,9 @@ class Slides:
     def view(self, node: Node) -> View:
         return self._picture.view_of(node)
 
+    def focus(self, scene: Scene, node: Node) -> list[float]:
+        return scene.near(node)
+
     def slide(self, step: int, scene: Scene) -> tuple[Story, dict[str, str]]:
         raise NotImplementedError
 
@@ -86,7 +90,7 @@ class Slides:
             "story.html", story=story, words=self.words, weight=node.voters.weight, action=None
         )
         name = self._picture.scene_id(view)
-        frame = {"step": step, "node": node.id, "scene": name, "focus": scene.near(node)}
+        frame = {"step": step, "node": node.id, "scene": name, "focus": self.focus(scene, node)}
         return frame | {"slots": {"story": told, "count": str(step), **slots}}, {name: scene.json}
 
     def window(self, wanted: str) -> Json:
@@ -152,6 +156,12 @@ class Rules(Slides):
 
     def node(self, step: int) -> Node:
         return self._leaves[step - 1]
+
+    def focus(self, scene: Scene, node: Node) -> list[float]:
+        """A tree that fits the panel stays whole, whichever rule is shown."""
+        left, _, right, _ = bounds = scene.bounds
+        shallow = all(drawn.depth < LEVELS for drawn in scene.boxes)
+        return bounds if shallow and right - left <= PANEL_WIDTH else scene.near(node)
 
     def slide(self, step: int, scene: Scene) -> tuple[Story, dict[str, str]]:
         names, leaf = self.names, self.node(step)

@@ -57,6 +57,7 @@ def test_training_scores_are_called_no_test_and_a_cell_opens_its_rows(visit):
 
 def test_the_pruned_tree_is_saved_and_opened_again_with_its_table(visit):
     me = visit("/use?data=iris&algorithm=cart&prune=reduced-error")
+    expect(me.page.locator(".st-key-toolbar")).to_contain_text("Reduced-error")
     me.switch("Take away")
     me.page.get_by_text("With the table's rows").click()
     expect(me.page.get_by_role("checkbox")).to_be_checked()
