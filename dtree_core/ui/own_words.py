@@ -18,8 +18,9 @@ def _component() -> Callable[..., object]:
 def reword(words: Words) -> None:
     """From any language, since the page outlasts a change of it."""
     keys = [key for key in catalogue("en") if key.startswith("streamlit.")]
+    own = catalogue(words.lang)
     table = {
-        Words(lang)(key): words(key) for lang in LANGUAGES if lang != words.lang for key in keys
+        catalogue(lang)[key]: own[key] for lang in LANGUAGES if lang != words.lang for key in keys
     }
     _component()(
         key="own-words", data={"lang": words.lang, "words": table, "browse": words("data.browse")}

@@ -66,6 +66,17 @@ def test_streamlits_own_menu_follows_the_language(visit):
     expect(me.button("Main menu")).to_be_visible()
 
 
+def test_streamlits_own_complaints_follow_the_language(visit):
+    me = visit("/use?data=play_tennis&lang=zh")
+    me.page.get_by_role("spinbutton").first.fill("99")
+    me.press("Enter")
+    expect(me.page.get_by_role("alert")).to_have_text(
+        "错误: 数值超出范围，请输入 1 到 14 之间的数。"
+    )
+    me.page.get_by_role("combobox", name="Outlook").fill("Fog")
+    expect(me.page.get_by_role("listbox")).to_have_text("没有匹配项")
+
+
 def test_the_keyboard_alone_reaches_a_candidate_a_working_and_another_algorithm(visit):
     me = visit(TENNIS, reduced_motion="reduce")
 
