@@ -113,13 +113,14 @@ def show(subject: Subject) -> None:
             if n.key == "note.unseen"
         ):
             st.markdown(literal(text))
-        if new:
-            _shadow(subject, new, key)
-            _gains(subject, new, key)
-        else:
-            st.info(literal(words("drift.no_labels", target=fitted.template.target.name)))
     with picture:
         name = f"{id(fitted)}-{subject.me.lang}"
         still(
             subject.remember("drifted", key, lambda: drift_window(name, fitted.tree, shares, words))
         )
+    with findings:  # last, since shadow trees can take long
+        if new:
+            _shadow(subject, new, key)
+            _gains(subject, new, key)
+        else:
+            st.info(literal(words("drift.no_labels", target=fitted.template.target.name)))
