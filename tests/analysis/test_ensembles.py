@@ -40,8 +40,8 @@ def table(seed, classes=2, gaps=0.0, rows=120):
 def test_cross_validated_scores_are_within_fold_noise_of_scikit_learns(sample, kind):
     rows, numbers = pd.read_csv(SAMPLES / f"{sample}.csv").dropna(), sample == "diabetes"
     x, y, folds = rows.iloc[:, :-1], rows.iloc[:, -1], KFold(5, shuffle=True, random_state=0)
-    ours = (DTreeClassifier, DTreeRegressor)[numbers](options={"ensemble": kind, "trees": 30})
-    theirs = THEIRS[kind][numbers](n_estimators=30, random_state=0)
+    ours = (DTreeClassifier, DTreeRegressor)[numbers](options={"ensemble": kind})
+    theirs = THEIRS[kind][numbers](random_state=0)
     a, b = (
         cross_val_score(ours, x, y, cv=folds),
         cross_val_score(theirs, pd.get_dummies(x), y, cv=folds),
