@@ -48,6 +48,8 @@ def test_dropping_one_melon_changes_the_root(visit):
     expect(me(".outline.top")).to_have_count(2)
     scales = me(".camera").evaluate_all("all => all.map(e => new DOMMatrix(e.style.transform).a)")
     assert min(scales) >= 13 / 14  # the smallest text is 14 px
+    me("[data-do=fit]").first.click()
+    expect(me(".outline.top").first).to_be_hidden()
 
 
 def test_a_teacher_hides_each_score_until_the_next_press(visit):

@@ -53,7 +53,8 @@ class Stage {
       if (node.edge) node.edge.dataset.state = state;
     }
     const hidden = this.nodes.get(String(this.frame.node))?.hidden;
-    this.layer.nextElementSibling.style.display = hidden ? "none" : "";
+    const elsewhere = this.name !== this.frame.scene; // the overlay is drawn for that one layout
+    this.layer.nextElementSibling.style.display = hidden || elsewhere ? "none" : "";
   }
 
   fit() {
