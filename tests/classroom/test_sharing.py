@@ -134,6 +134,8 @@ def test_the_app_projects_the_code_and_keeps_edits_of_the_served_table_apart(bro
         expect(poster).to_be_in_viewport(ratio=1)
         code = segno.make_qr(shared.url).svg_data_uri(light="white")
         expect(poster.locator("img")).to_have_attribute("src", code)
+        other.page.set_viewport_size({"width": 390, "height": 844})
+        expect(other.page.locator(".st-key-join")).to_be_hidden()
 
 
 def test_a_link_holds_the_step_of_the_served_table(browser, shared):
