@@ -18,7 +18,8 @@ from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.splits import ByThreshold
 from dtree_core.trees.tree import Node, Tree
 
-GRAIN = 1 / 300  # of an axis: a smaller region is not divided, and closer points are drawn as one
+GRAIN = 1 / 300  # of an axis: a smaller region is not divided
+FINE, COARSE, MANY_POINTS = 100, 35, 2000  # cells along an axis; a class has one point in each
 SCALE, SHADES = "Viridis", 20
 PIXELS, MOST_TICKS = 160, 12  # along an axis
 _LINES = {"mode": "lines", "hoverinfo": "skip"}
@@ -95,11 +96,10 @@ class _Map:
     def _rows(self) -> None:
         data, points, y = self.data, self.points, self.data.target.values
         known = np.flatnonzero(~np.isnan(points).any(0))
-        cells = np.round((points[:, known].T - self.low) / (self.high - self.low) / GRAIN / 3) @ [
-            1,
-            1000,
-        ]
-        shown = known[np.unique(cells + 1e6 * y[known] * bool(data.classes), return_index=True)[1]]
+        across = FINE if len(known) <= MANY_POINTS else COARSE
+        places = (points[:, known].T - self.low) / (self.high - self.low)
+        cells = np.round(places * across) @ [1, 1000] + 1e6 * y[known] * bool(data.classes)
+        shown = known[np.unique(cells, return_index=True)[1]]
         groups: list[tuple[Ints, dict[str, object]]] = [(shown, {"color": colour(0)})]
         if data.classes:
             groups = [

@@ -30,11 +30,38 @@ def still(window: Json, key: str = "still") -> None:
     _component(key=key, data=window)
 
 
-@st.fragment
+class _Page:
+    """All that the player and its dock cannot show by themselves, as the last whole run left it.
+
+    A click elsewhere can arrive with the player's own message, which reruns only the player.
+    """
+
+    def __init__(self) -> None:
+        self.visit, state = copy(visit()), st.session_state.to_dict()
+        self._widgets = {k: x for k, x in state.items() if isinstance(x, str | int | float)}
+
+    def redraw_if_changed(self) -> None:
+        own = dict.fromkeys(["step", "stride", "chart"])
+        now = ((st.session_state.get(key, x), x) for key, x in self._widgets.items())
+        # A button springs back to False by itself, and a menu that closes needs no run.
+        if vars(visit()) | own != vars(self.visit) | own or any(
+            a != b and a is not False for a, b in now
+        ):
+            st.rerun()
+
+
 def slide_show(
     slides: Show, start: int = 0, dock: Callable[[int], None] | None = None, linked: bool = False
 ) -> None:
     """Step through slides. If `linked`, the link holds the step, which a `dock` can follow."""
+    _slides(slides, start, dock, linked, _Page())
+
+
+@st.fragment
+def _slides(
+    slides: Show, start: int, dock: Callable[[int], None] | None, linked: bool, page: _Page
+) -> None:
+    page.redraw_if_changed()
     state = st.session_state.get("slides", {})
     request, position = (
         message
@@ -75,7 +102,7 @@ def play(frames: Frames, dock: Callable[[Step], None] | None = None) -> None:
         "linked": holds_step(me),
     }
     with st.container(key="deck"):
-        _play(frames, opening, dock, copy(me))
+        _play(frames, opening, dock, _Page())
 
 
 def _choose(me: Visit, frames: Frames, step: Step, undo: bool) -> None:
@@ -92,15 +119,9 @@ def _name(me: Visit, frames: Frames) -> str:
     return sha256(repr((lesson, me.lessons_begun)).encode()).hexdigest()
 
 
-def _outside(me: Visit) -> Json:
-    """All that the player and its dock cannot show by themselves."""
-    return vars(me) | dict.fromkeys(["step", "stride", "chart"])
-
-
 @st.fragment
-def _play(frames: Frames, opening: Json, dock: Callable[[Step], None] | None, was: Visit) -> None:
-    """A click elsewhere can arrive with the player's own message, which reruns only this."""
-    me = visit()
+def _play(frames: Frames, opening: Json, dock: Callable[[Step], None] | None, page: _Page) -> None:
+    me, was = visit(), page.visit
     name, new = _name(was, frames), "player" not in st.session_state
 
     def same_tree() -> bool:
@@ -121,8 +142,7 @@ def _play(frames: Frames, opening: Json, dock: Callable[[Step], None] | None, wa
             elif order != me.order and step.number < frames.timeline.grown:
                 me.place = Place(step.node.address(), step.number - step.node.first_step)
 
-    if _outside(me) != _outside(was):
-        st.rerun()
+    page.redraw_if_changed()
     request, position = said("request"), said("position") or {}
     request = request if request and request["ticket"] != position.get("answered") else None
     by, slow = position.get("by") or opening["by"], len(frames.timeline.tree.data) > MANY_ROWS
