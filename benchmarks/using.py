@@ -18,7 +18,7 @@ from dtree_core import fit
 
 def parts(rows: int) -> tuple[pd.DataFrame, pd.Series]:
     whole = table(rows)
-    return whole.iloc[:, :-1], whole.y.cat.codes
+    return whole.iloc[:, :-1], whole.y.cat.codes.astype(int)
 
 
 def drawing() -> None:

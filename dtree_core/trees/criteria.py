@@ -22,22 +22,21 @@ def _x_log2_x(x: Floats) -> Floats:
 
 
 def _class_weight(tally: Floats) -> Floats:
-    total: Floats = tally.sum(0)
+    total: Floats = tally[0] + tally[1] if len(tally) == 2 else tally.sum(0)  # the first is faster
     return total
 
 
 def _entropy(tally: Floats) -> Floats:
     """|D|·Ent(D), where Ent(D) = −Σ p_k log₂ p_k."""
-    total: Floats = _x_log2_x(tally.sum(0)) - _x_log2_x(tally).sum(0)
+    total: Floats = _x_log2_x(_class_weight(tally)) - _class_weight(_x_log2_x(tally))
     return total
 
 
 def _gini(tally: Floats) -> Floats:
     """|D|·Gini(D), where Gini(D) = 1 − Σ p_k²."""
-    weight = tally.sum(0)
-    total: Floats = np.einsum("k...,k...->...", tally, tally)
-    total /= -TINY - weight
-    total += weight
+    total, squares = _class_weight(tally), np.einsum("k...,k...->...", tally, tally)
+    squares /= total + TINY
+    total -= squares
     return total
 
 
@@ -71,10 +70,15 @@ class Impurity:
         """Σ_v |Dᵛ|/|D| · I(Dᵛ), over the rows whose value is known."""
         return self._per_row(self.total(branches).sum(0), self.weight(branches).sum(0))
 
-    def gain(self, branches: Floats, node_weight: Floats | float) -> Floats:
-        """ρ · (I(D̃) − Σ_v |D̃ᵛ|/|D̃| · I(D̃ᵛ)), where D̃, a share ρ of D, has a known value."""
-        fall = self.total(branches.sum(1)) - self.total(branches).sum(0)
-        return self._per_row(fall, node_weight)
+    def gain(
+        self, branches: Floats, node_weight: Floats | float, left: Floats | None = None
+    ) -> Floats:
+        """ρ · (I(D̃) − Σ_v |D̃ᵛ|/|D̃| · I(D̃ᵛ)), where D̃, a share ρ of D, has a known value.
+
+        `left` is the sum of the branches' totals, if that is at hand.
+        """
+        left = self.total(branches).sum(0) if left is None else left
+        return self._per_row(self.total(branches.sum(1)) - left, node_weight)
 
     @staticmethod
     def _per_row(total: Floats, weight: Floats | float) -> Floats:

@@ -21,7 +21,7 @@ from dtree_core.trees.surrogates import with_surrogates
 from dtree_core.trees.tallies import everything, stops, tally_up
 from dtree_core.trees.tree import Node, Reason
 
-SIZE_RATIO = 1.35  # nodes searched together differ in length by less than this
+SIZE_RATIO = 1.6  # nodes searched together differ in length by less than this
 BATCH_CELLS = 1 << 19  # and hold about this many numbers at most
 
 

@@ -18,7 +18,7 @@ from dtree_core.trees.conventions import Placement
 from dtree_core.trees.fuzzy import fuzzy_splits
 from dtree_core.trees.rows import Parts
 
-CACHE_CELLS = 1 << 15  # lanes are scored in groups of about this many numbers, which stay in cache
+CACHE_CELLS = 1 << 16  # lanes are scored in groups of about this many numbers, which stay in cache
 SHORT, STRIDE = 32, 8  # lanes longer than the first are padded to a multiple of the second
 Keys = NDArray[np.unsignedinteger]
 

@@ -57,6 +57,7 @@ class Scan:
         left_over = totals[0] + totals[1] if len(totals) == 2 else totals.sum(0)
         np.putmask(left_over, ~running, np.inf)
         self.best, self.ties = first_lowest(left_over, slack, rules.running_best)
+        self.left_over = _at(left_over, self.best)
         self.tally: Floats = self.tallies.reshape(*self.tallies.shape[:2], -1).take(
             self.best + np.arange(0, left_over.size, left_over.shape[1]), axis=2
         )

@@ -129,9 +129,6 @@ class Search:
         parts = Parts(Rows(np.arange(len(values)), rows.share), lengths)
         return Search(ranks, self._nodes, parts, self._full), lines
 
-    def gain(self, branches: Floats, weight: Floats | float, bits: Floats | float) -> Floats:
-        return self.algorithm.criterion.impurity.gain(branches, weight) - bits / weight
-
     def split_info(self, branches: Floats, weight: Floats | float) -> Floats:
         return split_info(branches, weight if self.algorithm.rules.gaps_are_a_branch else None)
 
@@ -159,7 +156,10 @@ class Search:
             weight = self.weight[at[0]]
             if watch:
                 watch(scan, at[1])
-            gain[at] = score[at] = gains = self.gain(scan.tally, weight, scan.bits) * scan.separates
+            gains = criterion.impurity.gain(scan.tally, weight, scan.left_over)
+            if rules.mdl:
+                gains -= scan.bits / weight
+            gain[at] = score[at] = gains
             separates[at], allowed[at] = scan.separates, scan.usable
             if rules.mdl and scan.cuts.lanes:
                 allowed[at] &= gains >= rules.tolerance
