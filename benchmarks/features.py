@@ -79,11 +79,11 @@ def command(path: Path) -> Jobs:
 
 VIEWS = {
     "Grow": (),
-    "Prune": ("Limits", "Methods"),
     "Use": ("Rules", "Why", "How good", "Drift", "Take away"),
     "Compare": ("Why different?", "Instability"),
     "Practise": ("Check my sums",),
     "Beyond": ("Oblique", "Random forest", "Boosting"),
+    "Prune": ("Limits", "Methods"),  # last, or Use would be about its tree
 }
 SETTLE_MS = 1000  # for the player's own messages to end
 IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
