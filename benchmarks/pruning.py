@@ -1,4 +1,4 @@
-"""Choosing α by cross-validation, beside scikit-learn's documented way. See docs/pruning.md."""
+"""Choosing α by cross-validation, beside scikit-learn's documented way. See docs/speed.md."""
 
 import os
 import platform
