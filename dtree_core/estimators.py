@@ -69,7 +69,7 @@ class _DTree(BaseEstimator):  # type: ignore[misc]
         features = tuple(
             read_column(table, field, rows, field.declared).column for field in table.fields
         )
-        data = Dataset(features, self._target(y).take(rows), Column("#", (rows + 1).astype(float)))
+        data = Dataset(features, self._target(y).take(rows), rows + 1)
         data = replace(
             data,
             weights=None if weights is None else weights[rows],

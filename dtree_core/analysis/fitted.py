@@ -101,8 +101,6 @@ class Fitted:
             (target,) = encode(table, [self.template.target], notes)
         except Refusal:
             return None
-        names = Column("#", np.arange(1.0, len(table) + 1))
-        data = replace(
-            self.template, features=features, target=target, row_names=names, weights=None
-        )
+        data = replace(self.template, features=features, target=target, weights=None)
+        data = replace(data, row_numbers=np.arange(1, len(table) + 1), ids=None)
         return data.take(np.flatnonzero(~np.isnan(target.values))) or None

@@ -67,7 +67,8 @@ class Dataset:
 
     features: tuple[Column, ...]
     target: Column
-    row_names: Column  # the table's ID column, or else each row's number in the table, from 1
+    row_numbers: Ints  # each row's number in the table, from 1, counting those with no target
+    ids: Column | None = None  # the table's ID column, if every row has one
     notes: tuple[Note, ...] = ()
     weights: Floats | None = None  # above zero; None if every row weighs 1
     weight_column: str | None = None
@@ -86,6 +87,11 @@ class Dataset:
     @property
     def classes(self) -> tuple[str, ...]:
         return self.target.labels or ()
+
+    @cached_property
+    def row_names(self) -> Column:
+        """What each row is called on screen: its ID, or else its number."""
+        return self.ids or Column("#", self.row_numbers.astype(np.float64))
 
     @cached_property
     def sources(self) -> list[tuple[int, int]]:
@@ -114,6 +120,7 @@ class Dataset:
             self,
             features=tuple(column.take(rows) for column in self.features),
             target=self.target.take(rows),
-            row_names=self.row_names.take(rows),
+            row_numbers=self.row_numbers[rows],
+            ids=self.ids and self.ids.take(rows),
             weights=None if self.weights is None else self.weights[rows],
         )

@@ -84,14 +84,14 @@ def prepare(
     if markers := _markers(table):
         notes.append(Note("note.markers", {"markers": markers}))
     ids = (r.column for r in readings if r.off == "id" and not np.isnan(r.column.values).any())
-    row_names = next(ids, Column("#", (rows + 1).astype(np.float64)))
     features = tuple(_ordered(r.column, orders.get(r.column.name)) for r in used)
     if leaks := [column.name for column in features if gives_away(column, outcome)]:
         notes.append(Note("note.leakage", {"n": len(leaks), "columns": first_few(leaks)}))
     data = Dataset(
         features,
         outcome,
-        row_names,
+        rows + 1,
+        next(ids, None),
         tuple(notes),
         weights,
         weight and _field(table, weight).name,

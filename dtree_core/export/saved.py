@@ -183,7 +183,7 @@ def _read(saved: Json) -> Fitted:
     data = template = Dataset(
         columns,
         _column(saved["target"]),
-        Column("#", _NO_ROWS),
+        np.zeros(0, np.intp),
         weights=_NO_ROWS if saved["weight_column"] or "class_weight" in saved["settings"] else None,
         weight_column=saved["weight_column"],
         spelling=spelling,

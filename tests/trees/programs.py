@@ -52,7 +52,7 @@ def random_data(seed, regression=False, sizes=(8, 20, 60, 150), weighted=False):
     classes = y.argsort(kind="stable").argsort() * k // n
     target = Column("y", np.floor(y * 2**16) / 2**10) if regression else categories("y", classes)
     weights = np.array([0.5 + np.floor(draw() * 256) / 64 for _ in range(n)]) if weighted else None
-    return Dataset(tuple(features), target, Column("#", np.arange(n) + 1.0), weights=weights)
+    return Dataset(tuple(features), target, np.arange(n) + 1, weights=weights)
 
 
 def categories(name, numbers):
