@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields
 from functools import cached_property, partial
-from inspect import signature
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -29,8 +28,8 @@ from dtree_core.trees.options import Options
 
 Source = reader.Readable
 DETAILS = ("node", "candidate", "threshold")
-READING_OPTIONS = tuple(signature(reader.read_table).parameters)[1:]
-TABLE_OPTIONS = tuple(signature(prepare).parameters)[1:]
+READING_OPTIONS = tuple(name for name in reader.read_table.__kwdefaults__ or () if name != "lang")
+TABLE_OPTIONS = tuple(prepare.__kwdefaults__ or ())
 
 
 def _choose(name: str, value: str, known: Sequence[str]) -> None:
@@ -41,7 +40,7 @@ def _choose(name: str, value: str, known: Sequence[str]) -> None:
 def _read(source: Source, lang: str, options: dict[str, Any]) -> Table:
     if isinstance(source, str) and exercises.is_exercise(source) and not Path(source).is_file():
         source = exercises.sample(source).table(english=lang == "en")
-    return reader.read_table(source, **options)
+    return reader.read_table(source, lang=lang, **options)
 
 
 def _problem(

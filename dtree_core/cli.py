@@ -79,6 +79,8 @@ reading_options = _options(
     _column("--categorical", "Read a column as categories."),
     _column("--ignore", "Leave a column out."),
     click.option("--task", metavar="classification|regression", help="Default: by the target."),
+    click.option("--class-threshold", type=float, help="Cut a numeric target into two classes."),
+    _pairs("--class-names", "CLASS=NAME", "Call a class by another name, as 0=died."),
     click.option("--weight", metavar="COLUMN", help="Take each row's weight from a column."),
     _pairs("--ordinal", "COLUMN=A,B,…", "Put a column's values in order."),
     _pairs("--bins", "COLUMN=RULE", "Bin a column by width:N, frequency:N or edges such as 18,65."),
@@ -155,14 +157,20 @@ def _speaking(lang: str) -> Iterator[Words]:
 
 def _load(source: str, options: dict[str, Any], words: Words) -> "tuple[Table, Dataset]":
     """Read the table, taking the options that concern it out of `options`."""
+    from dtree_core.analysis.exercises import is_sample
     from dtree_core.api import READING_OPTIONS, TABLE_OPTIONS, read_table
     from dtree_core.data.prepare import prepare
+    from dtree_core.data.target import last_column_note
 
-    table = read_table(source, **{name: options.pop(name) for name in READING_OPTIONS})
+    reading = {name: options.pop(name) for name in READING_OPTIONS}
+    table, notes = read_table(source, lang=words.lang, **reading), []
+    if not (options["target"] or table.target) and (Path(source).exists() or not is_sample(source)):
+        notes.append(last_column_note(table))
+        click.echo(words.note(notes[0]), err=True)  # now, since that column may be refused
     data = prepare(table, **{name: options.pop(name) for name in TABLE_OPTIONS})
     for note in data.notes:
         click.echo(words.note(note), err=True)
-    return table, data
+    return table, replace(data, notes=(*notes, *data.notes))
 
 
 def _spare(source: str, output: str) -> None:
@@ -265,7 +273,7 @@ def fit(
         click.echo(model)
         return
     with warnings.catch_warnings(action="ignore"):  # this table's notes are already printed
-        predictions = model.predict(read).tolist()
+        predictions = model.predict(replace(read, blank_lines=())).tolist()
     root = split_record(model.fitted.tree.root.split, Names(model.fitted.tree, words))
     sizes = {"nodes": model.n_nodes, "leaves": model.n_leaves, "depth": model.depth}
     pruning = {"ccp_alpha": model.ccp_alpha, "scores": model.scores}
@@ -276,18 +284,20 @@ def fit(
 @click.argument("model", metavar="MODEL.json")
 @click.argument("table")
 @layout_options
-def predict(model: str, table: str, lang: str, **options: Any) -> None:
-    """Print CSV with a saved tree's prediction for each row of TABLE."""
+@click.option("--two-columns", is_flag=True, help="Only each row's ID and its prediction.")
+def predict(model: str, table: str, lang: str, two_columns: bool, **options: Any) -> None:
+    """Print CSV with a saved tree's prediction for each row of TABLE, beside its ID."""
     from dtree_core.api import read_table
     from dtree_core.data.editing import to_csv
-    from dtree_core.export.files import predictions
+    from dtree_core.export import predictions
     from dtree_core.model import load
 
     with _speaking(lang) as words:
         fitted = load(model).fitted
-        read = fitted.spelled(read_table(table, **options))
+        read = fitted.spelled(read_table(table, lang=lang, **options))
         notes = list(read.notes)
-        result = predictions(fitted, read, notes)
+        layout = predictions.two_columns if two_columns else predictions.with_probabilities
+        result = layout(fitted, read, notes)
     for note in notes:
         click.echo(words.note(note), err=True)
     click.echo(to_csv(result).decode("utf-8-sig").replace("\r\n", "\n"), nl=False)
@@ -304,10 +314,12 @@ def predict(model: str, table: str, lang: str, **options: Any) -> None:
 @click.option("-o", "--output", metavar="FILE", help="Default: standard output.")
 @click.option("--no-rows", is_flag=True, help="Leave the rows out of a replay or worksheet.")
 @click.option("--blanks", is_flag=True, help="Leave a worksheet's answers to be filled in.")
+@click.option("--dialect", metavar="sqlite|postgres|mysql", help="Of SQL. Default: sqlite.")
 def export(
     table: str,
     lang: str,
     format: str,
+    dialect: str | None,
     output: str | None,
     no_rows: bool,
     blanks: bool,
@@ -332,7 +344,7 @@ def export(
             model = api.fit(_load(table, options, words)[1], lang=lang, **options)
         if output:
             _spare(table, output)
-        content = model.export(format, output, rows=not no_rows, blanks=blanks)
+        content = model.export(format, output, rows=not no_rows, blanks=blanks, dialect=dialect)
     if not output:
         click.echo(content, nl=False)
 

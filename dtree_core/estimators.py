@@ -1,5 +1,6 @@
 """Scikit-learn estimators. A DataFrame may hold text and gaps."""
 
+import math
 from dataclasses import replace
 from typing import Any, Self
 
@@ -18,12 +19,22 @@ from sklearn.utils.validation import (
 from dtree_core import api
 from dtree_core.data.dataset import Column, Dataset, Floats
 from dtree_core.data.frame import from_frame
-from dtree_core.data.kinds import read_column
-from dtree_core.data.table import Table
+from dtree_core.data.notes import Refusal
+from dtree_core.data.prepare import prepare
+from dtree_core.data.table import Field, Table
+from dtree_core.model import in_words
+
+# scikit-learn's names for criteria.
+CRITERIA = {"entropy": "gain", "log_loss": "gain", "squared_error": "squared-error"}
+CELL_OPTIONS = ("decimal", "keep_case", "missing", "not_missing")
+COLUMN_OPTIONS = ("numeric", "categorical", "ignore", "ordinal", "bins", "target_encode")
 
 
 class _DTree(BaseEstimator):  # type: ignore[misc]
-    """The parameters are the options of `dtree fit`. Any others go in the dict `options`."""
+    """The parameters are the options of `dtree fit`, also as scikit-learn spells them.
+
+    Any others go in the dict `options`.
+    """
 
     def __init__(
         self,
@@ -32,16 +43,21 @@ class _DTree(BaseEstimator):  # type: ignore[misc]
         criterion: str | None = None,
         like: str | None = None,
         max_depth: int | None = None,
-        min_samples_split: int | None = None,
-        min_samples_leaf: int | None = None,
+        min_samples_split: float | None = None,
+        min_samples_leaf: float | None = None,
         max_leaf_nodes: int | None = None,
+        min_impurity_decrease: float | None = None,
+        class_weight: str | dict[object, float] | None = None,
         prune: str | None = None,
         ccp_alpha: float | None = None,
+        random_state: int | None = None,
         options: dict[str, Any] | None = None,
     ) -> None:
         self.algorithm, self.criterion, self.like = algorithm, criterion, like
         self.max_depth, self.max_leaf_nodes = max_depth, max_leaf_nodes
         self.min_samples_split, self.min_samples_leaf = min_samples_split, min_samples_leaf
+        self.min_impurity_decrease, self.random_state = min_impurity_decrease, random_state
+        self.class_weight = class_weight
         self.prune, self.ccp_alpha, self.options = prune, ccp_alpha, options
 
     def __sklearn_tags__(self) -> Any:
@@ -62,37 +78,72 @@ class _DTree(BaseEstimator):  # type: ignore[misc]
         y = validate_data(self, y=y, y_numeric=not is_classifier(self))
         table = self._table(X, reset=True)
         check_consistent_length(table.lines, y)
-        weights, rows = None, np.arange(len(y))
+        self._names = table.names
+        weights = None
         if sample_weight is not None:
             weights = _check_sample_weight(sample_weight, y, ensure_non_negative=True)
-            rows = np.flatnonzero(weights)
-        features = tuple(
-            read_column(table, field, rows, field.declared).column for field in table.fields
-        )
-        data = Dataset(features, self._target(y).take(rows), rows + 1)
-        data = replace(
-            data,
-            weights=None if weights is None else weights[rows],
-            spelling=(False, table.markers),
-        )
-        options = self.get_params()
-        self.model_ = api.fit(
-            data,
-            **(options.pop("options") or {}) | {k: v for k, v in options.items() if v is not None},
-        )
+        options = self._options(len(y))
+        with in_words():
+            data = _dataset(table, self._target(y), weights, options)
+        self.model_ = api.fit(data, **options)
         return self
+
+    def _options(self, n_rows: int) -> dict[str, Any]:
+        given = {name: value for name, value in self.get_params().items() if value is not None}
+        options: dict[str, Any] = given.pop("options", {}) | given
+        if "random_state" in options:
+            options["seed"] = options.pop("random_state")
+        if options.get("criterion") in CRITERIA:
+            options["criterion"] = CRITERIA[options["criterion"]]
+        for name, least in (("min_samples_split", 2), ("min_samples_leaf", 1)):
+            share = options.get(name)
+            if isinstance(share, float) and 0 < share <= 1:
+                options[name] = max(least, math.ceil(share * n_rows))
+        return options
 
     def _target(self, y: NDArray[Any]) -> Column:
         return Column("y", y.astype(np.float64))
 
     def _values(self, X: Any) -> Floats:
         check_is_fitted(self)
-        return self.model_.fitted.predict(self.model_.fitted.features(self._table(X, reset=False)))
+        fitted = self.model_.fitted
+        with in_words():
+            return fitted.predict(fitted.features(fitted.spelled(self._table(X, reset=False))))
 
     @property
     def feature_importances_(self) -> Floats:
+        """For each column of X. Oblique trees and ensembles have no such attribute."""
         check_is_fitted(self)
-        return np.array(list(self.model_.importance().values()))
+        try:
+            shares = self.model_.importance().values()
+        except Refusal as refusal:
+            raise AttributeError(str(refusal)) from None
+        fitted, totals = self.model_.fitted, dict.fromkeys(self._names, 0.0)
+        for (source, _), share in zip(fitted.tree.data.sources, shares, strict=True):
+            totals[fitted.template.features[source].name] += share
+        return np.array(list(totals.values()))
+
+
+def _dataset(
+    table: Table, target: Column, weights: Floats | None, options: dict[str, Any]
+) -> Dataset:
+    """Read X as any table is read, taking the options that concern it out of `options`."""
+    cells, columns = (
+        {name: options.pop(name) for name in names if name in options}
+        for names in (CELL_OPTIONS, COLUMN_OPTIONS)
+    )
+    # y is already typed, so a stand-in only tells which rows are learned from.
+    stand_in = Field("", np.where(np.ones(len(table)) if weights is None else weights, math.pi, np.nan))
+    table = replace(api.read_table(table, **cells), fields=(*table.fields, stand_in))
+    data = prepare(table, all_on=True, task="regression", **columns)
+    rows = data.row_numbers - 1
+    return replace(
+        data,
+        target=target.take(rows),
+        weights=None if weights is None else weights[rows],
+        notes=tuple(note for note in data.notes if note.args.get("column") != stand_in.name),
+        unlabelled=0,
+    )
 
 
 class DTreeClassifier(ClassifierMixin, _DTree):  # type: ignore[misc]

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from dtree_core.analysis.rules import smallest_flip
 from dtree_core.analysis.scores import losses, score
 from dtree_core.analysis.shapley import shap_values
 from dtree_core.data.dataset import Column, Dataset, Floats
+from dtree_core.data.new_rows import why_unlabelled
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.reader import Readable, read_table
 from dtree_core.data.table import Table
@@ -68,13 +70,12 @@ class Model:
     @property
     def trees(self) -> list["Model"]:
         """Of an ensemble, each tree by itself. Boosting's predict what they add to a sum."""
-        if not (ensemble := self.fitted.ensemble):
+        if not self.fitted.ensemble:
             return [self]
         options, template = Options(), self.fitted.template
         return [
             Model(Fitted(tree, options, replace(template, target=tree.data.target)), self.lang)
-            for trees in ensemble.rounds
-            for tree in trees
+            for tree in self.fitted.trees
         ]
 
     @property
@@ -99,7 +100,7 @@ class Model:
         chosen = saved.chosen_alpha(self.fitted)
         return self._base.algorithm.pruning.alpha if chosen is None else chosen
 
-    @property
+    @cached_property
     def scores(self) -> dict[str, float]:
         """Accuracy, or root mean squared error, on the training rows and any that are held out."""
         roles = self.fitted.roles and self.fitted.roles | {"training": self._base.data}
@@ -121,10 +122,7 @@ class Model:
         with in_words(self.lang) as words:
             if isinstance(source, Mapping):
                 source = pd.DataFrame([source])
-            yield (
-                source if isinstance(source, Table) else self.fitted.spelled(read_table(source)),
-                notes,
-            )
+            yield self.fitted.spelled(read_table(source, lang=self.lang)), notes
         for note in dict.fromkeys(
             words.note(note) for note in notes if note not in self._base.data.notes
         ):
@@ -137,7 +135,9 @@ class Model:
     def _labelled(self, source: Readable) -> Dataset:
         with self._reading(source) as (table, notes):
             if not (data := self.fitted.labelled(table, notes)):
-                raise Refusal("refusal.no_target", column=self._base.data.target.name)
+                note = why_unlabelled(notes)
+                note = note or Note("refusal.no_target", {"column": self._base.data.target.name})
+                raise Refusal(note.key, **note.args)
             return data
 
     def predict(self, table: Readable | Row) -> NDArray[Any]:
@@ -220,9 +220,10 @@ class Model:
 
     def drift(self, table: Readable, limit: float = drift.LIMIT) -> dict[str, Any]:
         """How newer rows differ. If they have the target, a shadow tree is grown on them too."""
-        with self._reading(table) as (read, _):
+        with self._reading(table) as (read, warned):
             notes: list[Note] = []
-            features, new = self.fitted.features(read, notes), self.fitted.labelled(read)
+            features, new = self.fitted.features(read), self.fitted.labelled(read, notes)
+            warned += filter(None, [why_unlabelled(notes)])
         training = self.fitted.roles.get("training")
         gains = drift.gains(self.tree, new) if new else {}
         nodes = [
@@ -253,14 +254,16 @@ class Model:
         *,
         rows: bool = True,
         blanks: bool = False,
+        dialect: str | None = None,
     ) -> bytes:
         """The tree as `svg`, `png`, `pdf`, `dot`, `rules`, `text`, `python` or `sql`.
 
         Or its steps as a `replay`, `worksheet` or `markdown`, with or without the table's `rows`.
-        The last two can have `blanks` for their answers.
+        The last two can have `blanks` for their answers. SQL's `dialect` is `sqlite` (the default),
+        `postgres` or `mysql`.
         """
         with in_words(self.lang) as words:
-            content = files.export(self.fitted, format, words, rows, blanks)
+            content = files.export(self.fitted, format, words, rows, blanks, dialect)
             if path is not None:
                 files.write(path, content)
         return content
@@ -279,8 +282,9 @@ class Model:
         return self.export("svg").decode() if drawn else None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Scikit-learn's tools copy models between processes. They travel as the saved format."""
-        return _from_text, (saved.dumps(self.fitted), self.lang)
+        """A pickle holds the saved format, the scores and the notes, but none of the table's rows."""
+        state = {"scores": self.scores, "notes": self.notes}
+        return _from_text, (saved.dumps(self.fitted), self.lang), state
 
 
 def _from_text(text: str | bytes, lang: str) -> Model:

@@ -1,7 +1,8 @@
 """A finished tree, with all that is known of how it was made."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -10,13 +11,13 @@ from dtree_core.analysis.ensembles import Ensemble, planned
 from dtree_core.analysis.holdout import split_rows, weighed_like
 from dtree_core.analysis.learning import Learning
 from dtree_core.data.dataset import Column, Dataset, Floats
+from dtree_core.data.new_rows import encode, encode_target
 from dtree_core.data.notes import Note, Refusal
-from dtree_core.data.prepare import encode, prepare
-from dtree_core.data.reader import Spelling
-from dtree_core.data.recipes import Ordered
-from dtree_core.data.table import Table
+from dtree_core.data.prepare import read_ids, read_weights
+from dtree_core.data.table import Spelling, Table
 from dtree_core.trees.options import Options
 from dtree_core.trees.preparation import prepare_rows
+from dtree_core.trees.splits import Split, asked, columns_of
 from dtree_core.trees.tree import Tree
 
 
@@ -52,20 +53,18 @@ class Fitted:
     def with_table(self, table: Table) -> "Fitted":
         """A saved tree, with the rows of the table that was saved beside it."""
         table, template = self.spelled(table), self.template
-        columns = (*template.features, template.target)
-        recipes = list(zip(template.features, template.recipes, strict=False))
-        data = prepare(
-            table,
-            target=template.target.name,
-            numeric=[c.name for c in columns if c.numeric],
-            categorical=[c.name for c in columns if not c.numeric],
-            ignore=list(set(table.names) - {c.name for c in columns}),
-            weight=template.weight_column,
-            ordinal={c.name: c.labels or () for c, how in recipes if isinstance(how, Ordered)},
-        )
-        data = replace(data, recipes=template.recipes, notes=())
-        found = (*data.features, data.target)
-        if [(c.name, c.labels) for c in found] != [(c.name, c.labels) for c in columns]:
+        if not (data := self.labelled(table)):
+            raise Refusal("saved.damaged")
+        data = replace(data, unlabelled=len(table) - len(data))
+        if template.weight_column:
+            weights = read_weights(table, template.weight_column, data.row_numbers - 1, [])
+            data = replace(data, weights=weights).take(np.flatnonzero(weights))
+        if template.ids:
+            data = replace(data, ids=read_ids(table, template.ids.name, data.row_numbers - 1))
+        learned = tuple(field.take(data.row_numbers - 1) for field in table.fields)
+        notes: list[Note] = []
+        encode(replace(table, fields=learned, lines=data.row_numbers), template.features, notes)
+        if any(note.key == "note.unseen" for note in notes):
             raise Refusal("saved.damaged")
         algorithm = planned(self.options, data)[0] if self.ensemble else self.options.resolve(data)
         training, *held = split_rows(data, algorithm.holdout)
@@ -84,23 +83,60 @@ class Fitted:
         return (self.ensemble or self.tree).predict(features)
 
     def spelled(self, table: Table) -> Table:
-        """A new table, whose cells are taken to mean what the training table's did."""
+        """New rows, whose cells mean what the training table's did, but for the table's own options."""
         keep_case, markers = self.template.spelling
-        if not table.decimal_chosen:
-            table = Spelling(self.template.decimal).apply(table)
-        return replace(table, keep_case=keep_case, markers=markers)
+        table = replace(table.with_blank_rows(), keep_case=keep_case, markers=markers)
+        return table.spelled(Spelling(self.template.decimal)).spelled(table.spelling)
+
+    @property
+    def trees(self) -> list[Tree]:
+        rounds = self.ensemble.rounds if self.ensemble else [(self.tree,)]
+        return [tree for trees in rounds for tree in trees]
+
+    @cached_property
+    def _splits(self) -> list[Split]:
+        return [node.split for tree in self.trees for node in tree.root.walk() if node.split]
+
+    def _raw_columns(self, splits: Iterable[Split]) -> list[int]:
+        sources = self.tree.data.sources
+        return sorted({sources[column][0] for split in splits for column in columns_of(split)})
+
+    @cached_property
+    def _used_columns(self) -> list[int]:
+        return self._raw_columns(self._splits)
+
+    @cached_property
+    def _surrogate_columns(self) -> list[int]:
+        fallbacks = (split.fallback for split in self._splits if split.fallback)
+        return self._raw_columns(each.split for gaps in fallbacks for each in gaps.surrogates)
+
+    def _asks_surrogates(self, features: Sequence[Column]) -> bool:
+        """Whether some row comes to a split that cannot place it by its own column."""
+        prepared = self.tree.prepared(features)
+        return any(
+            (split.route(asked(split, prepared, rows.at)) == split.n_branches).any()
+            for tree in self.trees
+            for node, rows, _ in tree.visit(prepared)
+            if (split := node.split) and split.fallback and split.fallback.surrogates
+        )
 
     def features(self, table: Table, notes: list[Note] | None = None) -> tuple[Column, ...]:
-        """Every row of a table, with columns matched by name and read as the training table's."""
-        return encode(table, self.template.features, notes)
+        """Every row of a table, with columns matched by name and read as the training table's.
+
+        A column that the tree does not ask these rows about may be absent, and is then all gaps.
+        """
+        columns = self.template.features
+        features = encode(table, columns, notes, self._used_columns)
+        absent = [i for i in self._surrogate_columns if not table.find(columns[i].name)]
+        if absent and self._asks_surrogates(features):
+            return encode(table, columns, notes, absent)
+        return features
 
     def labelled(self, table: Table, notes: list[Note] | None = None) -> Dataset | None:
-        """Those of its rows that have a known target, if it has that column at all."""
-        features = self.features(table, notes)
-        try:
-            (target,) = encode(table, [self.template.target], notes)
-        except Refusal:
+        """Those of its rows that have a known target. If none has, `notes` may be told why."""
+        features, target = self.features(table, notes), encode_target(table, self.template, notes)
+        if target is None:
             return None
         data = replace(self.template, features=features, target=target, weights=None)
         data = replace(data, row_numbers=np.arange(1, len(table) + 1), ids=None)
-        return data.take(np.flatnonzero(~np.isnan(target.values))) or None
+        return data.take(np.flatnonzero(~np.isnan(target.values)))

@@ -1,7 +1,7 @@
 """A table made ready for learning: typed features and a target, as arrays."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Protocol
 
@@ -13,6 +13,15 @@ from dtree_core.data.notes import Note
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class CellFormat:
+    """How the training table wrote a column. New rows are read by it; see `cells`."""
+
+    decimal: str | None = None  # its decimal mark, if any number has a mark or a separator
+    units: tuple[str, ...] = ()  # the currency signs, percent sign or unit beside its numbers
+    spellings: Mapping[str, str] = field(default_factory=dict)  # cells that mean another label
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +37,7 @@ class Column:
     labels: tuple[str, ...] | None = None
     levels: tuple[str, ...] | None = None  # the names of 0, 1, 2 … if those stand for an order
     cooked: bool = False  # its recipe, if the table has any, has been applied
+    format: CellFormat = field(default_factory=CellFormat)
 
     @property
     def numeric(self) -> bool:
@@ -73,6 +83,8 @@ class Dataset:
     weights: Floats | None = None  # above zero; None if every row weighs 1
     weight_column: str | None = None
     unlabelled: int = 0  # rows of the table that have no target
+    off: Mapping[str, str] = field(default_factory=dict)  # why columns start switched off
+    class_threshold: float | None = None  # if the classes are a numeric target cut in two
     dropped: int = 0  # rows left out for their gaps
     fills: tuple[float, ...] | None = None  # what a gap in each feature is filled with
     filled: tuple[int, ...] = ()  # the features that had some

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import reduce
 from itertools import islice
 from operator import or_
@@ -13,11 +14,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from dtree_core.data.cells import SPACES
 from dtree_core.data.dataset import Ints
 from dtree_core.data.grid import Grid
 from dtree_core.data.limits import HEAD, MAX_ROWS, check_size
 from dtree_core.data.notes import Note, Refusal
-from dtree_core.data.table import SPACES, trim
+from dtree_core.data.table import trim
 
 SEPARATORS = (",", ";", "\t", "|", "，", " ")
 SAMPLE = 10_000  # characters that decide the separator, which is slow work
@@ -38,9 +40,11 @@ def split(text: str, separator: str | None) -> tuple[Grid, str]:
         text, separator = text[hint.end() :], separator or hint[1]
     if re.search(FENCE, text[:SAMPLE]):
         text = re.sub(FENCE, "", text)
+    text = text.rstrip(" \n\0\x1a") or "\n"  # blank lines at the end are not rows
     if separator in (None, "|") and _is_markdown(text):
         text = re.sub(r"(?m)^[ \t]*\||\|[ \t]*$", "", re.sub(RULE, "", text, count=1))
-        return _split_plain(text, "|"), "|"
+        grid, no_rows = _split_plain(text, "|"), np.zeros(0, np.intp)
+        return replace(grid, blank_lines=no_rows, blank_lengths=no_rows), "|"
     separator = separator or _find_separator(text)
     if separator == " ":
         return _split_spaces(text), " "
@@ -83,6 +87,8 @@ def _find_separator(text: str) -> str:
     if len(text) > SAMPLE and len(lines) > 1:
         lines.pop()  # cut short
     lines = [_plain_spaces(line).strip(" ") for line in lines[:HEAD] if line.strip()]
+    uncommented = [line for line in lines if not re.match(r"#(\s|[^\W\d]+\s|#|$)", line)]
+    lines = uncommented if len(uncommented) > 1 else lines
     dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=SEPARATORS)
     if dialect is None:
         raise Refusal("refusal.separator")
@@ -144,10 +150,14 @@ def _split_regular(text: str, separator: str) -> Grid | None:
 
 def _split_spaces(text: str) -> Grid:
     """Where wide gaps alone line the columns up, a single space is part of a cell."""
+    indented = np.asarray(pc.starts_with(_lines(text), " "))
     lines = trim(_lines(text))
     wide = pc.split_pattern_regex(lines, r"[ \t\x{3000}]{2,}|[\t\x{3000}]")
     grid = Grid.of(wide, np.arange(1, len(lines) + 1))
-    if '"' not in text and grid.lengths.min() == grid.lengths.max() > 1:
+    lengths = grid.lengths.copy()
+    if len(grid) > 1 and indented[grid.lines[0] - 1] and not indented[grid.lines[1:] - 1].any():
+        lengths[0] += lengths[0] < lengths[1]  # a printed DataFrame's index has no name
+    if '"' not in text and len(grid) and lengths.min() == lengths.max() > 1:
         return grid
     return _split_quoted(_plain_spaces("\n".join(lines.to_pylist()).replace("\t", " ")), " ")
 

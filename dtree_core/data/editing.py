@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dtree_core.data.cells import FORMULA
 from dtree_core.data.limits import check_size
 from dtree_core.data.notes import Refusal
 from dtree_core.data.numbers import look_like_numbers
@@ -24,12 +25,13 @@ def splice(table: Table, start: int, end: int, rows: Sequence[Sequence[str]]) ->
     for j, field in enumerate(table.fields):
         old, new = field.texts(), trim(pa.array([row[j] for row in rows], pa.string()))
         fields.append(replace(field, cells=pa.concat_arrays([old[:start], new, old[end:]])))
-    return replace(table, fields=tuple(fields), lines=np.arange(1, n + 1), notes=())
+    lines = np.arange(1, n + 1)
+    return replace(table, fields=tuple(fields), lines=lines, notes=(), row_names=None, blank_lines=())
 
 
 def _inert(texts: Texts) -> Texts:
     """An apostrophe before whatever a spreadsheet would take for a formula."""
-    risky = matches(texts, r"(?s)[=@＝＠\t\r].*|[-+＋－].+")
+    risky = matches(texts, FORMULA)
     if not risky.any():
         return texts
     risky &= ~look_like_numbers(texts)

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dtree_core.data.dataset import Ints
+from dtree_core.data.dataset import Bools, Ints
 from dtree_core.data.notes import Note
 from dtree_core.data.table import Texts, trim
 
@@ -22,6 +22,8 @@ class Grid:
     filled: Ints  # how many of a row's cells hold something
     extents: Ints  # its length without the empty cells at its end
     lines: Ints
+    blank_lines: Ints  # of the rows that hold nothing, which are left out of the others
+    blank_lengths: Ints
     notes: tuple[Note, ...] = ()
 
     @classmethod
@@ -36,13 +38,14 @@ class Grid:
         filled = np.diff(before)
         keep = np.flatnonzero(filled)
         extents = used[before[keep + 1] - 1] + 1 - offsets[keep]
-        lengths = np.diff(offsets)[keep]
-        return cls(cells, offsets[keep], lengths, filled[keep], extents, lines[keep], notes)
+        lengths, blank = np.diff(offsets), filled == 0
+        kept = offsets[keep], lengths[keep], filled[keep], extents, lines[keep]
+        return cls(cells, *kept, lines[blank], lengths[blank], notes)
 
     def __len__(self) -> int:
         return len(self.lines)
 
-    def __getitem__(self, rows: slice | Ints) -> "Grid":
+    def __getitem__(self, rows: slice | Ints | Bools) -> "Grid":
         return replace(
             self,
             starts=self.starts[rows],

@@ -8,14 +8,16 @@ from itertools import compress
 import numpy as np
 import pyarrow as pa
 
+from dtree_core.data.cells import fold
 from dtree_core.data.grid import Grid
-from dtree_core.data.labels import fold
 from dtree_core.data.limits import HEAD
 from dtree_core.data.notes import Note
-from dtree_core.data.numbers import look_like_numbers
+from dtree_core.data.numbers import NOTHING, look_like_numbers
 from dtree_core.data.table import GAPS, Kind, excerpt
 
 SETTLED = 10  # rows after which a column whose values all repeat is unlikely to have another
+MOST_FURTHER = 3  # rows of names under the first
+LEAST_COUNTED = 3  # a row 0, 1 is as likely to be data
 
 ORANGE_TYPES: dict[str, Kind] = {
     **dict.fromkeys(("continuous", "c"), "numeric"),
@@ -45,6 +47,8 @@ def votes(grid: Grid) -> tuple[int, float]:
     """How many cells of the first row look like data, and how many like names."""
     alike, unlike = 0, 0.0
     head = grid[:HEAD]
+    if _is_counted(head.row(0)):
+        return LEAST_COUNTED, np.inf
     for j, cell in enumerate(head.row(0)):
         below = [text for text in head[1:].column(j).to_pylist() if text not in GAPS]
         if cell in GAPS or not below:
@@ -61,6 +65,38 @@ def votes(grid: Grid) -> tuple[int, float]:
             settled = SETTLED <= len(below) == len(grid) - 1 and min(counts.values()) > 1
             unlike += np.inf if settled or _is_only(cell, grid, j) else 1
     return alike, unlike
+
+
+def _is_counted(row: list[str]) -> bool:
+    """Whether it is 0, 1, 2, …, as pandas names columns. An index and a target may stand beside."""
+    names = row[1:] if row[0] == "" else row
+    names = names if not names or names[-1].isdecimal() else names[:-1]
+    return len(names) >= LEAST_COUNTED and names == list(map(str, range(len(names))))
+
+
+def further_rows(body: Grid) -> int:
+    """How many rows under the names say more about the columns, as questions or units do."""
+    n = 0
+    while n < MOST_FURTHER and n + 2 < len(body) and _describes(body[n : n + HEAD]):
+        n += 1
+    return n
+
+
+def _describes(head: Grid) -> bool:
+    """No cell of the first row could be data, and several are out of place in their columns."""
+    above_numbers = above_categories = 0
+    for j, cell in enumerate(head.row(0)):
+        below = [text for text in head[1:].column(j).to_pylist() if text not in GAPS]
+        if not cell or not below:
+            continue
+        numbers = look_like_numbers(pa.array([cell, *below]))
+        if numbers[0] or _recurs(cell, below):
+            return False
+        if numbers[1:].mean() > 0.5:
+            above_numbers += not (cell in GAPS or fold(cell) in NOTHING or cell[0].isdigit())
+        elif len(below) >= SETTLED and 2 * len(set(below)) <= len(below):
+            above_categories += 1
+    return 2 * above_numbers + above_categories >= 3
 
 
 def _recurs(cell: str, below: list[str]) -> bool:
@@ -88,9 +124,15 @@ def orange_rows(grid: Grid, width: int) -> tuple[list[Kind | None], int | None, 
     has_roles = set(roles) <= ORANGE_ROLES and any(roles)
     spelled_out = {"discrete", "continuous"} & set(types)
     plausible = all(cell in ORANGE_TYPES or " " in cell or not cell for cell in types)
-    certain = (spelled_out and set(types) <= ORANGE_TYPES.keys()) or (
-        has_roles and (spelled_out or "class" in roles)
+    # Single letters may be data, unless they stand above numbers or a row that names one target.
+    all_known = set(types) <= ORANGE_TYPES.keys()
+    short_target = all_known and roles.count("c") == 1 and "" in roles
+    names_target = has_roles and ("class" in roles or short_target)
+    above_numbers = all_known and any(
+        kind == "c" and look_like_numbers(grid[1:HEAD].column(j)).sum() > len(grid[:HEAD]) / 2
+        for j, kind in enumerate(types)
     )
+    certain = names_target or (spelled_out and (all_known or has_roles)) or above_numbers
     if not (plausible and certain):
         return [None] * width, None, 0
     kinds = [ORANGE_TYPES.get(cell, "categorical") if cell else None for cell in types]

@@ -1,90 +1,89 @@
-"""What a column holds: numbers, categories, IDs or dates."""
+"""What a column holds: numbers or categories."""
 
-import re
 from dataclasses import dataclass, field
-from typing import Literal
 
 import numpy as np
 import pyarrow.compute as pc
 
 from dtree_core.data.dataset import Bools, Column, Ints
+from dtree_core.data.identifiers import why_numbers_are_off, why_text_is_off
 from dtree_core.data.labels import read_labels
+from dtree_core.data.limits import HEAD
 from dtree_core.data.notes import Note, Refusal
-from dtree_core.data.numbers import Numbers, read_numbers
+from dtree_core.data.numbers import BOUND, WITH_UNIT, Numbers, read_numbers
 from dtree_core.data.table import Field, Kind, Table, excerpt, first_few, matches
-
-ID_NAME = re.compile(
-    r"(?i:(^|[\W_])(id|no|nr)\.?$|^id[\W_]|^(#|№|rid|uid|index|row|rownames|unnamed: 0)$)"
-    r"|[a-z]I[dD]$|[^\x00-\x7f](?i:id)$|[编編序学學工][号號]|番号"
-)
-BOUND = (
-    r"(?:[<>≤≥＜＞]=?|(?i:over|under|above|below)) ?\p{Sc}?-?\d.*"
-    r"|.*\d ?(?:[+＋]|\pL?以[上下]|(?i:or (?:more|less)))"
-    r"|\d[\d.]* ?[-–~～] ?\d[\d.]*"
-)
-MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-DATE = (
-    r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[/.]\d\d?[/.](?:\d\d){1,2}|\d\d?-\d\d?-(?:\d\d){1,2}"
-    rf"|(?:\d+年)?\d\d?月\d\d?日|\d\d?[- ]{MONTH}(?:[- ]\d+)?|{MONTH} \d\d?,? \d{{4}})"
-    r"(?:[ T,]+\d\d?:\d\d.*)?"
-)
-WITH_UNIT = r"^[+-]?\d[\d.,]* ?(?P<unit>[^\d.,]{1,8})$"
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    column: Column
-    off: Literal["id", "date", "empty"] | None = None  # why it should start switched off
+    column: Column | None  # None if it starts switched off
+    off: str | None = None  # why: id, near_id, text, date or empty
     notes: list[Note] = field(default_factory=list)
 
 
-def read_column(table: Table, whole: Field, rows: Ints, kind: Kind | None) -> Reading:
+def read_column(
+    table: Table, whole: Field, rows: Ints, kind: Kind | None, keep_on: bool = False
+) -> Reading:
     """Some rows of a column, as the given kind or else as the kind they seem to be."""
     part = whole if len(rows) == len(table) else whole.take(rows)
     notes: list[Note] = []
     if kind == "categorical":
-        return Reading(read_labels(table, part, notes), None, notes)
+        return Reading(read_labels(table, part, table.gaps(part), notes), None, notes)
+    guessing = kind is None and not keep_on
+    if guessing and whole.off:
+        return Reading(None, whole.off)
     numbers = read_numbers(table, whole)  # every row has a say in the decimal mark
     pick = slice(None) if part is whole else rows
     gaps, words = numbers.gaps[pick], numbers.words[pick]
-    filled, wordy = len(rows) - np.count_nonzero(gaps), np.count_nonzero(words)
-    if not filled:
-        return Reading(Column(whole.name, numbers.values[pick]), "empty")
-    named_id = kind is None and ID_NAME.search(whole.name) is not None
+    if gaps.all():
+        empty = Column(whole.name, numbers.values[pick])
+        return Reading(empty) if keep_on else Reading(None, "empty")
 
     if kind == "numeric" or is_numeric(part, gaps, words):
-        column = numeric_column(table, whole, numbers, pick, notes)
-        if named_id and not np.any(column.values % 1 > 0):
-            as_id = read_labels(table, part, [])
-            if len(as_id.labels or ()) == filled:
-                return Reading(as_id, "id")
-        return Reading(column, None, notes)
+        if guessing and (off := why_numbers_are_off(whole, numbers.values[pick])):
+            return Reading(None, off)
+        return Reading(numeric_column(table, whole, numbers, pick, notes), None, notes)
 
-    column = read_labels(table, part, notes)
-    all_differ = len(column.labels or ()) == filled > 1
-    distinct, codes = part.coded
-    counts = np.bincount(codes[~gaps], minlength=len(distinct))
-    cells = distinct.filter(counts > 0)
-    if 10 * counts[matches(distinct, DATE)].sum() >= 9 * filled:
-        return Reading(column, "date")
-    if 2 * wordy < filled:
+    mostly_numbers = 2 * words.sum() < (~gaps).sum()
+    gaps = table.gaps(part)  # among categories, a word such as None is a value
+    if guessing and (off := why_text_is_off(part, gaps, words)):
+        return Reading(None, off)
+    column = read_labels(table, part, gaps, notes)
+    if not words.any():
+        notes.append(Note("note.codes", {"column": whole.name, "text": _padded_code(part)}))
+    elif mostly_numbers:
         notes.append(_cells_note("note.mostly_numbers", table, whole, rows[words]))
-        return Reading(column, None, notes)
-    units = pc.extract_regex(cells, WITH_UNIT)
-    if len(units) > 2 and not units.null_count and len(pc.unique(units.field("unit"))) == 1:
-        notes.append(Note("note.unit", {"column": whole.name, "text": cells[0].as_py()}))
-    return Reading(
-        column, "id" if all_differ and (named_id or 2 * filled > len(rows)) else None, notes
-    )
+    else:
+        units = pc.extract_regex(part.texts().filter(words)[:HEAD], WITH_UNIT)
+        if len(units) > 2 and not units.null_count:
+            found = first_few(pc.unique(units.field("unit")).to_pylist())
+            notes.append(Note("note.unit", {"column": whole.name, "units": found}))
+    return Reading(column, None, notes)
 
 
 def is_numeric(field: Field, gaps: Bools, words: Bools) -> bool:
-    """At least nine in ten filled cells are numbers, and none of the rest is a bound."""
-    if not words.any():
-        return True
+    """At least nine in ten filled cells are numbers, and none is a bound or a code like 00417."""
     if 10 * words.sum() > (~gaps).sum():
         return False
-    return not matches(field.texts().filter(words), BOUND).any()
+    if words.any() and matches(field.texts().filter(words), BOUND).any():
+        return False
+    return not _padded_code(field)
+
+
+def _padded_code(field: Field) -> str | None:
+    """A cell with leading zeros, if the column's numbers are all whole and at least as wide."""
+    if isinstance(field.cells, np.ndarray):
+        return None
+    if matches(field.cells[:HEAD], r"[+-]?\d*[.,]\d+").any():
+        return None
+    zeros = field.cells.filter(pc.starts_with(field.cells, "0")).unique()
+    if not len(padded := zeros.filter(matches(zeros, r"0\d+"))):
+        return None
+    width = pc.min(pc.binary_length(padded)).as_py()
+    narrower = rf"\d{{1,{min(width, 100) - 1}}}"
+    if matches(field.coded[0], rf"{narrower}|[+-]?\d*[.,]\d+").any():
+        return None
+    return excerpt(padded[0].as_py())
 
 
 def numeric_column(
@@ -98,7 +97,7 @@ def numeric_column(
         if np.isnan(values).all():
             raise Refusal("refusal.not_numeric", **note.args)
         notes.append(note)
-    return Column(field.name, values)
+    return Column(field.name, values, format=numbers.format)
 
 
 def _cells_note(key: str, table: Table, field: Field, rows: Ints) -> Note:

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -18,3 +20,7 @@ class Refusal(ValueError):
     def __init__(self, key: str, /, **args: object) -> None:
         super().__init__(key, args)
         self.note = Note(key, args)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Worker processes send it back to their caller."""
+        return partial(Refusal, self.note.key, **self.note.args), (), {"args": self.args}

@@ -1,34 +1,45 @@
-"""Cells to numbers, with one decimal mark for a whole column."""
+"""A whole column of cells to numbers, by the patterns in `cells` and with one decimal mark."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dtree_core.data.dataset import Bools, Floats
+from dtree_core.data.cells import (
+    BOOLEANS,
+    CURRENCY_OR_PERCENT,
+    NUMBER,
+    NUMBER_SIGNS,
+    Numeric,
+    unit_pattern,
+)
+from dtree_core.data.dataset import Bools, CellFormat, Floats, Ints
 from dtree_core.data.limits import HEAD
 from dtree_core.data.notes import Note
-from dtree_core.data.table import Field, Table, Texts, matches
+from dtree_core.data.table import Field, Table, Texts, among, first_few, matches
 
-NARROW = dict(zip("０１２３４５６７８９．，＋－−–％", "0123456789.,+---%", strict=True))
-SPACE = r"[ \x{a0}\x{2009}\x{202f}]"
-UNIT = r"(?:(?:US|HK|NT|R)?\p{Sc}|%|元|円|zł|Kč)"
-OTHER_MARK = {".": ",", ",": "."}
+FEW = 10  # whole numbers: up to this many different ones may be categories
 EITHER = r"[+-]?[1-9]\d{0,2}[.,]\d{3}"  # 1,250 and 1.250 are numbers under both marks
-
-
-def _pattern(mark: str) -> str:
-    group = f"[{OTHER_MARK[mark]}]"
-    whole = rf"\d+|[1-9]\d{{0,2}}(?:(?:{group}\d{{3}})+|(?:(?:{SPACE}|['’])\d{{3}})+)"
-    if mark == ".":
-        whole += r"|[1-9]\d?(?:,\d\d)+,\d{3}"  # lakhs and crores
-    return rf"[+-]?(?:(?:{whole})(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?"
-
-
-NUMBER = {mark: _pattern(mark) for mark in ".,"}
 INFINITY = r"(?i)[+-]?(?:inf|infinity|∞)"
+WITH_UNIT = r"^[+-]?[\d.,]*\d ?(?P<unit>[\pL°℃℉㎡‰][^\d.,]{0,11}[23.]?)$"
+BOUND = (
+    r"(?:[<>≤≥＜＞]=?|(?i:over|under|above|below)) ?\p{Sc}?-?\d.*"
+    r"|.*\d ?\pL* ?(?:[+＋]|以[上下内]|(?i:or (?:more|less)))"
+    r"|\d[\d.]* ?[-–~～] ?\d[\d.]* ?\pL*"
+)
+# What programs write for a gap. Beside numbers, these are never values.
+NULLS = frozenset({"null", "(null)", "\\n", ".", "..", "...", "--", "---", "na", "n/a", "nan", "n.a."})
+# What people write. Among categories these are values, and beside a few whole numbers too.
+NOTHING = NULLS | {
+    *("none", "nil", "nothing", "missing", "unknown", "undefined", "empty", "blank", "/"),
+    *("no data", "no value", "no answer", "not available", "not applicable", "not recorded"),
+    *("not known", "not measured", "not stated", "n.d.", "nd", "unk", "k.a.", "нет", "なし", "不明"),
+    *("无", "無", "空", "缺", "缺失", "缺测", "缺測", "未知", "不详", "不詳", "暂无", "暫無"),
+    *("未填", "未填写", "未测", "没有", "沒有", "空值", "空白", "缺失值", "无数据", "無數據", "缺考"),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,21 +47,27 @@ class Numbers:
     values: Floats  # finite, or NaN
     gaps: Bools
     words: Bools  # cells that are neither gaps nor numbers; an infinity is a number
+    format: CellFormat = field(default_factory=CellFormat)
     notes: tuple[Note, ...] = ()  # worth telling if the column is used as numbers
 
 
-def read_numbers(table: Table, field: Field) -> Numbers:
+def read_numbers(table: Table, field: Field, known: CellFormat | None = None) -> Numbers:
+    """For new rows, `known` is the format of the training column."""
     gaps = table.gaps(field)
-    notes: list[Note] = []
     if isinstance(field.cells, np.ndarray):
         values = np.where(gaps, np.nan, field.cells) if gaps.any() else field.cells
-        words = np.zeros_like(gaps)
+        numbers = Numbers(values, gaps, np.zeros_like(gaps))
     else:
-        values = _parse(table, field, gaps, notes)
-        words = np.isnan(values) & ~gaps
+        if known and known.decimal:
+            table = replace(table, decimal=known.decimal, decimal_known=True)
+        numbers = _plain(table, field, gaps) or _formatted(table, field, gaps, known)
+    values, gaps = numbers.values, numbers.gaps
+    if codes := Numeric(numbers.format.decimal or ".", (), table.markers).gap_numbers:
+        gaps = gaps | np.isin(values, codes)
+        values = np.where(gaps, np.nan, values)
     if (infinite := np.isinf(values)).any():
         values = np.where(infinite, np.nan, values)
-    return Numbers(values, gaps, words, tuple(notes))
+    return replace(numbers, values=values, gaps=gaps)
 
 
 def look_like_numbers(texts: Texts) -> Bools:
@@ -65,46 +82,86 @@ def shown_mark(fields: tuple[Field, ...]) -> str | None:
     return shown[0] if len(shown) == 1 else None
 
 
-def _plain(table: Table, cells: Texts) -> Floats:
-    """Numbers that need none of the rules, as most are. Raises ArrowInvalid for any other."""
-    if table.decimal == "," or not table.decimal_known:
-        cells = pc.replace_substring(cells, ".", "?")
-    if table.decimal == "," and table.decimal_known:
-        cells = pc.replace_substring(cells, ",", ".")
-    return np.asarray(cells.cast(pa.float64()))
+def _plain(table: Table, field: Field, gaps: Bools) -> Numbers | None:
+    """The quick way, for a column that needs none of the rules, as most do."""
+    mark = table.decimal
 
+    def cast(cells: Texts) -> Floats:
+        if mark == "," or not table.decimal_known:
+            cells = pc.replace_substring(cells, ".", "?")
+        if mark == "," and table.decimal_known:
+            cells = pc.replace_substring(cells, ",", ".")
+        return np.asarray(cells.cast(pa.float64()))
 
-def _parse(table: Table, field: Field, gaps: Bools, notes: list[Note]) -> Floats:
-    name = field.name
     cells = pc.if_else(gaps, None, field.cells) if gaps.any() else field.cells
     with suppress(pa.ArrowInvalid):
-        _plain(table, cells[:HEAD])  # a column of words fails sooner
-        return _plain(table, cells)
+        cast(cells[:HEAD])  # a column of words fails sooner
+        values = cast(cells)
+        marked = any(pc.any(pc.match_substring(part, mark)).as_py() for part in (cells[:HEAD], cells))
+        nans = np.isnan(values)  # as spelled in any case
+        return Numbers(values, gaps | nans, np.zeros_like(gaps), CellFormat(mark if marked else None))
+    return None
+
+
+def _formatted(table: Table, field: Field, gaps: Bools, known: CellFormat | None) -> Numbers:
     typed, codes = field.coded
-    bare = _bare(typed)
-    fits = {mark: matches(bare, pattern) for mark, pattern in NUMBER.items()}
-    lead = int(np.bincount(codes[~gaps], minlength=len(typed)) @ (1 * fits["."] - fits[","]))
+    counts = np.bincount(codes[~gaps], minlength=len(typed))
+    lower = pc.utf8_lower(typed)
+    units = known.units if known else _shared_unit(typed, counts * ~among(lower, NOTHING))
+    bare = _bare(typed, units)
+    fits = {mark: matches(bare, pattern) & (counts > 0) for mark, pattern in NUMBER.items()}
+    lead = int(counts @ (1 * fits["."] - fits[","]))
     mark = "." if lead > 0 else "," if lead < 0 else table.decimal
-    digits = pc.replace_substring_regex(bare, rf"[^\deE+\-{mark}]", "")
+    digits = pc.replace_substring_regex(bare, f"[^0-9eE+{mark}-]", "")
     digits = pc.if_else(fits[mark], pc.replace_substring(digits, mark, "."), None)
     values = np.where(matches(bare, INFINITY), np.inf, np.asarray(digits.cast(pa.float64())))
 
-    if not lead and len(either := np.flatnonzero(matches(bare, EITHER))):
+    notes = []
+    if not lead and len(either := np.flatnonzero(matches(bare, EITHER) & fits[mark])):
         text = typed[either[0]].as_py()
         if not (table.decimal_known and mark in text):
-            value = f"{values[either[0]]:g}"
-            notes.append(Note("note.either_mark", {"column": name, "text": text, "value": value}))
-    units = pc.extract_regex(typed.filter(fits[mark]), f"(?P<unit>{UNIT}|％)").drop_null()
-    if len(units):
-        signs = pc.unique(units.field("unit")).to_pylist()
-        notes.append(Note("note.signs", {"column": name, "signs": signs}))
-    return np.where(gaps, np.nan, values.take(codes))
+            facts = {"column": field.name, "text": text, "value": f"{values[either[0]]:g}"}
+            notes.append(Note("note.either_mark", facts))
+    signs = pc.extract_regex(typed.filter(fits[mark]), f"(?P<sign>{CURRENCY_OR_PERCENT}|％)")
+    signs = pc.unique(signs.drop_null().field("sign")).to_pylist()
+    if units := tuple(dict.fromkeys([*units, *signs])):
+        notes.append(Note("note.signs", {"column": field.name, "signs": list(units)}))
+    nothing = among(lower, NOTHING if _are_measurements(values, counts) else NULLS) & (counts > 0)
+    if nothing.any():
+        texts = first_few(typed.filter(nothing).to_pylist())
+        notes.append(Note("note.word_gaps", {"column": field.name, "texts": texts}))
+    gaps = gaps | nothing[codes]
+    words = np.isnan(values)[codes] & ~gaps
+    for word, number in BOOLEANS.items():  # they count as words, but have these values
+        values[among(lower, (word,))] = float(number)
+    marked = matches(bare.filter(fits[mark]), ".*[.,].*").any()
+    format = CellFormat(mark if marked else None, units)
+    return Numbers(np.where(gaps, np.nan, values[codes]), gaps, words, format, tuple(notes))
 
 
-def _bare(texts: Texts) -> Texts:
-    """Without full-width forms, and without one currency or percent sign."""
+def _are_measurements(values: Floats, counts: Ints) -> bool:
+    """Whether the numbers are more than a few whole ones that come again and again."""
+    found = ~np.isnan(values)
+    distinct = pd.unique(values[found & np.isfinite(values)])
+    repeats = 2 * len(distinct) <= counts[found].sum()
+    return bool(len(distinct) > FEW or (distinct % 1).any() or (len(distinct) > 2 and not repeats))
+
+
+def _shared_unit(typed: Texts, counts: Ints) -> tuple[str, ...]:
+    """The spellings of a unit that follows every number but 0, if there is one."""
+    if not matches(_bare(typed.filter(counts > 0)[:HEAD]), WITH_UNIT).any():
+        return ()
+    cells = _bare(typed.filter(counts > 0))
+    if matches(cells, BOUND).any() or (look_like_numbers(cells) & ~among(cells, ("0",))).any():
+        return ()
+    units = pc.unique(pc.extract_regex(cells, WITH_UNIT).drop_null().field("unit")).to_pylist()
+    singular = {unit.lower().removesuffix("s") if len(unit) > 2 else unit.lower() for unit in units}
+    return tuple(units) if len(singular) == 1 else ()
+
+
+def _bare(texts: Texts, units: tuple[str, ...] = ()) -> Texts:
+    """Without full-width forms, and without a currency, a percent sign or one of `units`."""
     if not pc.all(pc.string_is_ascii(texts), min_count=0).as_py():
-        for wide, narrow in NARROW.items():
-            texts = pc.replace_substring(texts, wide, narrow)
-    around = f"^([+-]?){UNIT}{SPACE}*|{SPACE}*{UNIT}$"
-    return pc.replace_substring_regex(texts, around, r"\1")
+        for wide, narrow in NUMBER_SIGNS.items():
+            texts = pc.replace_substring(texts, chr(wide), chr(narrow))
+    return pc.replace_substring_regex(texts, unit_pattern(units), r"\1")

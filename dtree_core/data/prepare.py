@@ -1,113 +1,146 @@
-"""A table to arrays: for learning, and for predicting with what was learned."""
+"""A table to the arrays that a tree learns from."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
+from dtree_core.data.cells import fold
 from dtree_core.data.dataset import Column, Dataset, Floats, Ints, Recipe
-from dtree_core.data.kinds import is_numeric, numeric_column, read_column
-from dtree_core.data.labels import fold, in_order, match_labels, read_labels
+from dtree_core.data.kinds import Reading, read_column
+from dtree_core.data.labels import in_order
 from dtree_core.data.leakage import gives_away
-from dtree_core.data.limits import MAX_CLASSES
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.numbers import read_numbers
 from dtree_core.data.recipes import Bins, Ordered, TargetEncoded
 from dtree_core.data.table import Field, Kind, Table, first_few
+from dtree_core.data.target import name_classes, read_target
 
 TASKS: dict[str | None, Kind | None] = {
     None: None,
     "classification": "categorical",
     "regression": "numeric",
 }
-FEW = 10  # a target of at most this many whole numbers is classes
 
 
 def prepare(
     table: Table,
+    all_on: bool = False,
     *,
     target: str | None = None,
     numeric: Sequence[str] = (),
     categorical: Sequence[str] = (),
     ignore: Sequence[str] = (),
     task: str | None = None,
+    class_threshold: float | None = None,
+    class_names: Mapping[object, str] | None = None,
     weight: str | None = None,
     ordinal: Mapping[str, Sequence[str]] | None = None,
     bins: Mapping[str, str | Sequence[float]] | None = None,
     target_encode: Sequence[str] = (),
 ) -> Dataset:
-    """Type every column, on the rows that have a target. The options replace guesses."""
+    """Type every column, on the rows that have a target. The options replace guesses.
+
+    IDs, free text and dates start switched off, unless `all_on`.
+    """
     if task not in TASKS:
         raise Refusal("refusal.unknown_task", task=task)
     goal = _field(table, (table.target or table.names[-1]) if target is None else target)
     orders = {_field(table, name).name: order for name, order in (ordinal or {}).items()}
-    recipes = _recipes(table, goal, orders, bins or {}, _listed(target_encode))
-    binned = [name for name, recipe in recipes.items() if isinstance(recipe, Bins)]
+    rules = {_field(table, name).name: rule for name, rule in (bins or {}).items()}
+    encoded = {_field(table, name).name for name in _listed(target_encode)}
+    _check_one_recipe([goal.name, *orders, *rules, *encoded])
     chosen = _choices(
         table,
         {
-            "numeric": [*_listed(numeric), *binned],
-            "categorical": [*_listed(categorical), *(recipes.keys() - binned)],
+            "numeric": [*_listed(numeric), *rules],
+            "categorical": [*_listed(categorical), *orders, *encoded],
             "ignore": _listed(ignore),
         },
     )
     kind = chosen.get(goal.name)
     if kind == "ignore":
         raise Refusal("refusal.target_ignored", column=goal.name)
-    if kind and task and kind != TASKS[task]:
+    if (kind and task and kind != TASKS[task]) or (
+        class_threshold is not None and task == "regression"
+    ):
         raise Refusal("refusal.two_kinds", column=goal.name)
     notes = list(table.notes)
     declared = None if goal.declared == "numeric" else goal.declared  # 0 and 1 are still classes
-    outcome, rows = _target(table, goal, kind or TASKS[task] or declared, notes)
-    unlabelled, weights = len(table) - len(rows), None
+    outcome = read_target(table, goal, kind or TASKS[task] or declared, class_threshold, notes)
+    if class_names:
+        outcome = name_classes(outcome, class_names)
+    rows = _labelled_rows(table, outcome, notes)
+    unlabelled, weights, weight_column = len(table) - len(rows), None, None
     if weight is not None:
-        scale = _field(table, weight)
-        if scale is goal:
+        weight_column = _field(table, weight).name
+        if weight_column == goal.name:
             raise Refusal("refusal.weight_is_target", column=goal.name)
-        weights = _weights(table, scale, rows, notes)
-        kept = np.flatnonzero(weights)
-        outcome, rows, weights = outcome.take(kept), rows[kept], weights[kept]
-        chosen[scale.name] = "ignore"
+        weights = read_weights(table, weight_column, rows, notes)
+        rows, weights = rows[weights > 0], weights[weights > 0]
+        chosen[weight_column] = "ignore"
+    outcome = outcome.take(rows)
 
-    kinds = {f: chosen.get(f.name, f.declared) for f in table.fields if f is not goal}
-    readings = [read_column(table, f, rows, kind) for f, kind in kinds.items() if kind != "ignore"]
-    used = [r for r in readings if not r.off]
-    if not used:  # the only feature is never switched off
-        used = [r for r in readings if r.off != "empty"]
-    if not used:
-        raise Refusal("refusal.no_features", column=goal.name)
-    for reading in readings:
+    readings = _read_features(table, goal, rows, chosen, all_on)
+    for name, reading in readings.items():
         notes += reading.notes
-        if reading not in used:
-            notes.append(Note(f"note.off_{reading.off}", {"column": reading.column.name}))
+        if reading.off not in (None, "declared"):
+            notes.append(Note(f"note.off_{reading.off}", {"column": name}))
     if markers := _markers(table):
         notes.append(Note("note.markers", {"markers": markers}))
-    ids = (r.column for r in readings if r.off == "id" and not np.isnan(r.column.values).any())
-    features = tuple(_ordered(r.column, orders.get(r.column.name)) for r in used)
+    columns = [reading.column for reading in readings.values() if reading.column]
+    features = tuple(_ordered(column, orders.get(column.name)) for column in columns)
     if leaks := [column.name for column in features if gives_away(column, outcome)]:
         notes.append(Note("note.leakage", {"n": len(leaks), "columns": first_few(leaks)}))
-    data = Dataset(
+    recipes: dict[str, Recipe] = {name: Ordered() for name in orders}
+    recipes |= {name: TargetEncoded() for name in encoded}
+    recipes |= {c.name: Bins.read(rules[c.name], c) for c in features if c.name in rules}
+    off = {name: reading.off for name, reading in readings.items() if reading.off}
+    ids = (read_ids(table, name, rows) for name, reason in off.items() if reason == "id")
+    return Dataset(
         features,
         outcome,
         rows + 1,
-        next(ids, None),
+        next(filter(None, ids), None),
         tuple(notes),
         weights,
-        weight and _field(table, weight).name,
+        weight_column,
         unlabelled,
+        off,
+        class_threshold,
+        spelling=(table.keep_case, table.markers),
+        decimal=table.spelling.decimal,
+        recipes=tuple(recipes.get(column.name) for column in features) if recipes else (),
     )
-    own = tuple(recipes.get(column.name) for column in features) if recipes else ()
-    decimal = table.decimal if table.decimal_chosen else None
-    return replace(data, recipes=own, spelling=(table.keep_case, table.markers), decimal=decimal)
+
+
+def _read_features(
+    table: Table, goal: Field, rows: Ints, chosen: Mapping[str, Kind], all_on: bool
+) -> dict[str, Reading]:
+    """Each column but the target and those that the user leaves out."""
+    readings = {}
+    for field in table.fields:
+        kind = chosen.get(field.name, field.declared)
+        if field is not goal and chosen.get(field.name) != "ignore":
+            declared_off = Reading(None, "declared")
+            readings[field.name] = (
+                declared_off if kind == "ignore" else read_column(table, field, rows, kind, all_on)
+            )
+    if not any(reading.column for reading in readings.values()):
+        for name, reading in readings.items():  # the only features are never switched off
+            if reading.off not in ("empty", "declared"):
+                readings[name] = read_column(table, _field(table, name), rows, None, keep_on=True)
+                readings[name].notes.append(Note("note.only_feature", {"column": name}))
+    if not any(reading.column for reading in readings.values()):
+        raise Refusal("refusal.no_features", column=goal.name)
+    return readings
 
 
 def describe(table: Table, dataset: Dataset) -> dict[str, object]:
     """How the table was read: its rows, columns, numeric features, gaps and classes."""
-    kept = ~np.isnan(encode(table, [dataset.target])[0].values)
-    used = {column.name: column for column in dataset.features}
+    used = {column.name: column for column in (*dataset.features, dataset.target)}
+    rows = dataset.row_numbers - 1
     gaps = {
-        f.name: np.isnan(used[f.name].values) if f.name in used else table.gaps(f)[kept]
+        f.name: np.isnan(used[f.name].values) if f.name in used else table.gaps(f)[rows]
         for f in table.fields
     }
     codes = dataset.target.values.astype(np.intp) if dataset.classes else np.array([], np.intp)
@@ -118,45 +151,21 @@ def describe(table: Table, dataset: Dataset) -> dict[str, object]:
         "numeric": [column.name for column in dataset.features if column.numeric],
         "missing": {name: int(mask.sum()) for name, mask in gaps.items() if mask.any()},
         "classes": {label: n for label, n in zip(dataset.classes, counts, strict=True) if n},
+        "off": list(dataset.off),
     }
 
 
-def encode(
-    table: Table, features: Sequence[Column], notes: list[Note] | None = None
-) -> tuple[Column, ...]:
-    """Every row of a table, read as the given columns were.
-
-    Unseen categories and cells that are not numbers become gaps; `notes` is told of them.
-    """
-    notes = [] if notes is None else notes
-    found = [_find(table, feature.name) for feature in features]
-    if lacking := [c.name for c, field in zip(features, found, strict=True) if field is None]:
-        names = first_few(list(table.names), 20)
-        raise Refusal("refusal.lacks_columns", n=len(lacking), columns=lacking, names=names)
-    columns = []
-    for feature, field in zip(features, filter(None, found), strict=True):
-        if feature.labels is None:
-            numbers = read_numbers(table, field)
-            values = numeric_column(table, field, numbers, slice(None), notes).values
-        else:
-            values = match_labels(table, field, feature.labels)
-            if len(unseen := np.flatnonzero(np.isnan(values) & ~table.gaps(field))):
-                texts = first_few(field.take(unseen).texts().unique()[:6].to_pylist())
-                notes.append(Note("note.unseen", {"column": field.name, "texts": texts}))
-        columns.append(Column(feature.name, values, feature.labels))
-    return tuple(columns)
-
-
-def _find(table: Table, name: str) -> Field | None:
-    """The column of that name, or else the only one that differs in case or spacing."""
-    found = [field for field in table.fields if field.name == name] or [
-        field for field in table.fields if fold(field.name) == fold(name)
-    ]
-    return found[0] if len(found) == 1 else None
+def read_ids(table: Table, name: str, rows: Ints) -> Column | None:
+    """A column as the names of some rows, if it gives each its own."""
+    field = _field(table, name).take(rows)
+    distinct, codes = field.coded
+    if len(distinct) < len(rows) or table.gaps(field).any():
+        return None
+    return Column(field.name, codes.astype(np.float64), tuple(distinct.to_pylist()))
 
 
 def _field(table: Table, name: str) -> Field:
-    if (field := _find(table, str(name))) is None:
+    if (field := table.find(str(name))) is None:
         raise Refusal("refusal.no_column", column=name, names=first_few(list(table.names), 20))
     return field
 
@@ -165,21 +174,12 @@ def _listed(names: Sequence[str]) -> Sequence[str]:
     return [names] if isinstance(names, str) else names
 
 
-def _recipes(
-    table: Table,
-    goal: Field,
-    ordered: Iterable[str],
-    bins: Mapping[str, str | Sequence[float]],
-    encoded: Sequence[str],
-) -> dict[str, Recipe]:
-    asked: list[tuple[str, Recipe]] = [(name, Bins.read(rule, name)) for name, rule in bins.items()]
-    asked += [(name, Ordered()) for name in ordered] + [(name, TargetEncoded()) for name in encoded]
-    recipes: dict[str, Recipe] = {}
-    for name, recipe in asked:
-        field = _field(table, name)
-        if field is goal or recipes.setdefault(field.name, recipe) != recipe:
-            raise Refusal("refusal.two_recipes", column=field.name)
-    return recipes
+def _check_one_recipe(names: Iterable[str]) -> None:
+    seen = set()
+    for name in names:
+        if name in seen:
+            raise Refusal("refusal.two_recipes", column=name)
+        seen.add(name)
 
 
 def _ordered(column: Column, order: Sequence[str] | None) -> Column:
@@ -204,37 +204,17 @@ def _choices(table: Table, options: dict[Kind, Sequence[str]]) -> dict[str, Kind
     return chosen
 
 
-def _target(
-    table: Table, field: Field, kind: Kind | None, notes: list[Note]
-) -> tuple[Column, Ints]:
-    """The target on the rows that have one, and those rows."""
-    name = {"column": field.name}
-    numbers = read_numbers(table, field)
-    if numbers.gaps.all():
-        raise Refusal("refusal.no_target", **name)
-    if kind is None and is_numeric(field, numbers.gaps, numbers.words):
-        distinct = pd.unique(numbers.values[~np.isnan(numbers.values)])
-        kind = "numeric" if len(distinct) > FEW or (distinct % 1).any() else "categorical"
-        notes.append(Note("note.as_regression" if kind == "numeric" else "note.as_classes", name))
-    if kind == "numeric":
-        column = numeric_column(table, field, numbers, slice(None), notes)
-    else:
-        column = read_labels(table, field, notes)
-        if (n := len(column.labels or ())) > MAX_CLASSES:
-            raise Refusal("refusal.too_many_classes", n=n, limit=MAX_CLASSES, **name)
-        if n == 1:
-            notes.append(Note("note.one_class", name))
-        elif n > 3 and n == np.count_nonzero(~np.isnan(column.values)):
-            notes.append(Note("note.target_id", name))
-    lacking = np.isnan(column.values)
+def _labelled_rows(table: Table, target: Column, notes: list[Note]) -> Ints:
+    lacking = np.isnan(target.values)
     if lacking.any():
         lines = first_few([str(line) for line in table.lines[lacking][:6]])
-        notes.append(Note("note.left_out", {"n": int(lacking.sum()), "lines": lines, **name}))
-    rows = np.flatnonzero(~lacking)
-    return column.take(rows), rows
+        facts = {"n": int(lacking.sum()), "lines": lines, "column": target.name}
+        notes.append(Note("note.left_out", facts))
+    return np.flatnonzero(~lacking)
 
 
-def _weights(table: Table, field: Field, rows: Ints, notes: list[Note]) -> Floats:
+def read_weights(table: Table, name: str, rows: Ints, notes: list[Note]) -> Floats:
+    field = _field(table, name)
     weights = read_numbers(table, field).values[rows]
     if (bad := ~(weights >= 0)).any() or not weights.any():
         raise Refusal("refusal.bad_weight", column=field.name, line=table.lines[rows[bad.argmax()]])

@@ -15,8 +15,8 @@ from dtree_core.data.limits import MAX_BYTES, check_size
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.numbers import shown_mark
 from dtree_core.data.shape import shape
-from dtree_core.data.table import Table
-from dtree_core.data.text import decode
+from dtree_core.data.table import Spelling, Table
+from dtree_core.data.text import decode, foreign_words
 from dtree_core.data.toys import TOYS, toy
 from dtree_core.data.workbook import is_workbook, read_sheet
 
@@ -32,32 +32,7 @@ class Layout:
     separator: str | None = None
     sheet: str | None = None
     header: int | None = None  # the line that holds the names, or 0 if none does
-
-
-@dataclass(frozen=True)
-class Spelling:
-    """What its cells mean."""
-
-    decimal: str | None = None  # for columns such as 1,250, which fit both marks
-    keep_case: bool = False
-    missing: Collection[str] = ()  # further gap markers
-    not_missing: Collection[str] = ()  # gap markers that are real values
-
-    def apply(self, table: Table) -> Table:
-        if self.decimal not in (None, ".", ","):
-            raise Refusal("refusal.reading_option", option="decimal", value=self.decimal)
-        more, real = (
-            {str(marker).strip() for marker in ([x] if isinstance(x, str | int | float) else x)}
-            for x in (self.missing, self.not_missing)
-        )
-        return replace(
-            table,
-            decimal=self.decimal or table.decimal,
-            decimal_known=table.decimal_known or self.decimal is not None,
-            decimal_chosen=table.decimal_chosen or self.decimal is not None,
-            keep_case=table.keep_case or self.keep_case,
-            markers=(table.markers | more) - (real - {""}),
-        )
+    lang: str = "en"  # the user's, which helps to guess the encoding
 
 
 def parse(data: bytes, layout: Layout) -> Table:
@@ -71,7 +46,7 @@ def parse(data: bytes, layout: Layout) -> Table:
     )
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
         raise Refusal("refusal.reading_option", option="separator", value=separator)
-    text, encoding = decode(data, layout.encoding)
+    text, encoding = decode(data, layout.encoding, layout.lang)
     if not text or text.isspace():
         raise Refusal("refusal.empty")
     if is_arff(text):
@@ -94,7 +69,7 @@ def parse(data: bytes, layout: Layout) -> Table:
     return replace(
         table,
         encoding=encoding,
-        notes=(Note("note.encoding", {"encoding": encoding}), *table.notes),
+        notes=(Note("note.encoding", {"encoding": encoding, "text": foreign_words(text)}), *table.notes),
     )
 
 
@@ -113,6 +88,11 @@ def _file(name: str) -> bytes:
         raise Refusal("refusal.unreadable", path=name) from None
 
 
+def _markers(given: Collection[str]) -> tuple[str, ...]:
+    markers = [given] if isinstance(given, str | int | float) else given
+    return tuple(str(marker).strip() for marker in markers)
+
+
 def read_table(
     source: Readable,
     *,
@@ -124,6 +104,7 @@ def read_table(
     keep_case: bool = False,
     missing: Collection[str] = (),
     not_missing: Collection[str] = (),
+    lang: str = "en",
 ) -> Table:
     """Read a DataFrame, bytes, a file, or the sample of that name if there is no such file."""
     if isinstance(source, pd.DataFrame):
@@ -132,5 +113,5 @@ def read_table(
         source = toy(source)
     elif not isinstance(source, Table):
         data = source if isinstance(source, bytes) else _file(os.fspath(source))
-        source = parse(data, Layout(encoding, separator, sheet, header))
-    return Spelling(decimal, keep_case, missing, not_missing).apply(source)
+        source = parse(data, Layout(encoding, separator, sheet, header, lang))
+    return source.spelled(Spelling(decimal, keep_case, _markers(missing), _markers(not_missing)))

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from dtree_core.data.cells import parse_number
 from dtree_core.data.dataset import Column, Dataset, Floats, Ints, Replay
 from dtree_core.data.notes import Refusal
 from dtree_core.data.replays import Edges, Levels, Means, Same
@@ -35,17 +36,10 @@ class Bins:
     numbers: tuple[float, ...]
 
     @classmethod
-    def read(cls, typed: str | Sequence[float], column: str) -> "Bins":
+    def read(cls, typed: str | Sequence[float], column: Column) -> "Bins":
         """`width:4`, `frequency:4`, or edges such as `18, 65`."""
-        rule, _, rest = (typed if isinstance(typed, str) else ",".join(map(str, typed))).rpartition(
-            ":"
-        )
-        try:
-            numbers = sorted(
-                {float(x) for x in re.split(r"[,，;\s]+", rest.replace("−", "-")) if x}
-            )
-        except ValueError:
-            numbers = []
+        rule, _, rest = (typed if isinstance(typed, str) else " ".join(map(str, typed))).rpartition(":")
+        numbers = sorted(set(_typed_numbers(rest, column)))
         counted = (
             rule in ("width", "frequency")
             and len(numbers) == 1
@@ -57,7 +51,7 @@ class Bins:
             and all(map(math.isfinite, numbers))
         )
         if not (counted or edges):
-            raise Refusal("refusal.bins", column=column, value=typed, most=MOST_BINS)
+            raise Refusal("refusal.bins", column=column.name, value=typed, most=MOST_BINS)
         return cls(rule or "edges", tuple(numbers))
 
     def edges(self, values: Floats) -> Floats:
@@ -84,7 +78,36 @@ class Bins:
         return replay(column), replay
 
     def __str__(self) -> str:
-        return f"{self.rule}:{','.join(repr(x).removesuffix('.0') for x in self.numbers)}"
+        return f"{self.rule}:{', '.join(repr(x).removesuffix('.0') for x in self.numbers)}"
+
+
+def _typed_numbers(text: str, column: Column) -> list[float]:
+    """Numbers with commas, semicolons or spaces between. Any that cannot be read is NaN.
+
+    A comma may also be inside a number, as in the column's cells: 30,000, 60,000.
+    """
+    mark, units = column.format.decimal or ".", column.format.units
+    items = re.split(r"[,，]?\s+|[;；、]\s*", text.strip(" ,，;；"))
+    numbers: list[float | None] = []
+    for item in filter(None, items):
+        parts = re.split("[,，]", item)
+        apart = [parse_number(part, ".", units) for part in parts]
+        whole = parse_number(item, mark, units)
+        if len(parts) == 1:
+            numbers += apart
+        elif (len(items) > 1 and whole is not None) or any(re.fullmatch(r"0\d+", part) for part in parts):
+            numbers.append(whole)
+        elif _divides(whole, column) and not _divides(apart[0], column):
+            numbers.append(None)  # 12,500 is as likely one edge as two
+        elif re.fullmatch(r"\d\d?,\d{3}(,\d\d?,\d{3})+", item):
+            numbers.append(None)  # as in 1,500,2,500
+        else:
+            numbers += apart
+    return [math.nan if x is None else x for x in numbers]
+
+
+def _divides(edge: float | None, column: Column) -> bool:
+    return edge is not None and (column.values <= edge).any() and bool((column.values > edge).any())
 
 
 @dataclass(frozen=True)

@@ -10,15 +10,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dtree_core.data.cells import SPACES, fold
 from dtree_core.data.dataset import Bools, Floats, Ints
 from dtree_core.data.limits import HEAD
-from dtree_core.data.notes import Note
+from dtree_core.data.notes import Note, Refusal
 
 Texts: TypeAlias = pa.Array  # of trimmed strings, never null
 Kind = Literal["numeric", "categorical", "ignore"]
 
-# Spaces of every width, and the invisible characters that copying leaves behind.
-SPACES = " \t\n\r\v\f\0\x1a\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
 GAPS = frozenset(
     {"", "?", "？", "-", "–", "—", "－", "NA", "N/A", "n/a", "NaN", "nan", "<NA>"}
     | {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"}
@@ -36,6 +35,7 @@ class Field:
     cells: Texts | Floats
     declared: Kind | None = None  # by the source itself
     order: tuple[str, ...] = ()  # of its values, if the source declares that too
+    off: str | None = None  # why it started switched off, which outlasts edits
 
     def take(self, rows: Ints) -> "Field":
         return replace(self, cells=self.cells.take(rows))
@@ -62,6 +62,16 @@ class Field:
         return pa.array(self.cells, from_pandas=True).cast(pa.string()).fill_null("")
 
 
+@dataclass(frozen=True)
+class Spelling:
+    """What the user says that cells mean."""
+
+    decimal: str | None = None  # for columns such as 1,250, which fit both marks
+    keep_case: bool = False
+    missing: tuple[str, ...] = ()  # further gap markers
+    not_missing: tuple[str, ...] = ()  # gap markers that are real values
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     fields: tuple[Field, ...]
@@ -70,13 +80,15 @@ class Table:
     target: str | None = None  # if the source declares one
     decimal: str = "."  # the mark for columns such as 1,250, which fit either
     decimal_known: bool = True  # or only likely
-    decimal_chosen: bool = False  # by the user
+    spelling: Spelling = Spelling()  # all that the user has said, which the next two include
     keep_case: bool = False
     markers: frozenset[str] = GAPS
     encoding: str | None = None
     separator: str | None = None
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
+    row_names: Field | None = None  # an unnamed first column, which is not among the fields
+    blank_lines: tuple[int, ...] = ()  # of rows that have cells, all empty
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -84,6 +96,49 @@ class Table:
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(field.name for field in self.fields)
+
+    def spelled(self, new: Spelling) -> "Table":
+        if new.decimal not in (None, ".", ","):
+            raise Refusal("refusal.reading_option", option="decimal", value=new.decimal)
+        old = self.spelling
+        return replace(
+            self,
+            decimal=new.decimal or self.decimal,
+            decimal_known=self.decimal_known or new.decimal is not None,
+            keep_case=self.keep_case or new.keep_case,
+            markers=self.markers.union(new.missing) - (set(new.not_missing) - {""}),
+            spelling=Spelling(
+                new.decimal or old.decimal,
+                new.keep_case or old.keep_case,
+                (*old.missing, *new.missing),
+                (*old.not_missing, *new.not_missing),
+            ),
+        )
+
+    def with_blank_rows(self) -> "Table":
+        """Training skips a row of empty cells, but it is owed a prediction like any other."""
+        if not self.blank_lines:
+            return self
+        lines = np.append(self.lines, self.blank_lines)
+        order, blanks = lines.argsort(), pa.array([""] * len(self.blank_lines))
+
+        def padded(field: Field) -> Field:
+            return replace(field, cells=pa.concat_arrays([field.texts(), blanks]).take(order))
+
+        return replace(
+            self,
+            fields=tuple(map(padded, self.fields)),
+            lines=lines[order],
+            row_names=self.row_names and padded(self.row_names),
+            blank_lines=(),
+        )
+
+    def find(self, name: str) -> Field | None:
+        """The column of that name, or else the only one that differs in case or spacing."""
+        found = [field for field in self.fields if field.name == name] or [
+            field for field in self.fields if fold(field.name) == fold(name)
+        ]
+        return found[0] if len(found) == 1 else None
 
     def preview(self, n: int) -> pd.DataFrame:
         """The first rows, as typed."""
@@ -100,7 +155,7 @@ class Table:
         """Which cells are missing. Beside a plus, a dash is a value."""
         gaps = self._blanks(field)
         if codes := [re.escape(marker) for marker in self.markers if marker[-1:].isdigit()]:
-            return gaps | matches(field.texts(), rf"(?:{'|'.join(codes)})(?:[.,]0+)?")  # as -999
+            return gaps | matches(field.texts(), rf"(?:{'|'.join(codes)})(?:[.,]00?)?")  # as -999
         return gaps
 
     def _blanks(self, field: Field) -> Bools:

@@ -7,12 +7,13 @@ import chardet
 
 from dtree_core.data.limits import MAX_BYTES
 from dtree_core.data.notes import Refusal
+from dtree_core.data.table import excerpt
 
-ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
-    *("gb18030", "big5", "cp932", "cp949", "cp874"),
-    *(f"cp{page}" for page in range(1250, 1259)),
-)
+UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+EAST_ASIAN = ("gb18030", "big5", "cp932", "cp949")
+ENCODINGS = (*UNICODE, *EAST_ASIAN, "cp874", *(f"cp{page}" for page in range(1250, 1259)))
+# For a user's language: the encodings to tell apart, and the one to take if the bytes do not say.
+LIKELY = {"zh": ((*UNICODE, *EAST_ASIAN), "gb18030")}
 GLANCE = 50_000  # how much of a file tells its format
 TEXT_FORMATS = {
     "HTML": r"<(?:!doctype html|html|table|meta)\b",
@@ -22,11 +23,16 @@ TEXT_FORMATS = {
 }
 
 
-def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
+def decode(data: bytes, encoding: str | None, lang: str = "en") -> tuple[str, str]:
     """The text, with every line ending in a bare line feed, and its encoding."""
     if encoding is None:
-        enough = GLANCE if data.isascii() else MAX_BYTES
-        found = chardet.detect(data, max_bytes=enough, include_encodings=("ascii", *ENCODINGS))
+        likely, usual = LIKELY.get(lang, (ENCODINGS, "cp1252"))
+        found = chardet.detect(
+            data,
+            max_bytes=GLANCE if data.isascii() else MAX_BYTES,
+            include_encodings=("ascii", *likely),
+            no_match_encoding=usual,
+        )
         encoding = found["encoding"]
         if encoding is None:
             raise _not_text(found["mime_type"] or "")
@@ -40,6 +46,14 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
         if re.match(start, text[:GLANCE].lstrip(), re.IGNORECASE):
             raise Refusal("refusal.other_format", format=name)
     return text, encoding
+
+
+def foreign_words(text: str) -> str:
+    """The first few words that are not plain ASCII, which show whether an encoding is right."""
+    start = re.search(r"[^\x00-\x7f]", text)
+    near = text[max(start.start() - 20, 0) :][:2000] if start else ""
+    words = [word for word in re.split(r'[\s,;|"]+', near) if not word.isascii()]
+    return excerpt(" ".join(dict.fromkeys(words)), 16)
 
 
 def _not_text(mime: str) -> Refusal:

@@ -55,6 +55,7 @@ def column_facts(table: Table, data: Dataset, words: Words) -> dict[str, list[st
         words("reading.classes", n=len(data.classes)) if data.classes else words("reading.quantity")
     )
     used[data.target.name] = [kind, target_summary(data, words)]
+    used |= {name: [words("reading.off"), words(f"off.{why}")] for name, why in data.off.items()}
     return {name: used.get(name, [words("reading.off")]) for name in table.names}
 
 

@@ -1,47 +1,67 @@
-"""A node's split as tests on the table's own columns, which Python and SQL then only spell."""
+"""A tree as plain features and tests, which Python and SQL then only spell."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import replace
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from dtree_core.data.dataset import Column
-from dtree_core.data.notes import Refusal
-from dtree_core.data.replays import Edges, Same
+from dtree_core.data.replays import Edges, Levels, Means, Same
 from dtree_core.trees.rows import Rows
-from dtree_core.trees.splits import ByMembership, ByThreshold, Split
+from dtree_core.trees.splits import ByMembership, BySubset, ByThreshold, Split
 from dtree_core.trees.tree import Node, Tree
 
 
-class Among(NamedTuple):
-    """The cell is one of these labels or, if `negated`, anything else, a gap too."""
+class Feature(NamedTuple):
+    """What the tree asks about, and how it is made from one of the table's columns."""
 
+    name: str
     column: Column
+    numbers: dict[str, float] | None  # for each label: its place in an order, or its encoding
+    bins: Sequence[tuple[float, str]] | None  # each bin's upper edge and its label
+    fill: float | str | None  # what stands in for a gap
+    numeric: bool
+
+
+def used_features(tree: Tree) -> dict[int, Feature]:
+    """By their places among the tree's prepared columns."""
+    data, features = tree.data, {}
+    for place in tree.columns:
+        prepared, (source, part) = data.features[place], data.sources[place]
+        column, replay = data.replays[source] if data.replays else (prepared, Same())
+        numbers, bins = None, None
+        if isinstance(replay, Levels):
+            numbers = {label: float(i) for i, label in enumerate(column.labels or ())}
+        elif isinstance(replay, Means):
+            means = list(replay.means.values())[part]
+            numbers = dict(zip(column.labels or (), means, strict=True))
+        elif isinstance(replay, Edges):
+            bins = list(zip([*replay.edges, math.inf], prepared.labels or (), strict=True))
+        fill: float | str | None = None
+        if data.fills and not math.isnan(code := data.fills[place]):
+            fill = prepared.labels[int(code)] if prepared.labels else code
+        features[place] = Feature(prepared.name, column, numbers, bins, fill, prepared.numeric)
+    return features
+
+
+class Among(NamedTuple):
+    """The feature is one of these labels or, if `negated`, any other label."""
+
+    feature: int
     labels: list[str]
     negated: bool = False
 
 
-class Between(NamedTuple):
-    """The cell is a number above `low`, and up to `high`. With NaN for both, it is a gap."""
+class Compare(NamedTuple):
+    """A feature, or a weighted sum of features, against a number. It never holds for a gap."""
 
-    column: Column
-    low: float
-    high: float
-    terms: tuple[tuple[float, str, float | None], ...] = ()  # a line's: weight, column and fill
-
-    def bounds(self) -> Iterator[tuple[str, float]]:
-        """Each finite end with its sign: `< 2.45`, rather than `<= 2.4499999999999997`."""
-        for x, signs in ((self.low, (">", ">=")), (self.high, ("<=", "<"))):
-            if math.isfinite(x):
-                after = math.nextafter(x, math.inf)
-                shorter = len(repr(after)) + 2 < len(repr(x))
-                yield signs[shorter], after if shorter else x
+    terms: list[tuple[float, int]]
+    sign: str
+    bound: float
 
 
-Test = Among | Between
+Test = Among | Compare
 
 
 class Decision(NamedTuple):
@@ -53,53 +73,37 @@ class Decision(NamedTuple):
 
 
 def _tests(tree: Tree, split: Split) -> Iterator[tuple[Test, int]]:
-    data = tree.data
+    """A fuzzy split has none: a row with a value goes by its memberships."""
     if isinstance(split, ByMembership):
-        raise Refusal("no_view.code_fuzzy")
-    if isinstance(split, ByThreshold) and (line := split.line):
-        if data.replays and not all(
-            isinstance(data.replays[data.sources[i][0]][1], Same) for i in line.columns
-        ):
-            raise Refusal("no_view.code_encoded")
-        terms = tuple(
-            (w, data.features[i].name, data.fills[i] if data.fills else None)
-            for i, w in zip(*line, strict=True)
-        )
-        yield Between(data.target, -math.inf, split.limit, terms), 0
-        yield Between(data.target, split.limit, math.inf, terms), 1
         return
-    source, i = data.sources[split.column]
-    raw, replay = data.replays[source] if data.replays else (data.features[source], Same())
-    gap: Test = Between(raw, math.nan, math.nan)
-    if raw.labels is not None:
-        gap = Among(raw, list(raw.labels), negated=True)
-        branches = split.route(replay(replace(raw, values=raw.codes().astype(float)))[i].values)
-        for branch in np.unique(branches).tolist():
-            yield (
-                Among(raw, [raw.labels[code] for code in np.flatnonzero(branches == branch)]),
-                branch,
-            )
-    elif isinstance(replay, Edges):
-        bins = list(pairwise([-math.inf, *replay.edges, math.inf]))
-        for ends, branch in zip(
-            bins, split.route(np.arange(len(bins), dtype=float)).tolist(), strict=True
-        ):
-            yield Between(raw, *ends), branch
-    elif isinstance(split, ByThreshold):
-        yield Between(raw, -math.inf, split.limit), 0
-        if split.limit < math.inf:
-            yield Between(raw, split.limit, math.inf), 1
-    if data.fills:
-        yield gap, int(split.route(np.array([data.fills[split.column]]))[0])
+    if isinstance(split, ByThreshold):
+        line = split.line
+        terms = list(zip(line.weights, line.columns, strict=True)) if line else [(1.0, split.column)]
+        # `< 2.45` is written rather than `<= 2.4499999999999997`.
+        after = math.nextafter(split.limit, math.inf)
+        shorter = len(repr(after)) + 2 < len(repr(split.limit))
+        signs, bound = (("<", ">="), after) if shorter else (("<=", ">"), split.limit)
+        yield Compare(terms, signs[0], bound), 0
+        if bound < math.inf:
+            yield Compare(terms, signs[1], bound), 1
+        return
+    column = tree.data.features[split.column]
+    labels = np.array(column.labels, object)
+    branches = split.route(column.codes().astype(float))
+    for branch in np.unique(branches[branches < split.n_branches]).tolist():
+        if isinstance(split, BySubset) and split.rest and branch == 1:
+            yield Among(split.column, labels[branches == 0].tolist(), negated=True), branch
+        else:
+            yield Among(split.column, labels[branches == branch].tolist()), branch
 
 
 def decision(tree: Tree, node: Node) -> Decision:
     split = node.split
     assert split
-    tests = [(test, node.children[b]) for test, b in _tests(tree, split) if b < split.n_branches]
+    tests = [(test, node.children[branch]) for test, branch in _tests(tree, split)]
     n_own = len(tests)
     for other, flipped, _ in split.fallback.surrogates if split.fallback else ():
-        tests += [(test, node.children[b ^ flipped]) for test, b in _tests(tree, other) if b < 2]
+        tests += [(test, node.children[branch ^ flipped]) for test, branch in _tests(tree, other)]
     blank = [Column("", np.array([np.nan]))] * len(tree.data.features)
     division = tree.divide([node], blank, [Rows(np.arange(1))])
     places = [[*node.children, None][slot] for slot in division.slot.tolist()]

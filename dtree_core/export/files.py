@@ -5,16 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
-import numpy as np
-import pyarrow as pa
-
 from dtree_core.analysis.fitted import Fitted
 from dtree_core.analysis.timeline import Timeline
-from dtree_core.data.notes import Note, Refusal
-from dtree_core.data.table import Field, Table
+from dtree_core.data.notes import Refusal
 from dtree_core.explain.names import Names
 from dtree_core.explain.rules import export_text, rule_lines
 from dtree_core.explain.words import Words
+from dtree_core.export.dialects import DIALECTS
 from dtree_core.export.extent import excess
 from dtree_core.export.pictures import dot, picture
 from dtree_core.export.printing import markdown, page
@@ -50,7 +47,7 @@ def export_steps(
 
 
 def export(
-    fitted: Fitted, format: str, words: Words, rows: bool = True, blanks: bool = False
+    fitted: Fitted, format: str, words: Words, rows: bool = True, blanks: bool = False, dialect: str | None = None,
 ) -> bytes:
     if format not in (known := [*FORMATS, *STEPPED]):
         raise Refusal("option.choice", name="format", value=format, known=known)
@@ -58,6 +55,10 @@ def export(
         raise Refusal("no_view.one_tree")
     if blanks and format not in (known := ["worksheet", "markdown"]):
         raise Refusal("home.no_effect", option="blanks", format=format, known=known)
+    if dialect and dialect not in DIALECTS:
+        raise Refusal("option.choice", name="dialect", value=dialect, known=list(DIALECTS))
+    if dialect and format != "sql":
+        raise Refusal("home.no_effect", option="dialect", format=format, known=["sql"])
     if format in STEPPED:
         if not (learning := fitted.learning):
             raise Refusal("home.no_steps", format=format)
@@ -70,20 +71,9 @@ def export(
         "rules": lambda: "\n".join([*rule_lines(names), ""]),
         "text": lambda: "\n".join([*export_text(names), ""]),
         "python": lambda: python_source(fitted.tree),
-        "sql": lambda: sql_source(fitted.tree),
+        "sql": lambda: sql_source(fitted.tree, DIALECTS[dialect or "sqlite"]),
     }
     return texts[format]().encode() if format in texts else picture(names, format)
-
-
-def predictions(fitted: Fitted, table: Table, notes: list[Note] | None = None) -> Table:
-    """A row for each of the table's: the prediction, and then each class's probability."""
-    tree, classes = fitted.tree, fitted.tree.data.classes
-    values = fitted.predict(fitted.features(table, notes))
-    if not classes:
-        return Table((Field("prediction", values[:, 0]),), table.lines)
-    fields = [Field("prediction", pa.array(classes).take(tree.majority(values)))]
-    fields += [Field(f"P({classes[k]})", np.round(values[:, k], 12)) for k in tree.class_order]
-    return Table(tuple(fields), table.lines)
 
 
 def write(path: str | os.PathLike[str], content: bytes) -> None:

@@ -1,48 +1,62 @@
 """The tree as a Python module that needs nothing else."""
 
+import inspect
 import math
 from collections.abc import Iterator
 
-from dtree_core.data.labels import fold, tidy
-from dtree_core.export.decisions import Among, Test, decision
+from dtree_core.data import cells
+from dtree_core.data.dataset import Column
+from dtree_core.export.decisions import Among, Feature, Test, decision, used_features
+from dtree_core.trees.splits import ByMembership
 from dtree_core.trees.tree import Node, Tree
 
-_HEAD = '''"""A decision tree. Call predict(row), with a dict from column names to values.
+_HEAD = '''"""A decision tree. Call predict(row), with a dict from column names to cells.
 
-A gap is None, NaN or an empty string. Each node says which way a row goes on, and with what weight.
+A cell may be text, just as the table has it, or a number, a boolean or None. The tree comes first,
+and then the rules by which cells are read. Each node says where a row goes, and with what share.
 """
+'''
+_READ = '''
 
-import re
-import unicodedata
-
-
-def number(row, column, gap=float("nan")):
-    """NaN for a gap, which no comparison holds for."""
+def read(row, name):
+    """A cell's value. The column's name may differ in case or spacing."""
+    keys = [name] if name in row else [k for k in row.keys() if fold(cell_text(k)) == fold(name)]
+    if len(keys) != 1:
+        raise KeyError(f"The tree needs the column {name!r}")
     try:
-        x = float(row[column])
-    except (TypeError, ValueError):
-        return gap
-    return x if abs(x) < float("inf") else gap
+        return COLUMNS[name].read(row[keys[0]])
+    except ValueError as error:
+        raise ValueError(f"In the column {name!r}, {error}") from None
 
 
-def text(row, column):
-    """One spelling, whatever the spacing, the width of the letters or any final zeros."""
-    value = row[column]
-    if value is None or (isinstance(value, float) and value != value):
-        return ""
-    value = unicodedata.normalize("NFC", str(value))
-    value = " ".join(value.translate({c: c - 0xFEE0 for c in range(0xFF01, 0xFF5F)}).split())
-    return value.rstrip("0").rstrip(".") if re.fullmatch(r"[+-]?\\d+\\.\\d*", value) else value
+def or_else(value, fill):
+    return fill if value is None else value
+'''
+_BINS = '''
+
+def binned(number, bins):
+    """The label of the first bin whose upper edge is not below the number."""
+    return None if number is None else next(label for edge, label in bins if number <= edge)
+'''
+_FUZZY = '''
+
+def memberships(number, corners):
+    """How much a number belongs to each fuzzy set. Between two corners, one gives way to the next."""
+    beyond = [
+        0 if number <= start else 1 if number >= end else round((number - start) / (end - start), 12)
+        for start, end in zip(corners[::2], corners[1::2])
+    ]
+    return [a - b for a, b in zip([1, *beyond], [*beyond, 0])]
 '''
 _WALK = '''
 
 def weigh(row):
     """The values of the leaves that a row reaches, weighted by its share in each."""
-    total, stack = [0.0] * {width}, [(1.0, {root})]
+    x, total, stack = features(row), [0.0] * {width}, [(1.0, {root})]
     while stack:
         share, node = stack.pop()
         if callable(node):
-            stack += [(share * weight, child) for weight, child in node(row)]
+            stack += [(share * weight, child) for weight, child in node(x) if weight]
         else:
             total = [so_far + share * value for so_far, value in zip(total, node)]
     return total
@@ -64,52 +78,115 @@ def predict(row):
 """
 
 
-def _test(test: Test, keep_case: bool) -> str:
-    name = test.column.name
-    if isinstance(test, Among):
-        cell, labels = f"text(row, {name!r})", list(map(tidy, test.labels))
-        known = test.column.labels or ()
-        if not keep_case and len(set(map(fold, known))) == len(known):
-            cell, labels = f"{cell}.lower()", [label.lower() for label in labels]
-        if test.negated:
-            return f"{cell} not in {labels!r}"
-        return f"{cell} in {labels!r}" if labels[1:] else f"{cell} == {labels[0]!r}"
-    terms = (
-        f"{w!r} * number(row, {x!r}{'' if fill is None else f', {fill!r}'})"
-        for w, x, fill in test.terms
-    )
-    cell = " + ".join(terms) or f"number(row, {name!r})"
-    if math.isnan(test.low) or (test.low, test.high) == (-math.inf, math.inf):
-        return f"{cell} {'!=' if math.isnan(test.low) else '=='} {cell}"
-    return " and ".join(f"{cell} {sign} {x!r}" for sign, x in test.bounds())
+def _number(x: float) -> str:
+    return "math.inf" if x == math.inf else repr(float(x))
+
+
+def _reader(column: Column, keep_case: bool) -> str:
+    format = column.format
+    if column.labels is None:
+        return f"Numeric({format.decimal or '.'!r}, {list(format.units)!r}, GAPS)"
+    return f"Categorical({list(column.labels)!r}, {dict(format.spellings)!r}, {keep_case}, GAPS)"
+
+
+def _value(feature: Feature) -> str:
+    """A gap among numbers becomes NaN, for which no comparison holds."""
+    value = f"read(row, {feature.column.name!r})"
+    if feature.numbers is not None:
+        value = f"{feature.numbers!r}.get({value})"
+    if feature.bins is not None:
+        bins = ", ".join(f"({_number(edge)}, {label!r})" for edge, label in feature.bins)
+        value = f"binned({value}, [{bins}])"
+    if feature.fill is not None:
+        return f"or_else({value}, {feature.fill!r})"
+    return f"or_else({value}, math.nan)" if feature.numeric else value
+
+
+class _Module:
+    def __init__(self, tree: Tree) -> None:
+        self.tree, self.features = tree, used_features(tree)
+        names = [feature.name for feature in self.features.values()]
+        self.keys = {
+            place: repr(feature.name if names.count(feature.name) == 1 else place)
+            for place, feature in self.features.items()
+        }
+        self.ends = tree.leaves()  # and the inner nodes at which a row may stay
+
+    def test(self, test: Test) -> str:
+        if isinstance(test, Among):
+            value = f"x[{self.keys[test.feature]}]"
+            if test.negated:
+                return f"{value} not in {[*test.labels, None]!r}"
+            if len(test.labels) == 1:
+                return f"{value} == {test.labels[0]!r}"
+            return f"{value} in {test.labels!r}"
+        terms = (
+            f"{'' if weight == 1 else f'{weight!r} * '}x[{self.keys[place]}]"
+            for weight, place in test.terms
+        )
+        return f"{' + '.join(terms)} {test.sign} {_number(test.bound)}"
+
+    def function(self, node: Node) -> Iterator[str]:
+        tests, otherwise, _ = decision(self.tree, node)
+        yield f"\n\ndef {_name(node)}(x):"
+        if isinstance(split := node.split, ByMembership):
+            value, children = f"x[{self.keys[split.column]}]", ", ".join(map(_name, node.children))
+            yield f"    if not math.isnan({value}):"
+            yield f"        return zip(memberships({value}, {split.corners!r}), [{children}])"
+        for test, child in tests:
+            yield f"    if {self.test(test)}:"
+            yield f"        return [(1, {_name(child)})]"
+        self.ends += [node for _, child in otherwise if not child]
+        parts = (
+            f"({share!r}, {_name(child) if child else f'LEAF_{node.id}'})"
+            for share, child in otherwise
+        )
+        yield f"    return [{', '.join(parts)}]  # a gap, or a value that has no branch"
+
+    def leaf(self, node: Node) -> str:
+        tree, classes = self.tree, self.tree.data.classes
+        if not classes:
+            return f"LEAF_{node.id} = {tree.value(node).tolist()!r}"
+        shares = tree.value(node)[tree.class_order].tolist()
+        return f"LEAF_{node.id} = {shares!r}  # {classes[tree.label(node)]!r}"
+
+    def nodes(self) -> str:
+        tree, classes = self.tree, self.tree.data.classes
+        lines = [line for node in tree.root.walk() if node.children for line in self.function(node)]
+        lines.append("\n")
+        if classes:
+            lines.append(f"CLASSES = {[classes[i] for i in tree.class_order]!r}")
+        lines += map(self.leaf, self.ends)
+        lines.append("\n\ndef features(row):\n    return {")
+        lines += [f"        {self.keys[i]}: {_value(each)}," for i, each in self.features.items()]
+        return "\n".join([*lines, "    }", ""])
+
+    def columns(self) -> str:
+        keep_case, markers = self.tree.data.spelling
+        columns = {feature.column.name: feature.column for feature in self.features.values()}
+        readers = [f"    {name!r}: {_reader(each, keep_case)}," for name, each in columns.items()]
+        return "\n".join(["\n", f"GAPS = {sorted(markers)!r}", "COLUMNS = {", *readers, "}", ""])
+
+
+def _name(node: Node) -> str:
+    return f"node_{node.id}" if node.children else f"LEAF_{node.id}"
 
 
 def python_source(tree: Tree) -> str:
-    classes = tree.data.classes
-
-    def name(node: Node, stays: bool = False) -> str:
-        return f"node_{node.id}" if node.children and not stays else f"LEAF_{node.id}"
-
-    def leaf(node: Node) -> str:
-        values = tree.value(node)[tree.class_order if classes else slice(None)].tolist()
-        return f"LEAF_{node.id} = {values!r}" + (
-            f"  # {classes[tree.label(node)]!r}" if classes else ""
-        )
-
-    leaves = tree.leaves()
-
-    def function(node: Node) -> Iterator[str]:
-        tests, otherwise, _ = decision(tree, node)
-        yield f"\n\ndef {name(node)}(row):"
-        for test, child in tests:
-            yield f"    if {_test(test, tree.data.spelling[0])}:"
-            yield f"        return [(1, {name(child)})]"
-        leaves.extend(node for _, child in otherwise if not child)
-        parts = (f"({share!r}, {name(child or node, not child)})" for share, child in otherwise)
-        yield f"    return [{', '.join(parts)}]  # a gap, or a value that has no branch"
-
-    functions = [line for node in tree.root.walk() if node.children for line in function(node)]
-    constants = [f"CLASSES = {[classes[i] for i in tree.class_order]!r}"] * bool(classes)
-    body = "\n".join([_HEAD.rstrip("\n"), *functions, "\n", *constants, *map(leaf, leaves), ""])
-    ending = _CLASSES.format(tolerance=tree.algorithm.rules.tolerance) if classes else _NUMBER
-    return body + _WALK.format(width=len(classes) or 1, root=name(tree.root)) + ending
+    module, classes = _Module(tree), tree.data.classes
+    code = inspect.getsource(cells).split('"""\n', 1)[1]  # without its docstring
+    imports, _, rules = code.partition("\n\n#")
+    return "".join(
+        [
+            _HEAD,
+            imports + "\n",
+            module.nodes(),
+            _WALK.format(width=len(classes) or 1, root=_name(tree.root)),
+            _CLASSES.format(tolerance=tree.algorithm.rules.tolerance) if classes else _NUMBER,
+            _READ,
+            _BINS if any(feature.bins for feature in module.features.values()) else "",
+            _FUZZY if tree.algorithm.splits == "fuzzy" else "",
+            "\n\n#" + rules,
+            module.columns(),
+        ]
+    )

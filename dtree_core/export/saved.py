@@ -3,7 +3,7 @@
 import json
 import math
 import operator
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any, get_args
 
 import numpy as np
@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from dtree_core.analysis.ensembles import Ensemble, Plan, planned
 from dtree_core.analysis.fitted import Fitted
-from dtree_core.data.dataset import Column, Dataset, Recipe, Replay
+from dtree_core.data.dataset import CellFormat, Column, Dataset, Recipe, Replay
 from dtree_core.data.notes import Refusal
 from dtree_core.data.recipes import Bins, Ordered, TargetEncoded
 from dtree_core.data.replays import Edges, Levels, Means, Same
@@ -24,13 +24,17 @@ from dtree_core.trees.options import Options
 from dtree_core.trees.spelling import read_sets, write_sets
 from dtree_core.trees.tree import Tree
 
-FORMAT, VERSION = "dtree-lab", 1
+FORMAT, VERSION = "dtree-lab", 2
 Json = dict[str, Any]
 _NO_ROWS = np.zeros(0)
 
 
+def _write_column(column: Column) -> Json:
+    return {"name": column.name, "labels": column.labels, **asdict(column.format)}
+
+
 def _write_feature(column: Column, recipe: Recipe | None, replay: Replay) -> Json:
-    fields: Json = {"name": column.name, "labels": column.labels}
+    fields = _write_column(column)
     if isinstance(replay, Edges):
         return fields | {"preparation": "bins", "rule": str(recipe), "edges": replay.edges}
     if isinstance(replay, Means):
@@ -49,7 +53,10 @@ def _texts(items: object) -> tuple[str, ...]:
 
 def _column(fields: Json) -> Column:
     (name,), labels = _texts([fields["name"]]), fields["labels"]
-    return Column(name, _NO_ROWS, None if labels is None else _texts(labels))
+    format = CellFormat(fields["decimal"], _texts(fields["units"]), dict(fields["spellings"]))
+    check(format.decimal in (None, ".", ",") and all(format.units))
+    check(set(format.spellings.values()) <= set(labels or ()))
+    return Column(name, _NO_ROWS, None if labels is None else _texts(labels), format=format)
 
 
 def _read_feature(fields: Json) -> tuple[Column, Recipe | None, Replay]:
@@ -62,7 +69,7 @@ def _read_feature(fields: Json) -> tuple[Column, Recipe | None, Replay]:
         case "bins", True:
             edges = list(map(float, fields["edges"]))
             check(edges == sorted(set(edges)))
-            return column, Bins.read(fields["rule"], column.name), Edges(edges)
+            return column, Bins.read(fields["rule"], replace(column, format=CellFormat())), Edges(edges)
         case "target-encoded", False:
             names = _texts([each["name"] for each in fields["encodings"]])
             means = [list(map(float, each["means"])) for each in fields["encodings"]]
@@ -131,7 +138,9 @@ def dumps(fitted: Fitted, with_table: bool = False) -> str:
     saved = {
         "format": FORMAT,
         "version": VERSION,
-        "target": {"name": data.target.name, "labels": data.target.labels},
+        "target": _write_column(data.target),
+        "class_threshold": data.class_threshold,
+        "id_column": data.ids and data.ids.name,
         "features": list(map(_write_feature, data.features, recipes, replays)),
         "weight_column": data.weight_column,
         "keep_case": data.spelling[0],
@@ -180,10 +189,14 @@ def _read(saved: Json) -> Fitted:
     columns, recipes, replays = zip(*map(_read_feature, saved["features"]), strict=True)
     spelling = bool(saved["keep_case"]), frozenset(_texts(saved["gap_markers"]))
     check(_texts([column.name for column in columns]) and saved["decimal"] in (None, ".", ","))
+    threshold, id_column = saved["class_threshold"], saved["id_column"]
+    check(threshold is None or len(saved["target"]["labels"]) == 2)
     data = template = Dataset(
         columns,
         _column(saved["target"]),
         np.zeros(0, np.intp),
+        ids=None if id_column is None else Column(_texts([id_column])[0], _NO_ROWS, ()),
+        class_threshold=None if threshold is None else float(threshold),
         weights=_NO_ROWS if saved["weight_column"] or "class_weight" in saved["settings"] else None,
         weight_column=saved["weight_column"],
         spelling=spelling,
@@ -215,6 +228,17 @@ def _read(saved: Json) -> Fitted:
     return fitted if saved["table"] is None else fitted.with_table(_read_table(saved["table"]))
 
 
+def _from_version_1(saved: Json) -> Json:
+    """It did not record how columns were written, an ID column, or a threshold for the classes."""
+    plain: Json = {"decimal": None, "units": [], "spellings": {}}
+    return saved | {
+        "target": saved["target"] | plain,
+        "features": [feature | plain for feature in saved["features"]],
+        "class_threshold": None,
+        "id_column": None,
+    }
+
+
 def loads(content: bytes | str) -> Fitted:
     try:
         saved = json.loads(content)
@@ -225,7 +249,7 @@ def loads(content: bytes | str) -> Fitted:
     if isinstance(version := saved.get("version"), int) and version > VERSION:
         raise Refusal("saved.newer", version=version, known=VERSION)
     try:
-        check(version == VERSION and not isinstance(version, bool))
-        return _read(saved)
+        check(version in (1, VERSION) and not isinstance(version, bool))
+        return _read(_from_version_1(saved) if version == 1 else saved)
     except (Refusal, ValueError, TypeError, LookupError, AttributeError, ArithmeticError):
         raise Refusal("saved.damaged") from None

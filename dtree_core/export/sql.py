@@ -1,36 +1,18 @@
-"""The tree as an SQL CASE expression. A gap is NULL."""
+"""The tree as one SQL expression over the table's columns."""
 
 import math
 from collections.abc import Sequence
 
 from dtree_core.data.notes import Refusal
-from dtree_core.export.decisions import Among, Decision, Test, decision
+from dtree_core.export.decisions import Among, Feature, Test, decision, used_features
+from dtree_core.export.dialects import Dialect, Value
+from dtree_core.export.sql_cells import case, reading_stages
+from dtree_core.trees.splits import ByMembership
 from dtree_core.trees.tree import Node, Tree
 
 MOST_TESTS = 100_000  # summed over all paths
 GROUP = 40  # terms in one pair of brackets, as databases limit how deep an expression goes
-
-
-def _quoted(text: str, mark: str = "'") -> str:
-    return mark + text.replace("\0", "").replace(mark, 2 * mark) + mark
-
-
-def _test(test: Test) -> str:
-    cell = _quoted(test.column.name, '"')
-    if isinstance(test, Among):
-        labels = ", ".join(map(_quoted, test.labels))
-        if test.negated:
-            return f"({cell} IS NULL OR {cell} NOT IN ({labels}))"
-        return f"{cell} IN ({labels})" if test.labels[1:] else f"{cell} = {labels}"
-    if test.terms:
-        cells = ((w, _quoted(name, '"'), fill) for w, name, fill in test.terms)
-        cell = " + ".join(
-            f"{w!r} * {x if fill is None else f'COALESCE({x}, {fill!r})'}" for w, x, fill in cells
-        )
-    if math.isnan(test.low):
-        return f"{cell} IS NULL"
-    bounds = [f"{cell} {sign} {x!r}" for sign, x in test.bounds()]
-    return " AND ".join(bounds) or f"{cell} IS NOT NULL"
+LONGEST_NAME = 63  # bytes, in PostgreSQL
 
 
 def _joined(terms: Sequence[str], sign: str, empty: str) -> str:
@@ -39,65 +21,137 @@ def _joined(terms: Sequence[str], sign: str, empty: str) -> str:
     return sign.join(terms) or empty
 
 
-def _share(choice: Decision, child: Node | None) -> str:
-    """How much of a row goes to a child."""
-    cases = " ".join(f"WHEN {_test(test)} THEN {int(to is child)}" for test, to in choice.tests)
-    rest = next((share for share, to in choice.otherwise if to is child), 0)
-    return f"(CASE {cases} ELSE {rest!r} END)"
+class _Expression:
+    """A WHEN for each leaf. A row that meets none is divided, and summed over the leaves."""
 
+    def __init__(self, tree: Tree, sql: Dialect) -> None:
+        self.tree, self.sql, self.features = tree, sql, used_features(tree)
+        self.decisions = {node: decision(tree, node) for node in tree.root.walk() if node.children}
+        taken = [feature.name.lower() for feature in self.features.values()]
+        self.names = {
+            place: feature.name
+            if taken.count(feature.name.lower()) == 1 and len(feature.name.encode()) <= LONGEST_NAME
+            else f"dtree_feature_{place + 1}"
+            for place, feature in self.features.items()
+        }
 
-def sql_source(tree: Tree) -> str:
-    """A WHEN for each leaf. A row that meets none has a gap, and is summed over the leaves."""
-    classes, leaves = tree.data.classes, tree.leaves()
-    if (n := sum(leaf.depth for leaf in leaves)) > MOST_TESTS:
-        raise Refusal("export.too_large", n=n, most=MOST_TESTS, format="sql")
-
-    def result(node: Node) -> str:
-        return _quoted(classes[tree.label(node)]) if classes else repr(node.voters.mean)
-
-    if not tree.root.children:
-        return f"CASE WHEN 1 = 1 THEN {result(tree.root)} END\n"
-    choices = {node: decision(tree, node) for node in tree.root.walk() if node.children}
-    plain, shares = {}, {}
-    for node, choice in choices.items():
-        for child in node.children:
-            own = [_test(test) for test, to in choice.tests[: choice.n_own] if to is child]
-            plain[child] = f"({' OR '.join(own)})" if own[1:] else own[0] if own else "1 = 0"
-            shares[child] = _share(choice, child)
-
-    lines = ["CASE"]
-    for leaf in leaves:
-        rule = _joined([plain[node] for node in leaf.path()[1:]], " AND ", "")
-        lines.append(f"  WHEN {rule} THEN {result(leaf)}")
-    ends = [(leaf, [shares[n] for n in leaf.path()[1:]]) for leaf in leaves]
-    ends += [
-        (node, [*(shares[n] for n in node.path()[1:]), _share(choice, None)])
-        for node, choice in choices.items()
-        if choice.otherwise[0][1] is None
-    ]
-
-    def total(output: int) -> str:
-        values = ((float(tree.value(node)[output]), factors) for node, factors in ends)
-        terms = [_joined([repr(value), *factors], " * ", "") for value, factors in values if value]
-        return _joined(terms, "\n      + ", "0")
-
-    lines.append("  -- A gap, or a value with no branch: the leaves, weighted by the row's shares.")
-    if not classes:
-        return "\n".join([*lines, f"  ELSE {total(0)}", "END", ""])
-    places = round(-math.log10(tree.algorithm.rules.tolerance)) - 1
-    options = "\n    UNION ALL\n".join(
-        f"    SELECT {_quoted(classes[label])} AS dtree_class, {place} AS dtree_place,\n"
-        f"      {total(label)} AS dtree_share"
-        for place, label in enumerate(tree.class_order.tolist())
-    )
-    order = f"ORDER BY ROUND(dtree_share, {places}) DESC, dtree_place LIMIT 1"
-    return "\n".join(
-        [
-            *lines,
-            "  ELSE (SELECT dtree_class FROM (",
-            options,
-            f"  ) AS dtree_classes {order})",
-            "END",
-            "",
+    def stages(self) -> list[list[Value]]:
+        """From the cells to their values, and from those to the tree's features."""
+        columns = {feature.column.name: feature.column for feature in self.features.values()}
+        stages = reading_stages(list(columns.values()), *self.tree.data.spelling, self.sql)
+        values = {name: self.sql.name(x.name) for name, x in zip(columns, stages[-1], strict=True)}
+        prepared = [
+            Value(self.names[place], self._prepared(each, values[each.column.name]), each.numeric)
+            for place, each in self.features.items()
         ]
-    )
+        return [*stages, prepared]
+
+    def _prepared(self, feature: Feature, value: str) -> str:
+        sql = self.sql
+        if feature.numbers is not None:
+            pairs = feature.numbers.items()
+            branches = [(f"{value} = {sql.string(label)}", sql.number(x)) for label, x in pairs]
+            value = sql.to_number(case(branches))
+        if feature.bins is not None:
+            value = case((self._compare(value, "<=", x), sql.string(y)) for x, y in feature.bins)
+        if (fill := feature.fill) is None:
+            return value
+        return f"COALESCE({value}, {sql.string(fill) if isinstance(fill, str) else sql.number(fill)})"
+
+    def _compare(self, value: str, sign: str, bound: float) -> str:
+        if bound == math.inf:
+            return f"{value} IS NOT NULL"
+        return f"{value} {sign} {self.sql.number(bound)}"
+
+    def test(self, test: Test) -> str:
+        sql = self.sql
+        if isinstance(test, Among):
+            value = sql.name(self.names[test.feature])
+            if len(test.labels) == 1:
+                return f"{value} {'<>' if test.negated else '='} {sql.string(test.labels[0])}"
+            return f"{value} {'NOT IN' if test.negated else 'IN'} {sql.strings(test.labels)}"
+        terms = (
+            ("" if weight == 1 else f"{sql.number(weight)} * ") + sql.name(self.names[place])
+            for weight, place in test.terms
+        )
+        return self._compare(" + ".join(terms), test.sign, test.bound)
+
+    def share(self, node: Node, child: Node | None) -> str:
+        """How much of a row at a node goes to a child or, with None, stays."""
+        tests, otherwise, _ = self.decisions[node]
+        rest = self.sql.number(next((share for share, to in otherwise if to is child), 0))
+        if isinstance(node.split, ByMembership) and child:
+            return f"COALESCE({self._membership(node.split, child.branch)}, {rest})"
+        whens = " ".join(f"WHEN {self.test(test)} THEN {int(to is child)}" for test, to in tests)
+        return f"(CASE {whens} ELSE {rest} END)"
+
+    def _membership(self, split: ByMembership, branch: int) -> str:
+        """How far a value is past the set's first slope, less how far it is past its second."""
+        x, number = self.sql.name(self.names[split.column]), self.sql.number
+
+        def past(start: float, end: float) -> str:
+            slope = f"ROUND(({x} - {number(start)}) / {number(end - start or 1)} * 1e12) / 1e12"
+            return f"CASE WHEN {x} <= {number(start)} THEN 0 WHEN {x} >= {number(end)} THEN 1 ELSE {slope} END"
+
+        slopes = ["1", *map(past, split.corners[::2], split.corners[1::2]), "0"]
+        return f"{slopes[branch]} - {slopes[branch + 1]}"
+
+    def result(self, node: Node) -> str:
+        if classes := self.tree.data.classes:
+            return self.sql.string(classes[self.tree.label(node)])
+        return self.sql.to_number(self.sql.number(node.voters.mean))
+
+    def rules(self) -> list[str]:
+        """For each leaf, the conditions under which the whole row reaches it."""
+        conditions = {
+            child: self.test(test)
+            for choice in self.decisions.values()
+            for test, child in choice.tests[: choice.n_own]
+        }
+        return [
+            f"  WHEN {_joined([conditions[node] for node in path], ' AND ', '')}"
+            f" THEN {self.result(leaf)}"
+            for leaf in self.tree.leaves()
+            if all(map(conditions.__contains__, path := leaf.path()[1:]))
+        ]
+
+    def blend(self) -> str:
+        """The prediction for any row: the leaves, weighted by its share in each."""
+        tree, sql = self.tree, self.sql
+        shares = {to: self.share(node, to) for node in self.decisions for to in node.children}
+        ends = [(leaf, [shares[node] for node in leaf.path()[1:]]) for leaf in tree.leaves()]
+        ends += [
+            (node, [*(shares[above] for above in node.path()[1:]), self.share(node, None)])
+            for node, choice in self.decisions.items()
+            if choice.otherwise[0][1] is None
+        ]
+
+        def total(output: int) -> str:
+            values = ((float(tree.value(node)[output]), factors) for node, factors in ends)
+            terms = [_joined([sql.number(x), *factors], " * ", "") for x, factors in values if x]
+            return _joined(terms, "\n    + ", "0")
+
+        if not tree.data.classes:
+            return total(0)
+        order = tree.class_order.tolist()
+        scores = [Value(f"dtree_share_{k + 1}", total(k), numeric=True) for k in order]
+        names = [sql.name(score.name) for score in scores]
+        least = f"{sql.greatest([*names, '0'])} - {sql.number(tree.algorithm.rules.tolerance)}"
+        likeliest = [
+            (f"{name} >= {least}", sql.string(tree.data.classes[k]))
+            for k, name in zip(order, names, strict=True)
+        ]
+        return sql.let([scores], case(likeliest))
+
+
+def sql_source(tree: Tree, sql: Dialect) -> str:
+    if (n := sum(leaf.depth for leaf in tree.leaves())) > MOST_TESTS:
+        raise Refusal("export.too_large", n=n, most=MOST_TESTS, format="sql")
+    expression = _Expression(tree, sql)
+    if not tree.root.children:
+        return f"CASE WHEN 1 = 1 THEN {expression.result(tree.root)} END\n"
+    prediction = expression.blend()
+    if rules := expression.rules():
+        remark = "  -- A row that is divided: the leaves, weighted by its share in each."
+        prediction = "\n".join(["CASE", *rules, remark, f"  ELSE {prediction}", "END"])
+    return sql.let(expression.stages(), prediction) + "\n"

@@ -6,8 +6,9 @@ import pytest
 from numpy import nan
 from numpy.testing import assert_array_equal
 
+from dtree_core.data.new_rows import encode
 from dtree_core.data.notes import Refusal
-from dtree_core.data.prepare import describe, encode, prepare
+from dtree_core.data.prepare import describe, prepare
 from dtree_core.data.reader import read_table
 from dtree_core.explain.words import Words
 

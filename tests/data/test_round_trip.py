@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
+from dtree_core.data.new_rows import encode
 from dtree_core.data.notes import Refusal
-from dtree_core.data.prepare import describe, encode, prepare
+from dtree_core.data.prepare import describe, prepare
 from dtree_core.data.reader import read_table
 from dtree_core.explain.words import Words
 

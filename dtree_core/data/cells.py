@@ -1,0 +1,141 @@
+"""What a cell means: a number, a category, or a gap.
+
+Training and prediction read cells by these rules, and a tree exported as Python carries a copy
+of this file. So it uses only the standard library.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+import unicodedata
+from collections.abc import Collection, Mapping, Sequence
+from decimal import Decimal
+from numbers import Real
+
+# Spaces of every width, and the invisible characters that copying leaves behind.
+SPACES = " \t\n\r\v\f\0\x1a\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
+# What a spreadsheet would run as a formula. A download puts an apostrophe before it.
+FORMULA = r"(?s:'*(?:[=@＝＠].*|[-+＋－].+))"
+FULL_WIDTH = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
+BOOLEANS = {"true": "1", "false": "0"}
+EXACT_DIGITS = 15  # a float tells apart all numbers of this many digits
+
+# The patterns of numbers are written so that Arrow can apply them to a whole column too.
+NUMBER_SIGNS = str.maketrans("０１２３４５６７８９．，＋－−–％", "0123456789.,+---%")
+BLANK = "[ \xa0\u2009\u202f]"
+CURRENCY_OR_PERCENT = "(?:US|HK|NT|R)?[$¢£¤¥֏؋৳฿៛₠-⃀﷼﹩＄￠￡￥￦]|%|元|円|zł|Kč"
+PLAIN_NUMBER = "[+-]?(?:[0-9]+[.]?[0-9]*|[.][0-9]+)(?:[eE][+-]?[0-9]+)?"
+OTHER_MARK = {".": ",", ",": "."}
+
+
+def number_pattern(mark: str) -> str:
+    """A number with this decimal mark, and any thousands separators in their right places."""
+    whole = [
+        "[0-9]+",
+        f"[1-9][0-9]{{0,2}}(?:[{OTHER_MARK[mark]}][0-9]{{3}})+",
+        f"[1-9][0-9]{{0,2}}(?:(?:{BLANK}|['’])[0-9]{{3}})+",
+    ]
+    if mark == ".":
+        whole.append("[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}")  # lakhs and crores
+    return f"[+-]?(?:(?:{'|'.join(whole)})(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][+-]?[0-9]+)?"
+
+
+def unit_pattern(units: Sequence[str]) -> str:
+    """What may stand before or after a number. Group 1 is a sign that comes before a currency."""
+    after = "|".join([*map(re.escape, units), CURRENCY_OR_PERCENT])
+    return f"^([+-]?)(?:{CURRENCY_OR_PERCENT}){BLANK}*|{BLANK}*(?:{after})$"
+
+
+NUMBER = {mark: number_pattern(mark) for mark in ".,"}
+
+
+def parse_number(text: str, mark: str, units: Sequence[str] = ()) -> float | None:
+    """The number that some text spells with this decimal mark, if it spells one."""
+    bare = re.sub(unit_pattern(units), r"\1", text.translate(NUMBER_SIGNS))
+    bare = BOOLEANS.get(text.lower(), bare)
+    if not re.fullmatch(NUMBER[mark], bare):
+        return None
+    return float(re.sub(f"[^0-9eE+{mark}-]", "", bare).replace(mark, "."))
+
+
+def cell_text(cell: object) -> str:
+    """A cell without outer spaces, or the apostrophe that guards a formula."""
+    if cell is None or (isinstance(cell, float) and math.isnan(cell)):
+        return ""
+    text = str(cell).strip(SPACES)
+    return text[1:] if re.fullmatch(f"'{FORMULA}", text) else text
+
+
+def tidy(text: str) -> str:
+    """The same for spellings that differ in spacing, width, accent encoding or a final .0."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).translate(FULL_WIDTH)
+    if re.fullmatch(r"[+-]?[0-9]+\.[0-9]*", text):
+        return text.rstrip("0").removesuffix(".")
+    return " ".join(text.split())
+
+
+def fold(text: str) -> str:
+    """Tidy, and in lower case."""
+    return tidy(text).lower()
+
+
+class Numeric:
+    """Reads the cells of a column of numbers."""
+
+    def __init__(self, decimal: str, units: Sequence[str], markers: Collection[str]) -> None:
+        self.decimal, self.units, self.markers = decimal, units, markers
+        numbers = (parse_number(marker, decimal) for marker in markers)
+        self.gap_numbers = sorted({x for x in numbers if x is not None})  # such as -999
+
+    def read(self, cell: object) -> float | None:
+        """The cell's number. None stands for a gap, which is whatever is not a finite number."""
+        text = cell_text(cell)
+        if text in self.markers:
+            return None
+        if isinstance(cell, (Real, Decimal)):
+            number: float | None = float(cell)
+        else:
+            number = parse_number(text, self.decimal, self.units)
+            if number is None and parse_number(text, OTHER_MARK[self.decimal], self.units):
+                # The mark is decided for a whole column, so one cell cannot settle it.
+                raise ValueError(f"{text!r} does not have {self.decimal!r} as its decimal mark")
+        if number is None or not math.isfinite(number) or number in self.gap_numbers:
+            return None
+        return number
+
+
+class Categorical:
+    """Reads the cells of a column of categories. `spellings` maps further cells to labels."""
+
+    def __init__(
+        self,
+        labels: Sequence[str],
+        spellings: Mapping[str, str],
+        keep_case: bool,
+        markers: Collection[str],
+    ) -> None:
+        self.keep_case, self.markers = keep_case, markers
+        self.as_typed = {label: label for label in labels} | dict(spellings)
+        self.tidied = {tidy(text): label for text, label in self.as_typed.items()}
+        self.by_value: dict[str | float, str | None] = {}  # None where several labels share one
+        for text, label in self.as_typed.items():
+            value = self.value(text)
+            self.by_value[value] = label if self.by_value.get(value, label) == label else None
+
+    def value(self, text: str) -> str | float:
+        """The same for Yes and yes, unless case is kept; and for True, 1, 1.0 and 01."""
+        text = BOOLEANS.get(fold(text), tidy(text))
+        if len(text) <= EXACT_DIGITS and re.fullmatch(PLAIN_NUMBER, text) and abs(float(text)) < 1e300:
+            return float(text)
+        return text if self.keep_case else text.lower()
+
+    def read(self, cell: object) -> str | None:
+        """The cell's label. None stands for a gap, and for a value that training never saw."""
+        text = cell_text(cell)
+        if text in self.as_typed:
+            return self.as_typed[text]
+        if text in self.markers:
+            return None
+        return self.tidied.get(tidy(text)) or self.by_value.get(self.value(text))
