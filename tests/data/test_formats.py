@@ -1,4 +1,4 @@
-"""Workbooks, ARFF and quoted text, and the options that replace a guess."""
+"""Workbooks and quoted text, and the options that replace a guess."""
 
 import csv
 import io
@@ -18,19 +18,6 @@ from dtree_core.data.prepare import prepare
 from tests.data.sheets import archive, ods, xlsx
 
 SHOP = Path(__file__).parent / "workbooks/shop.xlsx"
-ARFF = """% A comment with an apostrophe's half
-@RELATION walks
-@attribute 'sky %' {sunny, 'light rain', NA, fog} % fog never comes
-@attribute\tgrade\t{3,2,1}
-@attribute day date "yyyy-MM-dd"
-@attribute km real
-@attribute go {yes,Yes}
-@data
-'light rain',1,2024-01-01,1.5,Yes % it's wet
-
-NA,3,2024-01-02,?,yes
-?,2,2024-01-03,2e1,yes
-"""
 
 
 @pytest.mark.parametrize("suffix", [".xlsx", ".xls", ".ods"])
@@ -76,28 +63,6 @@ def test_half_a_workbook_is_refused(suffix):
 def test_another_archive_is_refused():
     with pytest.raises(Refusal, match="ZIP"):
         read_table(archive({"table.csv": "a,b\n1,y\n"}))
-
-
-def test_arff_keeps_its_declared_types_values_and_orders():
-    table = read_table(ARFF.encode())
-    data = prepare(table)
-    sky, grade, km = data.features
-    assert table.lines.tolist() == [9, 11, 12]
-    assert (sky.name, sky.labels) == ("sky %", ("sunny", "light rain", "NA", "fog"))
-    assert_array_equal(sky.values, [1, 2, np.nan])
-    assert (grade.labels, data.classes) == (("3", "2", "1"), ("yes", "Yes"))
-    assert_array_equal(km.values, [1.5, np.nan, 20])
-
-
-def test_a_sparse_arff_row_is_filled_with_zeros_and_first_values():
-    text = b"@relation r\n@attribute a real\n@attribute b {n,y}\n@data\n{0 5}\n{1 y}\n"
-    assert read_table(text).rows(0, 2) == [("5", "n"), ("0", "y")]
-
-
-@pytest.mark.parametrize("row", ["hail,1,?,1,yes", "fog,1,?,far,yes", "fog,1"])
-def test_a_bad_arff_row_is_refused_with_its_line(row):
-    with pytest.raises(Refusal, match="Line 13 "):
-        read_table((ARFF + row).encode())
 
 
 @pytest.mark.parametrize("seed", range(40))
