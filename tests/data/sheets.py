@@ -5,6 +5,7 @@ import zipfile
 
 OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 OASIS = "urn:oasis:names:tc:opendocument:xmlns"
+NUMBER_FORMATS = {"general": 0, "date": 14, "time": 21, "duration": 46}  # built into xlsx
 
 
 def archive(members: dict[str, str | bytes]) -> bytes:
@@ -15,11 +16,16 @@ def archive(members: dict[str, str | bytes]) -> bytes:
     return file.getvalue()
 
 
-def xlsx(cells: dict[str, str], merged: str = "") -> bytes:
-    """One sheet, from cells such as {"A1": "text"}."""
-    rows = "".join(
-        f'<row><c r="{place}" t="str"><v>{text}</v></c></row>' for place, text in cells.items()
-    )
+def xlsx(cells: dict[str, str | tuple[float, str]], merged: str = "") -> bytes:
+    """One sheet, from cells such as {"A1": "text", "A2": (0.5, "time")}."""
+    rows = ""
+    for place, cell in cells.items():
+        if isinstance(cell, str):
+            rows += f'<row><c r="{place}" t="str"><v>{cell}</v></c></row>'
+        else:
+            style = list(NUMBER_FORMATS).index(cell[1])
+            rows += f'<row><c r="{place}" s="{style}"><v>{cell[0]}</v></c></row>'
+    styles = "".join(f'<xf numFmtId="{number}"/>' for number in NUMBER_FORMATS.values())
     merges = merged and f'<mergeCells><mergeCell ref="{merged}"/></mergeCells>'
     link = '<Relationships><Relationship Id="r" Type="{}/{}" Target="{}"/></Relationships>'
     return archive(
@@ -28,6 +34,7 @@ def xlsx(cells: dict[str, str], merged: str = "") -> bytes:
             "xl/_rels/workbook.xml.rels": link.format(OFFICE, "worksheet", "worksheets/s.xml"),
             "xl/workbook.xml": f'<workbook xmlns:r="{OFFICE}"><sheets>'
             '<sheet name="S" sheetId="1" r:id="r"/></sheets></workbook>',
+            "xl/styles.xml": f"<styleSheet><cellXfs>{styles}</cellXfs></styleSheet>",
             "xl/worksheets/s.xml": f"<worksheet><sheetData>{rows}</sheetData>{merges}</worksheet>",
         }
     )
@@ -42,6 +49,11 @@ def ods(*blocks: tuple[int, int, int | None]) -> bytes:
         + "/></table:table-row>"
         for height, width, value in blocks
     )
+    return ods_of_rows(rows)
+
+
+def ods_of_rows(rows: str) -> bytes:
+    """One sheet, from the XML of its rows."""
     return archive(
         {
             "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
