@@ -1,15 +1,23 @@
 # Each target makes .venv if it has to, and installs again only when pyproject.toml changes.
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
 BENCHMARKS := $(basename $(notdir $(wildcard benchmarks/[!_]*.py)))
 
-.PHONY: run test lint bench demo
+.PHONY: run test test-programs lint bench demo
 
 run: .venv/.app
 	$(BIN)/dtree serve $(ARGS)
 
 test: .venv/.dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	@scripts/setup.sh browser $(BIN)/python
+	$(PYTEST) $(ARGS)
+
+# Against nginx, Weka, PostgreSQL and MariaDB, from Debian's packages.
+test-programs: .venv/.dev
+	@scripts/setup.sh programs
+	@scripts/setup.sh browser $(BIN)/python
+	$(PYTEST) tests/programs $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -28,6 +36,7 @@ demo: .venv/.dev
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
 		{ echo "Python 3.11 or newer is needed. Name one, as in: make PYTHON=python3.12"; exit 1; }
+	@scripts/setup.sh venv $(PYTHON)
 	$(PYTHON) -m venv .venv
 
 .venv/.app: pyproject.toml | $(BIN)/pip

@@ -1,4 +1,4 @@
-"""The machine's own Chromium or Chrome, for the tests, the benchmarks and the demo."""
+"""The machine's Chromium or Chrome, or else Playwright's, for tests, benchmarks and the demo."""
 
 import os
 import shutil
@@ -10,7 +10,7 @@ from playwright.sync_api import Browser, sync_playwright
 
 SETTING = "DTREE_BROWSER"
 PROJECTOR = {"width": 1280, "height": 720}
-HELP = f"""No Chromium or Chrome was found. Install one:
+HELP = f"""No Chromium or Chrome was found. `make test` installs one, or you can:
   Debian   sudo apt-get install chromium
   macOS    brew install --cask google-chrome
   Windows  winget install Google.Chrome
@@ -26,6 +26,9 @@ def _usual_places() -> Iterator[str | Path]:
         if folder := os.environ.get(variable):
             for name in ("Chromium", "Google/Chrome"):
                 yield Path(folder, name, "Application/chrome.exe")
+    with sync_playwright() as playwright:
+        downloaded = playwright.chromium.executable_path
+    yield downloaded
 
 
 def find() -> str:

@@ -8,10 +8,6 @@ from pathlib import Path
 
 from tests.browser.server import ROOT, Server, free_port, serve
 
-HELP = """No nginx was found. Install it:
-  Debian   sudo apt-get install nginx-light
-  macOS    brew install nginx
-  Windows  put nginx.exe from nginx.org on the PATH"""
 TEMPORARY = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
 
 
@@ -20,7 +16,7 @@ def nginx(folder: Path, replicas: list[Server]) -> Iterator[Server]:
     if not (
         program := shutil.which("nginx", path=os.pathsep.join([os.environ["PATH"], "/usr/sbin"]))
     ):
-        raise FileNotFoundError(HELP)
+        raise FileNotFoundError("No nginx was found. `make test-programs` installs it.")
     port, site = free_port(), (ROOT / "docs/nginx.conf").read_text("utf-8")
     changes = {f":{8501 + i};": f":{replica.port};" for i, replica in enumerate(replicas)}
     for old, new in (changes | {"listen 8080;": f"listen 127.0.0.1:{port};"}).items():

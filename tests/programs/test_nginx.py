@@ -1,0 +1,34 @@
+"""A class can be spread over several servers."""
+
+from playwright.sync_api import expect
+
+from tests.browser.server import serve
+from tests.browser.visitor import Visitor
+from tests.programs.proxy import nginx
+
+
+def test_uploads_and_downloads_stay_with_their_replica_behind_nginx(browser, tmp_path):
+    with serve() as a, serve() as b, nginx(tmp_path, [a, b]) as front:
+        log = tmp_path / "access.log"
+        # A seat for each replica. Otherwise both visitors might get the same one.
+        seats = {}
+        while len(seats) < 2:
+            with browser.new_context() as context:
+                for _ in range(2):
+                    context.request.get(f"{front.url}/_stcore/health")
+                replica = log.read_text().split()[-1]
+                seats[replica] = [c for c in context.cookies() if c["name"] == "dtree_seat"]
+        for word, cookies in zip(("Apple", "Birch"), seats.values(), strict=True):
+            with Visitor(browser, front) as me:
+                me.context.add_cookies(cookies)
+                rows = f"{word}Size,{word}Kind\n" + f"big,{word}1\nsmall,{word}2\n" * 50_000
+                me.open("/data").upload(
+                    {"name": "t.csv", "mimeType": "text/csv", "buffer": rows.encode()}
+                )
+                expect(me.page.locator("th.target")).to_have_text(f"{word}Kind")
+                with me.page.expect_download() as download:
+                    me.button("Download").click()
+                assert download.value.path().read_text("utf-8-sig") == rows
+        reached = {tuple(line.split()) for line in log.read_text().splitlines() if line[0] != "-"}
+    assert len(reached) == len(dict(reached))
+    assert set(dict(reached).values()) == {f"127.0.0.1:{server.port}" for server in (a, b)}
