@@ -289,12 +289,14 @@ def predict(model: str, table: str, lang: str, two_columns: bool, **options: Any
     """Print CSV with a saved tree's prediction for each row of TABLE, beside its ID."""
     from dtree_core.api import read_table
     from dtree_core.data.editing import to_csv
+    from dtree_core.data.new_rows import likely_language
     from dtree_core.export import predictions
     from dtree_core.model import load
 
     with _speaking(lang) as words:
         fitted = load(model).fitted
-        read = fitted.spelled(read_table(table, lang=lang, **options))
+        read = read_table(table, lang=likely_language(fitted.template, lang), **options)
+        read = fitted.spelled(read)
         notes = list(read.notes)
         layout = predictions.two_columns if two_columns else predictions.with_probabilities
         result = layout(fitted, read, notes)

@@ -47,7 +47,6 @@ class _DTree(BaseEstimator):  # type: ignore[misc]
         min_samples_leaf: float | None = None,
         max_leaf_nodes: int | None = None,
         min_impurity_decrease: float | None = None,
-        class_weight: str | dict[object, float] | None = None,
         prune: str | None = None,
         ccp_alpha: float | None = None,
         random_state: int | None = None,
@@ -57,7 +56,6 @@ class _DTree(BaseEstimator):  # type: ignore[misc]
         self.max_depth, self.max_leaf_nodes = max_depth, max_leaf_nodes
         self.min_samples_split, self.min_samples_leaf = min_samples_split, min_samples_leaf
         self.min_impurity_decrease, self.random_state = min_impurity_decrease, random_state
-        self.class_weight = class_weight
         self.prune, self.ccp_alpha, self.options = prune, ccp_alpha, options
 
     def __sklearn_tags__(self) -> Any:
@@ -133,7 +131,9 @@ def _dataset(
         for names in (CELL_OPTIONS, COLUMN_OPTIONS)
     )
     # y is already typed, so a stand-in only tells which rows are learned from.
-    stand_in = Field("", np.where(np.ones(len(table)) if weights is None else weights, math.pi, np.nan))
+    stand_in = Field(
+        "", np.where(np.ones(len(table)) if weights is None else weights, math.pi, np.nan)
+    )
     table = replace(api.read_table(table, **cells), fields=(*table.fields, stand_in))
     data = prepare(table, all_on=True, task="regression", **columns)
     rows = data.row_numbers - 1
@@ -149,15 +149,18 @@ def _dataset(
 class DTreeClassifier(ClassifierMixin, _DTree):  # type: ignore[misc]
     def _target(self, y: NDArray[Any]) -> Column:
         check_classification_targets(y)
-        self.classes_, codes = np.unique(y, return_inverse=True)
-        return Column("y", codes.astype(float), tuple(map(str, self.classes_)))
+        self.classes_, first_rows, codes = np.unique(y, return_index=True, return_inverse=True)
+        # The tree has its classes in order of first appearance, as from any table.
+        self._order = first_rows.argsort()
+        labels = tuple(map(str, self.classes_[self._order]))
+        return Column("y", self._order.argsort()[codes].astype(float), labels)
 
     def predict_proba(self, X: Any) -> Floats:
-        return self._values(X)
+        return self._values(X)[:, self._order.argsort()]
 
     def predict(self, X: Any) -> NDArray[Any]:
         values = self._values(X)
-        return np.asarray(self.classes_[self.model_.fitted.tree.majority(values)])
+        return np.asarray(self.classes_[self._order[self.model_.fitted.tree.majority(values)]])
 
 
 class DTreeRegressor(RegressorMixin, _DTree):  # type: ignore[misc]

@@ -20,7 +20,7 @@ from dtree_core.analysis.rules import smallest_flip
 from dtree_core.analysis.scores import losses, score
 from dtree_core.analysis.shapley import shap_values
 from dtree_core.data.dataset import Column, Dataset, Floats
-from dtree_core.data.new_rows import why_unlabelled
+from dtree_core.data.new_rows import likely_language, why_unlabelled
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.reader import Readable, read_table
 from dtree_core.data.table import Table
@@ -122,7 +122,8 @@ class Model:
         with in_words(self.lang) as words:
             if isinstance(source, Mapping):
                 source = pd.DataFrame([source])
-            yield self.fitted.spelled(read_table(source, lang=self.lang)), notes
+            lang = likely_language(self.fitted.template, self.lang)
+            yield self.fitted.spelled(read_table(source, lang=lang)), notes
         for note in dict.fromkeys(
             words.note(note) for note in notes if note not in self._base.data.notes
         ):
@@ -282,7 +283,7 @@ class Model:
         return self.export("svg").decode() if drawn else None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A pickle holds the saved format, the scores and the notes, but none of the table's rows."""
+        """A pickle holds the saved format, the scores and the notes, but not the table."""
         state = {"scores": self.scores, "notes": self.notes}
         return _from_text, (saved.dumps(self.fitted), self.lang), state
 

@@ -29,7 +29,10 @@ def serve(table: str | None, port: int | None, host: str, no_browser: bool, word
         from dtree_core.ui.source import Source
         from dtree_core.ui.visit import Visit
 
-        Visit(words.lang, Source(served(table))).data  # noqa: B018 - it may be refused
+        me = Visit(words.lang, Source(served(table)))
+        target = me.data.target.name  # the table may be refused
+        if me.upload and not me.table.target:
+            click.echo(words("note.last_column_served", column=target), err=True)
 
     from streamlit.web.cli import main as streamlit
 

@@ -1,21 +1,20 @@
 """Data: was my table read correctly, and what am I predicting?"""
 
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from dtree_core.data.editing import to_csv
 from dtree_core.draw.style import render
-from dtree_core.draw.table import balance_html
 from dtree_core.ui.data import grid, style
 from dtree_core.ui.data.columns import column_controls
-from dtree_core.ui.data.guesses import guesses, refusal, target_picker
+from dtree_core.ui.data.guesses import guesses, refusal
 from dtree_core.ui.data.intake import intake
+from dtree_core.ui.data.target import target_controls
 from dtree_core.ui.link import write_link
 from dtree_core.ui.shell import open_screen, page
 from dtree_core.ui.toolbar import credit, table_picker
-from dtree_core.ui.widgets import bound, download, progress, show_refusal
+from dtree_core.ui.widgets import download, progress, show_refusal
 
 me = open_screen("data")
 style()
@@ -27,22 +26,7 @@ choices, sheet = st.columns([1, 2.9], gap="medium")
 with choices:
     intake(me)
     table_picker(me, labelled=True)
-    target_picker(me, source, table.names, data.target.name)
-    if source.task or not data.classes or any(name[-1:].isdigit() for name in data.classes):
-        st.segmented_control(
-            words("data.task"),
-            ["classification", "regression"],
-            format_func=lambda task: words(f"data.{task}"),
-            required=True,
-            label_visibility="collapsed",
-            **bound(
-                "task",
-                "classification" if data.classes else "regression",
-                lambda task: setattr(me, "offered", replace(source, task=task)),
-            ),
-        )
-    if data.classes:
-        st.html(balance_html(data))
+    target_controls(me)
     if st.button(words("data.grow"), type="primary", width="stretch"):
         st.switch_page(page("grow"))
     credit(me)

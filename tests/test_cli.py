@@ -39,6 +39,7 @@ def test_inspect_says_how_the_table_was_read_and_sends_notes_to_standard_error()
         "numeric": [],
         "missing": {},
         "classes": {"No": 5, "Yes": 9},
+        "off": ["Day"],
         "notes": result.stderr.splitlines(),
     }
     assert "Day" in result.stderr

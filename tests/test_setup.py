@@ -9,7 +9,7 @@ from tests.browser.server import ROOT
 
 INSTALL = "apt-get -qq install --yes --no-install-recommends --no-remove"
 FONTS = "fonts-dejavu-core fonts-noto-cjk"
-PROGRAMS = "nginx-light weka postgresql mariadb-server"
+PROGRAMS = "nginx-light weka postgresql mariadb-server sqlite3"
 POLICY = "/usr/sbin/policy-rc.d"
 STUBS = {
     "id": 'echo "${USER_ID-1000}"',
@@ -114,7 +114,10 @@ def test_new_services_neither_start_nor_wait_for_the_next_boot(setup, tmp_path):
 
 def test_the_machines_own_services_and_policy_stay(setup):
     calls, _ = setup("programs", installed="nginx-common mariadb-server", HAS_POLICY="yes")
-    assert calls[1:] == [f"{INSTALL} nginx-light weka postgresql", "update-rc.d postgresql disable"]
+    assert calls[1:] == [
+        f"{INSTALL} nginx-light weka postgresql sqlite3",
+        "update-rc.d postgresql disable",
+    ]
 
 
 def test_a_failed_installation_leaves_no_policy_behind(setup):

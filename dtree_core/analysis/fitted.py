@@ -83,7 +83,7 @@ class Fitted:
         return (self.ensemble or self.tree).predict(features)
 
     def spelled(self, table: Table) -> Table:
-        """New rows, whose cells mean what the training table's did, but for the table's own options."""
+        """New rows, whose cells mean what the training table's did, unless the user says not."""
         keep_case, markers = self.template.spelling
         table = replace(table.with_blank_rows(), keep_case=keep_case, markers=markers)
         return table.spelled(Spelling(self.template.decimal)).spelled(table.spelling)

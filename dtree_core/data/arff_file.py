@@ -12,12 +12,12 @@ from typing import Literal
 import numpy as np
 import pyarrow as pa
 
+from dtree_core.data.cells import SPACES
 from dtree_core.data.dataset import Floats
 from dtree_core.data.header import unique_names
-from dtree_core.data.kinds import read_column
 from dtree_core.data.limits import HEAD, MAX_COLUMNS, MAX_ROWS, check_size
 from dtree_core.data.notes import Note, Refusal
-from dtree_core.data.table import SPACES, Field, Table, Texts, among, excerpt, first_few, matches
+from dtree_core.data.table import Field, Table, Texts, among, excerpt, first_few, matches
 
 MISSING = "?"  # in quotes, it is an ordinary value
 BRACES = ("{", "}")
@@ -90,10 +90,8 @@ def read_arff(text: str) -> Table:
     lines = np.array([row.number for row in rows])
     table = Table(tuple(fields), lines, keep_case=True, markers=frozenset({""}))
     for j, attribute in enumerate(attributes):
-        # A date in a format such as yyyyMMdd would otherwise pass for a number.
-        if attribute.type == "date" and not _starts_off(table, fields[j]):
-            fields[j] = replace(fields[j], declared="ignore")
-            notes.append(Note("note.off_date", {"column": names[j]}))
+        if attribute.type == "date":  # in a format such as yyyyMMdd, it would pass for a number
+            fields[j] = replace(fields[j], off="date")
     if (weights != 1).any():
         name = unique_names([*names, WEIGHT_COLUMN], [])[-1]
         fields.insert(0, Field(name, weights, "ignore"))  # the last column is the usual target
@@ -288,8 +286,3 @@ def _field(name: str, attribute: Attribute, cells: Texts | Floats, notes: list[N
     if len(order) < len(trimmed):
         notes.append(Note("note.arff_spaces", {"column": name}))
     return Field(name, cells, "categorical", order) if order else Field(name, cells)
-
-
-def _starts_off(table: Table, field: Field) -> bool:
-    """Whether the cells alone show that a column holds dates, or nothing."""
-    return read_column(table, field, np.arange(len(table)), None).off in ("date", "empty")

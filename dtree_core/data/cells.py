@@ -60,11 +60,15 @@ def parse_number(text: str, mark: str, units: Sequence[str] = ()) -> float | Non
 
 
 def cell_text(cell: object) -> str:
-    """A cell without outer spaces, or the apostrophe that guards a formula."""
+    """A cell of any type as text, without outer spaces."""
     if cell is None or (isinstance(cell, float) and math.isnan(cell)):
         return ""
-    text = str(cell).strip(SPACES)
-    return text[1:] if re.fullmatch(f"'{FORMULA}", text) else text
+    return str(cell).strip(SPACES)
+
+
+def unguarded(text: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from running it as a formula."""
+    return text[1:] if text[:1] == "'" and re.fullmatch(FORMULA, text) else text
 
 
 def tidy(text: str) -> str:
@@ -91,7 +95,7 @@ class Numeric:
 
     def read(self, cell: object) -> float | None:
         """The cell's number. None stands for a gap, which is whatever is not a finite number."""
-        text = cell_text(cell)
+        text = unguarded(cell_text(cell))
         if text in self.markers:
             return None
         if isinstance(cell, (Real, Decimal)):
@@ -126,8 +130,12 @@ class Categorical:
 
     def value(self, text: str) -> str | float:
         """The same for Yes and yes, unless case is kept; and for True, 1, 1.0 and 01."""
-        text = BOOLEANS.get(fold(text), tidy(text))
-        if len(text) <= EXACT_DIGITS and re.fullmatch(PLAIN_NUMBER, text) and abs(float(text)) < 1e300:
+        text = BOOLEANS.get(fold(text), tidy(unguarded(text)))
+        if (
+            len(text) <= EXACT_DIGITS
+            and re.fullmatch(PLAIN_NUMBER, text)
+            and abs(float(text)) < 1e300
+        ):
             return float(text)
         return text if self.keep_case else text.lower()
 
@@ -138,4 +146,4 @@ class Categorical:
             return self.as_typed[text]
         if text in self.markers:
             return None
-        return self.tidied.get(tidy(text)) or self.by_value.get(self.value(text))
+        return self.tidied.get(tidy(unguarded(text))) or self.by_value.get(self.value(text))

@@ -49,8 +49,8 @@ def split(text: str, separator: str | None) -> tuple[Grid, str]:
     if separator == " ":
         return _split_spaces(text), " "
     _check_width(text, separator)
-    if separator.isascii() and (grid := _split_regular(text, separator)) is not None:
-        return grid, separator
+    if separator.isascii() and (regular := _split_regular(text, separator)) is not None:
+        return regular, separator
     if '"' in text:
         return _split_quoted(text, separator), separator
     return _split_plain(text, separator), separator

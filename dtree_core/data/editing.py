@@ -26,7 +26,9 @@ def splice(table: Table, start: int, end: int, rows: Sequence[Sequence[str]]) ->
         old, new = field.texts(), trim(pa.array([row[j] for row in rows], pa.string()))
         fields.append(replace(field, cells=pa.concat_arrays([old[:start], new, old[end:]])))
     lines = np.arange(1, n + 1)
-    return replace(table, fields=tuple(fields), lines=lines, notes=(), row_names=None, blank_lines=())
+    return replace(
+        table, fields=tuple(fields), lines=lines, notes=(), row_names=None, blank_lines=()
+    )
 
 
 def _inert(texts: Texts) -> Texts:

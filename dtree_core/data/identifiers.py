@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
-from dtree_core.data.dataset import Bools, Floats
+from dtree_core.data.dataset import Bools, Floats, Ints
 from dtree_core.data.limits import HEAD
 from dtree_core.data.numbers import FEW, WITH_UNIT
 from dtree_core.data.table import Field, Texts, matches
@@ -69,7 +69,7 @@ def why_text_is_off(field: Field, gaps: Bools, words: Bools) -> str | None:
     if not named_id and 0 < 2 * words.sum() < filled and not _are_codes(field, words):
         return None  # numbers, but for some cells
     spellings = np.asarray(pc.utf8_lower(cells).dictionary_encode().indices)
-    counts = np.bincount(spellings, counts)
+    counts = np.bincount(spellings, counts).astype(np.intp)
     if named_id and filled > 1 and _nearly_all_differ(counts):
         return "id"
     all_differ = len(counts) == filled > 1 and 2 * filled > len(gaps)
@@ -78,11 +78,11 @@ def why_text_is_off(field: Field, gaps: Bools, words: Bools) -> str | None:
     return "text" if _are_sentences(cells) else "id" if all_differ else "near_id"
 
 
-def _nearly_all_differ(counts: Floats) -> bool:
+def _nearly_all_differ(counts: Ints) -> bool:
     return bool(5 * len(counts) >= 4 * counts.sum())
 
 
-def _few_share(counts: Floats) -> bool:
+def _few_share(counts: Ints) -> bool:
     """`counts` has each value's rows. The commonest, such as "none", is not counted."""
     if counts.sum() <= TEXTBOOK_ROWS or len(counts) < LEAST_VALUES:
         return False

@@ -40,7 +40,9 @@ def read_labels(table: Table, field: Field, gaps: Bools, notes: list[Note]) -> C
     if stop := next(stopped, None):
         a, b = (excerpt(spellings[groups[k][0]]) for k in (stop[:-1], stop))
         notes.append(Note("note.look_alike", {"column": field.name, "a": a, "b": b}))
-    column = Column(field.name, positions[codes], tuple(labels), format=CellFormat(spellings=others))
+    column = Column(
+        field.name, positions[codes], tuple(labels), format=CellFormat(spellings=others)
+    )
     return in_order(column, [*field.order, *labels]) if field.order else column
 
 

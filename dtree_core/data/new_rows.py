@@ -1,5 +1,6 @@
 """Another table's rows, read as the training table's were."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -13,6 +14,13 @@ from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.numbers import read_numbers, shown_mark
 from dtree_core.data.table import Field, Table, first_few
 from dtree_core.data.target import classes_at
+
+
+def likely_language(data: Dataset, lang: str) -> str:
+    """New rows for a tree of Chinese words are in Chinese, whatever the user reads."""
+    columns = (*data.features, data.target)
+    text = "".join(word for column in columns for word in (column.name, *(column.labels or ())))
+    return "zh" if re.search("[一-鿿]", text) else lang
 
 
 def encode(

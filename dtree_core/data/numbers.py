@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from dtree_core.data.cells import (
     BOOLEANS,
     CURRENCY_OR_PERCENT,
+    FORMULA,
     NUMBER,
     NUMBER_SIGNS,
     Numeric,
@@ -31,14 +32,39 @@ BOUND = (
     r"|\d[\d.]* ?[-–~～] ?\d[\d.]* ?\pL*"
 )
 # What programs write for a gap. Beside numbers, these are never values.
-NULLS = frozenset({"null", "(null)", "\\n", ".", "..", "...", "--", "---", "na", "n/a", "nan", "n.a."})
+NULLS = frozenset(
+    {"null", "(null)", "\\n", ".", "..", "...", "--", "---", "na", "n/a", "nan", "n.a."}
+)
 # What people write. Among categories these are values, and beside a few whole numbers too.
 NOTHING = NULLS | {
     *("none", "nil", "nothing", "missing", "unknown", "undefined", "empty", "blank", "/"),
     *("no data", "no value", "no answer", "not available", "not applicable", "not recorded"),
-    *("not known", "not measured", "not stated", "n.d.", "nd", "unk", "k.a.", "нет", "なし", "不明"),
+    *(
+        "not known",
+        "not measured",
+        "not stated",
+        "n.d.",
+        "nd",
+        "unk",
+        "k.a.",
+        "нет",
+        "なし",
+        "不明",
+    ),
     *("无", "無", "空", "缺", "缺失", "缺测", "缺測", "未知", "不详", "不詳", "暂无", "暫無"),
-    *("未填", "未填写", "未测", "没有", "沒有", "空值", "空白", "缺失值", "无数据", "無數據", "缺考"),
+    *(
+        "未填",
+        "未填写",
+        "未测",
+        "没有",
+        "沒有",
+        "空值",
+        "空白",
+        "缺失值",
+        "无数据",
+        "無數據",
+        "缺考",
+    ),
 }
 
 
@@ -97,9 +123,13 @@ def _plain(table: Table, field: Field, gaps: Bools) -> Numbers | None:
     with suppress(pa.ArrowInvalid):
         cast(cells[:HEAD])  # a column of words fails sooner
         values = cast(cells)
-        marked = any(pc.any(pc.match_substring(part, mark)).as_py() for part in (cells[:HEAD], cells))
+        marked = any(
+            pc.any(pc.match_substring(part, mark)).as_py() for part in (cells[:HEAD], cells)
+        )
         nans = np.isnan(values)  # as spelled in any case
-        return Numbers(values, gaps | nans, np.zeros_like(gaps), CellFormat(mark if marked else None))
+        return Numbers(
+            values, gaps | nans, np.zeros_like(gaps), CellFormat(mark if marked else None)
+        )
     return None
 
 
@@ -126,7 +156,9 @@ def _formatted(table: Table, field: Field, gaps: Bools, known: CellFormat | None
     signs = pc.unique(signs.drop_null().field("sign")).to_pylist()
     if units := tuple(dict.fromkeys([*units, *signs])):
         notes.append(Note("note.signs", {"column": field.name, "signs": list(units)}))
-    nothing = among(lower, NOTHING if _are_measurements(values, counts) else NULLS) & (counts > 0)
+    nothing = among(lower, NOTHING if units or _are_measurements(values, counts) else NULLS) & (
+        counts > 0
+    )
     if nothing.any():
         texts = first_few(typed.filter(nothing).to_pylist())
         notes.append(Note("note.word_gaps", {"column": field.name, "texts": texts}))
@@ -160,7 +192,9 @@ def _shared_unit(typed: Texts, counts: Ints) -> tuple[str, ...]:
 
 
 def _bare(texts: Texts, units: tuple[str, ...] = ()) -> Texts:
-    """Without full-width forms, and without a currency, a percent sign or one of `units`."""
+    """Without a guard, full-width forms, a currency, a percent sign or one of `units`."""
+    if pc.any(pc.starts_with(texts, "'")).as_py():
+        texts = pc.replace_substring_regex(texts, f"^'({FORMULA})$", r"\1")
     if not pc.all(pc.string_is_ascii(texts), min_count=0).as_py():
         for wide, narrow in NUMBER_SIGNS.items():
             texts = pc.replace_substring(texts, chr(wide), chr(narrow))

@@ -1,6 +1,7 @@
 """A table to the arrays that a tree learns from."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -32,7 +33,7 @@ def prepare(
     ignore: Sequence[str] = (),
     task: str | None = None,
     class_threshold: float | None = None,
-    class_names: Mapping[object, str] | None = None,
+    class_names: Mapping[Any, str] | None = None,
     weight: str | None = None,
     ordinal: Mapping[str, Sequence[str]] | None = None,
     bins: Mapping[str, str | Sequence[float]] | None = None,

@@ -16,7 +16,7 @@ from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.numbers import shown_mark
 from dtree_core.data.shape import shape
 from dtree_core.data.table import Spelling, Table
-from dtree_core.data.text import decode, foreign_words
+from dtree_core.data.text import decode, encoding_name, foreign_words
 from dtree_core.data.toys import TOYS, toy
 from dtree_core.data.workbook import is_workbook, read_sheet
 
@@ -69,7 +69,12 @@ def parse(data: bytes, layout: Layout) -> Table:
     return replace(
         table,
         encoding=encoding,
-        notes=(Note("note.encoding", {"encoding": encoding, "text": foreign_words(text)}), *table.notes),
+        notes=(
+            Note(
+                "note.encoding", {"encoding": encoding_name(encoding), "text": foreign_words(text)}
+            ),
+            *table.notes,
+        ),
     )
 
 

@@ -38,7 +38,9 @@ class Bins:
     @classmethod
     def read(cls, typed: str | Sequence[float], column: Column) -> "Bins":
         """`width:4`, `frequency:4`, or edges such as `18, 65`."""
-        rule, _, rest = (typed if isinstance(typed, str) else " ".join(map(str, typed))).rpartition(":")
+        rule, _, rest = (typed if isinstance(typed, str) else " ".join(map(str, typed))).rpartition(
+            ":"
+        )
         numbers = sorted(set(_typed_numbers(rest, column)))
         counted = (
             rule in ("width", "frequency")
@@ -78,7 +80,7 @@ class Bins:
         return replay(column), replay
 
     def __str__(self) -> str:
-        return f"{self.rule}:{', '.join(repr(x).removesuffix('.0') for x in self.numbers)}"
+        return f"{self.rule}:{','.join(repr(x).removesuffix('.0') for x in self.numbers)}"
 
 
 def _typed_numbers(text: str, column: Column) -> list[float]:
@@ -95,7 +97,9 @@ def _typed_numbers(text: str, column: Column) -> list[float]:
         whole = parse_number(item, mark, units)
         if len(parts) == 1:
             numbers += apart
-        elif (len(items) > 1 and whole is not None) or any(re.fullmatch(r"0\d+", part) for part in parts):
+        elif (len(items) > 1 and whole is not None) or any(
+            re.fullmatch(r"0\d+", part) for part in parts
+        ):
             numbers.append(whole)
         elif _divides(whole, column) and not _divides(apart[0], column):
             numbers.append(None)  # 12,500 is as likely one edge as two
@@ -107,7 +111,7 @@ def _typed_numbers(text: str, column: Column) -> list[float]:
 
 
 def _divides(edge: float | None, column: Column) -> bool:
-    return edge is not None and (column.values <= edge).any() and bool((column.values > edge).any())
+    return edge is not None and bool((column.values <= edge).any() and (column.values > edge).any())
 
 
 @dataclass(frozen=True)

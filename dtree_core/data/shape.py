@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dtree_core.data.cells import FORMULA, cell_text
+from dtree_core.data.cells import FORMULA, unguarded
 from dtree_core.data.comments import without_comments
 from dtree_core.data.dataset import Ints
 from dtree_core.data.grid import Grid
@@ -25,7 +25,7 @@ ROW_NAMES = ("", "Unnamed: 0")  # as R and pandas head them
 def shape(grid: Grid, header: int | None, *, aligned: bool = False) -> Table:
     """`header` is the line of the names, 0 for none. `aligned` text cannot show an empty cell."""
     notes = list(grid.notes)
-    grid = _unguarded(without_comments(grid, header, notes), notes)
+    grid = _without_guards(without_comments(grid, header, notes), notes)
     if not len(grid):
         raise Refusal("refusal.empty")
     check_size(columns=int(grid.extents[:HEAD].max()))
@@ -76,7 +76,7 @@ def shape(grid: Grid, header: int | None, *, aligned: bool = False) -> Table:
     )
 
 
-def _unguarded(grid: Grid, notes: list[Note]) -> Grid:
+def _without_guards(grid: Grid, notes: list[Note]) -> Grid:
     """Without the apostrophes that keep a spreadsheet from running cells as formulas."""
     if not pc.any(pc.starts_with(grid.cells, "'")).as_py():
         return grid
@@ -84,7 +84,7 @@ def _unguarded(grid: Grid, notes: list[Note]) -> Grid:
         return grid
     texts = grid.cells.filter(guarded).to_pylist()
     notes.append(Note("note.unguarded", {"text": excerpt(texts[0])}))
-    plain = pa.array(list(map(cell_text, texts)))
+    plain = pa.array(list(map(unguarded, texts)))
     return replace(grid, cells=pc.replace_with_mask(grid.cells, pa.array(guarded), plain))
 
 

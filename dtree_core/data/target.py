@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from numbers import Real
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -120,7 +120,7 @@ def _two_classes(column: Column, threshold: float) -> Column:
     return replace(column, values=values, labels=threshold_labels(threshold))
 
 
-def name_classes(target: Column, names: Mapping[object, str]) -> Column:
+def name_classes(target: Column, names: Mapping[Any, str]) -> Column:
     """With other labels for some classes. New rows may spell a class either way."""
     if target.labels is None:
         raise Refusal("option.needs_classes", name="class_names", target=target.name)

@@ -1,12 +1,13 @@
 """Bytes to text. Whatever is not a text table is refused by name."""
 
+import codecs
 import mimetypes
 import re
 
 import chardet
 
 from dtree_core.data.limits import MAX_BYTES
-from dtree_core.data.notes import Refusal
+from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.table import excerpt
 
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
@@ -39,13 +40,27 @@ def decode(data: bytes, encoding: str | None, lang: str = "en") -> tuple[str, st
     try:
         text = data.decode(encoding).removeprefix("\ufeff")
     except (UnicodeError, LookupError):
-        raise Refusal("refusal.encoding", encoding=encoding) from None
+        raise Refusal("refusal.encoding", encoding=encoding_name(encoding)) from None
     if "\r" in text:
         text = re.sub(r"\r(?:\r?\n)?", "\n", text)
     for name, start in TEXT_FORMATS.items():
         if re.match(start, text[:GLANCE].lstrip(), re.IGNORECASE):
             raise Refusal("refusal.other_format", format=name)
-    return text, encoding
+    return text, codecs.lookup(encoding).name
+
+
+def encoding_name(encoding: str) -> Note | str:
+    """By its language, if it is one of the usual ones."""
+    return Note(f"encoding.{encoding.lower()}") if encoding.lower() in ENCODINGS else encoding
+
+
+def previews(data: bytes) -> dict[str, str]:
+    """For each usual encoding, some words of the file as it reads them."""
+    start = None if data.isascii() else re.search(rb"[\x80-\xff]", data)
+    if not start:
+        return dict.fromkeys(ENCODINGS, "")
+    sample = data[max(start.start() - 20, 0) // 2 * 2 :][:2000]  # UTF-16 has two bytes a letter
+    return {encoding: foreign_words(sample.decode(encoding, "replace")) for encoding in ENCODINGS}
 
 
 def foreign_words(text: str) -> str:

@@ -1,5 +1,6 @@
 """Some rows of a table, under what was made of each column."""
 
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -54,8 +55,10 @@ def table_html(table: Table, data: Dataset, start: int, end: int, words: Words) 
                     _bars(used[name], False) if name in used else [],
                 )
             )
-    rows = zip(table.lines[start:end].tolist(), table.rows(start, end), strict=True)
-    return render("table.html", heads=heads, rows=rows, words=words)
+    rows = zip(count(start + 1), table.lines[start:end].tolist(), table.rows(start, end))
+    # Notes name the lines of a file, and every other screen counts rows.
+    with_lines = bool(table.lines[-1] != len(table))
+    return render("table.html", heads=heads, rows=rows, with_lines=with_lines, words=words)
 
 
 def balance_html(data: Dataset) -> str:

@@ -36,7 +36,7 @@ class Words:
         """Fill in a sentence. With `n` = 1, an entry `key_one` takes its place if there is one."""
         if str(args.get("n")) == "1" and f"{key}_one" in self._catalogue:
             key += "_one"
-        values = {k: self.join(v) if isinstance(v, list | tuple) else v for k, v in args.items()}
+        values = {name: self._filling(value) for name, value in args.items()}
         if self.lang != "zh":
             return self._catalogue[key].format_map(values)
         text = ""
@@ -44,6 +44,11 @@ class Words:
             for piece in (words, format(values[name], spec or "") if name else ""):
                 text += " " * bool(_SEAM.fullmatch(text[-1:] + piece[:1])) + piece
         return text
+
+    def _filling(self, value: object) -> object:
+        if isinstance(value, Note):
+            return self.note(value)
+        return self.join(value) if isinstance(value, list | tuple) else value
 
     def join(self, items: Iterable[object]) -> str:
         return self._catalogue["list.separator"].join(map(str, items))

@@ -78,7 +78,9 @@ def _tests(tree: Tree, split: Split) -> Iterator[tuple[Test, int]]:
         return
     if isinstance(split, ByThreshold):
         line = split.line
-        terms = list(zip(line.weights, line.columns, strict=True)) if line else [(1.0, split.column)]
+        terms = (
+            list(zip(line.weights, line.columns, strict=True)) if line else [(1.0, split.column)]
+        )
         # `< 2.45` is written rather than `<= 2.4499999999999997`.
         after = math.nextafter(split.limit, math.inf)
         shorter = len(repr(after)) + 2 < len(repr(split.limit))

@@ -58,7 +58,7 @@ class Dialect(ABC):
         return f"{self.matches(sql, f'^(?:{pattern})$')} AND NOT {self.matches(sql, TOO_LARGE)}"
 
     def let(self, stages: Sequence[Sequence[Value]], sql: str) -> str:
-        """An expression that uses the last stage's values. Each stage uses those of the one before."""
+        """An expression of the last stage's values. Each stage uses those of the one before."""
         tables, source = [], ""
         for i, stage in enumerate(stages):
             values = ",\n".join(f"  {value.sql} AS {self.name(value.name)}" for value in stage)
@@ -113,7 +113,9 @@ class SQLite(Dialect):
         grouped = f"PRINTF('%,d', {whole})"
         separator = f"SUBSTR({sql}, INSTR({grouped}, ','), 1)"
         fraction = f"REPLACE(SUBSTR({digits}, LENGTH({whole}) + 1), '.', '{mark}')"
-        printed = f"REPLACE({digits}, '.', '{mark}'), REPLACE({grouped}, ',', {separator}) || {fraction}"
+        printed = (
+            f"REPLACE({digits}, '.', '{mark}'), REPLACE({grouped}, ',', {separator}) || {fraction}"
+        )
         return f"{well_formed} AND {sql} IN ({printed})"
 
     def text(self, column: str) -> str:

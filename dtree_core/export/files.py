@@ -47,7 +47,12 @@ def export_steps(
 
 
 def export(
-    fitted: Fitted, format: str, words: Words, rows: bool = True, blanks: bool = False, dialect: str | None = None,
+    fitted: Fitted,
+    format: str,
+    words: Words,
+    rows: bool = True,
+    blanks: bool = False,
+    dialect: str | None = None,
 ) -> bytes:
     if format not in (known := [*FORMATS, *STEPPED]):
         raise Refusal("option.choice", name="format", value=format, known=known)

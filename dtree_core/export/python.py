@@ -41,10 +41,10 @@ def binned(number, bins):
 _FUZZY = '''
 
 def memberships(number, corners):
-    """How much a number belongs to each fuzzy set. Between two corners, one gives way to the next."""
+    """How much a number belongs to each set. Between two corners, one gives way to the next."""
     beyond = [
-        0 if number <= start else 1 if number >= end else round((number - start) / (end - start), 12)
-        for start, end in zip(corners[::2], corners[1::2])
+        0 if number <= low else 1 if number >= high else round((number - low) / (high - low), 12)
+        for low, high in zip(corners[::2], corners[1::2])
     ]
     return [a - b for a, b in zip([1, *beyond], [*beyond, 0])]
 '''
@@ -110,7 +110,14 @@ class _Module:
             place: repr(feature.name if names.count(feature.name) == 1 else place)
             for place, feature in self.features.items()
         }
+        self.numbers = {node: number for number, node in enumerate(tree.root.walk())}
         self.ends = tree.leaves()  # and the inner nodes at which a row may stay
+
+    def end(self, node: Node) -> str:
+        return f"LEAF_{self.numbers[node]}"
+
+    def name(self, node: Node) -> str:
+        return f"node_{self.numbers[node]}" if node.children else self.end(node)
 
     def test(self, test: Test) -> str:
         if isinstance(test, Among):
@@ -128,17 +135,20 @@ class _Module:
 
     def function(self, node: Node) -> Iterator[str]:
         tests, otherwise, _ = decision(self.tree, node)
-        yield f"\n\ndef {_name(node)}(x):"
+        yield f"\n\ndef {self.name(node)}(x):"
         if isinstance(split := node.split, ByMembership):
-            value, children = f"x[{self.keys[split.column]}]", ", ".join(map(_name, node.children))
+            value, children = (
+                f"x[{self.keys[split.column]}]",
+                ", ".join(map(self.name, node.children)),
+            )
             yield f"    if not math.isnan({value}):"
             yield f"        return zip(memberships({value}, {split.corners!r}), [{children}])"
         for test, child in tests:
             yield f"    if {self.test(test)}:"
-            yield f"        return [(1, {_name(child)})]"
+            yield f"        return [(1, {self.name(child)})]"
         self.ends += [node for _, child in otherwise if not child]
         parts = (
-            f"({share!r}, {_name(child) if child else f'LEAF_{node.id}'})"
+            f"({share!r}, {self.name(child) if child else self.end(node)})"
             for share, child in otherwise
         )
         yield f"    return [{', '.join(parts)}]  # a gap, or a value that has no branch"
@@ -146,9 +156,9 @@ class _Module:
     def leaf(self, node: Node) -> str:
         tree, classes = self.tree, self.tree.data.classes
         if not classes:
-            return f"LEAF_{node.id} = {tree.value(node).tolist()!r}"
+            return f"{self.end(node)} = {tree.value(node).tolist()!r}"
         shares = tree.value(node)[tree.class_order].tolist()
-        return f"LEAF_{node.id} = {shares!r}  # {classes[tree.label(node)]!r}"
+        return f"{self.end(node)} = {shares!r}  # {classes[tree.label(node)]!r}"
 
     def nodes(self) -> str:
         tree, classes = self.tree, self.tree.data.classes
@@ -168,10 +178,6 @@ class _Module:
         return "\n".join(["\n", f"GAPS = {sorted(markers)!r}", "COLUMNS = {", *readers, "}", ""])
 
 
-def _name(node: Node) -> str:
-    return f"node_{node.id}" if node.children else f"LEAF_{node.id}"
-
-
 def python_source(tree: Tree) -> str:
     module, classes = _Module(tree), tree.data.classes
     code = inspect.getsource(cells).split('"""\n', 1)[1]  # without its docstring
@@ -181,7 +187,7 @@ def python_source(tree: Tree) -> str:
             _HEAD,
             imports + "\n",
             module.nodes(),
-            _WALK.format(width=len(classes) or 1, root=_name(tree.root)),
+            _WALK.format(width=len(classes) or 1, root=module.name(tree.root)),
             _CLASSES.format(tolerance=tree.algorithm.rules.tolerance) if classes else _NUMBER,
             _READ,
             _BINS if any(feature.bins for feature in module.features.values()) else "",

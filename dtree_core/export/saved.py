@@ -69,7 +69,11 @@ def _read_feature(fields: Json) -> tuple[Column, Recipe | None, Replay]:
         case "bins", True:
             edges = list(map(float, fields["edges"]))
             check(edges == sorted(set(edges)))
-            return column, Bins.read(fields["rule"], replace(column, format=CellFormat())), Edges(edges)
+            return (
+                column,
+                Bins.read(fields["rule"], replace(column, format=CellFormat())),
+                Edges(edges),
+            )
         case "target-encoded", False:
             names = _texts([each["name"] for each in fields["encodings"]])
             means = [list(map(float, each["means"])) for each in fields["encodings"]]

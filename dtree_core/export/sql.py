@@ -13,6 +13,9 @@ from dtree_core.trees.tree import Node, Tree
 MOST_TESTS = 100_000  # summed over all paths
 GROUP = 40  # terms in one pair of brackets, as databases limit how deep an expression goes
 LONGEST_NAME = 63  # bytes, in PostgreSQL
+HEAD = """/* One expression: use it as SELECT ... FROM your_table.
+   Its stages read each cell as DTree Lab does. A cell that they cannot read stops the query. */
+"""
 
 
 def _joined(terms: Sequence[str], sign: str, empty: str) -> str:
@@ -56,7 +59,9 @@ class _Expression:
             value = case((self._compare(value, "<=", x), sql.string(y)) for x, y in feature.bins)
         if (fill := feature.fill) is None:
             return value
-        return f"COALESCE({value}, {sql.string(fill) if isinstance(fill, str) else sql.number(fill)})"
+        return (
+            f"COALESCE({value}, {sql.string(fill) if isinstance(fill, str) else sql.number(fill)})"
+        )
 
     def _compare(self, value: str, sign: str, bound: float) -> str:
         if bound == math.inf:
@@ -91,7 +96,8 @@ class _Expression:
 
         def past(start: float, end: float) -> str:
             slope = f"ROUND(({x} - {number(start)}) / {number(end - start or 1)} * 1e12) / 1e12"
-            return f"CASE WHEN {x} <= {number(start)} THEN 0 WHEN {x} >= {number(end)} THEN 1 ELSE {slope} END"
+            ends = f"WHEN {x} <= {number(start)} THEN 0 WHEN {x} >= {number(end)} THEN 1"
+            return f"CASE {ends} ELSE {slope} END"
 
         slopes = ["1", *map(past, split.corners[::2], split.corners[1::2]), "0"]
         return f"{slopes[branch]} - {slopes[branch + 1]}"
@@ -154,4 +160,4 @@ def sql_source(tree: Tree, sql: Dialect) -> str:
     if rules := expression.rules():
         remark = "  -- A row that is divided: the leaves, weighted by its share in each."
         prediction = "\n".join(["CASE", *rules, remark, f"  ELSE {prediction}", "END"])
-    return sql.let(expression.stages(), prediction) + "\n"
+    return HEAD + sql.let(expression.stages(), prediction) + "\n"

@@ -20,7 +20,8 @@ from dtree_core.data.cells import (
 from dtree_core.data.dataset import Column
 from dtree_core.export.dialects import Dialect, Value
 
-Rewrite = Callable[[str], str]  # makes an expression from the name of a value
+# Takes the names of what the step before made for a column, and gives one expression or several.
+Step = Callable[..., str | list[str]]
 NEVER_IN_NUMBERS = "[a-df-yA-DFGI-JL-MO-QV-Z]"  # all letters but those of 1e3, US$, HK$, zł…
 
 
@@ -39,15 +40,21 @@ def reading_stages(
         else _LabelSteps(column, keep_case, markers, sql).all()
         for column in columns
     ]
-    n_stages = max(map(len, steps))
-    stages, names = [], [column.name for column in columns]
-    for k in range(n_stages):
+    stages, before = [], [[column.name] for column in columns]
+    for k in range(max(map(len, steps))):
         stage = []
         for i, (column, own) in enumerate(zip(columns, steps, strict=True)):
-            before = sql.name(names[i])
-            names[i] = f"dtree_{k + 1}_{i + 1}"
+            names = list(map(sql.name, before[i]))
+            made = own[k](*names) if k < len(own) else names
             numeric = column.numeric and k >= len(own) - 1
-            stage.append(Value(names[i], own[k](before) if k < len(own) else before, numeric))
+            values = [
+                Value(f"dtree_{i + 1}{letter}{k + 1}", expression, numeric)
+                for letter, expression in zip(
+                    "ab", [made] if isinstance(made, str) else made, strict=False
+                )
+            ]
+            before[i] = [value.name for value in values]
+            stage += values
         stages.append(stage)
     return stages
 
@@ -63,13 +70,13 @@ class _NumberSteps:
         self.units = sorted(column.format.units, key=len, reverse=True)
         self.currencies = [unit for unit in self.units if re.fullmatch(CURRENCY_OR_PERCENT, unit)]
 
-    def all(self) -> list[Rewrite]:
-        steps: list[Rewrite] = [self.text, self.without_words]
+    def all(self) -> list[Step]:
+        steps: list[Step] = [self.text, self.without_words]
         if self.currencies:
             steps.append(self.without_prefix)
         if self.units:
             steps.append(self.without_suffix)
-        return [*steps, self.number]
+        return [*steps, self.with_digits, self.number]
 
     def text(self, column: str) -> str:
         text = self.sql.text(column)
@@ -81,7 +88,9 @@ class _NumberSteps:
     def without_words(self, cell: str) -> str:
         """Other gap markers have no digit, and so are no numbers anyway."""
         sql = self.sql
-        like_numbers = [x for x in sorted(self.reader.markers) if re.search(r"(?i)\d|true|false", x)]
+        like_numbers = [
+            x for x in sorted(self.reader.markers) if re.search(r"(?i)\d|true|false", x)
+        ]
         words = [(f"{cell} IN {sql.strings(like_numbers)}", "NULL")] if like_numbers else []
         words += [(f"LOWER({cell}) = '{word}'", f"'{x}'") for word, x in BOOLEANS.items()]
         return case(words, f"REPLACE({cell}, {sql.string('−')}, '-')")
@@ -108,12 +117,17 @@ class _NumberSteps:
         no_break = self.sql.string("\xa0")
         return f"{function}(REPLACE({text}, {no_break}, ' '))"
 
-    def number(self, cell: str) -> str:
+    def with_digits(self, cell: str) -> list[str]:
+        """The cell, and the same without separators and with a point as its decimal mark."""
         sql, mark, digits = self.sql, self.reader.decimal, cell
         for separator in f"{OTHER_MARK[mark]} \xa0\u202f'":
             digits = f"REPLACE({digits}, {sql.string(separator)}, '')"
         if mark == ",":
             digits = f"REPLACE({digits}, ',', '.')"
+        return [cell, digits]
+
+    def number(self, cell: str, digits: str) -> str:
+        sql, mark = self.sql, self.reader.decimal
         number = sql.to_number(digits)
         for gap in self.reader.gap_numbers:
             number = f"NULLIF({number}, {sql.number(gap)})"
@@ -136,7 +150,7 @@ class _LabelSteps:
             for text in self.reader.tidied
         )
 
-    def all(self) -> list[Rewrite]:
+    def all(self) -> list[Step]:
         return [self.sql.text, self.label]
 
     def label(self, cell: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from typing import Any
+from urllib.parse import unquote
 
 import streamlit as st
 
@@ -18,7 +19,7 @@ from dtree_core.ui.visit import SCREENS, Visit
 
 _OF_BEYOND = ("ensemble", "trees", "learning_rate")
 _OPTIONS = [field.name for field in fields(Options) if field.name not in _OF_BEYOND]
-_SOURCE = ["data", "target", "task", "weight", "columns", "use"]
+_SOURCE = ["data", "target", "task", "class_threshold", "class_names", "weight", "columns", "use"]
 _PARTS = [
     "lang",
     *_SOURCE,
@@ -57,6 +58,10 @@ def _spelled(me: Visit) -> dict[str, str]:
         places = {"target": source.target, "weight": source.weight}
         link |= {name: names[place] for name, place in places.items() if place is not None}
         link |= {"task": source.task} if source.task else {}
+        if source.class_threshold is not None:
+            link["class_threshold"] = repr(source.class_threshold).removesuffix(".0")
+        if source.class_names:
+            link["class_names"] = _class_names(me)
         link |= {"columns": ",".join(str(i + 1) for i in source.columns)} if source.columns else {}
         link |= {"use": ";".join(map(_use_text, source.uses))} if source.uses else {}
     link |= {
@@ -134,6 +139,10 @@ def _follow(me: Visit, name: str, text: str) -> None:
         me.use(replace(me.source, **place))
     elif name == "task":
         me.use(replace(me.source, task=text))
+    elif name == "class_threshold":
+        me.use(replace(me.source, class_threshold=float(text)))
+    elif name == "class_names" and text.count(",") < len(me.data.classes):
+        me.use(replace(me.source, class_names=tuple(enumerate(map(unquote, text.split(","))))))
     elif name == "columns":
         me.use(replace(me.source, columns=tuple(int(place) - 1 for place in text.split(","))))
     elif name == "use":
@@ -165,8 +174,15 @@ def _follow(me: Visit, name: str, text: str) -> None:
         raise ValueError(name)
 
 
+def _class_names(me: Visit) -> str:
+    """In the classes' order, with nothing for one that keeps its own."""
+    given = {name for _, name in me.source.class_names}
+    names = (name if name in given else "" for name in me.data.classes)
+    return ",".join(name.replace("%", "%25").replace(",", "%2C") for name in names)
+
+
 def _use_text(use: Use) -> str:
-    detail = use.bins.replace(";", ",") or ",".join(str(int(place) + 1) for place in use.order)
+    detail = use.bins.replace(";", " ") or ",".join(str(int(place) + 1) for place in use.order)
     return f"{use.column + 1}:{use.kind}:{detail}".removesuffix(":")
 
 

@@ -77,6 +77,7 @@ def _weight_column(me: Visit) -> None:
     names, data = me.table.names, me.data
     numeric = [names.index(c.name) for c in data.features if c.numeric and (c.values >= 0).all()]
     places = numeric if len(data.features) > 1 else []
+    places += [names.index(name) for name, why in data.off.items() if why == "declared"]
     places += [] if me.source.weight is None else [me.source.weight]
     if places:
         st.selectbox(

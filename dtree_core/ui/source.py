@@ -11,10 +11,12 @@ import pandas as pd
 
 from dtree_core.analysis.exercises import sample
 from dtree_core.data.dataset import Column, Dataset
+from dtree_core.data.kinds import read_column
 from dtree_core.data.prepare import prepare
-from dtree_core.data.reader import Layout, Spelling, parse
+from dtree_core.data.reader import Layout, parse
 from dtree_core.data.recipes import Bins, Ordered, TargetEncoded
-from dtree_core.data.table import Table
+from dtree_core.data.table import Spelling, Table
+from dtree_core.data.target import name_classes
 
 USES = ("numeric", "categorical", "ordinal", "width", "frequency", "edges", "encoded")
 
@@ -58,20 +60,45 @@ class Source:
     uses: tuple[Use, ...] = ()
     layout: Layout = field(default_factory=Layout)
     spelling: Spelling = field(default_factory=Spelling)
+    off: tuple[tuple[int, str], ...] = ()  # columns that started switched off, and why
+    class_threshold: float | None = None
+    class_names: tuple[tuple[str | int, str], ...] = ()  # by label; a sample's by position
+
+    @property
+    def is_file(self) -> bool:
+        """Whether it was uploaded or pasted, and has not been edited."""
+        return isinstance(self.table, Upload) and isinstance(self.table.content, bytes)
 
     def cells(self, lang: str) -> Table:
         if isinstance(self.table, Upload):
-            return self.spelling.apply(self.table.parse(self.layout))
-        return sample(self.table).table(english=lang == "en")
+            table = self.table.parse(self.layout).spelled(self.spelling)
+        else:
+            table = sample(self.table).table(english=lang == "en")
+        if not (off := dict(self.off)):
+            return table
+        fields = (replace(f, off=off[i]) if i in off else f for i, f in enumerate(table.fields))
+        return replace(table, fields=tuple(fields))
 
     def read(self, lang: str) -> tuple[Table, Dataset]:
         table = self.cells(lang)
+        data = self._prepare(table)
+        if names := self.names_of(data.classes):
+            data = replace(data, target=name_classes(data.target, names))
+        return table, data
+
+    def names_of(self, classes: Sequence[str]) -> dict[str, str]:
+        """What the user calls some of these classes, which are as the table spells them."""
+        named = {old: new for key, new in self.class_names for old in chosen((key,), classes)}
+        return {old: new for old, new in named.items() if new}
+
+    def _prepare(self, table: Table) -> Dataset:
         names = table.names
         target, weight = (None if i is None else names[i] for i in (self.target, self.weight))
         options: dict[str, Any] = {"target": target, "task": self.task, "weight": weight}
+        options["class_threshold"] = self.class_threshold
         data = prepare(table, **options)
         if self.columns is None and not self.uses:
-            return table, data
+            return data
 
         guessed = {column.name for column in data.features}
         on = guessed if self.columns is None else {names[i] for i in self.columns}
@@ -96,7 +123,7 @@ class Source:
             for column in data.features
             if kinds.get(column.name) == "ordinal"
         }
-        return table, prepare(table, **options, ordinal=orders) if orders else data
+        return prepare(table, **options, ordinal=orders) if orders else data
 
     @classmethod
     def of(cls, name: str, table: Table, data: Dataset) -> "Source":
@@ -105,7 +132,7 @@ class Source:
         for column, recipe in zip_longest(data.features, data.recipes):
             use = Use(place(column.name), "numeric" if column.numeric else "categorical")
             if isinstance(recipe, Bins):
-                use = Use(use.column, recipe.rule, str(recipe).partition(":")[2])
+                use = Use(use.column, recipe.rule, str(recipe).partition(":")[2].replace(",", ", "))
             elif isinstance(recipe, Ordered):
                 use = use._replace(kind="ordinal", order=column.labels or ())
             uses.append(use._replace(kind="encoded") if isinstance(recipe, TargetEncoded) else use)
@@ -116,18 +143,49 @@ class Source:
             tuple(use.column for use in uses),
             place(data.weight_column) if data.weight_column else None,
             tuple(uses),
+            class_threshold=data.class_threshold,
+            class_names=tuple(data.target.format.spellings.items()),
         )
 
-    def spelled_out(self, table: Table, data: Dataset) -> "Source":
-        """With orders by value, so that they outlast a change to a sample's rows."""
+    def keeping_off(self, table: Table, data: Dataset) -> "Source":
+        """So that what started switched off stays off, whatever rows are changed or left out."""
+        off = {table.names.index(name): why for name, why in data.off.items()}
+        off = {place: why for place, why in off.items() if why not in ("empty", "declared")}
+        return replace(self, off=tuple(sorted((dict(self.off) | off).items())))
+
+    def with_target(self, place: int, table: Table, data: Dataset) -> "Source":
+        """The old target becomes a feature, unless it is an ID, free text or a date."""
+        source = self.keeping_off(table, data) if isinstance(self.table, Upload) else self
+        columns, old = self.columns, table.names.index(data.target.name)
+        field = table.fields[old]
+        if (
+            columns is not None
+            and read_column(table, field, np.arange(len(table)), field.declared).column
+        ):
+            columns = (*columns, old)
+        return replace(
+            source,
+            target=place,
+            task=None,
+            columns=columns,
+            weight=None if self.weight == place else self.weight,
+            class_threshold=None,
+            class_names=(),
+        )
+
+    def for_editing(self, table: Table, data: Dataset) -> "Source":
+        """With orders and names by value, so that they outlast a change to a sample's rows."""
+        source = self.keeping_off(table, data)
         if isinstance(self.table, Upload):
-            return self
+            return source
         labels = {table.names.index(c.name): as_met(c) for c in data.features}
         uses = (
             use._replace(order=tuple(chosen(use.order, labels.get(use.column, ()))))
             for use in self.uses
         )
-        return replace(self, uses=tuple(uses))
+        return replace(
+            source, uses=tuple(uses), class_names=tuple(data.target.format.spellings.items())
+        )
 
     def using(self, use: Use) -> "Source":
         others = (other for other in self.uses if other.column != use.column)

@@ -15,6 +15,7 @@ from dtree_core.data.dataset import Dataset
 from dtree_core.data.lessons import Lesson
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.table import Table
+from dtree_core.data.target import Guess, guess_target
 from dtree_core.draw.frames import Frames
 from dtree_core.explain.words import Words
 from dtree_core.trees.algorithm import Algorithm, Order, Pruning
@@ -64,6 +65,7 @@ class Visit:
     shelf: list[Source] = field(default_factory=list)  # their own tables, the latest first
     offered: Source | None = None
     refused: tuple[Source, Note] | None = None
+    guess: Guess | None = None  # the target of a new upload, while Data is asking about it
     column: int = 0  # the one in hand on Data
     step: str = "0"
     stride: str = "candidate"
@@ -191,6 +193,8 @@ class Visit:
             self._steps[self.screen] = self.step
             self.step = self._steps.get(screen, "0")
         self.screen = screen
+        if screen != "data":
+            self.guess = None
         if screen in ("grow", "prune"):
             self.tree = screen
 
@@ -215,8 +219,10 @@ class Visit:
         """Change the table or how it is read. A refusal leaves everything as it was."""
         read, was = source.read(self.lang), self.source
         classes = self.data.classes, len(self.data)
+        renamed = replace(source, class_names=()) == replace(was, class_names=())
         if source.table is not was.table:
             self._private.clear()
+            self.guess = None
         self.source, self.refused = source, None
         if upload := self.upload:
             # A table replaces its earlier versions, but not the one that it was edited from.
@@ -226,6 +232,8 @@ class Visit:
                 alike = [own for own in self.shelf if bool(_original(own)) == edited]
                 self.shelf = [own for own in self.shelf if own not in alike[SHELF:]]
         self.remember("read", (), lambda: read)
+        if renamed and source != was and not isinstance(self.options.class_weight, str):
+            return  # the tree is the same
         same = classes == (self.data.classes, len(self.data))
         self.set(
             force=None,
@@ -235,12 +243,19 @@ class Visit:
 
     def take_offer(self) -> None:
         """Read what a widget has offered. That can be slow, so it is not done in a callback."""
-        source = self.offered
+        if not (source := self.offered):
+            return
         try:
-            if source:
-                self.use(source)
+            guess = None
+            if source.target is None and source.is_file:
+                table = source.cells(self.lang)
+                guess = guess_target(table)
+                source = replace(source, target=table.names.index(guess.name))
+            if source.table is self.source.table and source.target == self.source.target:
+                guess = guess or self.guess
+            self.use(source)
+            self.guess = guess
         except Refusal as refusal:
-            assert source
             self.refused = source, refusal.note
         self.offered = None
 

@@ -61,9 +61,9 @@ def refusals() -> Iterator[None]:
         st.stop()
 
 
-def menu(label: str, key: str) -> DeltaGenerator | None:
+def menu(label: str, key: str, **look: Any) -> DeltaGenerator | None:
     """A popover, if it is open. What a closed one holds would be half the cost of every run."""
-    popover = st.popover(label, key=key, on_change="rerun")
+    popover = st.popover(label, key=key, on_change="rerun", **look)
     return popover if popover.open else None
 
 

@@ -103,17 +103,17 @@ def test_an_attribute_with_no_values_is_an_empty_column():
 
 
 @pytest.mark.parametrize(
-    ("pattern", "day", "declared"),
+    ("pattern", "day"),
     [
-        ("yyyy-MM-dd", "2024-01-02", None),
-        ("", "2024-01-02T03:04:05", None),
-        ("yyyyMMdd", "20240102", "ignore"),
-        ("HH:mm", "03:04", "ignore"),
+        ("yyyy-MM-dd", "2024-01-02"),
+        ("", "2024-01-02T03:04:05"),
+        ("yyyyMMdd", "20240102"),
+        ("HH:mm", "03:04"),
     ],
 )
-def test_a_date_keeps_its_text_and_starts_switched_off(pattern, day, declared):
+def test_a_date_keeps_its_text_and_starts_switched_off(pattern, day):
     table = one_attribute(f"day date {pattern}\n@attribute a real", f"{day},1", "?,2")
-    assert (table.fields[0].cells.to_pylist(), table.fields[0].declared) == ([day, ""], declared)
+    assert (table.fields[0].cells.to_pylist(), prepare(table).off) == ([day, ""], {"day": "date"})
     assert [column.name for column in prepare(table).features] == ["a"]
     assert keys(table).count("note.off_date") == 1
 

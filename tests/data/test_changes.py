@@ -87,5 +87,12 @@ def test_an_id_is_used_only_when_it_is_switched_on():
 def test_a_samples_order_outlasts_the_deletion_of_its_first_rows():
     source = Source("play_tennis", uses=(Use(2, "ordinal", order=(2, 1, 0)),))
     table, data = source.read("en")
-    edited = replace(source.spelled_out(table, data), table=Upload("t", splice(table, 0, 4, [])))
+    edited = replace(source.for_editing(table, data), table=Upload("t", splice(table, 0, 4, [])))
     assert edited.read("en")[1].features[1].labels == ("Cool", "Mild", "Hot")
+
+
+def test_a_downloaded_table_uploads_as_the_same_table():
+    cells = ["+ve", "-ve", "=1+1", "'=quoted", "'plain", "@x", "-2.5", "+"]
+    table = read_table(pd.DataFrame({"+name": cells, "y": cells}))
+    again = read_table(to_csv(table), header=1)
+    assert (again.names, again.rows(0, 9)) == (table.names, table.rows(0, 9))

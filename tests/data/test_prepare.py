@@ -1,13 +1,18 @@
 """From cells to typed columns."""
 
+import random
+
 import numpy as np
 import pandas as pd
 import pytest
 from numpy import nan
 from numpy.testing import assert_array_equal
 
+from dtree_core.data.cells import Numeric
+from dtree_core.data.dataset import CellFormat
 from dtree_core.data.new_rows import encode
 from dtree_core.data.notes import Refusal
+from dtree_core.data.numbers import read_numbers
 from dtree_core.data.prepare import describe, prepare
 from dtree_core.data.reader import read_table
 from dtree_core.explain.words import Words
@@ -192,6 +197,7 @@ def test_a_dataframe_of_every_dtype_is_read():
         "numeric": ["0", "count", "mixed"],
         "missing": dict.fromkeys(["0", "count", "flag", "grade", "mixed", "sky", "day"], 1),
         "classes": {"1": 2, "0": 1},
+        "off": ["day"],
     }
     labels = [column.labels for column in dataset.features if not column.numeric]
     assert labels == [("True",), ("2", "1"), ("sun",)]
@@ -202,3 +208,55 @@ def test_a_table_does_not_change_with_its_dataframe():
     taken = read_table(frame)
     frame.loc[0, "x"] = 9
     assert taken.preview(1).to_dict("list") == {"x": ["1.5"], "y": ["True"]}
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["125K", "97.5k", "0"], [125, 97.5, 0]),
+        (["1 year", "2 years", "?"], [1, 2, nan]),
+        (["1,250.5元", "3元"], [1250.5, 3]),
+        (["-3,5 °C", "12 °C"], [-3.5, 12]),
+        (["80 m2", "95 m2", "未知"], [80, 95, nan]),
+        (["1.5", "None", "无", "unknown", "2.5"], [1.5, nan, nan, nan, 2.5]),
+        (["1", "2", "1", "2", "NULL", "\\N", "."], [1, 2, 1, 2, nan, nan, nan]),
+        (["07", "8", "45"], [7, 8, 45]),
+        (["01.5", "10.5"], [1.5, 10.5]),
+    ],
+)
+def test_a_shared_unit_and_words_for_a_gap_leave_a_column_numeric(cells, values):
+    assert_array_equal(read(cells)[0].values, values)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["5 kg", "300 g", "2 kg"],
+        ["125K", "900", "70K", "70K"],
+        ["1", "2", "1", "2", "None", "None"],
+        ["18岁", "30岁", "60岁以上", "18岁"],
+        ["00417", "31005", "00417"],
+    ],
+)
+def test_mixed_units_few_numbers_with_a_word_and_padded_codes_are_categories(cells):
+    assert read(cells)[0].labels == tuple(dict.fromkeys(cells))
+
+
+def test_a_null_beside_classes_that_are_numbers_is_no_class():
+    assert prepare(table("x,y", "1,0", "2,NULL", "3,1", "4,1", "5,0")).classes == ("0", "1")
+
+
+@pytest.mark.parametrize("mark", ".,")
+def test_a_whole_column_is_read_as_each_of_its_cells_is(mark):
+    rng = random.Random(0)
+    pieces = [*"0011259", "000", "999", *".,,-+e $€%'−１．\xa0", "kg", "true", "US$"]
+    cells = ["".join(rng.choices(pieces, k=rng.randint(1, 5))).strip() for _ in range(5000)]
+    cells += [f"1{mark}5"] * 5000
+    rows = read_table(pd.DataFrame({"x": cells}), missing=["999"])
+    values = read_numbers(rows, rows.fields[0], CellFormat(mark, ("kg",))).values
+    reader = Numeric(mark, ["kg"], rows.markers)
+    for cell, value in zip(cells, values.tolist(), strict=True):
+        try:
+            assert reader.read(cell) == (None if value != value else value), cell
+        except ValueError:  # it has the other mark
+            assert value != value

@@ -7,7 +7,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.preprocessing import KBinsDiscretizer, TargetEncoder
 
 from dtree_core import Refusal, fit, read_table
-from dtree_core.data.prepare import encode, prepare
+from dtree_core.data.new_rows import encode
+from dtree_core.data.prepare import prepare
 from dtree_core.data.recipes import cook
 
 SIZES = pd.DataFrame({"size": ["M", "XL", "S", "L"] * 2, "y": list("abab") * 2})
@@ -90,7 +91,6 @@ def test_test_rows_have_no_say_in_a_target_encoding():
     ("options", "words"),
     [
         ({"ordinal": {"size": ["S", "M", "L"]}}, "leaves out XL"),
-        ({"bins": {"size": "width:1"}}, "cannot be binned"),
         ({"bins": {"size": "width:3"}}, "has to be numbers"),
         ({"target_encode": ["y"]}, "the target"),
     ],
@@ -98,3 +98,29 @@ def test_test_rows_have_no_say_in_a_target_encoding():
 def test_a_recipe_that_cannot_work_is_refused(options, words):
     with pytest.raises(Refusal, match=words):
         fit(SIZES, **options)
+
+
+def edges(typed, cells=("10,000", "45,000", "80,000")):
+    rows = "".join(f"{cell}\t{'ab'[i % 2]}\n" for i, cell in enumerate(cells))
+    data = prepare(read_table(f"pay\ty\n{rows}".encode()), bins={"pay": typed})
+    return list(data.recipes[0].numbers)
+
+
+@pytest.mark.parametrize(
+    "typed", ["30,000, 60,000", "30,000; 60,000", "30000,60000", "$30,000 $60,000", [6e4, 3e4]]
+)
+def test_edges_may_be_typed_as_the_cells_are(typed):
+    assert edges(typed) == [30_000, 60_000]
+
+
+def test_a_comma_between_edges_or_inside_one():
+    assert edges("30,000") == [30_000]
+    assert edges("18,65", ["20,5", "31,5", "70,5"]) == [18, 65]
+    assert edges("25,5; 40,5", ["20,5", "31,5", "70,5"]) == [25.5, 40.5]
+    assert edges("100,200", ["50", "150", "250"]) == [100, 200]
+
+
+@pytest.mark.parametrize("typed", ["30,000,60,000", "12,500", "12,500,37,500", "width:1", "a, b"])
+def test_edges_that_are_ambiguous_or_no_numbers_are_refused(typed):
+    with pytest.raises(Refusal, match=r"refusal\.bins"):
+        edges(typed)

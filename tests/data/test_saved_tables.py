@@ -22,7 +22,8 @@ def cases(key):
 def test_a_saved_table_is_read_as_its_author_meant(case):
     table = read_table(INPUTS / case["file"])
     dataset = prepare(table, target=case["target"])
-    assert describe(table, dataset) == case["expect"]
+    found = describe(table, dataset)
+    assert found == {"off": found["off"]} | case["expect"]
     assert all(Words(lang).note(note) for note in dataset.notes for lang in LANGUAGES)
 
 

@@ -1,5 +1,6 @@
 """From bytes to names and rows."""
 
+import pandas as pd
 import pytest
 
 from dtree_core.data.limits import MAX_BYTES
@@ -125,3 +126,65 @@ def test_a_missing_file_and_a_folder_are_refused(tmp_path):
         read_table(tmp_path / "none.csv")
     with pytest.raises(Refusal, match="unreadable"):
         read_table(tmp_path)
+
+
+ROWS = "".join(f"{20 + 3 * i},{'ns'[i % 2]},{i}.5,{'yn'[i % 3 % 2]}\n" for i in range(12))
+NAMES = "age,side,size,sold\n"
+PRINTED = read_table((NAMES + ROWS).encode()).preview(12)
+SAME_TABLE = {
+    "comments everywhere": f'#made up\n# a, "b", c, d\n{NAMES}# 1,2\n{ROWS}## the end\n',
+    "a comment with as many commas and no space": f"#years,none,metres,none\n{NAMES}{ROWS}",
+    "a row of units": f"{NAMES}years,,m,\n{ROWS}",
+    "names in a second language": f"{NAMES}年龄,朝向,面积,售出\n{ROWS}",
+    "Orange's short types alone": f"{NAMES}c,d,c,d\n{ROWS}",
+    "a DataFrame printed": PRINTED.to_string(),
+    "the same without its first spaces": PRINTED.to_string().lstrip(),
+    "the same without an index": PRINTED.to_string(index=False),
+    "the same, shuffled index": PRINTED.set_axis([*range(5, 12), *range(5)]).to_string(),
+    "R's write.table": PRINTED.set_axis(range(1, 13)).to_csv(sep="\t", index_label=False),
+}
+
+
+@pytest.mark.parametrize("text", SAME_TABLE.values(), ids=SAME_TABLE)
+def test_lines_and_cells_that_are_not_data_are_skipped(text):
+    assert read_table(text.encode()).preview(99).equals(PRINTED)
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "n"),
+    [
+        ("# of rooms,side,size,sold\n" + ROWS, ["# of rooms", "side", "size", "sold"], 12),
+        ("# made up\n#,side,size,sold\n" + ROWS, ["#", "side", "size", "sold"], 12),
+        ("tint,y\n#FF0000,a\nred,b\n#00FF00,a\n", ["tint", "y"], 3),
+        (NAMES + "#N/A,n,1.5,y\n####,s,2.5,n\n" + ROWS, NAMES.strip().split(","), 14),
+        (NAMES + "unknown,west,None,maybe\n" + ROWS, NAMES.strip().split(","), 13),
+        (",0,1,2,y\n" + "".join(f"{i},{i},1,2,a\n" for i in range(4)), ["0", "1", "2", "y"], 4),
+        ("0,1\n1,0\n2,1\n", ["Column 1", "Column 2"], 3),
+    ],
+)
+def test_what_only_looks_like_a_comment_or_a_header_is_kept(text, names, n):
+    table = read_table(text.encode())
+    assert (list(table.names), len(table)) == (names, n)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Sky Wind Play Tennis\nsun weak no\nrain weak yes\n", "header on line 1 has 4 names"),
+        (repr(pd.DataFrame({"a": range(99), "b": range(99)})), "row of dots"),
+    ],
+)
+def test_a_table_between_spaces_that_cannot_be_told_is_refused(text, words):
+    with pytest.raises(Refusal) as refusal:
+        read_table(text.encode())
+    assert words in Words().note(refusal.value.note)
+
+
+@pytest.mark.parametrize("words", [("男", "女"), ("是", "否"), ("高", "低"), ("有", "无")])
+@pytest.mark.parametrize("n", [2, 10, 200])
+@pytest.mark.parametrize("line", ["{i},{word},a\n", "{word},{i},b\r\n", "{i},c,{word}\n"])
+def test_a_gbk_file_with_few_chinese_words_is_right_for_a_chinese_user(words, n, line):
+    text = "p,q,r\n" + "".join(line.format(i=i, word=words[i % 2]) for i in range(n))
+    assert read_table(text.encode("gbk"), lang="zh").rows(0, n) == read_table(text.encode()).rows(
+        0, n
+    )

@@ -19,6 +19,7 @@ from tests.use.spread import chain, every_case, grown, new_rows, outputs
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 KEPT = Path(__file__).with_name("version_1.json")
+CURRENT = KEPT.with_name("version_2.json")
 REGRESSION = KEPT.with_name("version_1_regression.json")
 
 
@@ -87,12 +88,37 @@ def test_the_kept_regression_file_sends_gaps_by_its_surrogate_and_then_to_the_la
 
 
 @pytest.mark.parametrize("path", [KEPT, REGRESSION])
-def test_version_1_is_still_written_as_it_was(path):
-    assert json.loads(dumps(load(path).fitted, with_table=True)) == json.loads(path.read_bytes())
+def test_version_1_is_saved_again_with_all_that_it_held(path):
+    again = json.loads(dumps(load(path).fitted, with_table=True))
+    assert (again.pop("class_threshold"), again.pop("id_column")) == (None, None)
+    for column in (again["target"], *again["features"]):
+        assert [column.pop(key) for key in ("decimal", "units", "spellings")] == [None, [], {}]
+    assert again == json.loads(path.read_bytes()) | {"version": 2}
 
 
-def changed(place, value):
-    saved = json.loads(KEPT.read_bytes())
+def test_a_version_1_table_keeps_the_labels_that_are_now_read_otherwise():
+    """It was saved by the release that wrote version 1, which gave these predictions."""
+    model = load(KEPT.with_name("version_1_spellings.json"))
+    table = model.fitted.table
+    assert model.predict(table).tolist() == ["'+ve", "NULL", "b", "b", "'+ve", "NULL", "b", "'+ve"]
+    assert model.scores == {"training": 1}
+    assert model.predict(b"flag,pay,code\n'=x,5K,007\n").tolist() == ["'+ve"]
+
+
+def test_version_2_is_still_written_as_it_was():
+    assert json.loads(dumps(load(CURRENT).fitted, True)) == json.loads(CURRENT.read_bytes())
+
+
+def test_the_kept_version_2_file_reads_new_rows_by_its_formats():
+    model = load(CURRENT)  # weight ≤ 1.75 kg is cheap; above that, only Pro is dear
+    rows = b"code;weight;plan;price\nA;1,250 kg;Pro;9\nB;2,500 kg;PRO;30\nC;2,5;basic;30\n"
+    assert model.predict(rows).tolist() == ["cheap", "dear", "cheap"]
+    assert model.evaluate(rows)["accuracy"] == pytest.approx(2 / 3)
+    assert model.fitted.roles["training"].row_names.texts()[:2] == ["P1", "P2"]
+
+
+def changed(place, value, path=KEPT):
+    saved = json.loads(path.read_bytes())
     reduce(getitem, place[:-1], saved)[place[-1]] = value
     return json.dumps(saved)
 
@@ -100,7 +126,7 @@ def changed(place, value):
 @pytest.mark.parametrize(
     ("place", "value", "message"),
     [
-        (["version"], 2, "newer"),
+        (["version"], 3, "newer"),
         (["format"], "other", "not a tree"),
         (["version"], True, "damaged"),
         (["nodes", 3, "tally"], [9, 0], "damaged"),
@@ -128,7 +154,8 @@ def test_a_file_cut_short_anywhere_is_refused():
             loads(content[:end])
 
 
-def test_any_field_of_the_wrong_kind_is_refused_or_does_no_harm():
+@pytest.mark.parametrize("path", [KEPT, CURRENT])
+def test_any_field_of_the_wrong_kind_is_refused_or_does_no_harm(path):
     def places(value, place):
         keys = value if isinstance(value, dict) else range(len(value))
         for key in keys:
@@ -136,15 +163,15 @@ def test_any_field_of_the_wrong_kind_is_refused_or_does_no_harm():
             if isinstance(value[key], dict | list):
                 yield from places(value[key], [*place, key])
 
-    for place in places(json.loads(KEPT.read_bytes()), []):
+    for place in places(json.loads(path.read_bytes()), []):
         for value in (None, "x", -1, []):
             with suppress(Refusal):
-                model = Model(loads(changed(place, value)))
+                model = Model(loads(changed(place, value, path)))
                 blank = [
                     replace(c, values=np.array([np.nan, 0])) for c in model.fitted.template.features
                 ]
                 assert np.allclose(model.tree.predict(blank).sum(1), 1), (place, value)
-                assert model.rules()
+                assert model.rules() and model.export("sql") and model.export("python")
 
 
 def test_a_table_that_is_not_the_trees_is_refused():

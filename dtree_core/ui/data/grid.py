@@ -99,7 +99,7 @@ def editor(me: Visit, start: int) -> None:
             # A copy, so that these edits do not replace earlier ones of the same original.
             title = me.words("data.edited", title=me.title)
             session.latest = upload = Upload(title, table, replace(was))
-        me.offered = replace(was.spelled_out(me.table, me.data), table=upload)
+        me.offered = replace(was.for_editing(me.table, me.data), table=upload)
 
     st.data_editor(
         pd.DataFrame(rows, columns=places, dtype=object),

@@ -12,8 +12,9 @@ import streamlit as st
 from dtree_core.data.delimited import SEPARATORS
 from dtree_core.data.notes import Refusal
 from dtree_core.data.table import GAPS, Table, excerpt
-from dtree_core.data.text import ENCODINGS
+from dtree_core.data.text import ENCODINGS, previews
 from dtree_core.data.workbook import is_workbook, sheet_names
+from dtree_core.ui.data.target import another_target
 from dtree_core.ui.source import Source, Upload
 from dtree_core.ui.visit import Visit
 from dtree_core.ui.widgets import bound, literal
@@ -26,7 +27,7 @@ _SIGNS = dict(
 class _Guesses:
     def __init__(self, me: Visit, source: Source, table: Table | None, label: str) -> None:
         self.me, self.words, self.source, self.table = me, me.words, source, table
-        self.name = f"{label}-{id(source.table)}"
+        self.label, self.name = label, f"{label}-{id(source.table)}"
 
     def _layout(self, name: str, value: object) -> None:
         """What was said about the columns holds only if there are as many, in the same sheet."""
@@ -63,11 +64,17 @@ class _Guesses:
             ["", *values],
             format_func=lambda x: title(x) if x else own,
             filter_mode=None,
+            width=640 if name == "encoding" else "stretch",
             **bound(f"{name}-{self.name}-{guess}", value or "", lambda x: change(name, x or None)),
         )
 
     def _sign(self, sign: str) -> str:
         return self.words(f"sign.{_SIGNS[sign]}") if sign in _SIGNS else sign
+
+    def _encoding(self, previews: dict[str, str], encoding: str) -> str:
+        """Its language, and some words of the file as it would read them."""
+        name = self.words(f"encoding.{encoding}") if encoding in ENCODINGS else encoding
+        return " · ".join(filter(None, [name, previews.get(encoding)]))
 
     def layout(self, content: bytes) -> None:
         layout = self.source.layout
@@ -80,7 +87,12 @@ class _Guesses:
                     self._layout,
                 )
         else:
-            self._pick("encoding", ENCODINGS, layout.encoding, self._layout)
+            words = self.me.privately(
+                f"previews-{self.label}", self.source.table, lambda: previews(content)
+            )
+            self._pick(
+                "encoding", ENCODINGS, layout.encoding, self._layout, partial(self._encoding, words)
+            )
             if self.table and not self.table.separator:
                 return  # ARFF declares the rest
             self._pick("separator", SEPARATORS, layout.separator, self._layout, self._sign)
@@ -130,30 +142,6 @@ def guesses(me: Visit, source: Source, table: Table | None, label: str) -> None:
             controls.spelling()
 
 
-def target_picker(me: Visit, source: Source, names: Sequence[str], target: str | None) -> None:
-    def pick(place: int | None) -> None:
-        if place is None:
-            return
-        columns = source.columns
-        if columns is not None and target is not None:  # the old target becomes a feature
-            columns = (*columns, names.index(target))
-        weight = None if source.weight == place else source.weight
-        me.offered = replace(source, target=place, task=None, columns=columns, weight=weight)
-
-    st.selectbox(
-        me.words("data.target") if target else me.words("data.target_of_refused"),
-        range(len(names)),
-        index=None if target is None else 0,
-        format_func=names.__getitem__,
-        placeholder="",
-        **bound(
-            f"target-{hash(tuple(names))}-{target is None}",
-            None if target is None else names.index(target),
-            pick,
-        ),
-    )
-
-
 def refusal(me: Visit) -> None:
     """Why a table was not taken, with the guesses that might mend it. The last table stays."""
     if not me.refused:
@@ -171,6 +159,6 @@ def refusal(me: Visit) -> None:
         table = me.privately("refused", source, lambda: source.cells(me.lang))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if table:
-            target_picker(me, source, table.names, None)
+            another_target(me, source, table)
         guesses(me, source, table, "guess.mend")
         st.button(me.words("data.dismiss"), on_click=setattr, args=(me, "refused", None))

@@ -9,6 +9,7 @@ from dtree_core.data.limits import MAX_ROWS
 from dtree_core.data.notes import Refusal
 from dtree_core.data.reader import Layout
 from dtree_core.data.toys import TOYS, toy
+from dtree_core.ui.data import style
 from dtree_core.ui.privacy import claim
 from dtree_core.ui.source import Source, Upload
 from dtree_core.ui.visit import Visit
@@ -80,13 +81,29 @@ def _generate(me: Visit) -> None:
         st.form_submit_button(words("data.generate"), type="primary", on_click=take)
 
 
+def _upload_box(me: Visit) -> None:
+    def take(name: str, content: bytes) -> None:
+        me.offered = Source(Upload(name, content), layout=Layout(lang=me.lang))
+
+    file_box(me, "upload", "data.upload", take)
+
+
+def upload_dialog(me: Visit) -> None:
+    """For other screens. The file is read on Data, which asks what to predict."""
+
+    @st.dialog(me.words("data.own_table"))
+    def dialog() -> None:
+        if me.offered:
+            me.going = "data"
+            st.rerun()
+        style()
+        _upload_box(me)
+
+    dialog()
+
+
 def intake(me: Visit) -> None:
-    file_box(
-        me,
-        "upload",
-        "data.upload",
-        lambda name, data: setattr(me, "offered", Source(Upload(name, data))),
-    )
+    _upload_box(me)
     with st.container(horizontal=True):
         _paste(me)
         _generate(me)

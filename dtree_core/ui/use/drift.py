@@ -122,5 +122,5 @@ def show(subject: Subject) -> None:
         if new:
             _shadow(subject, new, key)
             _gains(subject, new, key)
-        else:
+        elif not subject.warn_of_labels():
             st.info(literal(words("drift.no_labels", target=fitted.template.target.name)))

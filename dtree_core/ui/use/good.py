@@ -86,6 +86,8 @@ def _classes(subject: Subject, judged: Judgement) -> None:
 
 def show(subject: Subject) -> None:
     words, tree = subject.me.words, subject.fitted.tree
+    if subject.warn_of_labels():
+        return
     if not subject.rows():
         st.info(words("good.no_rows"))
         return

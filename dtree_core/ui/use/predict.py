@@ -1,6 +1,6 @@
 """What does the tree say about this row, and about all the new ones?"""
 
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -9,15 +9,15 @@ from dtree_core.analysis.fitted import Fitted
 from dtree_core.data.editing import to_csv
 from dtree_core.data.table import Table
 from dtree_core.draw.slides import Rules, Walk
-from dtree_core.export.files import predictions
+from dtree_core.export.predictions import beside_rows, two_columns
 from dtree_core.ui.player import slide_show
 from dtree_core.ui.use.row import row_form
 from dtree_core.ui.use.subject import Subject
 from dtree_core.ui.widgets import download, literal
 
 
-def _csv(fitted: Fitted, table: Table) -> bytes:
-    return to_csv(replace(table, fields=(*table.fields, *predictions(fitted, table).fields)))
+def _csv(layout: Callable[[Fitted, Table], Table], fitted: Fitted, table: Table) -> bytes:
+    return to_csv(layout(fitted, table))
 
 
 def show(subject: Subject) -> None:
@@ -25,11 +25,11 @@ def show(subject: Subject) -> None:
     form, walk = st.columns([1, 4.2])
     with form:
         if new:
-            label, table = (
-                words("predict.download", n=len(new.table)),
-                partial(_csv, fitted, new.table),
-            )
-            download(label, table, "predictions.csv", type="primary", width="stretch")
+            label = words("predict.download", n=len(new.table))
+            whole = partial(_csv, beside_rows, fitted, new.table)
+            download(label, whole, "predictions.csv", type="primary", width="stretch")
+            short = partial(_csv, two_columns, fitted, new.table)
+            download(words("predict.two_columns"), short, "submission.csv", width="stretch")
             if notes := list(dict.fromkeys(map(words.note, new.notes))):
                 with st.popover(words("predict.notes", n=len(notes)), width="stretch"):
                     st.markdown("\n".join(f"- {literal(note)}" for note in notes))

@@ -9,6 +9,7 @@ import streamlit as st
 from dtree_core.analysis.fitted import Fitted
 from dtree_core.analysis.timeline import Timeline
 from dtree_core.data.dataset import Column, Dataset
+from dtree_core.data.new_rows import likely_language, why_unlabelled
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.reader import read_table
 from dtree_core.data.table import Table
@@ -41,6 +42,12 @@ class Subject:
         """Privately, since it may rest on the visitor's own rows."""
         return self.me.privately(slot, (self.fitted, self.new, self.me.lang, key), make)
 
+    def warn_of_labels(self) -> bool:
+        """Say so if the new rows have labels, but none that the tree knows."""
+        if note := self.new and why_unlabelled(self.new.notes):
+            st.warning(literal(self.me.words.note(note)))
+        return bool(note)
+
     def rows(self) -> dict[str, Dataset]:
         """Labelled rows by their role, the fairest judges first."""
         roles = self.fitted.roles | (
@@ -61,6 +68,11 @@ def _open(me: Visit, name: str, content: bytes) -> None:
         me.options = fitted.options
         me.set()
     me.opened, me.tree = (name, fitted, me.source if fitted.table else None), "file"
+
+
+def _take_rows(me: Visit, name: str, content: bytes) -> None:
+    data = me.opened[1].template if me.opened and me.tree == "file" else me.data
+    me.new_rows = name, read_table(content, lang=likely_language(data, me.lang))
 
 
 def _fitted(me: Visit) -> Fitted:
@@ -108,12 +120,7 @@ def subject(me: Visit) -> Subject:
             **bound(f"tree-{bool(me.opened)}", me.tree, lambda which: setattr(me, "tree", which)),
         )
         with st.popover(words("new.title_has" if me.new_rows else "new.title"), key="new-rows"):
-            file_box(
-                me,
-                "new",
-                "new.upload",
-                lambda name, data: setattr(me, "new_rows", (name, read_table(data))),
-            )
+            file_box(me, "new", "new.upload", lambda name, data: _take_rows(me, name, data))
             if me.new_rows:
                 st.button(
                     literal(words("new.forget", name=me.new_rows[0])),

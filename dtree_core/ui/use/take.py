@@ -10,6 +10,7 @@ from dtree_core.export.files import FORMATS, export
 from dtree_core.ui.use.subject import Subject
 from dtree_core.ui.widgets import download, progress, refusals
 
+DATABASES = {"sqlite": "SQLite", "postgres": "PostgreSQL", "mysql": "MySQL"}
 MOST_SHOWN = 20_000  # characters
 MOST_PICTURED = 30  # leaves: with more, the preview is a sliver
 
@@ -24,6 +25,17 @@ def show(subject: Subject) -> None:
             format_func=lambda name: words(f"format.{name}"),
             key=f"format-{subject.me.lang}",
         )
+        dialect = None
+        if format == "sql":
+            dialect = st.segmented_control(
+                words("take.dialect"),
+                DATABASES,
+                default="sqlite",
+                format_func=DATABASES.__getitem__,
+                required=True,
+                label_visibility="collapsed",
+                key="dialect",
+            )
         button = st.container()
         st.divider()
         with_table = fitted.table is not None and st.checkbox(
@@ -33,7 +45,9 @@ def show(subject: Subject) -> None:
         download(words("saved.save"), save, "tree.json", width="stretch")
         st.caption(words("saved.about"))
     with preview, refusals(), progress("take.working"):
-        content = subject.remember("export", format, lambda: export(fitted, format, words))
+        content = subject.remember(
+            "export", (format, dialect), lambda: export(fitted, format, words, dialect=dialect)
+        )
     with button:
         name = f"tree.{FORMATS[format]}"
         download(
