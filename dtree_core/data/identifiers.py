@@ -38,7 +38,7 @@ DATES = (
 TIME = r"[ T,]+(?:at |[上下]午)?\d\d?:\d\d.*"
 DATE = rf"(?:(?:{WEEKDAY}),? )?(?:{'|'.join(DATES)})(?:,? ?(?:{WEEKDAY}))?(?:{TIME})?"
 DIGITS_DATE = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d"
-CODE = r"\pL.*\d.*"
+CODE = r"\p{Lu}.*\d{3}.*"
 
 
 def why_numbers_are_off(field: Field, values: Floats) -> str | None:
@@ -90,9 +90,10 @@ def _few_share(counts: Ints) -> bool:
 
 
 def _are_codes(field: Field, words: Bools) -> bool:
-    """Whether the cells that are not numbers are many different ones such as PC 17599."""
+    """Whether the cells that are not numbers are codes such as PC 17599."""
     others = pc.unique(field.texts().filter(words))
-    return len(others) > FEW and bool(matches(others, CODE).mean() > 0.5)
+    prefixes = pc.unique(pc.replace_substring_regex(others, r"\d+", ""))
+    return (len(others) > FEW or len(prefixes) > 2) and bool(matches(others, CODE).mean() > 0.5)
 
 
 def _are_sentences(cells: Texts) -> bool:

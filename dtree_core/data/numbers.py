@@ -123,9 +123,8 @@ def _plain(table: Table, field: Field, gaps: Bools) -> Numbers | None:
     with suppress(pa.ArrowInvalid):
         cast(cells[:HEAD])  # a column of words fails sooner
         values = cast(cells)
-        marked = any(
-            pc.any(pc.match_substring(part, mark)).as_py() for part in (cells[:HEAD], cells)
-        )
+        marked = pc.any(pc.match_substring(cells[:HEAD], mark)).as_py()
+        marked = marked or (values > np.floor(values)).any()
         nans = np.isnan(values)  # as spelled in any case
         return Numbers(
             values, gaps | nans, np.zeros_like(gaps), CellFormat(mark if marked else None)

@@ -1,6 +1,6 @@
 """A table to the arrays that a tree learns from."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -82,10 +82,9 @@ def prepare(
     outcome = outcome.take(rows)
 
     readings = _read_features(table, goal, rows, chosen, all_on)
-    for name, reading in readings.items():
-        notes += reading.notes
-        if reading.off not in (None, "declared"):
-            notes.append(Note(f"note.off_{reading.off}", {"column": name}))
+    off = {name: reading.off for name, reading in readings.items() if reading.off}
+    notes += _off_notes(off)
+    notes += [note for reading in readings.values() for note in reading.notes]
     if markers := _markers(table):
         notes.append(Note("note.markers", {"markers": markers}))
     columns = [reading.column for reading in readings.values() if reading.column]
@@ -95,7 +94,6 @@ def prepare(
     recipes: dict[str, Recipe] = {name: Ordered() for name in orders}
     recipes |= {name: TargetEncoded() for name in encoded}
     recipes |= {c.name: Bins.read(rules[c.name], c) for c in features if c.name in rules}
-    off = {name: reading.off for name, reading in readings.items() if reading.off}
     ids = (read_ids(table, name, rows) for name, reason in off.items() if reason == "id")
     return Dataset(
         features,
@@ -134,6 +132,14 @@ def _read_features(
     if not any(reading.column for reading in readings.values()):
         raise Refusal("refusal.no_features", column=goal.name)
     return readings
+
+
+def _off_notes(off: Mapping[str, str]) -> Iterator[Note]:
+    """One for each reason. What a file declares already has its note."""
+    for reason in dict.fromkeys(off.values()):
+        names = [name for name, why in off.items() if why == reason]
+        if reason != "declared":
+            yield Note(f"note.off_{reason}", {"n": len(names), "columns": first_few(names, 20)})
 
 
 def describe(table: Table, dataset: Dataset) -> dict[str, object]:

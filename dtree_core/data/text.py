@@ -55,12 +55,16 @@ def encoding_name(encoding: str) -> Note | str:
 
 
 def previews(data: bytes) -> dict[str, str]:
-    """For each usual encoding, some words of the file as it reads them."""
+    """For each usual encoding, some words of the file as it reads them. Legible ones are first."""
     start = None if data.isascii() else re.search(rb"[\x80-\xff]", data)
     if not start:
         return dict.fromkeys(ENCODINGS, "")
     sample = data[max(start.start() - 20, 0) // 2 * 2 :][:2000]  # UTF-16 has two bytes a letter
-    return {encoding: foreign_words(sample.decode(encoding, "replace")) for encoding in ENCODINGS}
+    words = {encoding: foreign_words(sample.decode(encoding, "replace")) for encoding in ENCODINGS}
+    illegible = [
+        x for x in words if "\ufffd" in words[x] or ("utf-16" in x and b"\0" not in sample)
+    ]
+    return {x: words[x] for x in sorted(words, key=illegible.__contains__)}
 
 
 def foreign_words(text: str) -> str:

@@ -57,7 +57,9 @@ def table_html(table: Table, data: Dataset, start: int, end: int, words: Words) 
             )
     rows = zip(count(start + 1), table.lines[start:end].tolist(), table.rows(start, end))
     # Notes name the lines of a file, and every other screen counts rows.
-    with_lines = bool(table.lines[-1] != len(table))
+    with_lines = table.lines[-1] != len(table) and any(
+        {"line", "lines"} & set(note.args) for note in data.notes
+    )
     return render("table.html", heads=heads, rows=rows, with_lines=with_lines, words=words)
 
 

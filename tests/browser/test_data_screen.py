@@ -128,7 +128,7 @@ def test_an_edit_on_a_later_page_outlasts_a_refusal_and_reaches_grow(visit):
     expect(page.locator(".about")).to_contain_text("4 bins")
     page.get_by_role("spinbutton", name="Page").fill("2")
     me.press("Enter")
-    expect(page.locator(".sheet tbody .line").first).to_have_text("202")
+    expect(page.locator(".sheet tbody .line").first).to_have_text("201")
     page.get_by_text("Edit", exact=True).click()
     type_in_first_row(me, "new")
     expect(page.locator(".balance bdi")).to_have_text(["a", "b", "new"])
@@ -150,7 +150,7 @@ def test_an_edit_on_a_later_page_outlasts_a_refusal_and_reaches_grow(visit):
 
 def test_a_reading_that_is_refused_for_its_target_can_be_mended(visit):
     me = visit("/data")
-    lines = ["a;b,c;d", *(f"{i % 3};p,{i % 2};n{i}" for i in range(120))]
+    lines = ["a;b,c;d", *(f"same;p{i},q;n{i}" for i in range(120))]
     me.upload({"name": "t.csv", "mimeType": "text/csv", "buffer": "\n".join(lines).encode()})
     expect(me.page.get_by_test_id("stAlert")).to_contain_text("120 classes")
     me.page.get_by_role("combobox", name="Predict another").click()

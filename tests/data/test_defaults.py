@@ -66,6 +66,7 @@ WORDS = ["the", "seat", "was", "far", "too", "cold", "and", "late", "but", "staf
         (["Thursday, March 07, 2024"] * 3, "x", "date"),
         (["7th March 2024", "Mar-24", "2024-03", "2024年3月7日 星期四"], "x", "date"),
         (["Thu, 07 Mar 2024 10:00:00 GMT"] * 3, "x", "date"),
+        ([*range(1000, 1030), "PC 1759", "A/5 2117", "STON/O2. 3101", "PC 1760"], "x", "id"),
         # Real features.
         ([f"town {i % 30}" for i in range(300)], "x", None),
         ([f"v{i % 12}" for i in range(24)], "x", None),

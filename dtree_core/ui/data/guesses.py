@@ -64,7 +64,6 @@ class _Guesses:
             ["", *values],
             format_func=lambda x: title(x) if x else own,
             filter_mode=None,
-            width=640 if name == "encoding" else "stretch",
             **bound(f"{name}-{self.name}-{guess}", value or "", lambda x: change(name, x or None)),
         )
 
@@ -87,12 +86,10 @@ class _Guesses:
                     self._layout,
                 )
         else:
-            words = self.me.privately(
-                f"previews-{self.label}", self.source.table, lambda: previews(content)
-            )
-            self._pick(
-                "encoding", ENCODINGS, layout.encoding, self._layout, partial(self._encoding, words)
-            )
+            slot = f"previews-{self.label}"
+            words = self.me.privately(slot, self.source.table, lambda: previews(content))
+            title = partial(self._encoding, words)
+            self._pick("encoding", list(words), layout.encoding, self._layout, title)
             if self.table and not self.table.separator:
                 return  # ARFF declares the rest
             self._pick("separator", SEPARATORS, layout.separator, self._layout, self._sign)

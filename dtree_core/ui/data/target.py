@@ -85,14 +85,17 @@ def _threshold(me: Visit) -> None:
         me.offered = replace(source, class_threshold=threshold)
 
     is_cut = source.class_threshold is not None
-    st.toggle(me.words("target.at_threshold"), **bound("cut", is_cut, switch))
-    if is_cut:
-        st.number_input(
-            me.words("target.threshold"),
-            step=1.0,
-            format="%g",
-            **bound("threshold", source.class_threshold, move),
-        )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        label = me.words("target.cut_at" if is_cut else "target.cut")
+        st.toggle(label, **bound(f"cut-{is_cut}", is_cut, switch))
+        if is_cut:
+            st.number_input(
+                me.words("target.threshold"),
+                step=1.0,
+                format="%g",
+                label_visibility="collapsed",
+                **bound("threshold", source.class_threshold, move),
+            )
 
 
 def _names(me: Visit) -> None:
@@ -113,7 +116,7 @@ def _names(me: Visit) -> None:
     for place, label in enumerate(classes):
         st.text_input(
             literal(me.words("target.name_of", label=excerpt(label))),
-            max_chars=60,
+            width=160,
             **bound(f"class-{place}", names.get(label, ""), partial(call, label)),
         )
 
@@ -125,11 +128,11 @@ def target_controls(me: Visit) -> None:
     numeric = bool(source.task or not data.classes or any(x[-1:].isdigit() for x in spelled))
     if numeric:
         _task(me)
-    if data.classes:
-        st.html(balance_html(data))
-    label = "target.classes" if data.classes else "target.cut"
-    if popover := menu(me.words(label), "classes", width="stretch"):
-        with popover, st.container(width=280):
-            if numeric:
-                _threshold(me)
+    if numeric and (len(data.classes) != 2 or source.class_threshold is not None):
+        _threshold(me)
+    if not data.classes:
+        return
+    st.html(balance_html(data))
+    if popover := menu(me.words("target.classes"), "classes", width="stretch"):
+        with popover, st.container(horizontal=True, width=176 * min(len(data.classes), 3)):
             _names(me)
