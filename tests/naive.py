@@ -122,6 +122,10 @@ class Learner:
     def values(self, column):
         return list(dict.fromkeys(row[column] for row in self.table if row[column] is not None))
 
+    def known(self, rows, column, of):
+        """The values `of` one column, among the rows that have a value in another."""
+        return {row[of] for row, _ in rows if row[column] is not None}
+
     def stop(self, rows, depth, used, splits):
         """Every stopping rule, in order of precedence. The first that holds is the reason."""
         rules = {
@@ -132,7 +136,8 @@ class Learner:
             "fragment": weight(rows) < 1,
             "slivers": len({row[-1] for row, w in rows if w >= Fraction(1, 5)}) <= 1,
             "no_columns": used == set(self.columns),
-            "identical": not splits,
+            "identical": all(len(self.known(rows, c, c)) < 2 for c in self.columns),
+            "known_pure": not splits,
             "min_samples_leaf": not any(split.allowed for split in splits),
         }
         return next((reason for reason, holds in rules.items() if holds), None)
@@ -141,7 +146,7 @@ class Learner:
         """Every way to divide the rows on a column, scored, in the order that settles ties."""
         here = {row[column] for row, _ in rows}
         present = [value for value in self.values(column) if value in here]
-        if len(present) < 2:
+        if len(present) < 2 or len(self.known(rows, column, -1)) < 2:
             return []
         if not isinstance(present[0], str):
             found = [

@@ -22,7 +22,7 @@ RULES = {
     "categories": ("categories",),
     "min_rows": ("limits.min_samples_split", "limits.min_samples_leaf", "rules.two_branches"),
     "mdl": ("rules.mdl",),
-    "gaps": ("gaps", "rules.gaps", "rules.needs_a_value"),
+    "gaps": ("gaps", "rules.gaps", "rules.needs_a_value", "rules.needs_mixed"),
     "gap_info": ("rules.gaps_are_a_branch",),
     "slivers": ("rules.whole_rows",),
     "average": ("rules.average_slack", "rules.many_valued"),

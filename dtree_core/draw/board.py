@@ -72,6 +72,7 @@ def scoreboard(
     for index, column in enumerate(names.data.features):
         if len(entries) < MOST_LINES and not board.contest.separates[0, index]:
             tried = "board.constant" if board.contest.tried[0, index] else "board.not_offered"
+            tried = "board.known_pure" if board.contest.known_pure[0, index] else tried
             why = words("board.used" if index in board.used else tried)
             entries.append(Entry(column.name, "out", why=why))
     more = len({*range(len(names.data.features)), *board.columns}) - len(entries)

@@ -33,6 +33,7 @@ class Convention:
     running_best: bool = False  # a score must beat the best so far by the tolerance
     needs_gain: bool = False  # a split that gains nothing is not made
     whole_rows: bool = False  # fractions of rows alone do not justify a split
+    needs_mixed: bool = False  # a column whose known rows all have one target offers no split
     pure_within: float = 0.0  # an impurity this small counts as none
     sorted_classes: bool = False  # a class tie goes to the first in sorted order, not in the table
     # Up to this many values at a node every subset is tried; beyond it they are put in order.
@@ -52,7 +53,7 @@ class Convention:
 # J48 asks each side of a threshold for this share of an average class, but never more than this.
 J48_SIDE_SHARE, J48_SIDE_CAP = 0.1, 25.0
 
-TEXTBOOK = Convention("textbook", whole_rows=True)
+TEXTBOOK = Convention("textbook", whole_rows=True, needs_mixed=True)
 WEKA = Convention(  # J48, as in Weka 3.6
     "weka",
     placement=Placement.TABLE_VALUE,

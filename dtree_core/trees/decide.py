@@ -119,7 +119,8 @@ class Decider:
             for i, split in chosen.items():
                 self._worth[nodes[i]] = nodes[i].weight * contest.gain[i, split.column]
         # A column with one value here has one below. Values too close to part may drift apart.
-        left, n = (contest.separates | (columns & ~contest.tried))[which], len(self._data.features)
+        left = (contest.separates | contest.known_pure | (columns & ~contest.tried))[which]
+        n = len(self._data.features)
         left[:, :n] |= self.ranks.ordered & (self.ranks.reach is not None)
         left[:, n:] = True  # each node fits its own line
         if self.ranks.sets:
@@ -141,7 +142,8 @@ class Decider:
         at = np.arange(len(nodes)), contest.winner
         ruled_out = Reason.RULED_OUT if rules.two_branches else Reason.MIN_SAMPLES_LEAF
         tests = {
-            Reason.IDENTICAL: ~contest.separates.any(1),
+            Reason.IDENTICAL: ~(contest.separates | contest.known_pure).any(1),
+            Reason.KNOWN_PURE: ~contest.separates.any(1),
             ruled_out: ~contest.allowed.any(1),
             Reason.NO_AVERAGE: ~contest.eligible.any(1),
             Reason.NO_GAIN: ~contest.best.any(1),

@@ -31,16 +31,17 @@ class Ranks:
         self.gap = max(len(data), *(len(column.labels or ()) for column in data.features))
         # One more row, all gaps, pads the lanes of smaller nodes.
         self.table = np.full((len(data.features), len(data) + 1), self.gap, np.uint32)
-        self.has_gaps = False
+        self.with_gaps: list[int] = []  # the columns that have any
         self.sets = fuzzy_splits(data, algorithm) if algorithm.splits == "fuzzy" else {}
         ordinal = algorithm.categories is Categories.ORDINAL
         self.ordered: Bools = np.array([column.numeric or ordinal for column in data.features])
         single = rules.placement is Placement.FLOAT32
         levels, reach = [], []
-        for ranks, column in zip(self.table, data.features, strict=True):
+        for i, (ranks, column) in enumerate(zip(self.table, data.features, strict=True)):
             gaps = np.isnan(column.values)
             known = ~gaps if gaps.any() else slice(None)
-            self.has_gaps |= not isinstance(known, slice)
+            if not isinstance(known, slice):
+                self.with_gaps.append(i)
             values = column.values[known].astype(np.float32 if single else np.float64, copy=False)
             distinct: NDArray[Any]
             if column.numeric:
@@ -53,6 +54,7 @@ class Ranks:
                 reach.append(distinct.searchsorted(distinct + rules.least_step, "right") - 1)
             elif rules.least_step:
                 reach.append(np.arange(len(distinct)))
+        self.has_gaps = bool(self.with_gaps)
         self.starts = np.cumsum([0, *map(len, levels)])
         self.levels: Floats = np.concatenate(levels, dtype=np.float64)
         # The highest rank that is too close to each to be parted from it, if any are.

@@ -47,6 +47,7 @@ class Contest:
 
     tried: Bools
     separates: Bools  # it has two values here, and so is a candidate
+    known_pure: Bools  # it would be one, but the rows that have a value all have one target
     allowed: Bools  # it has a split that the rules allow
     gain: Floats
     averaged: Bools | None  # its gain is part of the average, if columns must reach one
@@ -166,6 +167,11 @@ class Search:
             if criterion.ratio:
                 score[at] = gain_ratio(gains, self.split_info(scan.tally, weight))
 
+        known_pure = np.zeros_like(separates)
+        if rules.needs_mixed and self.ranks.has_gaps:
+            known_pure = self._known_pure(separates)
+            separates, allowed = separates & ~known_pure, allowed & ~known_pure
+
         tolerance = self.tolerance[:, None]
         averaged, average, eligible = None, None, allowed
         if self.algorithm.average_gain and criterion.ratio:
@@ -178,8 +184,31 @@ class Search:
         winner, ties = first_lowest(costs, self.tolerance, rules.running_best)
         best = ties & running
         return Contest(
-            worth_trying, separates, allowed, gain, averaged, average, eligible, score, best, winner
+            worth_trying,
+            separates,
+            known_pure,
+            allowed,
+            gain,
+            averaged,
+            average,
+            eligible,
+            score,
+            best,
+            winner,
         )
+
+    def _known_pure(self, among: Bools) -> Bools:
+        """[node, column]: whether the rows that have a value there all have the same target."""
+        rows, lengths = self._parts
+        y, starts = self.data.target.values.take(rows.at), lengths.cumsum() - lengths
+        pure = np.zeros_like(among)
+        for column in self.ranks.with_gaps:
+            if among[:, column].any():
+                known = np.where(
+                    self.ranks.table[column].take(rows.at) == self.ranks.gap, np.nan, y
+                )
+                pure[:, column] = np.fmin.reduceat(known, starts) == np.fmax.reduceat(known, starts)
+        return pure & among
 
     def splits(self, nodes: Ints, columns: Ints) -> list[Split]:
         """The best split of each of some lanes."""

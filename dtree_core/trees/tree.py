@@ -24,6 +24,7 @@ class Reason(StrEnum):
     PURE = "pure"
     NO_COLUMNS = "no_columns"
     IDENTICAL = "identical"
+    KNOWN_PURE = "known_pure"  # in each column that divides its rows, the known ones agree
     EMPTY = "empty"
     FRAGMENT = "fragment"  # gaps have left it less than one row
     SLIVERS = "slivers"  # its rows agree, but for slivers of rows that gaps have left

@@ -148,3 +148,21 @@ def test_300_values_that_decide_the_class_need_one_leaf_for_each_class(classes):
     model = fit(frame(rows))
     assert model.n_leaves == len(classes)
     assert model.predict(frame(rows)).tolist() == [y for _, y in rows]
+
+
+@pytest.mark.parametrize("targets", ["AB", (1.5, 4.0)])
+def test_a_column_whose_known_rows_agree_offers_no_split(targets):
+    usual, odd = targets
+    rows = [(1.0, "p", usual), (2.0, "q", usual), (3.0, "p", usual), (None, None, odd)]
+    check_steps(rows)
+    (leaf,) = of_kind("leaf", steps(frame(rows), task=task(rows)))
+    assert (leaf.reason, leaf.rows) == ("known_pure", 4)
+    assert "those with a value all agree" in str(leaf)
+
+
+def test_no_split_of_the_penguins_parts_known_rows_of_one_species():
+    tree = fit("penguins").tree
+    for node, rows, _ in tree.visit(tree.data.features):
+        if node.split:
+            known = ~np.isnan(tree.data.features[node.split.column].values[rows.at])
+            assert len(set(tree.data.target.values[rows.at[known]])) > 1
