@@ -48,6 +48,13 @@ Condition = Range | frozenset[int]
 Conditions = dict[int, Condition]  # by column
 
 
+def only_gaps(condition: Condition) -> bool:
+    """Whether no value meets it, so that it says "is missing"."""
+    if isinstance(condition, Range):
+        return condition.low is not None and condition.low.threshold == math.inf
+    return not condition
+
+
 def _narrowed(tree: Tree, conditions: Conditions, split: Split, branch: int) -> Conditions:
     old, column = conditions.get(split.column), tree.data.features[split.column]
     new: Condition
@@ -171,9 +178,7 @@ class _Search:
 
     def moves(self) -> Iterator[list[Change]]:
         """For each column in use, a change to every value or range that the tree tells apart."""
-        splits = [node.split for node in self.tree.root.walk() if node.split]
-        splits += [s.split for split in splits if split.fallback for s in split.fallback.surrogates]
-        sources = self.tree.data.sources
+        splits, sources = self.tree.splits(), self.tree.data.sources
         for column in sorted({sources[split.column][0] for split in splits}):
             cuts = {
                 s.limit: s

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dtree_core.draw.style import render
 from dtree_core.explain.names import MOST_NAMED, Names
-from dtree_core.explain.rules import conditions
+from dtree_core.explain.rules import listed
 from dtree_core.explain.scores import Scores
 from dtree_core.trees.scoreboard import Candidate
 from dtree_core.trees.steps import Kind, Step
@@ -95,7 +95,7 @@ def leaf_list(names: Names, leaves: Sequence[Node], current: Node | None, linked
         words=names.words,
         names=names,
         leaves=shown,
-        conditions=conditions,
+        conditions=listed,
         most=MOST_NAMED,
         current=current,
         title=title,

@@ -26,9 +26,10 @@ class Picture:
         words: Words,
         times: Callable[[Node, Times], Times],
         provisional: bool = False,
+        names: Names | None = None,
     ) -> None:
         self.name, self.tree, self._provisional = name, tree, provisional
-        self._names, self._folding = Names(tree, words), Folding(tree.root)
+        self._names, self._folding = names or Names(tree, words), Folding(tree.root)
         self.nodes = {node.id: node for node in self._folding.sizes}
         self._own_times, self._known = times, dict[Node, Times]()
         self.scene = lru_cache(maxsize=16)(self._lay_out)

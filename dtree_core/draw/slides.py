@@ -17,6 +17,7 @@ from dtree_core.draw.rows import asked_cell, rows_panel
 from dtree_core.draw.scene import PANEL_WIDTH, Scene, Times
 from dtree_core.draw.style import render
 from dtree_core.explain import numbers, rules
+from dtree_core.explain.missing import rule_notes
 from dtree_core.explain.names import Names
 from dtree_core.explain.story import Story
 from dtree_core.explain.walk import ending, passing
@@ -55,10 +56,10 @@ class Slides:
 
     layout, first = "", 0
 
-    def __init__(self, tree: Tree, words: Words, n: int) -> None:
+    def __init__(self, tree: Tree, words: Words, n: int, row: Sequence[Column] = ()) -> None:
         self.id, self.tree, self.words, self.last = uuid4().hex, tree, words, self.first + n - 1
-        self.names = Names(tree, words)
-        self._picture = Picture("whole", tree, words, lambda node, above: Times())
+        self.names = Names(tree, words).for_new_rows(row)
+        self._picture = Picture("whole", tree, words, lambda node, above: Times(), names=self.names)
         self._frame = lru_cache(maxsize=128)(self._render)
         self._shell = shell(tree, words, self.first, self.last, strides=())
 
@@ -109,7 +110,7 @@ class Walk(Slides):
         self._shares = {node: float(rows.shares[0]) for node, rows, _ in visits}
         self._ends = [node for node, _, ends in visits if ends]
         self._order = sorted(self._shares, key=Node.address)
-        super().__init__(tree, words, len(self._order) + 1)
+        super().__init__(tree, words, len(self._order) + 1, features)
 
     def node(self, step: int) -> Node:
         return (
@@ -152,7 +153,7 @@ class Rules(Slides):
             else {}
         )
         super().__init__(tree, words, len(self._leaves))
-        self._line = lru_cache(maxsize=256)(lambda leaf: rules.conditions(self.names, leaf, 6))
+        self._line = lru_cache(maxsize=256)(lambda leaf: rules.listed(self.names, leaf, 6))
 
     def node(self, step: int) -> Node:
         return self._leaves[step - 1]
@@ -169,7 +170,12 @@ class Rules(Slides):
         story = Story(
             where,
             rules.sentence(names, leaf, 6),
-            [rules.backing(names, leaf), *rules.twins(names, leaf), *rules.meanings(names, leaf)],
+            [
+                rules.backing(names, leaf),
+                *rule_notes(names, leaf, 6),
+                *rules.twins(names, leaf),
+                *rules.meanings(names, leaf),
+            ],
         )
         first = (step - 1) // MOST_LISTED * MOST_LISTED
         listed = [

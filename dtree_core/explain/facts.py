@@ -77,7 +77,7 @@ def _of_split(names: Names, story: Story) -> Facts:
     shares = [f"{numbers.count(size)}/{numbers.count(sum(sizes))}" for size in sizes]
     facts |= _texts(shares=names.words.join(shares))
     if isinstance(split, ByThreshold):
-        facts["threshold"] = Fact(split.threshold, numbers.threshold(split))
+        facts["threshold"] = Fact(split.threshold, names.threshold(split)[0])
     return facts
 
 

@@ -1,11 +1,15 @@
 """What splits, branches, nodes and predictions are called."""
 
 import math
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Sequence
+from copy import copy
+from functools import cached_property
 
 import numpy as np
 
-from dtree_core.data.dataset import Floats
+from dtree_core.data.dataset import Column, Floats
 from dtree_core.explain import numbers
 from dtree_core.explain.words import Words
 from dtree_core.trees.conventions import Placement
@@ -15,6 +19,7 @@ from dtree_core.trees.splits import (
     ByThreshold,
     ByValue,
     Split,
+    asked,
     line_of,
     uses_up,
 )
@@ -24,7 +29,7 @@ MOST_NAMED = 6  # a longer list names this many and counts the rest
 MOST_COUNTS = 4
 
 
-def _on_gaps(split: Split) -> bool:
+def on_gaps(split: Split) -> bool:
     """Whether it parts the rows that have a value from those that have none."""
     if isinstance(split, BySubset):
         return not split.groups[1] and not split.rest
@@ -32,9 +37,46 @@ def _on_gaps(split: Split) -> bool:
 
 
 class Names:
+    """Thresholds are rounded as far as the training rows allow, unless `for_new_rows`."""
+
     def __init__(self, tree: Tree, words: Words) -> None:
         self.tree, self.data, self.words = tree, tree.data, words
-        self._open = tree.algorithm.rules.placement is Placement.OPEN_MIDPOINT
+        self._row: Sequence[Column] | None = None
+
+    def for_new_rows(self, row: Sequence[Column] = ()) -> "Names":
+        """With thresholds that are true of new rows, and to the last digit of one raw `row`."""
+        names = copy(self)
+        names._row = row and self.tree.prepared(row)
+        return names
+
+    def threshold(self, split: ByThreshold) -> tuple[str, bool]:
+        """As printed, and whether a value equal to it takes the second branch."""
+        placement = self.tree.algorithm.rules.placement
+        if self._row is None:
+            open_ = placement is Placement.OPEN_MIDPOINT
+            return numbers.threshold(split, open_), open_
+        x = float(asked(split, self._row, np.arange(1))[0]) if self._row else math.nan
+        return numbers.boundary(split, placement, x)
+
+    def cell(self, column: int, x: float) -> str:
+        """A computed value of a column: rounded, but on its own side of every threshold."""
+        feature = self.data.features[column]
+        if labels := feature.labels or feature.levels:
+            return labels[int(x)]
+        limits = self._limits.get(column, [])
+        place = bisect_left(limits, x)
+        low = math.nextafter(limits[place - 1], math.inf) if place else -math.inf
+        high = limits[place] if place < len(limits) else math.inf
+        return numbers.between(low, x, high, numbers.significant(x))
+
+    @cached_property
+    def _limits(self) -> dict[int, list[float]]:
+        """Each column's thresholds, in order."""
+        limits = defaultdict(list)
+        for split in self.tree.splits():
+            if isinstance(split, ByThreshold):
+                limits[split.column].append(split.limit)
+        return {column: sorted(own) for column, own in limits.items()}
 
     def some(self, items: list[str], most: int | None = MOST_NAMED, n: int | None = None) -> str:
         """A list, cut short if it is long. `n` is its length, if `items` is only its start."""
@@ -100,13 +142,13 @@ class Names:
 
     def _parts(self, split: Split, branch: int, most: int | None) -> tuple[str, str]:
         """A condition's sign, and what follows it."""
-        if _on_gaps(split):
+        if on_gaps(split):
             return "", self.words("node.missing" if branch else "node.known")
         if isinstance(split, ByThreshold) and (levels := self.levels(split)):
             return "≤>"[branch], levels[int(split.limit)]
         if isinstance(split, ByThreshold):
-            signs = "<≥" if self._open else "≤>"
-            return signs[branch], numbers.threshold(split, self._open)
+            text, strict = self.threshold(split)
+            return ("<≥" if strict else "≤>")[branch], text
         if isinstance(split, ByMembership):
             return "=", self.fuzzy_set(split, branch)
         if isinstance(split, ByValue):

@@ -2,13 +2,16 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from decimal import ROUND_CEILING, Context
+from decimal import ROUND_CEILING, Context, Decimal
 from itertools import pairwise
 
+from dtree_core.trees.conventions import Placement
 from dtree_core.trees.splits import ByThreshold
 
 DIGITS = 3  # as in the books
 MORE_DIGITS = 11  # at most, to tell scores apart: by then they tie
+SHORT_THRESHOLD = 12  # one with no more digits than this is never rounded
+BINARY_NOISE = 1e-14  # the share by which binary fractions can miss a decimal number
 
 
 def fixed(x: float, digits: int = DIGITS) -> str:
@@ -73,10 +76,40 @@ def threshold(split: ByThreshold, open_: bool = False) -> str:
     if open_:
         low, high = math.nextafter(low, math.inf), math.nextafter(high, math.inf)
     x = split.threshold
-    if x == float(f"{x:.9g}"):  # J48's can be a hair below a value that it still sends left
+    short = float(f"{x:.{SHORT_THRESHOLD}g}")
+    if x == short:
         return value(x)
-    whole = math.isclose(float(f"{x:.9g}"), x, rel_tol=1e-14)
-    return between(low, max(x, low), high, 9 if whole else 6)
+    if math.isclose(short, x, rel_tol=BINARY_NOISE):
+        return between(low, max(x, low), high, SHORT_THRESHOLD)
+    return between(low, max(x, low), high, significant(x))
+
+
+def significant(x: float) -> int:
+    """How many digits a rounded number keeps: six, and at least one decimal."""
+    return max(6, len(f"{abs(x):.0f}") + 1)
+
+
+def boundary(split: ByThreshold, placement: Placement, x: float = math.nan) -> tuple[str, bool]:
+    """A threshold for new rows, and whether a value equal to it takes the second branch.
+
+    A program's own rounding moves the boundary a little: scikit-learn sends 2.45 to the right of
+    its "2.45". The short form then stays, with the sign that is true, unless it would misplace
+    `x` or a number with one more decimal.
+    """
+    open_ = placement is Placement.OPEN_MIDPOINT
+    text = threshold(split, open_)
+    short = Decimal(text.replace("−", "-"))
+    slack = 0.0
+    if placement in (Placement.FLOAT32, Placement.TABLE_VALUE):
+        slack = 10.0 ** (min(int(short.as_tuple().exponent), 0) - 1)
+    elif open_:
+        slack = BINARY_NOISE * abs(split.limit)
+    t = float(short)
+    strict = t > split.limit
+    misplaced = (x < t if strict else x <= t) != (x <= split.limit)
+    if abs(t - split.limit) < slack and not misplaced:
+        return text, strict
+    return value(split.threshold if open_ else split.limit), open_
 
 
 def digits_to_differ(scores: Iterable[float], tie: float, digits: int = DIGITS) -> int:

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 
-from dtree_core.analysis.rules import Condition, Flip, Range, merges, rule
+from dtree_core.analysis.missing import met_when_missing, split_above
+from dtree_core.analysis.rules import Condition, Flip, Range, merges, only_gaps, rule
 from dtree_core.data.dataset import Column
+from dtree_core.data.replays import Means
 from dtree_core.explain import numbers
-from dtree_core.explain.names import Names
+from dtree_core.explain.missing import mark_branch, mark_rule, rule_notes
+from dtree_core.explain.names import Names, on_gaps
 from dtree_core.trees.splits import ByMembership, ByThreshold, columns_of
 from dtree_core.trees.tree import Node
 
@@ -36,12 +38,23 @@ def condition_text(
 
 
 def conditions(names: Names, node: Node, most: int | None = None) -> str:
-    merged = rule(names.tree, node)
-    others = [below for above, below in pairwise(node.path()) if not merges(above.split)]
-    texts = [
-        condition_text(names, names.data.features[i], each, most) for i, each in merged.items()
-    ]
-    return names.words("leaf.and").join([*(names.node(other, most) for other in others), *texts])
+    """Merged column by column. One that rows met by having no value says "or missing"."""
+    path = node.path()[1:]
+    merging = [below for below in path if merges(split_above(below))]
+    by_gap = met_when_missing(names.tree, merging)
+    texts = [names.node(below, most) for below in path if not merges(split_above(below))]
+    for column, condition in rule(names.tree, node).items():
+        text = condition_text(names, names.data.features[column], condition, most)
+        if column in by_gap and not only_gaps(condition):
+            text = names.words("missing.or_missing", condition=text)
+            text = f"({text})" if len({split_above(n).column for n in path}) > 1 else text
+        texts.append(text)
+    return names.words("leaf.and").join(texts)
+
+
+def listed(names: Names, leaf: Node, most: int) -> str:
+    """A rule's conditions, for a list that has no room for its notes."""
+    return mark_rule(names, leaf, conditions(names, leaf, most))
 
 
 def sentence(names: Names, leaf: Node, most: int | None = None) -> str:
@@ -92,19 +105,48 @@ def set_lines(names: Names, nodes: Iterable[Node]) -> list[str]:
     ]
 
 
+def encoding_lines(names: Names, columns: Iterable[int], with_values: bool = True) -> list[str]:
+    """What the target-encoded ones among some columns hold."""
+    data, lines = names.data, []
+    for column in sorted(set(columns)) if data.replays else ():
+        (raw, replay), name = data.replays[data.sources[column][0]], data.features[column].name
+        if not isinstance(replay, Means):
+            continue
+        lines.append(names.words("rule.out_of_fold", column=name))
+        if with_values:
+            pairs = zip(raw.labels or (), replay.means[name], strict=True)
+            values = [f"{label} = {names.cell(column, mean)}" for label, mean in pairs]
+            lines[-1] += " " + names.words("rule.encoded", column=name, values=values)
+    return lines
+
+
+def counting_lines(names: Names) -> list[str]:
+    """Which rows every rule's figures leave out or weigh."""
+    said = [names.words("rule.dropped")] if names.tree.algorithm.gaps == "drop" else []
+    return said + ([] if names.data.weights is None else [names.words("rule.weighted")])
+
+
 def meanings(names: Names, leaf: Node) -> list[str]:
     """What a rule's short form leaves unsaid."""
-    sums = [n.split for n in leaf.path() if n.split and columns_of(n.split)[2:]]
-    in_full = [names.words("oblique.in_full", line=names.column(split)) for split in sums]
-    return in_full + set_lines(names, leaf.path())
+    splits = [node.split for node in leaf.path() if node.split]
+    sums = [split for split in splits if columns_of(split)[2:]]
+    columns = [column for split in splits for column in columns_of(split)]
+    return [
+        *(names.words("oblique.in_full", line=names.column(split)) for split in sums),
+        *set_lines(names, leaf.path()),
+        *encoding_lines(names, columns, with_values=False),
+        *counting_lines(names),
+    ]
 
 
 def rule_lines(names: Names) -> Iterator[str]:
+    names = names.for_new_rows()
     for number, leaf in enumerate(names.tree.leaves(), 1):
-        yield " ".join(
-            [f"{number}.", sentence(names, leaf), backing(names, leaf), *twins(names, leaf)]
-        )
+        notes = [*rule_notes(names, leaf), *twins(names, leaf)]
+        yield " ".join([f"{number}.", sentence(names, leaf), backing(names, leaf), *notes])
     yield from set_lines(names, names.tree.root.walk())
+    yield from encoding_lines(names, names.tree.columns)
+    yield from counting_lines(names)
 
 
 def flip_sentence(names: Names, flip: Flip | None) -> str:
@@ -119,27 +161,31 @@ def flip_sentence(names: Names, flip: Flip | None) -> str:
     )
 
 
+def _text_condition(names: Names, node: Node) -> str:
+    split = split_above(node)
+    if not isinstance(split, ByThreshold) or names.levels(split) or on_gaps(split):
+        return names.node(node, most=None)
+    text, strict = names.threshold(split)
+    bound = float(text.replace("−", "-"))
+    sign = (("<=", "> "), ("< ", ">="))[strict][node.branch]
+    return f"{names.column(split)} {sign} {f'{bound:.2f}' if round(bound, 2) == bound else bound}"
+
+
 def export_text(names: Names) -> Iterator[str]:
     """In the layout of scikit-learn's `export_text`, with more decimals where two would mislead."""
+    names = names.for_new_rows()
+    needed = len(names.mean(0).partition(".")[2]) if not names.data.classes else 0
+    digits = needed if needed > numbers.DIGITS else 2
     for node in names.tree.root.walk():
-        if node.parent and (split := node.parent.split):
-            line = names.node(node, most=None)
-            if isinstance(split, ByThreshold) and not names.levels(split):
-                sign = {"≤": "<=", ">": "> ", "<": "< ", "≥": ">="}.get(
-                    names.branch(split, node.branch)[0]
-                )
-                short = f"{split.threshold:.2f}"
-                faithful = (
-                    float(short) == split.threshold or split.below < float(short) < split.above
-                )
-                bound = short if faithful else names.branch(split, 0)[2:].replace("−", "-")
-                line = f"{names.column(split)} {sign} {bound}" if sign else line
+        if node.parent:
+            line = mark_branch(names, node, _text_condition(names, node))
             yield f"{'|   ' * (node.depth - 1)}|--- {line}"
         if not node.children:
             result = (
                 f"class: {names.prediction(node)}"
                 if names.data.classes
-                else f"value: [{node.voters.mean:.2f}]"
+                else f"value: [{node.voters.mean:.{digits}f}]"
             )
             yield f"{'|   ' * node.depth}|--- {result}"
     yield from set_lines(names, names.tree.root.walk())
+    yield from encoding_lines(names, names.tree.columns)

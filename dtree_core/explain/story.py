@@ -7,6 +7,7 @@ import numpy as np
 
 from dtree_core.analysis.learning import Learning
 from dtree_core.explain import numbers
+from dtree_core.explain.missing import rule_notes
 from dtree_core.explain.names import MOST_NAMED, Names
 from dtree_core.explain.rules import conditions as merged_conditions
 from dtree_core.explain.scores import Scores
@@ -153,6 +154,7 @@ class Narrator:
                 "prediction": self.names.prediction(node),
             }
             remarks.append(self.words("leaf.rule", conditions=conditions, **facts))
+            remarks += rule_notes(self.names, node, MOST_NAMED)
         scores = self._scores(node) if node.n_candidates else None
         workings = node_workings(self.names, node) if node.weight else []
         return Story(self._where(node), headline, remarks, workings, scores)

@@ -44,9 +44,9 @@ def preparation(names: Names) -> list[str]:
         said.append(words(f"prepared.{key}", n=data.dropped))
     if data.filled:
         fills = [
-            f"{column.name} = {column.labels[int(x)] if column.labels else f'{x:.6g}'}"
-            for i in data.filled
-            for column, x in [(data.features[i], (data.fills or ())[i])]
+            f"{data.features[i].name} = {names.cell(i, fill)}"
+            for i, fill in enumerate(data.fills or ())
+            if i in data.filled
         ]
         said.append(words("prepared.filled", fills=names.some(fills, 4)))
     if bag := names.tree.algorithm.bag:

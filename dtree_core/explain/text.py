@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dtree_core.analysis.learning import Learning
 from dtree_core.explain import numbers
 from dtree_core.explain.formulas import plain
+from dtree_core.explain.missing import mark_branch
 from dtree_core.explain.names import Names
-from dtree_core.explain.rules import set_lines
+from dtree_core.explain.rules import encoding_lines, set_lines
 from dtree_core.explain.story import Story
 from dtree_core.explain.summary import describe, outcome, preparation, size
 from dtree_core.explain.words import Words
@@ -33,18 +34,20 @@ def step_text(step: Step, story: Story, words: Words) -> str:
 
 
 def tree_lines(tree: Tree, learning: Learning | None, words: Words) -> Iterator[str]:
-    names, classes = Names(tree, words), tree.data.classes
+    names, classes = Names(tree, words).for_new_rows(), tree.data.classes
     yield describe(tree, words)
     yield from preparation(names)
     if classes:
         yield f"{tree.data.target.name} [{', '.join(classes)}]"
     for node in tree.root.walk():
         counts = map(numbers.count, node.tally.tolist()) if classes else [names.counts(node.tally)]
-        line = f"{'|   ' * node.depth}{names.node(node, most=None)} [{', '.join(counts)}]"
+        condition = mark_branch(names, node, names.node(node, most=None))
+        line = f"{'|   ' * node.depth}{condition} [{', '.join(counts)}]"
         if node.reason:
             line += f" → {names.prediction(node)} ({words(f'reason.{node.reason}')})"
         yield line
     yield from set_lines(names, tree.root.walk())
+    yield from encoding_lines(names, tree.columns)
     yield size(tree, words)
     if learning:
         yield from outcome(names, learning, finished=True)

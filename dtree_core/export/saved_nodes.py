@@ -54,7 +54,7 @@ def write_nodes(root: Node) -> list[Json]:
             "mean": float(node.mean),
         }
         | (
-            {"split": _write_split(node.split), "forced": node.forced}
+            {"split": _write_split(node.split), "forced": node.forced, "met_gaps": node.met_gaps}
             if node.split
             else {"reason": node.reason}
         )
@@ -145,6 +145,7 @@ def read_nodes(saved: list[Json], data: Dataset) -> Node:
         node.id, node.children = len(nodes), own
         if "split" in fields:
             node.split, node.forced = _read_split(fields["split"], data), bool(fields["forced"])
+            node.met_gaps = bool(fields.get("met_gaps", True))  # unless the file says, it may have
         else:
             node.reason = Reason(fields["reason"])
         siblings.append(node)

@@ -13,7 +13,7 @@ from dtree_core.trees.bagging import Seeds, bootstrap, child_seeds, node_seed
 from dtree_core.trees.conventions import Gaps
 from dtree_core.trees.lanes import Ranks
 from dtree_core.trees.pacing import checkpoint
-from dtree_core.trees.rows import Division, Parts, Rows, divide, join, run_ends
+from dtree_core.trees.rows import Division, Parts, Rows, divide, join, meet_gaps, run_ends
 from dtree_core.trees.scoreboard import Scoreboard
 from dtree_core.trees.search import Contest, Search
 from dtree_core.trees.splits import Split, uses_up
@@ -135,6 +135,9 @@ class Decider:
         ):
             node.split, node.children, node.reason = split, children[start:end], None
             start = end
+        if self.ranks.has_gaps or self._data.filled:
+            for node, met in zip(parents, meet_gaps(splits, self._data, parts), strict=True):
+                node.met_gaps = met
 
     def _worth_splitting(self, nodes: list[Node], search: Search, contest: Contest) -> Bools:
         """Which nodes have a winner that is good enough. The others get their reason."""

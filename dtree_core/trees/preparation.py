@@ -52,11 +52,13 @@ def bagged(data: Dataset, algorithm: Algorithm) -> Dataset:
 
 
 def _typical(column: Column) -> float:
-    """The mean, or the commonest value."""
+    """The mean; or of categories, in order or not, the commonest."""
     known = column.values[~np.isnan(column.values)]
     if not len(known):
         return np.nan
-    return float(known.mean() if column.numeric else np.bincount(known.astype(np.intp)).argmax())
+    if column.labels or column.levels:
+        return float(np.bincount(known.astype(np.intp)).argmax())
+    return float(known.mean())
 
 
 def fill(features: Sequence[Column], fills: Sequence[float] | None) -> tuple[Column, ...]:

@@ -6,8 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dtree_core.data.dataset import Column, Floats, Ints
-from dtree_core.trees.splits import ByMembership, ByThreshold, Split, asked, beyond, places
+from dtree_core.data.dataset import Column, Dataset, Floats, Ints
+from dtree_core.trees.splits import (
+    ByMembership,
+    ByThreshold,
+    Split,
+    asked,
+    beyond,
+    columns_of,
+    places,
+)
 
 
 class Rows(NamedTuple):
@@ -140,6 +148,17 @@ def route_all(splits: Sequence[Split], features: Sequence[Column], parts: Parts)
     runs = pairwise([0, *run_ends(np.array([split.column for split in splits])).tolist()])
     values = [features[splits[a].column].values[at[edges[a] : edges[b]]] for a, b in runs]
     return beyond(np.concatenate(values), np.array(limits).repeat(parts.lengths))
+
+
+def meet_gaps(splits: Sequence[Split], data: Dataset, parts: Parts) -> list[bool]:
+    """For each split: whether it cannot place some of its rows, or asks for a filled column."""
+    if data.filled:
+        return [not set(columns_of(split)).isdisjoint(data.filled) for split in splits]
+    own = [s._replace(fallback=None) if s.fallback and s.fallback.surrogates else s for s in splits]
+    node = np.arange(len(splits)).repeat(parts.lengths)
+    fanout = np.array([split.n_branches for split in splits])
+    unplaced = node[route_all(own, data.features, parts) == fanout[node]]
+    return [n > 0 for n in np.bincount(unplaced, minlength=len(splits)).tolist()]
 
 
 def _blend(

@@ -58,6 +58,7 @@ class Node:
     children: Sequence["Node"] = field(default=(), repr=False)
     n_candidates: int = 0
     forced: bool = False
+    met_gaps: bool = False  # some training rows here had no value for its split, or a filled one
     id: int = -1  # nodes are numbered as they are opened
     first_step: int = -1
     last_step: int = -1  # the step that splits it, or makes it a leaf
@@ -119,12 +120,17 @@ class Tree:
     def label(self, node: Node) -> int:
         return int(self.majority(self.value(node)))
 
+    def splits(self) -> list[Split]:
+        """Every split, and every surrogate."""
+        splits = [node.split for node in self.root.walk() if node.split]
+        return splits + [
+            s.split for each in splits if each.fallback for s in each.fallback.surrogates
+        ]
+
     @cached_property
     def columns(self) -> list[int]:
         """Those that some split or surrogate asks about."""
-        splits = [node.split for node in self.root.walk() if node.split]
-        splits += [s.split for split in splits if split.fallback for s in split.fallback.surrogates]
-        return sorted({column for split in splits for column in columns_of(split)})
+        return sorted({column for split in self.splits() for column in columns_of(split)})
 
     def prepared(self, features: Sequence[Column]) -> Sequence[Column]:
         """New rows' columns, made ready as the training rows' were. Twice is the same as once."""

@@ -8,7 +8,7 @@ from statistics import NormalDist
 
 from dtree_core.trees.conventions import WEKA
 from dtree_core.trees.pruning.draft import Draft
-from dtree_core.trees.rows import Rows, divide
+from dtree_core.trees.rows import Rows, divide, join, meet_gaps
 from dtree_core.trees.steps import Kind, Verdict
 from dtree_core.trees.tallies import everything, tally_up
 from dtree_core.trees.tree import Node, Reason
@@ -89,11 +89,12 @@ def _raise(draft: Draft, node: Node, child: Node, rows: Rows) -> tuple[Node, lis
     level = [(child, top, rows)]
     while level:
         splits = [new.split for _, new, _ in level if new.split]
-        division = divide(splits, data.features, [rows for _, _, rows in level], data.weights)
+        parts = join([rows for _, _, rows in level])
+        division = divide(splits, data.features, parts, data.weights)
         counts = tally_up(data, division)
         weights, sizes, slot, following = counts.weight.tolist(), counts.size.tolist(), 0, []
-        for old, new, _ in level:
-            children = []
+        for (old, new, _), met in zip(level, meet_gaps(splits, data, parts), strict=True):
+            new.met_gaps, children = met, []
             for branch, source in enumerate(draft.children(old)):
                 copy = Node(
                     new, branch, new.depth + 1, counts.tally[slot], weights[slot], sizes[slot], 0

@@ -1,0 +1,109 @@
+"""How rows with missing values come to be counted at a node, in words that a reader can check."""
+
+import math
+from collections.abc import Sequence
+
+from dtree_core.analysis.missing import (
+    MissingRoute,
+    is_certain,
+    met_when_missing,
+    missing_routes,
+    split_above,
+)
+from dtree_core.analysis.rules import merges
+from dtree_core.explain import numbers
+from dtree_core.explain.names import Names, on_gaps
+from dtree_core.trees.splits import BySubset, Surrogate, columns_of
+from dtree_core.trees.tree import Node
+
+
+def _routes(names: Names, nodes: Sequence[Node]) -> list[MissingRoute]:
+    """Those that "or missing" does not describe."""
+    return [route for route in missing_routes(names.tree, nodes) if not is_certain(route)]
+
+
+def _case(names: Names, route: MissingRoute) -> str:
+    """`age is missing`."""
+    features = [names.data.features[column] for column in route.columns]
+    if math.isnan(route.value):
+        listed = names.words("missing.or").join(feature.name for feature in features)
+        return names.words("missing.case", column=listed)
+    return f"{features[0].name} = {(features[0].labels or ())[int(route.value)]}"
+
+
+def _part(names: Names, route: MissingRoute) -> str:
+    share = numbers.between(0, route.share, 1, numbers.DIGITS)
+    return names.words("missing.part", case=_case(names, route), share=share)
+
+
+def _surrogate(names: Names, surrogate: Surrogate, branch: int, most: int | None) -> str:
+    """The condition that stands for a branch. A category on neither side says nothing."""
+    split, side = surrogate.split, branch ^ surrogate.flipped
+    condition = names.condition(split, side, most)
+    n_values = len(names.data.features[split.column].codes())
+    if isinstance(split, BySubset) and sum(map(len, split.groups)) < n_values:
+        other = names.branch(split, 1 - side, most)
+        return names.words("missing.against", condition=condition, other=other)
+    return condition
+
+
+def _by_surrogates(names: Names, route: MissingRoute, node: Node, most: int | None) -> str:
+    split = split_above(node)
+    assert split.fallback
+    facts = {"case": _case(names, route), "condition": names.condition(split, node.branch, most)}
+    if not split.fallback.surrogates:
+        return names.words("missing.met", **facts)
+    listed = [_surrogate(names, each, node.branch, most) for each in split.fallback.surrogates]
+    key = "missing.else_met" if split.fallback.branch == node.branch else "missing.else_unmet"
+    return names.words(key, surrogates=names.words("list.groups").join(listed), **facts)
+
+
+def _filled(names: Names, nodes: Sequence[Node]) -> list[str]:
+    """For fuzzy and oblique splits, where the very value matters."""
+    columns = {
+        column
+        for node in nodes
+        if node.parent and node.parent.met_gaps and not merges(node.parent.split)
+        for column in columns_of(split_above(node))
+    }
+    fills = [
+        f"{names.data.features[column].name} = {numbers.value(fill)}"
+        for column, fill in enumerate(names.data.fills or ())
+        if column in columns
+    ]
+    return [names.words("missing.filled", fills=fills)] if fills else []
+
+
+def rule_notes(names: Names, leaf: Node, most: int | None = None) -> list[str]:
+    """The sentences that follow a rule."""
+    nodes = leaf.path()[1:] if leaf.weight else []
+    if not (routes := _routes(names, nodes)):
+        return _filled(names, nodes)
+    if split_above(leaf).fallback:
+        return [_by_surrogates(names, r, node, most) for r in routes for node in r.nodes]
+    return [names.words("missing.divided", parts=[_part(names, route) for route in routes])]
+
+
+def mark_rule(names: Names, leaf: Node, conditions: str) -> str:
+    """In a list of rules, say that more rows count than meet the conditions."""
+    routes = _routes(names, leaf.path()[1:]) if leaf.weight else []
+    if not routes:
+        return conditions
+    cases = names.some([_case(names, route) for route in routes], 3)
+    return names.words("missing.also", conditions=conditions, cases=cases)
+
+
+def mark_branch(names: Names, node: Node, condition: str) -> str:
+    """In a tree's outline, say how rows with no value take one branch."""
+    if not node.parent:
+        return condition
+    split = split_above(node)
+    if on_gaps(split):
+        return condition
+    if merges(split) and met_when_missing(names.tree, [node]):
+        return names.words("missing.or_missing", condition=condition)
+    notes = _filled(names, [node]) + [
+        _by_surrogates(names, route, node, None) if split.fallback else _part(names, route)
+        for route in _routes(names, [node])
+    ]
+    return names.words("missing.aside", condition=condition, notes=notes) if notes else condition
