@@ -9,7 +9,7 @@ from dtree_core.data.answers import Typed, readings
 from dtree_core.trees.criteria import SQUARED_ERROR
 
 GRAIN = 0.001  # the books work to three decimals
-MOST_DRIFT = 0.05  # rounding never excuses more than this share of the answer
+MOST_DRIFT = 0.05  # a number further from a slip's than this share of it is not that slip
 NEAR = 10  # times the drift, which is what working to two decimals gives
 SAME = 1e-6  # of the grain
 
@@ -62,7 +62,7 @@ def _mark(question: Question, typed: Typed) -> Mark:
         return Mark(Outcome.RIGHT)
     # 0.02 stands for 0.020 if that is the answer.
     unit = min(typed.unit, fine) if off(answer) <= fine / 2 else typed.unit
-    enough = bool(typed.value) and (
+    enough = (bool(typed.value) or typed.unit <= fine + same) and (
         unit <= fine + same or (unit <= 10 * fine + same and abs(typed.value) >= 10 * unit - same)
     )
 
@@ -80,7 +80,7 @@ def _mark(question: Question, typed: Typed) -> Mark:
     plain = [(slip, x) for slip, x in fitting if rounds(x)]
     if rounds(answer) and enough:
         return Mark(Outcome.COARSE if plain and unit > fine + same else Outcome.RIGHT)
-    if drifts(answer) and enough:
+    if enough and not typed.exact and off(answer) <= drift:
         return Mark(Outcome.CLOSE if fitting else Outcome.ROUNDED)
     # Within the drift, only further digits can tell a slip from honest rounding.
     if fitting and (off(answer) > drift or (plain and unit < fine - same)):

@@ -148,7 +148,7 @@ def _idle(data: Dataset, a: Algorithm, b: Algorithm) -> list[str]:
 
 @dataclass(frozen=True)
 class Cause:
-    tried: dict[str, bool]  # each rule that differs: does it alone give the other's answer?
+    tried: dict[str, bool]  # each rule that differs: does swapping it alone swap the answers?
     rules: list[str]  # one that does, or else some that do together and of which none is spare
 
 
@@ -161,26 +161,36 @@ def cause(
     pruned: bool,
     progress: Progress | None = None,
 ) -> Cause:
-    """Give `a` the rules of `b`, one at a time, and regrow it until it does as `b` did.
+    """Swap rules between two algorithms, and regrow both, until each does as the other did.
 
-    The trees are those that the algorithms finish if `pruned`, or else those that they grow.
+    Asking it of both makes the cause the same whichever is named first. The trees are those that
+    the algorithms finish if `pruned`, or else those that they grow.
     """
     idle = _idle(data, a, b)
-    differing = [rule for rule in RULES if rule not in idle and switched(a, b, [rule]) != a]
+    differing = [
+        rule
+        for rule in RULES
+        if rule not in idle and (switched(a, b, [rule]) != a or switched(b, a, [rule]) != b)
+    ]
 
-    def follows(algorithm: Algorithm, tree: Tree, node: Node) -> bool:
+    @cache
+    def follows(algorithm: Algorithm, side: int) -> bool:
+        """Whether it does as one of the two trees does, down to the node where they part."""
+        node = (at.a, at.b)[side]
         regrown = regrow(data, algorithm) if pruned else unpruned(data, algorithm).grown
-        walked = pairs(tree, regrown, data.features, set(node.path()))
+        walked = pairs(trees[side], regrown, data.features, set(node.path()))
         return any(pair.a is node and not pair.differs for pair in walked)
 
     # If pruning has no part in it, the trees need grow no deeper than that node.
     depth = at.a.depth + 1
-    shallow = follows(stump(a, depth), trees[0], at.a) and follows(stump(b, depth), trees[1], at.b)
-    grown = cache(lambda algorithm: follows(algorithm, trees[1], at.b))
+    shallow = follows(stump(a, depth), 0) and follows(stump(b, depth), 1)
 
     def suffice(rules: Collection[str]) -> bool:
-        hybrid = switched(a, b, rules)
-        return grown(stump(hybrid, depth) if shallow else hybrid)
+        hybrids = switched(b, a, rules), switched(a, b, rules)
+        return all(
+            follows(stump(hybrid, depth) if shallow else hybrid, side)
+            for side, hybrid in enumerate(hybrids)
+        )
 
     tried = {}
     for rule in differing:

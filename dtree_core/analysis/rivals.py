@@ -1,9 +1,11 @@
 """Ways to learn a tree that are worth setting side by side."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
+
+import numpy as np
 
 from dtree_core.analysis.cross_validation import Progress
 from dtree_core.analysis.learning import Study
@@ -70,10 +72,12 @@ class Rival:
         return changes[-1] if changes else timeline.step(timeline.last)
 
     def ties(self, node: Node) -> list[Candidate]:
+        """The best splits at a node, if its own is one of them."""
         step = self.deciding(node)
-        return (
-            self.timeline.boards.at(step.node).ties[:MOST_TIES] if step.kind is Kind.SPLIT else []
-        )
+        if step.kind is not Kind.SPLIT:
+            return []
+        board = self.timeline.boards.at(step.node)
+        return board.ties[:MOST_TIES] if board.took_a_best else []
 
 
 class Summary(NamedTuple):
@@ -91,6 +95,11 @@ def summary(rival: Rival, progress: Progress | None = None) -> Summary:
     return Summary(len(leaves), max(leaf.depth for leaf in leaves), float(loss), seconds)
 
 
+def _either_order(pair: Pair) -> tuple[list[tuple[int, ...]], list[int]]:
+    """Depth first, whichever tree is named first: they may list their branches differently."""
+    return sorted([pair.a.address(), pair.b.address()]), np.sort(pair.rows.at)[:10].tolist()
+
+
 class Duel:
     """Two rivals' trees, `finished` or only grown, up to the first node at which they part."""
 
@@ -99,7 +108,8 @@ class Duel:
         self.trees = [r.finished if finished else r.timeline.tree for r in self.rivals]
         self.agreed: list[Pair] = []
         self.parting: Pair | None = None
-        for pair in pairs(self.trees[0], self.trees[1], a.data.features):
+        walked: Iterable[Pair] = pairs(self.trees[0], self.trees[1], a.data.features)
+        for pair in sorted(walked, key=_either_order) if finished else walked:
             if pair.differs:
                 self.parting = pair
                 break

@@ -60,7 +60,7 @@ def _cutter(name: str, algorithm: Algorithm) -> Callable[[Node, int, float], boo
     if algorithm.rules.collapse or limits.cp is not None:  # those look at the tree as a whole
         return None
     if name == "max_leaf_nodes":
-        binary = algorithm.categories is not Categories.VALUES
+        binary = algorithm.categories is not Categories.VALUES and algorithm.splits != "fuzzy"
         return (lambda node, i, most: i + 2 > most) if binary else None
     if limits.max_leaf_nodes:  # what one branch loses, another may use
         return None

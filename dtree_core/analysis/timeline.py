@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -10,6 +11,7 @@ from dtree_core.analysis.cross_validation import Progress
 from dtree_core.analysis.learning import Learning, Study
 from dtree_core.trees.algorithm import Algorithm, Order
 from dtree_core.trees.pruning.draft import Draft
+from dtree_core.trees.scoreboard import Candidate
 from dtree_core.trees.steps import Kind, Step
 from dtree_core.trees.tree import Node
 
@@ -96,6 +98,16 @@ class Timeline:
             if branch < len(node.children):
                 node = node.children[branch]
         return node
+
+    @cached_property
+    def root_ties(self) -> list[Candidate]:
+        """If several columns tie for the root, the best split of each, the winner first."""
+        if not self.tree.root.split:
+            return []
+        board = self.boards.at(self.tree.root)
+        best, winner = board.contest.best[0], board.contest.winner[0]
+        tied = [candidate for candidate in board.candidates if best[candidate.split.column]]
+        return sorted(tied, key=lambda tie: tie.split.column != winner) if len(tied) > 1 else []
 
     def leaves_by(self, step: Step) -> int:
         return bisect_right(self.leaves, step.number, key=_last_step)

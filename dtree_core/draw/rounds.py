@@ -15,7 +15,7 @@ from dtree_core.draw.charts import axis, finish
 from dtree_core.draw.folding import View
 from dtree_core.draw.frames import Json, shell
 from dtree_core.draw.picture import Picture
-from dtree_core.draw.rows import MOST_ROWS, cell
+from dtree_core.draw.rows import MOST_ROWS, cell, row_title
 from dtree_core.draw.scene import Times
 from dtree_core.draw.slides import window_of
 from dtree_core.draw.style import ACCENT, GREY, render
@@ -86,7 +86,7 @@ class Rounds:
 
     def _row_name(self) -> str:
         return self.words(
-            f"rounds.row_{'held' if self._held else 'named'}", row=cell(self._own.row_names, 0)
+            f"rounds.row_{'held' if self._held else 'named'}", row=row_title(self._own, 0)
         )
 
     def _votes(self, step: int) -> list[Line]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dtree_core.data.dataset import Column
+from dtree_core.data.dataset import Column, Dataset
 from dtree_core.draw.style import render
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
@@ -45,6 +45,12 @@ def cell(column: Column, row: int) -> str:
     return names[int(x)] if names else numbers.value(x)
 
 
+def row_title(data: Dataset, row: int) -> str:
+    """A row's number in the table, and its ID if that is something else: `5 (Day D5)`."""
+    number, name = str(data.row_numbers[row]), cell(data.row_names, row)
+    return number if name == number else f"{number} ({data.row_names.name} {name})"
+
+
 def asked_cell(split: Split, features: Sequence[Column], row: int) -> str:
     """What a split finds in a row. A line's sum is rounded, but stays on its side."""
     if not (isinstance(split, ByThreshold) and split.line):
@@ -56,11 +62,13 @@ def asked_cell(split: Split, features: Sequence[Column], row: int) -> str:
 
 
 def _columns(names: Names, node: Node, split: Split | None) -> list[int]:
-    """Those that fit. The columns that the path has used up are the first to go."""
-    every = range(len(names.data.features))
-    used = {n.split.column for n in node.path()[:-1] if n.split and uses_up(n.split)}
-    wanted = sorted(every, key=lambda c: (split is None or c not in columns_of(split), c in used))
-    return sorted(wanted[:MOST_COLUMNS])
+    """Those that fit: the split's, then the path's from the node up, and last any used up."""
+    above = [n.split for n in node.path()[-2::-1] if n.split] if node.parent else []
+    nearest = [each for each in (split, *above[:1]) if each]
+    wanted = [c for s in nearest + [s for s in above if not uses_up(s)] for c in columns_of(s)]
+    used = {each.column for each in above if uses_up(each)}
+    wanted += sorted(range(len(names.data.features)), key=used.__contains__)
+    return sorted(list(dict.fromkeys(wanted))[:MOST_COLUMNS])
 
 
 def rows_panel(
@@ -111,6 +119,8 @@ def rows_panel(
         caption += words("rows.by_branch")
     elif node.voters is not node:
         caption += words("rows.parent")
+    if len(shown) < len(data.features):
+        caption += words("rows.columns", shown=len(shown), n=len(data.features))
     return render(
         "rows.html",
         words=words,

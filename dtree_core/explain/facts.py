@@ -7,15 +7,13 @@ import tomllib
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from dtree_core.analysis.scores import mean_loss, score
 from dtree_core.analysis.timeline import Timeline
 from dtree_core.data.notes import Refusal
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.explain.story import Narrator, Story
-from dtree_core.explain.summary import Measure, alpha_text
+from dtree_core.explain.summary import Measure, alpha_text, rare_class
 from dtree_core.explain.words import Words
 from dtree_core.explain.workings import node_impurity
 from dtree_core.trees.conventions import TIE
@@ -97,14 +95,11 @@ def _of_tree(timeline: Timeline, step: Step, words: Words) -> Facts:
         alpha = alpha_text(learning.path.stages, stage)
         facts |= {"cross_validated": scored(curve.mean[stage]), "alpha": Fact(float(alpha), alpha)}
     if data.classes:
-        truth = data.target.values.astype(np.intp)
-        said, rare = tree.majority(tree.predict(data.features)), np.bincount(truth).argmin()
-        facts |= _texts(rare=data.classes[rare]) | _counts(
-            right=int((said == truth).sum()),
-            rare_rows=int((truth == rare).sum()),
-            found=int((said[truth == rare] == rare).sum()),
-            false_alarms=int((said[truth != rare] == rare).sum()),
-        )
+        counts = rare_class(tree)._asdict()
+        facts |= _texts(rare=counts.pop("label")) | _counts(**counts)
+    if split := tree.root.split:
+        tied = split.column in {tie.split.column for tie in timeline.root_ties}
+        facts |= _texts(root=Names(tree, words).column(split), root_tied=tied)
     return facts
 
 

@@ -39,7 +39,7 @@ def _part(names: Names, route: MissingRoute) -> str:
 def _surrogate(names: Names, surrogate: Surrogate, branch: int, most: int | None) -> str:
     """The condition that stands for a branch. A category on neither side says nothing."""
     split, side = surrogate.split, branch ^ surrogate.flipped
-    condition = names.condition(split, side, most)
+    condition = names.surrogate(surrogate, branch, most)
     n_values = len(names.data.features[split.column].codes())
     if isinstance(split, BySubset) and sum(map(len, split.groups)) < n_values:
         other = names.branch(split, 1 - side, most)
@@ -47,15 +47,18 @@ def _surrogate(names: Names, surrogate: Surrogate, branch: int, most: int | None
     return condition
 
 
-def _by_surrogates(names: Names, route: MissingRoute, node: Node, most: int | None) -> str:
+def _by_surrogates(
+    names: Names, route: MissingRoute, node: Node, most: int | None, form: str = "missing"
+) -> str:
+    """`form` is the catalogue's section: whole sentences, or brief notes."""
     split = split_above(node)
     assert split.fallback
     facts = {"case": _case(names, route), "condition": names.condition(split, node.branch, most)}
     if not split.fallback.surrogates:
-        return names.words("missing.met", **facts)
+        return names.words(f"{form}.met", **facts)
     listed = [_surrogate(names, each, node.branch, most) for each in split.fallback.surrogates]
-    key = "missing.else_met" if split.fallback.branch == node.branch else "missing.else_unmet"
-    return names.words(key, surrogates=names.words("list.groups").join(listed), **facts)
+    key = "else_met" if split.fallback.branch == node.branch else "else_unmet"
+    return names.words(f"{form}.{key}", surrogates=names.words("list.groups").join(listed), **facts)
 
 
 def _filled(names: Names, nodes: Sequence[Node]) -> list[str]:
@@ -103,7 +106,9 @@ def mark_branch(names: Names, node: Node, condition: str) -> str:
     if merges(split) and met_when_missing(names.tree, [node]):
         return names.words("missing.or_missing", condition=condition)
     notes = _filled(names, [node]) + [
-        _by_surrogates(names, route, node, None) if split.fallback else _part(names, route)
+        _by_surrogates(names, route, node, None, "missing_briefly")
+        if split.fallback
+        else _part(names, route)
         for route in _routes(names, [node])
     ]
     return names.words("missing.aside", condition=condition, notes=notes) if notes else condition

@@ -19,6 +19,7 @@ from dtree_core.trees.splits import (
     ByThreshold,
     ByValue,
     Split,
+    Surrogate,
     asked,
     line_of,
     uses_up,
@@ -169,6 +170,11 @@ class Names:
         sign, text = self._parts(split, branch, most)
         column = self.column(split) if most is None else self.title(split)
         return " ".join(filter(None, [column, sign, f"{{{text}}}" if sign == "∈" else text]))
+
+    def surrogate(self, surrogate: Surrogate, branch: int, most: int | None = MOST_NAMED) -> str:
+        """The condition that stands for a branch. It places rows that had no say in it."""
+        names = self.for_new_rows() if self._row is None else self
+        return names.condition(surrogate.split, branch ^ surrogate.flipped, most)
 
     def split(self, split: Split) -> str:
         """The column, with its first branch's condition if it could have been cut another way."""

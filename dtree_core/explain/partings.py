@@ -7,9 +7,12 @@ from dtree_core.analysis.rivals import Duel
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.explain.rules import conditions
+from dtree_core.explain.scores import Scores
+from dtree_core.explain.split_story import SplitStory
 from dtree_core.explain.story import Story
 from dtree_core.explain.words import Words
 from dtree_core.trees.splits import ByMembership, ByValue
+from dtree_core.trees.steps import Kind
 from dtree_core.trees.tree import Node, Reason
 
 
@@ -72,10 +75,9 @@ class DuelStory:
             )
         rules = words("parting.and").join(words(f"switch.{rule}") for rule in cause.rules)
         remarks = [
-            what
-            + words(
-                "parting.alone" if cause.tried[cause.rules[0]] else "parting.together", **self.who
-            )
+            what + words("parting.alone" if cause.tried[cause.rules[0]] else "parting.together"),
+            *self._forced(0, pair.a),
+            *self._forced(1, pair.b),
         ]
         remarks += [
             words("parting.tied_for", who=who)
@@ -83,6 +85,32 @@ class DuelStory:
             if tie
         ]
         return Story("", words("parting.cause", rules=rules), [*remarks, *self._asides()])
+
+    def _forced(self, side: int, node: Node) -> list[str]:
+        """How a forced split scores, if that is worse than the best."""
+        rival, names = self.duel.rivals[side], self.names[side]
+        step = rival.deciding(node)
+        if not (node.forced and step.kind is Kind.SPLIT):
+            return []
+        board = rival.timeline.boards.at(step.node)
+        if board.took_a_best or not board.ties:
+            return []
+        scores = Scores(board, rival.algorithm.criterion)
+        forced, best = SplitStory(names, scores).chosen(), board.ties[0]
+        scores = scores.telling_apart(forced)
+        lead = best.measures[scores.deciding] - forced.measures[scores.deciding]
+        if (-lead if scores.lowest_wins else lead) <= board.tolerance:
+            return [self.words("parting.forced_barred", split=names.split(forced.split))]
+        return [
+            self.words(
+                "parting.forced_worse" if scores.lowest_wins else "parting.forced_lower",
+                split=names.split(forced.split),
+                measure=self.words(f"term.{scores.deciding}"),
+                score=scores(forced),
+                best=names.split(best.split),
+                top=scores(best),
+            )
+        ]
 
     def briefly(self, cause: Cause | None) -> str:
         """For a third tree, which parts from the first at the same node or never."""

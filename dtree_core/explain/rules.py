@@ -147,6 +147,10 @@ def rule_lines(names: Names) -> Iterator[str]:
     yield from set_lines(names, names.tree.root.walk())
     yield from encoding_lines(names, names.tree.columns)
     yield from counting_lines(names)
+    algorithm, met_gaps = names.tree.algorithm, any(n.met_gaps for n in names.tree.root.walk())
+    unweighted = names.data.weights is None
+    if met_gaps and algorithm.rules.needs_a_value and algorithm.gaps == "keep" and unweighted:
+        yield names.words("rule.blank_rows")
 
 
 def flip_sentence(names: Names, flip: Flip | None) -> str:

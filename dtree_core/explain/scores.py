@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+
 from dtree_core.data.dataset import Floats
 from dtree_core.explain import numbers
 from dtree_core.trees.conventions import TIE
@@ -51,6 +53,11 @@ class Scores:
     def __call__(self, candidate: Candidate, measure: str | None = None) -> str:
         measure = measure or self.deciding
         return numbers.fixed(candidate.measures[measure], self.digits[measure])
+
+    def telling_apart(self, candidate: Candidate) -> "Scores":
+        """With enough decimals for a split that is not its column's best."""
+        others = {name: np.array([x]) for name, x in candidate.measures.items()}
+        return Scores(self.board, self.criterion, others)
 
     def unknown(self, candidate: Candidate) -> float:
         """The weight of the node's rows that have a gap in the candidate's column."""

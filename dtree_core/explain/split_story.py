@@ -224,8 +224,8 @@ class SplitStory:
         remarks = []
         if left < n:
             stand_ins = [
-                f"{self.names.condition(other, int(flipped))} ({numbers.percent(agreement, 0)})"
-                for other, flipped, agreement in split.fallback.surrogates
+                f"{self.names.surrogate(each, 0)} ({numbers.percent(each.agreement, 0)})"
+                for each in split.fallback.surrogates
             ]
             remarks.append(
                 self.words("split.surrogates", n=n - left, splits=self.names.some(stand_ins, 3))

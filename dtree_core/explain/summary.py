@@ -81,6 +81,35 @@ def scored(names: Names, data: Dataset, rows: str, predicted: Floats | None = No
     )
 
 
+class RareClass(NamedTuple):
+    """Counts of training rows, whatever they weigh."""
+
+    label: str
+    rare_rows: int
+    found: int
+    false_alarms: int
+    right: int  # of all classes
+
+
+def rare_class(tree: Tree) -> RareClass:
+    truth = tree.data.target.values.astype(np.intp)
+    said = tree.majority(tree.predict(tree.data.features))
+    present, counts = np.unique(truth, return_counts=True)
+    rare = present[counts.argmin()]
+    return RareClass(
+        tree.data.classes[rare],
+        rare_rows=int(counts.min()),
+        found=int((said[truth == rare] == rare).sum()),
+        false_alarms=int((said[truth != rare] == rare).sum()),
+        right=int((said == truth).sum()),
+    )
+
+
+def _row_by_row(names: Names) -> str:
+    """What class weights buy and cost, which an accuracy by weight hides."""
+    return names.words("done.row_by_row", **rare_class(names.tree)._asdict())
+
+
 def uneven(data: Dataset) -> bool:
     """Whether some rows weigh more than others."""
     return data.weights is not None and bool(np.ptp(data.weights))
@@ -136,6 +165,8 @@ def outcome(names: Names, learning: Learning, finished: bool) -> list[str]:
     """Each score with its rows. Rows that chose a cut are never passed off as a test."""
     study, words = learning.study, names.words
     said = [scored(names, names.data, "training")]
+    if learning.algorithm.class_weight:
+        said.append(_row_by_row(names))
     if study.validation:
         said.append(scored(names, study.validation, "validation"))
     if not finished:

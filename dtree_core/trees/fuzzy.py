@@ -1,6 +1,7 @@
 """Fuzzy sets: where they are placed on a column."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -33,6 +34,26 @@ def placed(column: Column, overlap: float) -> tuple[float, ...]:
     decimals = 1 - math.floor(math.log10(2 * half))  # an overlap's width has two digits
     corners = [round(edge + side * half, decimals) for edge in edges.tolist() for side in (-1, 1)]
     return tuple(sorted(corners))
+
+
+def dragged_to(
+    column: Column, corners: Sequence[float], ends: Sequence[float]
+) -> tuple[float, ...]:
+    """The nearest overlap takes the range between two ends, and the other makes way for it.
+
+    The ends keep three digits of the column's spread, and two of their own distance.
+    """
+    known = column.values[~np.isnan(column.values)]
+    sizes = [float(np.ptp(known)) if len(known) else 0.0, 10 * abs(ends[1] - ends[0])]
+    decimals = 2 - math.floor(math.log10(min(filter(None, sizes), default=1.0)))
+    low, high = sorted(round(float(end), decimals) for end in ends)
+    i = 2 * int(abs(np.reshape(corners, (-1, 2)).mean(1) - (low + high) / 2).argmin())
+    return (
+        *(min(x, low) for x in corners[:i]),
+        low,
+        high,
+        *(max(x, high) for x in corners[i + 2 :]),
+    )
 
 
 def fuzzy_splits(data: Dataset, algorithm: Algorithm) -> dict[int, ByMembership]:

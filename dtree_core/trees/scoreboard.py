@@ -107,6 +107,16 @@ class Scoreboard:
             tied += [options[part] for part in parts]
         return tied
 
+    @property
+    def took_a_best(self) -> bool:
+        """Whether the node's split is among the best, as a forced one may not be."""
+        if not (split := self.node.split):
+            return False
+        own = split._replace(fallback=None)
+        return not self.node.forced or any(
+            t.split._replace(fallback=None) == own for t in self.ties
+        )
+
     def n_parts(self, place: int) -> int:
         """How many splits a candidate holds. One that holds only itself has no parts."""
         n = len(self.alternatives(place))

@@ -2,6 +2,7 @@
 
 import math
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 
 from dtree_core.data.dataset import Dataset
@@ -97,18 +98,26 @@ def write_sets(sets: Iterable[tuple[int, Sequence[float]]]) -> str:
 
 
 def read_rows(typed: str | Sequence[object] | None, data: Dataset) -> tuple[int, ...]:
-    """Rows by the names that the app shows, or by their number in the table: `4, 5, 11-13`."""
+    """Rows by the names that the app shows, or by their number in the table: `4, 5, 11-13`.
+
+    Where the IDs are numbers, a number is an ID. A range passes over rows that have no target.
+    """
     if typed is None:
         return ()
     items = re.split("[,，、;；]", typed) if isinstance(typed, str) else list(map(str, typed))
-    places = {name: place for place, name in enumerate(data.row_names.texts())}
-    if not data.row_names.numeric:
-        places = {str(place + 1): place for place in range(len(data))} | places
+    names, own = data.row_names.texts(), data.row_numbers.tolist()
+    numbers = dict(zip(names, own, strict=True))
+    if not (data.ids and data.ids.numeric):
+        last_row = max(own[-1], len(data) + data.unlabelled)
+        numbers = {str(number): number for number in range(1, last_row + 1)} | numbers
     rows: set[int] = set()
     for item in filter(None, map(str.strip, items)):
-        for name in [item] if item in places else item.split():
-            first, last = (name, name) if name in places else re.split("[-–~]|$", name)[:2]
-            if first not in places or last not in places or places[first] > places[last]:
-                raise Refusal("option.no_row", row=name, example=next(iter(data.row_names.texts())))
-            rows.update(range(places[first], places[last] + 1))
+        for name in [item] if item in numbers else item.split():
+            first, last = (name, name) if name in numbers else re.split("[-–~]|$", name)[:2]
+            if first not in numbers or last not in numbers or numbers[first] > numbers[last]:
+                raise Refusal("option.no_row", row=name, example=names[0])
+            places = range(bisect_left(own, numbers[first]), bisect_right(own, numbers[last]))
+            if not places:
+                raise Refusal("option.unused_row", row=name)
+            rows.update(places)
     return tuple(sorted(rows))

@@ -12,7 +12,7 @@ class Many(NamedTuple):
     rate: float = Plan.learning_rate
     depth: int = 2  # four leaves fit the panel
     held_out: int = round(100 * VALIDATION_SHARE)  # per cent
-    row: int = 1  # the one that is followed, by its place in the table
+    row: int = 1  # the one that is followed, by its number in the table
     output: int = 1  # the class whose trees are shown
     beside: int = 0  # 1 for the maps, in place of the steps
 

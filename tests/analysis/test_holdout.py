@@ -121,3 +121,21 @@ def test_held_out_rows_weigh_what_their_class_was_given():
     assert typed.scores["test"] == approx(3 / 8)
     balanced = fit(table, class_weight="balanced", test_rows="4-6")
     assert balanced.scores["test"] == approx((0.75 + 1.5) / (0.75 + 1.5 + 1))
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_rows_are_numbered_as_in_the_table_counting_those_with_no_class(named):
+    table = pd.DataFrame({"x": [i % 4 for i in range(12)], "y": ["a", None, None, *"abbabaabb"]})
+    if named:
+        table.insert(0, "id", [f"r{i}" for i in range(1, 13)])
+
+    def held_out(typed):
+        model = fit(table, prune="reduced-error", validation_rows=typed)
+        return model.fitted.roles["validation"].row_numbers.tolist()
+
+    assert held_out("5, 12") == [5, 12]
+    assert held_out("2-5") == [4, 5]
+    with pytest.raises(Refusal, match="Row 3 has no target"):
+        held_out("3")
+    with pytest.raises(Refusal, match="no row “13”"):
+        held_out("13")

@@ -1,7 +1,7 @@
 """The stated cause of a difference is the true one."""
 
 from dataclasses import fields
-from itertools import permutations
+from itertools import combinations, permutations
 
 import numpy as np
 import pandas as pd
@@ -106,7 +106,9 @@ def test_a_third_tree_that_parts_at_the_same_node_has_its_own_cause():
         x for x in banners(rivals("play_tennis", "id3", "cart", "rpart")) if "The cause" in x
     )
     assert "how categories are coded" in verdict
-    assert "Here rpart parts from ID3 too. The cause: minimum rows." in verdict
+    # 14 rows are too few for rpart; and if it did split them, it would be in two.
+    causes = "how categories are coded and split, and minimum rows"
+    assert f"Here rpart parts from ID3 too. The cause: {causes}." in verdict
 
 
 def test_trees_are_not_called_alike_once_one_has_opened_other_nodes():
@@ -212,3 +214,29 @@ def test_error_cannot_tell_breimans_two_splits_apart():
         for i in (ERROR, GINI, ENTROPY)
     ]
     assert gains == [["0.250", "0.250"], ["0.125", "0.167"], ["0.189", "0.311"]]
+
+
+@pytest.mark.parametrize(
+    "table", ["watermelon_2_missing", "watermelon_3", messy(1), messy(3)], ids=range(4)
+)
+def test_the_cause_is_the_same_whichever_tree_is_named_first(table):
+    names = ["cart", "sklearn", "c45", "weka", "rpart-full"]
+    for a, b in combinations(rivals(table, *names), 2):
+        there, back = Duel(a, b, finished=True), Duel(b, a, finished=True)
+        assert bool(there.parting) == bool(back.parting)
+        if there.parting:
+            assert (there.parting.a, there.parting.b) == (back.parting.b, back.parting.a)
+            assert there.cause() == back.cause()
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_forced_split_that_scores_lower_is_not_called_a_tie(order):
+    """Mitchell's gains are 0.246 for Outlook and 0.151 for Humidity, with his rounding."""
+    (weka,) = rivals("play_tennis", "weka")
+    sides = [mine(weka.data, algorithm="id3", force=["Humidity"]), weka][::order]
+    duel = Duel(*sides, finished=True)
+    story = DuelStory(duel, Words()).tell(duel.cause())
+    said = " ".join([story.headline, *story.remarks])
+    assert story.headline == "The cause: your forced split."
+    assert "Humidity, scores lower: its gain is 0.152, against 0.247 for Outlook." in said
+    assert " tie" not in said

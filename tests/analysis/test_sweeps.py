@@ -20,6 +20,9 @@ from tests.analysis.reference import dataset, loss, random_data, regrown
         ({"gaps": 0.1}, {"like": "weka"}),
         ({"gaps": 0.1}, {"like": "rpart", "min_samples_split": 4}),
         ({"regression": True, "gaps": 0.1}, {"like": "sklearn"}),
+        ({}, {"algorithm": "cart", "splits": "fuzzy"}),
+        ({}, {"algorithm": "cart", "splits": "oblique"}),
+        ({"gaps": 0.1}, {"categories": "one-vs-rest"}),
         ({"regression": True}, {"max_leaf_nodes": 6}),
     ],
     ids=str,
@@ -66,3 +69,10 @@ def test_a_search_that_is_stopped_and_resumed_equals_regrowing_each_cell(names, 
     _, mean = regrown(data, [{names[0]: xs[x], names[1]: ys[y]} for x, y in cells], 2)
     assert [search.losses[x, y] for x, y in cells] == approx(mean)
     assert search.losses[search.best()] == approx(mean.min())
+
+
+def test_no_fuzzy_tree_on_the_curve_has_more_leaves_than_its_limit():
+    swept = sweep(dataset("iris"), Options(splits="fuzzy", folds=2), "max_leaf_nodes")
+    for most, draft in zip(swept.values, swept.drafts, strict=True):
+        assert len(draft.leaves()) == fit("iris", splits="fuzzy", max_leaf_nodes=most).n_leaves
+        assert len(draft.leaves()) <= most

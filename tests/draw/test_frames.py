@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from dtree_core import Refusal, read_table
+from dtree_core import Refusal, fit, read_table
 from dtree_core.analysis.effects import trail
 from dtree_core.analysis.learning import Study
 from dtree_core.analysis.timeline import Timeline
@@ -14,6 +14,8 @@ from dtree_core.data.prepare import prepare
 from dtree_core.draw.effects import cost_lines, score_chart
 from dtree_core.draw.frames import Frames
 from dtree_core.draw.regions import has_map
+from dtree_core.draw.rows import rows_panel
+from dtree_core.explain.names import Names
 from dtree_core.explain.summary import Measure
 from dtree_core.explain.words import Words
 from dtree_core.trees.options import Options
@@ -118,3 +120,12 @@ def test_an_accuracy_by_weight_is_called_so():
     data = prepare(read_table("play_tennis"))
     algorithm = Options(class_weight="balanced").resolve(data)
     assert Measure.of(data, algorithm, Words()).name == "weighted accuracy"
+
+
+def test_the_rows_panel_of_a_wide_table_keeps_the_columns_of_the_path_and_counts_the_rest():
+    tree = fit("diabetes", max_depth=3).tree
+    for node, rows, _ in tree.visit(tree.data.features):
+        panel = rows_panel(Names(tree, Words()), node, rows, None)
+        for above in node.path()[:-1]:
+            assert f">{tree.data.features[above.split.column].name}</th>" in panel
+        assert "8 of 10 columns" in panel

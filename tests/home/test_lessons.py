@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 from sklearn.tree import DecisionTreeClassifier
 
-from dtree_core import Refusal, read_table
+from dtree_core import Refusal, fit, read_table, steps
 from dtree_core.cli import main
 from dtree_core.data.home import HOME
 from dtree_core.data.lessons import OWN_FOLDER, lesson_files, read_lesson
@@ -147,3 +147,18 @@ def test_the_command_names_the_file_of_a_false_claim(own, tmp_path, monkeypatch)
     result = CliRunner().invoke(main, ["lessons", "--lessons", str(tmp_path)])
     assert result.exit_code == 2
     assert "mine.toml" in result.stderr and "is false" in result.stderr
+
+
+def test_the_pruning_lesson_says_that_the_book_breaks_a_tie_at_the_root():
+    assert "“色泽”与“脐部”并列" in said("pruning", "zh")
+
+
+def test_the_last_step_with_class_weights_shows_what_the_imbalance_lesson_says():
+    table = read_table("payments").preview(100)
+    fraud = table.iloc[:, -1] == "fraud"
+    called = fit("payments", class_weight="balanced").predict(table) == "fraud"
+    found, alarms = (called & fraud).sum(), (called & ~fraud).sum()
+    assert f"finds {found} of the {fraud.sum()} frauds, but raises {alarms} " in said("imbalance")
+    *_, last = steps("payments", class_weight="balanced")
+    assert f"gets {(called == fraud).sum()} right" in str(last)
+    assert f"finds {found} of the {fraud.sum()} “fraud” rows; false alarms: {alarms}." in str(last)

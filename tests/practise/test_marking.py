@@ -85,6 +85,8 @@ def test_each_slip_is_named(place, measure, value, slip):
         (SUNNY, "gain", "0.018", "close"),
         (("watermelon_2", "色泽"), "gain", "0.109", "rounded"),  # as Zhou prints these
         (("watermelon_2", "触感"), "gain", "0.006", "right"),
+        (("watermelon_2", "触感"), "gain", "0.007", "rounded"),  # 0.998 − 0.991
+        (("watermelon_2", "触感"), "gain", "0.008", "wrong"),
         (("watermelon_2", "触感"), "gain", "0.01", "coarse"),
         (GAPS, "gain", "0.252", "right"),
         (("regression_10", "x"), "sse", "3.36", "right"),
@@ -157,7 +159,11 @@ def test_on_random_tables_no_slip_passes_and_no_right_answer_fails(seed):
             by_hand = after(branches, lambda counts, of=impurity: round(of(counts), 3))
             by_hand = rho * (round(before, 3) - round(by_hand, 3))
             marked = mark(question, f"{by_hand:.3f}")
-            assert marked.right or marked.outcome in ("close", "coarse")
+            slipped = [x for _, x in question.slips() if abs(x - right) > 1e-9]
+            assert marked.right or (
+                marked.outcome in ("close", "coarse")
+                and any(abs(x - round(by_hand, 3)) <= 0.0015 for x in slipped)
+            )
 
             slips = {
                 "unweighted": rho * (before - plain_mean(branches, impurity)),

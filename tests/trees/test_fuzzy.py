@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 
 from dtree_core import Refusal, fit, load, steps
+from dtree_core.data.dataset import Column
+from dtree_core.trees.fuzzy import dragged_to
 from dtree_core.trees.splits import ByMembership
 
 AGES = pd.DataFrame({"age": [20, 28, 40, 52, 60], "buys": ["no", "no", "yes", "yes", "no"]})
@@ -103,3 +105,14 @@ def test_it_is_pruned_told_saved_and_opened_again(tmp_path, seed, splits, prune)
 def test_bad_sets_are_refused(sets):
     with pytest.raises(Refusal, match="two or four rising corners"):
         fit(AGES, splits="fuzzy", sets=sets)
+
+
+@pytest.mark.parametrize(
+    ("low", "high"), [(116.30, 116.49), (4.3, 7.9), (-2e-7, 3e-7), (1e6, 1e6 + 2), (0, 250_000)]
+)
+def test_a_set_is_put_where_it_was_dragged_whatever_the_columns_scale(low, high):
+    column, spread = Column("x", np.array([low, np.nan, high])), high - low
+    corners = low + spread * np.array([0.2, 0.4, 0.6, 0.8])
+    ends = low + spread * np.array([0.3731, 0.1234])
+    moved = dragged_to(column, corners.tolist(), ends.tolist())
+    assert moved == pytest.approx([*ends[::-1], *corners[2:]], rel=0, abs=spread / 200)

@@ -22,6 +22,7 @@ from dtree_core.ui.beyond import beside
 from dtree_core.ui.link import linked_step
 from dtree_core.ui.many import BOUNDS
 from dtree_core.ui.player import slide_show, still
+from dtree_core.ui.row_number import row_input
 from dtree_core.ui.shell import page
 from dtree_core.ui.toolbar import table_picker
 from dtree_core.ui.visit import Visit
@@ -30,11 +31,12 @@ from dtree_core.ui.widgets import bound, chart, progress, refusals
 CART = Options(algorithm="cart")
 
 
-def _bound(me: Visit, name: str, value: object, key: object = "") -> dict[str, Any]:
-    def change(new: Any) -> None:
-        me.many = me.many._replace(**{name: round(new, 6)})
+def _change(me: Visit, name: str, new: Any) -> None:
+    me.many = me.many._replace(**{name: round(new, 6)})
 
-    return bound(f"many-{name}-{key}", value, change)
+
+def _bound(me: Visit, name: str, value: object, key: object = "") -> dict[str, Any]:
+    return bound(f"many-{name}-{key}", value, partial(_change, me, name))
 
 
 def _number(me: Visit, name: str, most: int = 0, usual: int = 0, **look: Any) -> Any:
@@ -117,7 +119,9 @@ def show(me: Visit) -> None:
             lambda: _learn(me, Course(data, algorithm, plan), place, report),
         )
     with more:
-        row, output = _number(me, "row", len(data), width=190) - 1, 0
+        follow = partial(_change, me, "row")
+        row = row_input(words("rounds.row"), data, me.many.row, follow, "many-row", width=190)
+        output = 0
         if plan.kind == "boosting" and len(classes := data.classes) > 2:
             output = (
                 st.selectbox(

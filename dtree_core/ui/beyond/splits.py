@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 import streamlit as st
 
 from dtree_core.analysis.quality import regrow
@@ -14,7 +13,7 @@ from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.explain.partings import place
 from dtree_core.trees.algorithm import Algorithm
-from dtree_core.trees.fuzzy import fuzzy_splits
+from dtree_core.trees.fuzzy import dragged_to, fuzzy_splits
 from dtree_core.trees.options import Options
 from dtree_core.trees.spelling import read_sets, write_sets
 from dtree_core.trees.splits import line_of
@@ -43,18 +42,8 @@ def _editor(me: Visit, algorithm: Algorithm, across: int) -> None:
         me.set(splits="fuzzy", sets=write_sets((dict(algorithm.sets) | {column: new}).items()))
 
     def dragged() -> None:
-        """The nearest overlap takes the range, and the other makes way for it."""
         for box in st.session_state[key]["selection"]["box"]:
-            low, high = sorted(float(f"{x:.3g}") if abs(x) < 100 else round(x) for x in box["x"])
-            i = 2 * int(abs(np.reshape(corners, (-1, 2)).mean(1) - (low + high) / 2).argmin())
-            put(
-                (
-                    *(min(x, low) for x in corners[:i]),
-                    low,
-                    high,
-                    *(max(x, high) for x in corners[i + 2 :]),
-                )
-            )
+            put(dragged_to(tree.data.features[column], corners, box["x"]))
 
     key = f"sets-{hash((column, corners))}"
     with st.container(key="sets", height="stretch"):

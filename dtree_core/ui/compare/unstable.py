@@ -1,6 +1,7 @@
 """How little does it take to change the tree?"""
 
 from collections import Counter
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -18,12 +19,13 @@ from dtree_core.analysis.quality import regrow
 from dtree_core.draw.beside import change_window
 from dtree_core.draw.frames import Json
 from dtree_core.draw.judging import MOST_BARS, bars
-from dtree_core.draw.rows import cell
+from dtree_core.draw.rows import cell, row_title
 from dtree_core.explain.names import Names
 from dtree_core.explain.partings import change_story
 from dtree_core.trees.splits import columns_of
 from dtree_core.ui.link import write_link
 from dtree_core.ui.player import still
+from dtree_core.ui.row_number import row_input
 from dtree_core.ui.toolbar import toolbar
 from dtree_core.ui.visit import Visit
 from dtree_core.ui.widgets import chart, progress, refusals
@@ -63,9 +65,14 @@ def show(me: Visit) -> None:
             (row for row, name in winners.items() if name != own), 0
         )  # the row to begin with
         drawn = change == "resample"
-        most = MOST_TRIALS if drawn else len(data)
-        label = words("unstable.seed" if drawn else "unstable.row")
-        row = st.number_input(label, 1, most, upset + 1, key=f"changed-{change}-{most}-{upset}") - 1
+        if drawn:
+            label, key = words("unstable.seed"), f"draw-{upset}"
+            row = st.number_input(label, 1, MOST_TRIALS, upset + 1, key=key) - 1
+        else:
+            first = int(data.row_numbers[upset])
+            chosen = me.privately("changed-row", (change, first), lambda: {"row": first})
+            pick = partial(chosen.__setitem__, "row")
+            row = row_input(words("unstable.row"), data, chosen["row"], pick, "changed-row")
         which = "wins_resample" if drawn else "wins" if len(winners) == len(data) else "wins_some"
         st.caption(words(f"unstable.{which}", n=len(winners)))
         wins = dict(Counter(winners.values()).most_common(MOST_BARS))
@@ -83,7 +90,7 @@ def show(me: Visit) -> None:
         else:
             old = data.features[column] if change == "blank" else data.target
             deed = "nothing" if np.isnan(old.values[row]) else change
-            facts = {"row": cell(data.row_names, row), "column": old.name, "old": cell(old, row)}
+            facts = {"row": row_title(data, row), "column": old.name, "old": cell(old, row)}
             facts |= {"new": cell(new.target, row)} if change == "flip" else {}
         did = words(f"unstable.did_{deed}", **facts)
         story = change_story(did, Names(before, words), Names(after, words), parted)

@@ -10,7 +10,9 @@ from dtree_core.analysis.timeline import Timeline
 from dtree_core.draw.effects import cost_lines, importance_chart, score_chart
 from dtree_core.draw.frames import Frames
 from dtree_core.draw.regions import has_map, region_map
+from dtree_core.explain.names import Names
 from dtree_core.explain.summary import Measure, alpha_text
+from dtree_core.trees.algorithm import Force
 from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.steps import Step
 from dtree_core.ui.download import download_menu
@@ -19,9 +21,10 @@ from dtree_core.ui.player import play
 from dtree_core.ui.settings import choice, number
 from dtree_core.ui.toolbar import toolbar
 from dtree_core.ui.visit import END, Visit
-from dtree_core.ui.widgets import bound, chart, progress, refusals
+from dtree_core.ui.widgets import bound, chart, literal, progress, refusals
 
 MOST_STOPS = 200  # on the slider of α
+MOST_TIED = 4  # columns that are offered for the root
 
 
 def _method(me: Visit) -> None:
@@ -107,6 +110,34 @@ def _slider(me: Visit, timeline: Timeline) -> None:
         )
 
 
+def _tied_root(me: Visit, timeline: Timeline) -> None:
+    """A book may break a tie at the root another way, and then prune quite another tree."""
+    ties, root = timeline.root_ties[:MOST_TIED], timeline.tree.root.split
+    if me.teaching or not (ties and root):
+        st.container()  # keeps the place, so that the player under it is not made anew
+        return
+    names = Names(timeline.tree, me.words)
+    titles = {tie.split.column: literal(names.title(tie.split)) for tie in ties}
+
+    def take(column: int) -> None:
+        me.set(force=None if column == ties[0].split.column else (Force((), column),))
+
+    with st.container(horizontal=True, vertical_alignment="center", key="tied-root"):
+        st.markdown(me.words("tied_root.about"), width="content")
+        st.segmented_control(
+            me.words("tied_root.label"),
+            titles,
+            format_func=titles.__getitem__,
+            required=True,
+            label_visibility="collapsed",
+            **bound(
+                f"tied-root-{hash(tuple(titles.items()))}",
+                root.column if root.column in titles else None,
+                take,
+            ),
+        )
+
+
 def _effects(me: Visit, timeline: Timeline, run: Trail, step: Step) -> None:
     words, learning, grown = me.words, timeline.learning, timeline.tree
     draft = timeline.after_step(step.number) if step.number > timeline.grown else None
@@ -181,4 +212,5 @@ def show(me: Visit) -> None:
     with row:
         download_menu(me, timeline)
     lesson_banner(me)
+    _tied_root(me, timeline)
     play(frames, partial(_effects, me, timeline, run))

@@ -16,17 +16,19 @@ def _fill(values: list[float], place: int, value: float | None) -> None:
     values[place] = math.nan if value is None else value
 
 
+def _table_rows(subject: Subject) -> tuple[Column, ...] | None:
+    """Every row of the tree's table, also those that are held out or have no target."""
+    fitted, table = subject.fitted, subject.fitted.table
+    if table is None:
+        return None
+    return subject.me.privately("table-rows", fitted, lambda: fitted.features(table))
+
+
 def row_form(subject: Subject) -> list[Column]:
     """Only the columns that the tree uses are shown."""
     me, fitted = subject.me, subject.fitted
     words, columns, tree = me.words, fitted.template.features, fitted.tree
-    rows = (
-        subject.new.features
-        if subject.new
-        else fitted.roles["training"].features
-        if fitted.roles
-        else None
-    )
+    rows = subject.new.features if subject.new else _table_rows(subject)
     n = len(rows[0].values) if rows else 0
 
     def picked(number: int) -> list[float]:

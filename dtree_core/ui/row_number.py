@@ -1,0 +1,32 @@
+"""A box for a row's number in the table, which passes over the rows that no tree uses."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from dtree_core.data.dataset import Dataset
+from dtree_core.ui.visit import visit
+from dtree_core.ui.widgets import bound
+
+
+def row_input(
+    label: str, data: Dataset, number: int, change: Callable[[int], None], key: str, **look: Any
+) -> int:
+    """Show the row of that number, or the next that is used. Return its place in `data`."""
+    numbers = data.row_numbers
+    place = min(int(numbers.searchsorted(number)), len(numbers) - 1)
+
+    def picked(new: int) -> None:
+        going_down = new < numbers[place]
+        at = numbers.searchsorted(new, "right") - 1 if going_down else numbers.searchsorted(new)
+        found = int(numbers.take(at, mode="clip"))
+        if found != new:
+            st.session_state["unused-row"] = new
+        change(found)
+
+    last = max(int(numbers[-1]), len(data) + data.unlabelled)
+    st.number_input(label, 1, last, **look, **bound(f"{key}-{last}", int(numbers[place]), picked))
+    if unused := st.session_state.pop("unused-row", None):
+        st.toast(visit().words("option.unused_row", row=unused))
+    return place
