@@ -41,7 +41,8 @@ def _by_columns(nodes: Sequence[Node]) -> dict[tuple[int, ...], list[Node]]:
 
 
 def _branch(node: Node, value: float) -> int:
-    return int(split_above(node).route(np.array([value]))[0])
+    split = split_above(node)
+    return split.n_branches if math.isnan(value) else int(split.route(np.array([value]))[0])
 
 
 def _is_closed(node: Node) -> bool:
@@ -59,6 +60,8 @@ def missing_routes(tree: Tree, nodes: Sequence[Node]) -> Iterator[MissingRoute]:
     pruning = tree.algorithm.pruning
     raised = pruning.method == "pessimistic" and pruning.raising
     for columns, group in _by_columns(nodes).items():
+        if all(map(_is_closed, group)):
+            continue
         values = [math.nan]
         # A raised subtree gets rows with categories that it did not grow on.
         if raised and isinstance(split_above(group[0]), BySubset):

@@ -89,11 +89,9 @@ def rule_notes(names: Names, leaf: Node, most: int | None = None) -> list[str]:
 
 def mark_rule(names: Names, leaf: Node, conditions: str) -> str:
     """In a list of rules, say that more rows count than meet the conditions."""
-    routes = _routes(names, leaf.path()[1:]) if leaf.weight else []
-    if not routes:
-        return conditions
-    cases = names.some([_case(names, route) for route in routes], 3)
-    return names.words("missing.also", conditions=conditions, cases=cases)
+    if leaf.weight and _routes(names, leaf.path()[1:]):
+        return names.words("missing.also", conditions=conditions)
+    return conditions
 
 
 def mark_branch(names: Names, node: Node, condition: str) -> str:

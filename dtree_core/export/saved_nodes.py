@@ -54,10 +54,11 @@ def write_nodes(root: Node) -> list[Json]:
             "mean": float(node.mean),
         }
         | (
-            {"split": _write_split(node.split), "forced": node.forced, "met_gaps": node.met_gaps}
+            {"split": _write_split(node.split), "forced": node.forced}
             if node.split
             else {"reason": node.reason}
         )
+        | ({"no_gaps": True} if node.split and not node.met_gaps else {})
         for node in places
     ]
 
@@ -145,7 +146,7 @@ def read_nodes(saved: list[Json], data: Dataset) -> Node:
         node.id, node.children = len(nodes), own
         if "split" in fields:
             node.split, node.forced = _read_split(fields["split"], data), bool(fields["forced"])
-            node.met_gaps = bool(fields.get("met_gaps", True))  # unless the file says, it may have
+            node.met_gaps = not fields.get("no_gaps")
         else:
             node.reason = Reason(fields["reason"])
         siblings.append(node)

@@ -28,6 +28,14 @@ def test_a_fuzzy_set_is_redrawn_on_its_plot_and_the_tree_is_stepped_on_grow(visi
     expect(me(".remark")).to_contain_text("lie between two sets")
 
 
+def test_a_fuzzy_set_can_be_moved_while_grow_follows_a_program(visit):
+    me = visit("/beyond?data=iris&like=rpart")
+    corners = me.page.get_by_role("textbox", name="Corners")
+    corners.fill("2, 3, 4.5, 5.5")
+    corners.press("Enter")
+    me.wait_for_link("sets=3%3D2.0%2C3.0%2C4.5%2C5.5")
+
+
 def test_a_table_without_numbers_offers_a_diagonal_which_one_line_cuts(visit):
     me = visit("/?data=play_tennis")
     me.page.get_by_role("link", name="Beyond").click()

@@ -104,3 +104,16 @@ def test_each_view_fits_without_scrolling(visit, view, lang):
     me = visit(f"{NOISY}&view={view}&lang={lang}&test=0.2")
     expect(me.page.locator(".js-plotly-plot, .role").first).to_be_visible()
     assert not any(me.page.evaluate(OVERFLOW))
+
+
+def test_a_tied_root_is_offered_and_the_books_choice_gives_the_books_accuracy(visit):
+    me = visit(
+        "/prune?data=watermelon_2&algorithm=id3&prune=reduced-error&strict=true"
+        "&validation_rows=4,5,8,9,11-13"
+    )
+    me.switch("Navel")
+    expect(me(".detail")).to_contain_text("3 of the 7 validation rows right (42.9%)")
+    me.do("end")
+    expect(me(".detail")).to_contain_text("5 of the 7 validation rows right (71.4%)")
+    me.switch("Colour")
+    expect(me(".detail")).to_contain_text("2 of the 7 validation rows right (28.6%)")

@@ -155,10 +155,10 @@ def test_the_pruning_lesson_says_that_the_book_breaks_a_tie_at_the_root():
 
 def test_the_last_step_with_class_weights_shows_what_the_imbalance_lesson_says():
     table = read_table("payments").preview(100)
-    fraud = table.iloc[:, -1] == "fraud"
-    called = fit("payments", class_weight="balanced").predict(table) == "fraud"
+    fraud = table.iloc[:, -1] == "欺诈"
+    called = fit("payments", class_weight="balanced").predict(table) == "欺诈"
     found, alarms = (called & fraud).sum(), (called & ~fraud).sum()
     assert f"finds {found} of the {fraud.sum()} frauds, but raises {alarms} " in said("imbalance")
     *_, last = steps("payments", class_weight="balanced")
     assert f"gets {(called == fraud).sum()} right" in str(last)
-    assert f"finds {found} of the {fraud.sum()} “fraud” rows; false alarms: {alarms}." in str(last)
+    assert f"finds {found} of the {fraud.sum()} “欺诈” rows; false alarms: {alarms}." in str(last)

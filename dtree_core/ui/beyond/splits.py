@@ -25,7 +25,7 @@ from dtree_core.ui.visit import Visit
 from dtree_core.ui.widgets import bound, chart, refusals, show_refusal
 
 
-def _editor(me: Visit, algorithm: Algorithm, across: int) -> None:
+def _editor(me: Visit, options: Options, algorithm: Algorithm, across: int) -> None:
     words, tree = me.words, beside.grown(me, algorithm)
     sets = me.remember("sets", algorithm, lambda: fuzzy_splits(tree.data, algorithm))
     names = [column.name for column in tree.data.features]
@@ -38,8 +38,13 @@ def _editor(me: Visit, algorithm: Algorithm, across: int) -> None:
     )
     corners = sets[column].corners
 
+    def change(**settings: object) -> None:
+        if me.options.like != options.like:  # a program's convention has no fuzzy splits
+            me.options = options
+        me.set(splits="fuzzy", **settings)
+
     def put(new: tuple[float, ...]) -> None:
-        me.set(splits="fuzzy", sets=write_sets((dict(algorithm.sets) | {column: new}).items()))
+        change(sets=write_sets((dict(algorithm.sets) | {column: new}).items()))
 
     def dragged() -> None:
         for box in st.session_state[key]["selection"]["box"]:
@@ -67,7 +72,7 @@ def _editor(me: Visit, algorithm: Algorithm, across: int) -> None:
         **bound(
             "overlap-of-all",
             algorithm.overlap,
-            lambda x: me.set(splits="fuzzy", overlap=x, sets=None),
+            lambda x: change(overlap=x, sets=None),
         ),
     )
 
@@ -129,6 +134,6 @@ def show(me: Visit) -> None:
         return
     editor, maps = st.columns([1, 2.5], gap="medium")
     with editor:
-        _editor(me, algorithm, columns[0])
+        _editor(me, options, algorithm, columns[0])
     with maps:
         beside.show(me, columns, plain, algorithm)
