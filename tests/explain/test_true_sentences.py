@@ -18,6 +18,8 @@ from dtree_core import fit, load, read_table, steps
 from dtree_core.data.reader import SAMPLES
 from dtree_core.draw.rows import asked_cell
 from dtree_core.draw.slides import Walk
+from dtree_core.explain import rules as printing
+from dtree_core.explain.missing import rule_notes
 from dtree_core.explain.names import Names
 from dtree_core.explain.walk import ending, passing
 from dtree_core.explain.words import Words
@@ -165,6 +167,16 @@ def test_each_line_of_the_outline_holds_the_rows_that_it_counts(seed):
         found = [weights[[row["y"] in own for row in rows]].sum() for own in labels]
         printed = [float(x) for x in re.findall(r"[\d.]+", counts)]
         assert found == approx(printed, abs=slack(weights.sum(), notes + note) + 5e-4), text
+
+
+@every_case
+def test_the_rounded_rules_of_grow_find_their_leafs_rows_too(seed):
+    model, rows = case(seed)
+    names, rows = Names(model.tree, Words()), list(counted(model, rows))
+    for leaf in model.tree.leaves():
+        path, notes = printing.conditions(names, leaf), " ".join(rule_notes(names, leaf))
+        n = sum(reader.share(row, path.split(" and ") if path else [], notes) for row in rows)
+        assert n == approx(leaf.size, abs=slack(n, notes)), path
 
 
 def text_rules(lines):

@@ -126,7 +126,7 @@ class Player {
     this.showTabs();
     this.$(".scrubber input").value = frame.step;
     this.$(".scrubber").style.setProperty("--at", (frame.step - this.first) / (this.last - this.first || 1));
-    const row = this.$(".scores tr:nth-child(n + 5).current"); // the first few are always in sight
+    const row = this.$(".scores .scroll tr.current");
     if (row) requestAnimationFrame(() => row.isConnected && this.centre(row));
     clearTimeout(this.idle);
     this.idle = setTimeout(() => this.report(), this.docked ? DOCKED_IDLE_MS : IDLE_MS);
@@ -144,7 +144,8 @@ class Player {
 
   centre(row) {
     const list = row.closest(".scroll");
-    list.scrollTop = row.offsetTop - list.clientHeight / 2;
+    if (row.offsetTop + row.offsetHeight <= list.clientHeight) return; // in sight already
+    list.scrollTop = row.offsetTop - Math.max(list.clientHeight - row.offsetHeight, 0) / 2;
   }
 
   report(act) {
