@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dtree_core.draw.style import render
 from dtree_core.explain.names import MOST_NAMED, Names
-from dtree_core.explain.rules import conditions
+from dtree_core.explain.rules import listed
 from dtree_core.explain.scores import Scores
 from dtree_core.trees.scoreboard import Candidate
 from dtree_core.trees.steps import Kind, Step
@@ -72,6 +72,7 @@ def scoreboard(
     for index, column in enumerate(names.data.features):
         if len(entries) < MOST_LINES and not board.contest.separates[0, index]:
             tried = "board.constant" if board.contest.tried[0, index] else "board.not_offered"
+            tried = "board.known_pure" if board.contest.known_pure[0, index] else tried
             why = words("board.used" if index in board.used else tried)
             entries.append(Entry(column.name, "out", why=why))
     more = len({*range(len(names.data.features)), *board.columns}) - len(entries)
@@ -94,7 +95,7 @@ def leaf_list(names: Names, leaves: Sequence[Node], current: Node | None, linked
         words=names.words,
         names=names,
         leaves=shown,
-        conditions=conditions,
+        conditions=listed,
         most=MOST_NAMED,
         current=current,
         title=title,

@@ -44,9 +44,9 @@ def preparation(names: Names) -> list[str]:
         said.append(words(f"prepared.{key}", n=data.dropped))
     if data.filled:
         fills = [
-            f"{column.name} = {column.labels[int(x)] if column.labels else f'{x:.6g}'}"
-            for i in data.filled
-            for column, x in [(data.features[i], (data.fills or ())[i])]
+            f"{data.features[i].name} = {names.cell(i, fill)}"
+            for i, fill in enumerate(data.fills or ())
+            if i in data.filled
         ]
         said.append(words("prepared.filled", fills=names.some(fills, 4)))
     if bag := names.tree.algorithm.bag:
@@ -79,6 +79,35 @@ def scored(names: Names, data: Dataset, rows: str, predicted: Floats | None = No
     return words(
         "done.accuracy", right=round(result * len(data)), share=numbers.percent(result), **facts
     )
+
+
+class RareClass(NamedTuple):
+    """Counts of training rows, whatever they weigh."""
+
+    label: str
+    rare_rows: int
+    found: int
+    false_alarms: int
+    right: int  # of all classes
+
+
+def rare_class(tree: Tree) -> RareClass:
+    truth = tree.data.target.values.astype(np.intp)
+    said = tree.majority(tree.predict(tree.data.features))
+    present, counts = np.unique(truth, return_counts=True)
+    rare = present[counts.argmin()]
+    return RareClass(
+        tree.data.classes[rare],
+        rare_rows=int(counts.min()),
+        found=int((said[truth == rare] == rare).sum()),
+        false_alarms=int((said[truth != rare] == rare).sum()),
+        right=int((said == truth).sum()),
+    )
+
+
+def _row_by_row(names: Names) -> str:
+    """What class weights buy and cost, which an accuracy by weight hides."""
+    return names.words("done.row_by_row", **rare_class(names.tree)._asdict())
 
 
 def uneven(data: Dataset) -> bool:
@@ -136,6 +165,8 @@ def outcome(names: Names, learning: Learning, finished: bool) -> list[str]:
     """Each score with its rows. Rows that chose a cut are never passed off as a test."""
     study, words = learning.study, names.words
     said = [scored(names, names.data, "training")]
+    if learning.algorithm.class_weight:
+        said.append(_row_by_row(names))
     if study.validation:
         said.append(scored(names, study.validation, "validation"))
     if not finished:

@@ -58,6 +58,7 @@ def write_nodes(root: Node) -> list[Json]:
             if node.split
             else {"reason": node.reason}
         )
+        | ({"no_gaps": True} if node.split and not node.met_gaps else {})
         for node in places
     ]
 
@@ -145,6 +146,7 @@ def read_nodes(saved: list[Json], data: Dataset) -> Node:
         node.id, node.children = len(nodes), own
         if "split" in fields:
             node.split, node.forced = _read_split(fields["split"], data), bool(fields["forced"])
+            node.met_gaps = not fields.get("no_gaps")
         else:
             node.reason = Reason(fields["reason"])
         siblings.append(node)

@@ -13,7 +13,7 @@ from dtree_core.trees.bagging import Seeds, bootstrap, child_seeds, node_seed
 from dtree_core.trees.conventions import Gaps
 from dtree_core.trees.lanes import Ranks
 from dtree_core.trees.pacing import checkpoint
-from dtree_core.trees.rows import Division, Parts, Rows, divide, join, run_ends
+from dtree_core.trees.rows import Division, Parts, Rows, divide, join, meet_gaps, run_ends
 from dtree_core.trees.scoreboard import Scoreboard
 from dtree_core.trees.search import Contest, Search
 from dtree_core.trees.splits import Split, uses_up
@@ -119,7 +119,8 @@ class Decider:
             for i, split in chosen.items():
                 self._worth[nodes[i]] = nodes[i].weight * contest.gain[i, split.column]
         # A column with one value here has one below. Values too close to part may drift apart.
-        left, n = (contest.separates | (columns & ~contest.tried))[which], len(self._data.features)
+        left = (contest.separates | contest.known_pure | (columns & ~contest.tried))[which]
+        n = len(self._data.features)
         left[:, :n] |= self.ranks.ordered & (self.ranks.reach is not None)
         left[:, n:] = True  # each node fits its own line
         if self.ranks.sets:
@@ -134,6 +135,9 @@ class Decider:
         ):
             node.split, node.children, node.reason = split, children[start:end], None
             start = end
+        if self.ranks.has_gaps or self._data.filled:
+            for node, met in zip(parents, meet_gaps(splits, self._data, parts), strict=True):
+                node.met_gaps = met
 
     def _worth_splitting(self, nodes: list[Node], search: Search, contest: Contest) -> Bools:
         """Which nodes have a winner that is good enough. The others get their reason."""
@@ -141,7 +145,8 @@ class Decider:
         at = np.arange(len(nodes)), contest.winner
         ruled_out = Reason.RULED_OUT if rules.two_branches else Reason.MIN_SAMPLES_LEAF
         tests = {
-            Reason.IDENTICAL: ~contest.separates.any(1),
+            Reason.IDENTICAL: ~(contest.separates | contest.known_pure).any(1),
+            Reason.KNOWN_PURE: ~contest.separates.any(1),
             ruled_out: ~contest.allowed.any(1),
             Reason.NO_AVERAGE: ~contest.eligible.any(1),
             Reason.NO_GAIN: ~contest.best.any(1),

@@ -24,6 +24,7 @@ class Reason(StrEnum):
     PURE = "pure"
     NO_COLUMNS = "no_columns"
     IDENTICAL = "identical"
+    KNOWN_PURE = "known_pure"  # in each column that divides its rows, the known ones agree
     EMPTY = "empty"
     FRAGMENT = "fragment"  # gaps have left it less than one row
     SLIVERS = "slivers"  # its rows agree, but for slivers of rows that gaps have left
@@ -57,6 +58,7 @@ class Node:
     children: Sequence["Node"] = field(default=(), repr=False)
     n_candidates: int = 0
     forced: bool = False
+    met_gaps: bool = False  # some training rows here had no value for its split, or a filled one
     id: int = -1  # nodes are numbered as they are opened
     first_step: int = -1
     last_step: int = -1  # the step that splits it, or makes it a leaf
@@ -118,12 +120,17 @@ class Tree:
     def label(self, node: Node) -> int:
         return int(self.majority(self.value(node)))
 
+    def splits(self) -> list[Split]:
+        """Every split, and every surrogate."""
+        splits = [node.split for node in self.root.walk() if node.split]
+        return splits + [
+            s.split for each in splits if each.fallback for s in each.fallback.surrogates
+        ]
+
     @cached_property
     def columns(self) -> list[int]:
         """Those that some split or surrogate asks about."""
-        splits = [node.split for node in self.root.walk() if node.split]
-        splits += [s.split for split in splits if split.fallback for s in split.fallback.surrogates]
-        return sorted({column for split in splits for column in columns_of(split)})
+        return sorted({column for split in self.splits() for column in columns_of(split)})
 
     def prepared(self, features: Sequence[Column]) -> Sequence[Column]:
         """New rows' columns, made ready as the training rows' were. Twice is the same as once."""
