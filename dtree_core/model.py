@@ -160,10 +160,9 @@ class Model:
 
     def path(self, row: Readable | Row) -> list[tuple[str, float]]:
         """The nodes that a row passes, each with how much of the row gets there."""
-        visits = self.tree.visit(self._first(row))
-        return [
-            (self._names.node(node, most=None), float(rows.shares[0])) for node, rows, _ in visits
-        ]
+        features = self._first(row)
+        names, visits = self._names.for_new_rows(features), self.tree.visit(features)
+        return [(names.node(node, most=None), float(rows.shares[0])) for node, rows, _ in visits]
 
     def flip(self, row: Readable | Row) -> dict[str, object]:
         """New values for the fewest columns that change a row's prediction; none if none do."""
@@ -225,11 +224,11 @@ class Model:
             notes: list[Note] = []
             features, new = self.fitted.features(read), self.fitted.labelled(read, notes)
             warned += filter(None, [why_unlabelled(notes)])
-        training = self.fitted.roles.get("training")
+        training, names = self.fitted.roles.get("training"), self._names.for_new_rows()
         gains = drift.gains(self.tree, new) if new else {}
         nodes = [
             {
-                "node": rules.conditions(self._names, node),
+                "node": rules.conditions(names, node),
                 **share._asdict(),
                 "gain": gains.get(node),
             }

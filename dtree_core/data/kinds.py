@@ -11,7 +11,7 @@ from dtree_core.data.labels import read_labels
 from dtree_core.data.limits import HEAD
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.numbers import BOUND, WITH_UNIT, Numbers, read_numbers
-from dtree_core.data.table import Field, Kind, Table, excerpt, first_few, matches
+from dtree_core.data.table import Field, Kind, Table, Texts, excerpt, first_few, matches
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,12 +53,18 @@ def read_column(
         notes.append(Note("note.codes", {"column": whole.name, "text": _padded_code(part)}))
     elif mostly_numbers:
         notes.append(_cells_note("note.mostly_numbers", table, whole, rows[words]))
-    else:
-        units = pc.extract_regex(part.texts().filter(words)[:HEAD], WITH_UNIT)
-        if len(units) > 2 and not units.null_count:
-            found = first_few(pc.unique(units.field("unit")).to_pylist())
-            notes.append(Note("note.unit", {"column": whole.name, "units": found}))
+    elif units := _mixed_units(part.texts().filter(words).unique()[:HEAD]):
+        notes.append(Note("note.unit", {"column": whole.name, "units": first_few(units)}))
     return Reading(column, None, notes)
+
+
+def _mixed_units(cells: Texts) -> list[str]:
+    """The units, if each cell is a number with one. 1st, 2nd and 3rd are not measurements."""
+    found = pc.extract_regex(cells, WITH_UNIT)
+    if len(cells) < 3 or found.null_count:
+        return []
+    units: list[str] = pc.unique(found.field("unit")).to_pylist()
+    return [] if set(units) <= {"st", "nd", "rd", "th"} else units
 
 
 def is_numeric(field: Field, gaps: Bools, words: Bools) -> bool:

@@ -50,6 +50,11 @@ class Names:
         names._row = row and self.tree.prepared(row)
         return names
 
+    def for_outline(self) -> "Names":
+        """An outline is compared with scikit-learn's or J48's, so it has their own signs."""
+        rounds = self.tree.algorithm.rules.placement in (Placement.FLOAT32, Placement.TABLE_VALUE)
+        return self if rounds else self.for_new_rows()
+
     def threshold(self, split: ByThreshold) -> tuple[str, bool]:
         """As printed, and whether a value equal to it takes the second branch."""
         placement = self.tree.algorithm.rules.placement

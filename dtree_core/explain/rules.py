@@ -177,7 +177,7 @@ def _text_condition(names: Names, node: Node) -> str:
 
 def export_text(names: Names) -> Iterator[str]:
     """In the layout of scikit-learn's `export_text`, with more decimals where two would mislead."""
-    names = names.for_new_rows()
+    names = names.for_outline()
     needed = len(names.mean(0).partition(".")[2]) if not names.data.classes else 0
     digits = needed if needed > numbers.DIGITS else 2
     for node in names.tree.root.walk():

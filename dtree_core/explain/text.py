@@ -34,7 +34,7 @@ def step_text(step: Step, story: Story, words: Words) -> str:
 
 
 def tree_lines(tree: Tree, learning: Learning | None, words: Words) -> Iterator[str]:
-    names, classes = Names(tree, words).for_new_rows(), tree.data.classes
+    names, classes = Names(tree, words).for_outline(), tree.data.classes
     yield describe(tree, words)
     yield from preparation(names)
     if classes:

@@ -194,6 +194,8 @@ def test_a_new_row_that_meets_a_printed_rule_gets_its_prediction(seed):
     model, _ = case(seed)
     rules, text = model.rules(), model.export("text").decode().splitlines()
     forms = [(rules, [rule[:2] for rule in reader.rules(rules)]), (text, list(text_rules(text)))]
+    if model.tree.algorithm.rules.name in ("sklearn", "weka"):
+        del forms[1]  # it has the program's own signs, and is held to the program's own text
     for row in near_thresholds(model, seed, exactly=False):
         for lines, printed in forms:
             own = encoded(row, lines)

@@ -10,6 +10,7 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor, export_text
 
 from dtree_core import Refusal, fit
+from dtree_core.data.reader import SAMPLES
 from tests.use.spread import KIND, KINDS, X, Y, chain, every_case, grown, new_rows, outputs, table
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -74,6 +75,14 @@ def test_text_is_scikit_learns_export_text(peer):
     y = y if peer is DecisionTreeRegressor else np.where(y > 0, "up", "down")
     theirs = export_text(peer(max_depth=2).fit(x, y), feature_names=list("abc"))
     assert fit(x.assign(y=y), like="sklearn", max_depth=2).export("text").decode() == theirs
+
+
+def test_text_keeps_scikit_learns_sign_where_its_rounding_moves_the_boundary():
+    iris = pd.read_csv(SAMPLES / "iris.csv")[["petal_length", "species"]]
+    peer = DecisionTreeClassifier(max_depth=1).fit(iris[["petal_length"]], iris.species)
+    model = fit(iris, like="sklearn", max_depth=1)
+    assert model.export("text").decode() == export_text(peer, feature_names=["petal_length"])
+    assert "petal_length ≤ 2.45" in str(model) and "petal_length < 2.45" in model.rules()[0]
 
 
 @pytest.mark.parametrize("case", [1, 13, 14, 20, 27, 28])

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from dtree_core.data.limits import MAX_ROWS
 from dtree_core.data.notes import Refusal
@@ -20,7 +21,7 @@ def file_box(me: Visit, name: str, label: str, take: Callable[[str, bytes], obje
     key = f"{name}-{st.session_state.get('uploads', 0)}"
 
     def taken() -> None:
-        if file := st.session_state[key]:
+        if isinstance(file := st.session_state[key], UploadedFile):  # not one already taken
             st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
             try:
                 take(file.name, claim(file))
