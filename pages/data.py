@@ -38,7 +38,7 @@ with sheet, st.container(key="sheet", gap="xsmall"):
     column_controls(me)
     with st.container():
         if data.notes:
-            st.html(render("notes.html", notes=map(words.note, data.notes)))
+            st.html(render("notes.html", notes=list(map(words.note, data.notes)), words=words))
     cells = st.container(key="cells")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(words("reading.size", n=len(table), columns=len(table.names)), width="content")

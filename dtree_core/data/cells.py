@@ -41,18 +41,24 @@ def number_pattern(mark: str) -> str:
     return f"[+-]?(?:(?:{'|'.join(whole)})(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][+-]?[0-9]+)?"
 
 
-def unit_pattern(units: Sequence[str]) -> str:
+def unit_pattern(units: Sequence[str], only_those: bool) -> str:
     """What may stand before or after a number. Group 1 is a sign that comes before a currency."""
-    after = "|".join([*map(re.escape, units), CURRENCY_OR_PERCENT])
-    return f"^([+-]?)(?:{CURRENCY_OR_PERCENT}){BLANK}*|{BLANK}*(?:{after})$"
+    own = [re.escape(unit.translate(NUMBER_SIGNS)) for unit in units]
+    before = [re.escape(unit) for unit in units if re.fullmatch(CURRENCY_OR_PERCENT, unit)]
+    general = [] if only_those else [CURRENCY_OR_PERCENT]
+    prefix, suffix = "|".join(before + general) or "$", "|".join(own + general)
+    return f"^([+-]?)(?:{prefix}){BLANK}*|{BLANK}*(?:{suffix})$"
 
 
 NUMBER = {mark: number_pattern(mark) for mark in ".,"}
 
 
 def parse_number(text: str, mark: str, units: Sequence[str] = ()) -> float | None:
-    """The number that some text spells with this decimal mark, if it spells one."""
-    bare = re.sub(unit_pattern(units), r"\1", text.translate(NUMBER_SIGNS))
+    """The number that some text spells with this decimal mark, if it spells one.
+
+    In a column that has units, no other will do. In one that has none, any currency will.
+    """
+    bare = re.sub(unit_pattern(units, bool(units)), r"\1", text.translate(NUMBER_SIGNS))
     bare = BOOLEANS.get(text.lower(), bare)
     if not re.fullmatch(NUMBER[mark], bare):
         return None

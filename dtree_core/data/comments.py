@@ -31,8 +31,11 @@ def without_comments(grid: Grid, header: int | None, notes: list[Note]) -> Grid:
     rows = np.flatnonzero(~comment)
     top = find_top(grid[rows])
     above = rows[top] - 1
-    if header is None and above >= 0 and fits[above] and votes(grid[rows[top:]])[0]:
-        comment[above] = False  # the table has no other names, as under "# of rooms"
+    if header is None and above >= 0 and votes(grid[rows[top:]])[0]:  # the table has no names
+        if fits[above]:
+            comment[above] = False  # such as "# of rooms"
+        elif grid.row(above)[0] == "#" and grid.lengths[above] == grid.lengths[above + 1] + 1:
+            comment[above], grid = False, grid.without_first_cell(above)  # as NumPy writes them
     if comment.any():
         text = excerpt(" ".join(grid.row(int(comment.argmax()))))
         notes.append(Note("note.comments", {"n": int(comment.sum()), "text": text}))

@@ -25,6 +25,8 @@ SEPARATORS = (",", ";", "\t", "|", "，", " ")
 SAMPLE = 10_000  # characters that decide the separator, which is slow work
 FENCE = r"(?m)^(?:```|~~~)\w*[ \t]*$"
 RULE = r"(?m)^(?=.*\|)[ |:]*-[- |:]*$"  # under a Markdown header
+COLUMN_TYPES = r"(?m)^(?: +<\w+>)+ *$"  # under the header of a printed tibble
+INDEX_NAME = r"\A(?P<names> +\S.*)\n(?P<index>\S+) *(?=\n)"  # under that of a printed DataFrame
 QUOTED = re.compile(r'(?<![^\n,;\t|， ])"(?:[^"]++|"")*+"(?![^\n,;\t|， ])')
 BLOCK = 2**17  # bytes searched at a time, so that they stay in the processor's cache
 BATCH = 1_000  # rows held as Python strings at a time
@@ -150,6 +152,8 @@ def _split_regular(text: str, separator: str) -> Grid | None:
 
 def _split_spaces(text: str) -> Grid:
     """Where wide gaps alone line the columns up, a single space is part of a cell."""
+    text = re.sub(COLUMN_TYPES, "", text, count=1)
+    text = re.sub(INDEX_NAME, r"\g<index> \g<names>\n", text)
     indented = np.asarray(pc.starts_with(_lines(text), " "))
     lines = trim(_lines(text))
     wide = pc.split_pattern_regex(lines, r"[ \t\x{3000}]{2,}|[\t\x{3000}]")

@@ -59,6 +59,11 @@ class Grid:
     def usual_length(self) -> int:
         return int(np.quantile(self.lengths, 0.5, method="lower"))
 
+    def without_first_cell(self, row: int) -> "Grid":
+        one = np.arange(len(self)) == row
+        sizes = {"lengths": self.lengths - one, "filled": self.filled - one}
+        return replace(self, starts=self.starts + one, extents=self.extents - one, **sizes)
+
     def row(self, i: int) -> list[str]:
         """A row up to its last filled cell."""
         return list(self.cells.slice(self.starts[i], self.extents[i]).to_pylist())

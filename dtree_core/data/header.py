@@ -1,5 +1,6 @@
 """Which row holds the column names, and what they are."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
@@ -12,8 +13,8 @@ from dtree_core.data.cells import fold
 from dtree_core.data.grid import Grid
 from dtree_core.data.limits import HEAD
 from dtree_core.data.notes import Note
-from dtree_core.data.numbers import NOTHING, look_like_numbers
-from dtree_core.data.table import GAPS, Kind, excerpt
+from dtree_core.data.numbers import NOTHING, WITH_UNIT, look_like_numbers
+from dtree_core.data.table import GAPS, Kind, excerpt, matches
 
 SETTLED = 10  # rows after which a column whose values all repeat is unlikely to have another
 MOST_FURTHER = 3  # rows of names under the first
@@ -61,6 +62,8 @@ def votes(grid: Grid) -> tuple[int, float]:
             unlike = np.inf
         elif _recurs(cell, below):
             alike += 1
+        elif not _has_digit(cell) and matches(pa.array(below), WITH_UNIT).all():
+            unlike = np.inf
         elif unlike < np.inf and len(counts := Counter(map(fold, below))) < len(below):
             settled = SETTLED <= len(below) == len(grid) - 1 and min(counts.values()) > 1
             unlike += np.inf if settled or _is_only(cell, grid, j) else 1
@@ -84,7 +87,7 @@ def further_rows(body: Grid) -> int:
 
 def _describes(head: Grid) -> bool:
     """No cell of the first row could be data, and several are out of place in their columns."""
-    above_numbers = above_categories = 0
+    above_numbers = above_categories = questions = 0
     for j, cell in enumerate(head.row(0)):
         below = [text for text in head[1:].column(j).to_pylist() if text not in GAPS]
         if not cell or not below:
@@ -92,11 +95,14 @@ def _describes(head: Grid) -> bool:
         numbers = look_like_numbers(pa.array([cell, *below]))
         if numbers[0] or _recurs(cell, below):
             return False
+        questions += bool(re.fullmatch(r"(?s).+[?？]|\{.*\}", cell))
         if numbers[1:].mean() > 0.5:
-            above_numbers += not (cell in GAPS or fold(cell) in NOTHING or cell[0].isdigit())
+            if fold(cell) in NOTHING or re.match(r"\W*\d", cell):
+                return False
+            above_numbers += cell not in GAPS
         elif len(below) >= SETTLED and 2 * len(set(below)) <= len(below):
             above_categories += 1
-    return 2 * above_numbers + above_categories >= 3
+    return above_numbers + questions >= 2 or above_numbers + above_categories >= 3
 
 
 def _recurs(cell: str, below: list[str]) -> bool:

@@ -20,6 +20,8 @@ ID_NAME = re.compile(
     r"|^(#|№|[cenoprstu]id|uu?id|s/?n|sno|row|rownames|unnamed: 0)$"
     r"|(row|user|customer|client|member|student|patient|passenger|employee|order|case|record)"
     r"[\W_]?(id|number)$)"
+    r"|(?i:phone|mobile|(^|[\W_])(tel|ssn)$|(account|card|roll|ticket|serial)[\W_]?number$)"
+    r"|[号號][码碼]?$|手机|手機|电话|電話|身份[证證]"
     r"|[a-z]I[dD]$|[^\x00-\x7f](?i:id)$|[编編序学學工单單账帳卡][号號]|编码|編碼|番号"
 )
 DATE_NAME = re.compile(r"(?i)date|日期")
@@ -42,13 +44,16 @@ CODE = r"\p{Lu}.*\d{3}.*"
 
 
 def why_numbers_are_off(field: Field, values: Floats) -> str | None:
-    """Whole numbers are an ID or a date only under such a name."""
-    named_id, named_date = ID_NAME.search(field.name), DATE_NAME.search(field.name)
-    if not (named_id or named_date or field.name.lower().endswith("id")):
+    """Whole numbers are an ID or a date only under such a name, or if they are as long as one."""
+    named_id, named_date = bool(ID_NAME.search(field.name)), DATE_NAME.search(field.name)
+    is_long = len(values) > TEXTBOOK_ROWS and np.fmin.reduce(values[:HEAD]) >= 10**9
+    if not (named_id or named_date or is_long or field.name.lower().endswith("id")):
         return None
     known = values[~np.isnan(values)]
     if not len(known) or (known % 1).any():
         return None
+    if is_long and len(f"{known.min():.0f}") == len(f"{known.max():.0f}"):
+        named_id = True  # ten digits or more, and always as many
     if named_date and all(re.fullmatch(DIGITS_DATE, f"{x:.0f}") for x in known[:HEAD]):
         return "date"
     if not named_id:  # such as empid, but not a column of bids

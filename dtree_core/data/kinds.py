@@ -10,8 +10,10 @@ from dtree_core.data.identifiers import why_numbers_are_off, why_text_is_off
 from dtree_core.data.labels import read_labels
 from dtree_core.data.limits import HEAD
 from dtree_core.data.notes import Note, Refusal
-from dtree_core.data.numbers import BOUND, WITH_UNIT, Numbers, read_numbers
+from dtree_core.data.numbers import BOUND, WITH_UNIT, Numbers, mixed_signs, read_numbers
 from dtree_core.data.table import Field, Kind, Table, Texts, excerpt, first_few, matches
+
+MONTHS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +41,8 @@ def read_column(
         empty = Column(whole.name, numbers.values[pick])
         return Reading(empty) if keep_on else Reading(None, "empty")
 
-    if kind == "numeric" or is_numeric(part, gaps, words):
+    signs = mixed_signs(numbers.format.units)
+    if kind == "numeric" or (is_numeric(part, gaps, words) and not signs):
         if guessing and (off := why_numbers_are_off(whole, numbers.values[pick])):
             return Reading(None, off)
         return Reading(numeric_column(table, whole, numbers, pick, notes), None, notes)
@@ -49,7 +52,9 @@ def read_column(
     if guessing and (off := why_text_is_off(part, gaps, words)):
         return Reading(None, off)
     column = read_labels(table, part, gaps, notes)
-    if not words.any():
+    if signs:
+        notes.append(Note("note.unit", {"column": whole.name, "units": signs}))
+    elif not words.any():
         notes.append(Note("note.codes", {"column": whole.name, "text": _padded_code(part)}))
     elif mostly_numbers:
         notes.append(_cells_note("note.mostly_numbers", table, whole, rows[words]))
@@ -86,6 +91,8 @@ def _padded_code(field: Field) -> str | None:
     if not len(padded := zeros.filter(matches(zeros, r"0\d+"))):
         return None
     width = pc.min(pc.binary_length(padded)).as_py()
+    if width == 2 and len(field.coded[0]) > MONTHS:
+        return None  # hours, days or minutes
     narrower = rf"\d{{1,{min(width, 100) - 1}}}"
     if matches(field.coded[0], rf"{narrower}|[+-]?\d*[.,]\d+").any():
         return None

@@ -1,7 +1,7 @@
 """Another table's rows, read as the training table's were."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,8 +11,8 @@ from dtree_core.data.identifiers import ID_NAME
 from dtree_core.data.kinds import numeric_column, read_column
 from dtree_core.data.labels import match_labels
 from dtree_core.data.notes import Note, Refusal
-from dtree_core.data.numbers import read_numbers, shown_mark
-from dtree_core.data.table import Field, Table, first_few
+from dtree_core.data.numbers import EITHER, Numbers, read_numbers, shown_mark
+from dtree_core.data.table import Field, Table, first_few, matches
 from dtree_core.data.target import classes_at
 
 
@@ -49,6 +49,7 @@ def encode(
             numbers = read_numbers(table, field, format)
             if i in needed:
                 numeric_column(table, field, numbers, slice(None), notes)
+                notes += _other_mark(table, field, feature, numbers)
             values = numbers.values
         else:
             values = match_labels(table, field, feature)
@@ -67,10 +68,20 @@ def _changed_mark(
         return table.decimal
     for feature, field in zip(features, found, strict=True):
         if field and feature.format.decimal and not isinstance(field.cells, np.ndarray):
-            shown = shown_mark((field,))
+            shown = shown_mark((field,), doubting=True)
             if shown and shown != feature.format.decimal:
                 return shown
     return None
+
+
+def _other_mark(table: Table, field: Field, feature: Column, numbers: Numbers) -> Iterator[Note]:
+    """If a number such as 1,250 now means another than it would have in training."""
+    marks = feature.format.decimal, numbers.format.decimal
+    if None in marks or marks[0] == marks[1] or table.spelling.decimal:
+        return
+    if len(either := np.flatnonzero(matches(field.texts(), rf"\D*{EITHER}\D*"))):
+        text, value = field.texts()[either[0]].as_py(), f"{numbers.values[either[0]]:g}"
+        yield Note("note.other_mark", {"column": field.name, "text": text, "value": value})
 
 
 def encode_target(table: Table, data: Dataset, notes: list[Note] | None = None) -> Column | None:

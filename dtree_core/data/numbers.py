@@ -1,5 +1,7 @@
 """A whole column of cells to numbers, by the patterns in `cells` and with one decimal mark."""
 
+import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -31,9 +33,25 @@ BOUND = (
     r"|.*\d ?\pL* ?(?:[+＋]|以[上下内]|(?i:or (?:more|less)))"
     r"|\d[\d.]* ?[-–~～] ?\d[\d.]* ?\pL*"
 )
+SAME_SIGN = {"％": "%", "＄": "$", "US$": "$", "￥": "¥", "元": "¥", "円": "¥", "￡": "£"}
 # What programs write for a gap. Beside numbers, these are never values.
 NULLS = frozenset(
-    {"null", "(null)", "\\n", ".", "..", "...", "--", "---", "na", "n/a", "nan", "n.a."}
+    {
+        "null",
+        "(null)",
+        "\\n",
+        ".",
+        "..",
+        "...",
+        "--",
+        "---",
+        "——",
+        "－－",
+        "na",
+        "n/a",
+        "nan",
+        "n.a.",
+    }
 )
 # What people write. Among categories these are values, and beside a few whole numbers too.
 NOTHING = NULLS | {
@@ -41,6 +59,8 @@ NOTHING = NULLS | {
     *("no data", "no value", "no answer", "not available", "not applicable", "not recorded"),
     *(
         "not known",
+        "not given",
+        "保密",
         "not measured",
         "not stated",
         "n.d.",
@@ -100,12 +120,31 @@ def look_like_numbers(texts: Texts) -> Bools:
     return matches(_bare(texts), f"{NUMBER['.']}|{NUMBER[',']}")
 
 
-def shown_mark(fields: tuple[Field, ...]) -> str | None:
-    """The decimal mark that the first rows of a text table show, if they agree on one."""
-    bare = _bare(pa.concat_arrays([field.texts()[:HEAD] for field in fields]))
+def shown_mark(fields: tuple[Field, ...], doubting: bool = False) -> str | None:
+    """The decimal mark that the first rows of a text table show, if its columns agree on one."""
+    heads = (field.texts()[:HEAD] for field in fields)
+    marked = (
+        cells for cells in heads if pc.any(pc.match_substring_regex(cells, "[.,．，]")).as_py()
+    )
+    shown = {_own_mark(_bare(cells), np.ones(len(cells), np.intp), doubting) for cells in marked}
+    return next(iter(marks)) if len(marks := shown - {None}) == 1 else None
+
+
+def _own_mark(bare: Texts, counts: Ints, doubting: bool) -> str | None:
+    """The mark of most of the numbers that fit only one. `counts` says how often each cell occurs.
+
+    A slip such as 17,25 among 18,250 and 19,250 shows nothing. It is taken for one if it is
+    outnumbered by those that end in 0, which a decimal fraction would drop; if `doubting`, by any.
+    """
     point, comma = matches(bare, NUMBER["."]), matches(bare, NUMBER[","])
-    shown = [mark for mark, only in ((".", point & ~comma), (",", comma & ~point)) if only.any()]
-    return shown[0] if len(shown) == 1 else None
+    if not (lead := int(counts @ (1 * point - comma))):
+        return None
+    mark, only = (".", point & ~comma) if lead > 0 else (",", comma & ~point)
+    start = rf"[+-]?[1-9]\d{{0,2}}[{mark}]"
+    thousands = counts @ matches(bare, start + (r"\d{3}" if doubting else r"\d\d0"))
+    if thousands > counts @ only and matches(bare.filter(only), start + r"\d+").all():
+        return None
+    return mark
 
 
 def _plain(table: Table, field: Field, gaps: Bools) -> Numbers | None:
@@ -137,23 +176,29 @@ def _formatted(table: Table, field: Field, gaps: Bools, known: CellFormat | None
     counts = np.bincount(codes[~gaps], minlength=len(typed))
     lower = pc.utf8_lower(typed)
     units = known.units if known else _shared_unit(typed, counts * ~among(lower, NOTHING))
-    bare = _bare(typed, units)
+    bare = _bare(typed, units, only_those=bool(known and units))
     fits = {mark: matches(bare, pattern) & (counts > 0) for mark, pattern in NUMBER.items()}
-    lead = int(counts @ (1 * fits["."] - fits[","]))
-    mark = "." if lead > 0 else "," if lead < 0 else table.decimal
+    own = _own_mark(bare, counts, doubting=bool(known and known.decimal))
+    mark = own or table.decimal
     digits = pc.replace_substring_regex(bare, f"[^0-9eE+{mark}-]", "")
     digits = pc.if_else(fits[mark], pc.replace_substring(digits, mark, "."), None)
     values = np.where(matches(bare, INFINITY), np.inf, np.asarray(digits.cast(pa.float64())))
 
     notes = []
-    if not lead and len(either := np.flatnonzero(matches(bare, EITHER) & fits[mark])):
+    if not own and len(either := np.flatnonzero(matches(bare, EITHER) & fits[mark])):
         text = typed[either[0]].as_py()
         if not (table.decimal_known and mark in text):
             facts = {"column": field.name, "text": text, "value": f"{values[either[0]]:g}"}
             notes.append(Note("note.either_mark", facts))
     signs = pc.extract_regex(typed.filter(fits[mark]), f"(?P<sign>{CURRENCY_OR_PERCENT}|％)")
     signs = pc.unique(signs.drop_null().field("sign")).to_pylist()
-    if units := tuple(dict.fromkeys([*units, *signs])):
+    if (
+        known
+        and not all(re.fullmatch(f"{CURRENCY_OR_PERCENT}|％", x) for x in units)
+        and (look_like_numbers(typed) & fits[mark]).any()
+    ):
+        notes.append(Note("note.without_unit", {"column": field.name, "unit": units[0]}))
+    elif units := tuple(dict.fromkeys([*units, *signs])):
         notes.append(Note("note.signs", {"column": field.name, "signs": list(units)}))
     nothing = among(lower, NOTHING if units or _are_measurements(values, counts) else NULLS) & (
         counts > 0
@@ -186,15 +231,27 @@ def _shared_unit(typed: Texts, counts: Ints) -> tuple[str, ...]:
     if matches(cells, BOUND).any() or (look_like_numbers(cells) & ~among(cells, ("0",))).any():
         return ()
     units = pc.unique(pc.extract_regex(cells, WITH_UNIT).drop_null().field("unit")).to_pylist()
-    singular = {unit.lower().removesuffix("s") if len(unit) > 2 else unit.lower() for unit in units}
-    return tuple(units) if len(singular) == 1 else ()
+    return tuple(units) if len(set(map(_unit_meaning, units))) == 1 else ()
 
 
-def _bare(texts: Texts, units: tuple[str, ...] = ()) -> Texts:
+def _unit_meaning(unit: str) -> str:
+    """The same for kg and KG, and for year and years; but not for mW and MW."""
+    if len(unit) > 2:
+        return unit.lower().removesuffix("s")
+    return unit[0] + unit[1:].lower() if unit[0] in "mM" else unit.lower()
+
+
+def mixed_signs(units: Sequence[str]) -> list[str]:
+    """The currency and percent signs among a column's units, if they mean different things."""
+    signs = [unit for unit in units if re.fullmatch(f"{CURRENCY_OR_PERCENT}|％", unit)]
+    return signs if len({SAME_SIGN.get(sign, sign) for sign in signs}) > 1 else []
+
+
+def _bare(texts: Texts, units: tuple[str, ...] = (), only_those: bool = False) -> Texts:
     """Without a guard, full-width forms, a currency, a percent sign or one of `units`."""
     if pc.any(pc.starts_with(texts, "'")).as_py():
         texts = pc.replace_substring_regex(texts, f"^'({FORMULA})$", r"\1")
     if not pc.all(pc.string_is_ascii(texts), min_count=0).as_py():
         for wide, narrow in NUMBER_SIGNS.items():
             texts = pc.replace_substring(texts, chr(wide), chr(narrow))
-    return pc.replace_substring_regex(texts, unit_pattern(units), r"\1")
+    return pc.replace_substring_regex(texts, unit_pattern(units, only_those), r"\1")

@@ -7,6 +7,7 @@ import numpy as np
 
 from dtree_core.data.cells import fold
 from dtree_core.data.dataset import Column, Dataset, Floats, Ints, Recipe
+from dtree_core.data.identifiers import ID_NAME
 from dtree_core.data.kinds import Reading, read_column
 from dtree_core.data.labels import in_order
 from dtree_core.data.leakage import gives_away
@@ -94,7 +95,8 @@ def prepare(
     recipes: dict[str, Recipe] = {name: Ordered() for name in orders}
     recipes |= {name: TargetEncoded() for name in encoded}
     recipes |= {c.name: Bins.read(rules[c.name], c) for c in features if c.name in rules}
-    ids = (read_ids(table, name, rows) for name, reason in off.items() if reason == "id")
+    named = sorted((name for name in off if off[name] == "id"), key=lambda x: not ID_NAME.search(x))
+    ids = (read_ids(table, name, rows) for name in named)
     return Dataset(
         features,
         outcome,

@@ -29,9 +29,9 @@ def shape(grid: Grid, header: int | None, *, aligned: bool = False) -> Table:
     if not len(grid):
         raise Refusal("refusal.empty")
     check_size(columns=int(grid.extents[:HEAD].max()))
+    _check_whole(grid)
     typed, body = _behead(grid, header, notes)
     above = int(grid.lengths[-len(body) - 1]) if typed else 0  # the header's cells, blanks too
-    _check_whole(body)
     if typed and _has_unnamed_index(typed, above, body, aligned):
         typed, above = ["", *typed], above + 1
     if aligned and len(body) and len(typed) > body.usual_length:
@@ -107,12 +107,14 @@ def _behead(grid: Grid, header: int | None, notes: list[Note]) -> tuple[list[str
     return grid.row(0), grid[1:]
 
 
-def _check_whole(body: Grid) -> None:
-    """pandas prints a long table with a row of dots in place of its middle."""
-    head = body[:HEAD]
+def _check_whole(grid: Grid) -> None:
+    """pandas prints a large table with a row, or a column, of dots in place of its middle."""
+    head = grid[:HEAD]
     for i in np.flatnonzero(among(head.column(0), ("..", "..."))).tolist():
         if head.filled[i] > 1 and set(head.row(i)) <= {"..", "..."}:
             raise Refusal("refusal.abridged", line=int(head.lines[i]))
+    if len(head) > 2 and all("..." in head.row(i) for i in range(3)):
+        raise Refusal("refusal.abridged", line=int(head.lines[0]))
 
 
 def _has_unnamed_index(names: list[str], above: int, body: Grid, aligned: bool) -> bool:

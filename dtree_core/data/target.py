@@ -27,7 +27,8 @@ TARGET_NAMES = (
     r"survived|outcome|churn(ed)?|diagnosis|decision|response|exited|attrition|(is ?)?(fraud|spam)"
     r"|好瓜|结果|結果|结论|結論|决策|決策",
     r"class|species|variety|result|play( \w+)?|default(ed)?|approved|passed|类别|類別|分类|分類",
-    r"是否.+",
+    r".+ (label|class|result|outcome|target)|.+(结果|結果|类别|類別|标签|標籤)"
+    r"|是否(购买|流失|违约|逾期|通过|及格|录取|患病|生还|存活|成功).*",
 )
 
 

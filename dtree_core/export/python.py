@@ -160,6 +160,13 @@ class _Module:
         shares = tree.value(node)[tree.class_order].tolist()
         return f"{self.end(node)} = {shares!r}  # {classes[tree.label(node)]!r}"
 
+    def twins(self) -> list[str]:
+        """Renamed repeats of the columns in use, which a dict of the file holds in their place."""
+        data = self.tree.data
+        names = {column.name for column in [raw for raw, _ in data.replays] or data.features}
+        used = {feature.column.name for feature in self.features.values()}
+        return sorted(names & {f"{name} (2)" for name in used})
+
     def nodes(self) -> str:
         tree, classes = self.tree, self.tree.data.classes
         lines = [line for node in tree.root.walk() if node.children for line in self.function(node)]
@@ -167,7 +174,11 @@ class _Module:
         if classes:
             lines.append(f"CLASSES = {[classes[i] for i in tree.class_order]!r}")
         lines += map(self.leaf, self.ends)
-        lines.append("\n\ndef features(row):\n    return {")
+        lines.append("\n\ndef features(row):")
+        for twin in self.twins():
+            message = f"Two columns of the table share a name. Give the second as {twin!r}."
+            lines.append(f"    if {twin!r} not in row:\n        raise KeyError({message!r})")
+        lines.append("    return {")
         lines += [f"        {self.keys[i]}: {_value(each)}," for i, each in self.features.items()]
         return "\n".join([*lines, "    }", ""])
 

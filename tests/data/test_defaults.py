@@ -67,6 +67,8 @@ WORDS = ["the", "seat", "was", "far", "too", "cold", "and", "late", "but", "staf
         (["7th March 2024", "Mar-24", "2024-03", "2024年3月7日 星期四"], "x", "date"),
         (["Thu, 07 Mar 2024 10:00:00 GMT"] * 3, "x", "date"),
         ([*range(1000, 1030), "PC 1759", "A/5 2117", "STON/O2. 3101", "PC 1760"], "x", "id"),
+        ([13800000000 + 7919 * i for i in range(40)], "contact", "id"),
+        ([4021, 977, 15003], "QQ号", "id"),
         # Real features.
         ([f"town {i % 30}" for i in range(300)], "x", None),
         ([f"v{i % 12}" for i in range(24)], "x", None),
@@ -103,6 +105,7 @@ def test_tans_loan_table_gives_the_books_tree():
     [
         ("class,Survived,z", ("Survived", "name")),
         ("a,是否购买,z", ("是否购买", "name")),
+        ("考试结果,是否兼职,z", ("考试结果", "name")),
         ("a,b,z", ("b", "few")),
         ("x,y,z", ("y", "few")),
     ],

@@ -37,7 +37,11 @@ def read(cells, name="x", reading=None, **options):
         (["1,250", "2.5"], [1250, 2.5]),
         (["1.234.567", "1.000"], [1234567, 1000]),
         (["1\xa0234,5", "1\u202f000"], [1234.5, 1000]),
-        (["-$2", "$-3", "4.5 €", "１２％"], [-2, -3, 4.5, 12]),
+        (["-$2", "$-3", "4.5 US$"], [-2, -3, 4.5]),
+        (["4.5 %", "１２％"], [4.5, 12]),
+        ([f"{i},000" for i in range(1, 11)] + ["4,00"], [*range(1000, 11000, 1000), nan]),
+        (["1,253", "2,757", "1,5"], [1.253, 2.757, 1.5]),
+        ([f"{i:02}" for i in range(24)], range(24)),
         (["−1,5e3", "+,5"], [-1500, 0.5]),
         (["1,00,000", "1'000.5"], [100000, 1000.5]),
         (["0.30000000000000004", "2.2250738585072011e-308"], [0.1 + 0.2, 2.225073858507201e-308]),
@@ -236,6 +240,8 @@ def test_a_shared_unit_and_words_for_a_gap_leave_a_column_numeric(cells, values)
         ["1", "2", "1", "2", "None", "None"],
         ["18岁", "30岁", "60岁以上", "18岁"],
         ["00417", "31005", "00417"],
+        ["$2", "50¢", "$2"],
+        ["5 mW", "3 MW", "2 mW"],
     ],
 )
 def test_mixed_units_few_numbers_with_a_word_and_padded_codes_are_categories(cells):
@@ -247,14 +253,15 @@ def test_a_null_beside_classes_that_are_numbers_is_no_class():
 
 
 @pytest.mark.parametrize("mark", ".,")
-def test_a_whole_column_is_read_as_each_of_its_cells_is(mark):
+@pytest.mark.parametrize("units", [(), ("kg",), ("$", "kg"), ("％",)])
+def test_a_whole_column_is_read_as_each_of_its_cells_is(mark, units):
     rng = random.Random(0)
     pieces = [*"0011259", "000", "999", *".,,-+e $€%'−１．\xa0", "kg", "true", "US$"]
     cells = ["".join(rng.choices(pieces, k=rng.randint(1, 5))).strip() for _ in range(5000)]
     cells += [f"1{mark}5"] * 5000
     rows = read_table(pd.DataFrame({"x": cells}), missing=["999"])
-    values = read_numbers(rows, rows.fields[0], CellFormat(mark, ("kg",))).values
-    reader = Numeric(mark, ["kg"], rows.markers)
+    values = read_numbers(rows, rows.fields[0], CellFormat(mark, units)).values
+    reader = Numeric(mark, units, rows.markers)
     for cell, value in zip(cells, values.tolist(), strict=True):
         try:
             assert reader.read(cell) == (None if value != value else value), cell

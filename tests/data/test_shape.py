@@ -141,6 +141,9 @@ SAME_TABLE = {
     "the same without its first spaces": PRINTED.to_string().lstrip(),
     "the same without an index": PRINTED.to_string(index=False),
     "the same, shuffled index": PRINTED.set_axis([*range(5, 12), *range(5)]).to_string(),
+    "a tibble": "# A tibble: 12 × 4\n"
+    + PRINTED.to_string().replace("\n", "\n  <dbl> <chr> <dbl> <fct>\n", 1),
+    "NumPy's header": "# " + (NAMES + ROWS).replace(",", " "),
     "R's write.table": PRINTED.set_axis(range(1, 13)).to_csv(sep="\t", index_label=False),
 }
 
@@ -159,6 +162,9 @@ def test_lines_and_cells_that_are_not_data_are_skipped(text):
         (NAMES + "#N/A,n,1.5,y\n####,s,2.5,n\n" + ROWS, NAMES.strip().split(","), 14),
         (NAMES + "unknown,west,None,maybe\n" + ROWS, NAMES.strip().split(","), 13),
         (",0,1,2,y\n" + "".join(f"{i},{i},1,2,a\n" for i in range(4)), ["0", "1", "2", "y"], 4),
+        (PRINTED.rename_axis("id").to_string(), ["id", *PRINTED], 12),
+        ("who,age,ok\nAnn,not given,maybe\n" + "Bo,30,y\nCy,41,n\n" * 9, ["who", "age", "ok"], 19),
+        (NAMES + "<1,west,> 9,maybe\n" + ROWS, list(PRINTED), 13),
         ("0,1\n1,0\n2,1\n", ["Column 1", "Column 2"], 3),
     ],
 )
@@ -171,7 +177,8 @@ def test_what_only_looks_like_a_comment_or_a_header_is_kept(text, names, n):
     ("text", "words"),
     [
         ("Sky Wind Play Tennis\nsun weak no\nrain weak yes\n", "header on line 1 has 4 names"),
-        (repr(pd.DataFrame({"a": range(99), "b": range(99)})), "row of dots"),
+        (repr(pd.DataFrame({"a": range(99), "b": range(99)})), "has dots"),
+        ("   a  ...  z\n0  1  ...  2\n1  3  ...  4\n\n[2 rows x 26 columns]", "has dots"),
     ],
 )
 def test_a_table_between_spaces_that_cannot_be_told_is_refused(text, words):

@@ -167,3 +167,47 @@ def test_scikit_learns_spellings_give_its_tree(ours, theirs, data, criterion):
     peers = (theirs(**same, random_state=seed).fit(x, y) for seed in range(20))  # ties are random
     assert any(np.allclose(getattr(own, method)(x), getattr(peer, method)(x)) for peer in peers)
     assert math.isclose(own.feature_importances_.sum(), 1)
+
+
+INCOMES = (
+    "income,rate,y\n" + "".join(f'"{i},250",{i % 3}.5,{"ny"[i > 10]}\n' for i in range(1, 21))
+).encode()
+
+
+def test_one_slip_does_not_change_the_decimal_mark_of_new_rows():
+    with pytest.warns(UserWarning, match="“17,25” on line 4"):
+        assert list(fit(INCOMES).predict(b'income\n"18,253"\n"19,257"\n"17,25"\n')[:2]) == [
+            "y",
+            "y",
+        ]
+
+
+def test_another_decimal_mark_in_new_rows_is_noted():
+    with pytest.warns(UserWarning, match="18,250 was read as 18.25"):
+        assert fit(INCOMES).predict(b"income;rate\n18,250;1,5\n") == ["n"]
+
+
+def test_a_number_in_another_unit_is_a_gap_and_one_with_none_is_noted():
+    tree = fit(("pay,y\n" + "".join(f"{i}万,{'ny'[i > 14]}\n" for i in range(1, 21))).encode())
+    with pytest.warns(UserWarning) as said:
+        assert tree.predict("pay\n8000元\n16万\n16\n".encode()).tolist() == ["n", "y", "y"]
+    assert all(
+        part in " ".join(str(x.message) for x in said) for part in ("“8000元”", "to be in 万")
+    )
+    assert in_python(tree)["predict"]({"pay": "8000元"}) == "n"
+
+
+def test_python_refuses_a_row_that_may_have_lost_one_of_two_columns_of_one_name():
+    rows = b"s,s,y\n1,9,a\n2,8,a\n8,2,b\n9,1,b\n"
+    predict = in_python(fit(rows))["predict"]
+    with pytest.raises(KeyError, match="share a name"):
+        predict(next(csv.DictReader(io.StringIO(rows.decode()))))
+    assert predict({"s": 1, "s (2)": 9}) == "a"
+
+
+def test_a_column_named_like_an_id_goes_before_one_of_names(tmp_path):
+    rows = "姓名,学号,size,y\n王伟,11,1,a\n李娜,12,9,b\n".encode()
+    assert predicted(tmp_path, rows, "--two-columns", training=rows)[:2] == [
+        ["学号", "y"],
+        ["11", "a"],
+    ]
