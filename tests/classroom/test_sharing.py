@@ -113,7 +113,8 @@ def test_another_computers_address_is_refused_in_a_sentence(monkeypatch):
 
 
 def test_the_terminal_shows_the_address_and_its_code(shared):
-    lines = shared.output.partition("DTree Lab is at ")[0].splitlines()
+    target, *lines = shared.output.partition("DTree Lab is at ")[0].splitlines()
+    assert target.startswith("The target is the last column")
     drawn = [[int(c in half) for c in line] for line in lines for half in ("▀█", "▄█")]
     assert drawn[:-1] == [list(row) for row in segno.make_qr(shared.url).matrix_iter(border=2)]
     assert f"{shared.url}, for anyone" in shared.output
