@@ -10,6 +10,7 @@ from dtree_core.data.dataset import Dataset
 from dtree_core.trees.algorithm import Algorithm, Force
 from dtree_core.trees.builder import Growth
 from dtree_core.trees.scoreboard import Candidate, Scoreboard, Scoreboards
+from dtree_core.trees.spelling import finite_cut
 from dtree_core.trees.splits import BySubset, ByThreshold, Split
 from dtree_core.trees.steps import Detail, Kind
 from dtree_core.trees.tree import Node, Tree
@@ -51,7 +52,7 @@ def standing(board: Scoreboard, choice: Candidate) -> Standing:
 def cut_of(split: Split) -> Cut:
     """What a `Force` needs, besides the column, to name this split."""
     if isinstance(split, ByThreshold):
-        return split.below
+        return finite_cut(split.below)
     return split.groups[0] if isinstance(split, BySubset) else None
 
 

@@ -34,6 +34,7 @@ from dtree_core.trees.algorithm import Force
 from dtree_core.trees.pacing import checkpoint
 from dtree_core.trees.pruning.cost_complexity import Links
 from dtree_core.trees.pruning.draft import Draft
+from dtree_core.trees.spelling import finite_cut
 from dtree_core.trees.splits import BySubset, ByThreshold, line_of
 from dtree_core.trees.steps import Kind, Step
 from dtree_core.trees.tree import Tree
@@ -162,7 +163,7 @@ class Frames:
         split = candidate.split
         force = Force(step.node.address(), split.column)
         if step.part is not None and isinstance(split, ByThreshold):
-            return force._replace(cut=max(split.threshold, split.below))
+            return force._replace(cut=finite_cut(max(split.threshold, split.below)))
         if step.part is not None and isinstance(split, BySubset):
             return force._replace(cut=split.groups[0])
         return force

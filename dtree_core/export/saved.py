@@ -20,8 +20,8 @@ from dtree_core.explain.summary import alpha_text
 from dtree_core.export.saved_nodes import check, place_in, read_nodes, write_nodes
 from dtree_core.trees.algorithm import Force
 from dtree_core.trees.criteria import CRITERIA
-from dtree_core.trees.options import Options
-from dtree_core.trees.spelling import read_sets, write_sets
+from dtree_core.trees.options import DECLARED, Options
+from dtree_core.trees.spelling import read_sets
 from dtree_core.trees.tree import Tree
 
 FORMAT, VERSION = "dtree-lab", 2
@@ -130,15 +130,11 @@ def dumps(fitted: Fitted, with_table: bool = False) -> str:
     tree, data = fitted.tree, fitted.template
     recipes = data.recipes or [None] * len(data.features)
     replays = [replay for _, replay in tree.data.replays] or [Same()] * len(data.features)
-    settings: Json = fitted.options.given() | {
-        "algorithm": tree.algorithm.name,
-        "class_weight": tree.algorithm.class_weight,
-        "force": None,
-        "sets": write_sets(tree.algorithm.sets) or None,
+    settings: Json = {
+        name: DECLARED[name].saved(value, tree.data)
+        for name, value in fitted.options.given().items()
     }
-    for name in ("validation_rows", "test_rows"):
-        if not isinstance(rows := settings.get(name, ""), str):
-            settings[name] = ", ".join(map(str, rows))
+    settings["algorithm"] = tree.algorithm.name
     saved = {
         "format": FORMAT,
         "version": VERSION,
@@ -214,11 +210,8 @@ def _read(saved: Json) -> Fitted:
         pairs = zip(data.features, saved["fills"], strict=True)
         data = replace(data, fills=tuple(_read_fill(*pair) for pair in pairs))
 
-    settings: Json = {
-        name: tuple(x) if isinstance(x, list) else x for name, x in saved["settings"].items()
-    }
     forces = tuple(_read_force(force, data) for force in saved["forced"])
-    options = Options(**settings, force=forces or None)
+    options = Options(**saved["settings"], force=forces)
     rowless = replace(options, validation_rows=None, test_rows=None, sets=None)
     if options.ensemble:
         algorithm, plan = planned(rowless, template)

@@ -1,14 +1,14 @@
 """The options that commands, links and Python share, and the algorithm that they name."""
 
-import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from numbers import Integral, Real
-from typing import Any, NamedTuple
+from typing import Annotated, Any
 
 from dtree_core.data.dataset import Dataset
+from dtree_core.data.declarations import Option as Option
+from dtree_core.data.declarations import Range as Range
+from dtree_core.data.declarations import declared
 from dtree_core.data.notes import Refusal
-from dtree_core.data.recipes import cook
 from dtree_core.trees.algorithm import (
     ALGORITHMS,
     PROGRAMS,
@@ -22,130 +22,233 @@ from dtree_core.trees.algorithm import (
     Pruning,
 )
 from dtree_core.trees.criteria import CRITERIA
-from dtree_core.trees.spelling import read_class_weight, read_force, read_rows, read_sets
+from dtree_core.trees.spelling import (
+    ClassWeightOption,
+    ForceOption,
+    RowsOption,
+    SetsOption,
+    prepared,
+    read_class_weight,
+    read_force,
+    read_rows,
+    read_sets,
+)
 
-
-class Range(NamedTuple):
-    """The values of a number. A whole `least` asks for a whole number."""
-
-    least: float
-    most: float = math.inf
-
-
-CHOICES: dict[str, Collection[str]] = {
-    "algorithm": ALGORITHMS,
-    "like": ("textbook", *PROGRAMS),
-    "criterion": CRITERIA,
-    "categories": tuple(map(str, Categories)),
-    "gaps": ("keep", "drop", "fill"),
-    "splits": ("crisp", "fuzzy", "oblique"),
-    "ensemble": ("forest", "boosting"),
-    "order": tuple(map(str, Order)),
-    "prune": ("none", "pre", "reduced-error", "pessimistic", "cost-complexity"),
-    "cost": ("impurity", "errors"),
-    "rule": ("min", "1se"),
-}
-RANGES = {
-    "max_depth": Range(0),
-    "min_samples_split": Range(2),
-    "min_samples_leaf": Range(1),
-    "max_leaf_nodes": Range(2),
-    "min_gain": Range(0.0),
-    "min_impurity_decrease": Range(0.0),
-    "purity": Range(0.0, 1.0),
-    "cp": Range(0.0),
-    "quantiles": Range(2),
-    "overlap": Range(0.0, 1.0),
-    "member": Range(1, 2**31),
-    "max_features": Range(1),
-    "trees": Range(1, 10_000),
-    "learning_rate": Range(0.0001, 1.0),
-    "ccp_alpha": Range(0.0),
-    "confidence": Range(0.001, 0.5),
-    "validation": Range(0.01, 0.9),
-    "test": Range(0.0, 0.9),
-    "folds": Range(2, 100),
-    "seed": Range(0, 2**31),
-}
-# The options of pruning methods, and the methods that they belong to.
-_OWNERS = {
-    "strict": ["reduced-error"],
-    "validation": ["reduced-error", "pre"],
-    "validation_rows": ["reduced-error", "pre"],
-    "confidence": ["pessimistic"],
-    "raising": ["pessimistic"],
-    "ccp_alpha": ["cost-complexity"],
-    "cost": ["cost-complexity"],
-    "rule": ["cost-complexity"],
-}
-PRUNING = ("prune", *_OWNERS, "test", "test_rows", "folds", "seed")
-# The options of ensembles, which `analysis.ensembles.planned` takes for itself.
-_OF_MANY = {
-    "ensemble": "",
-    "trees": "forest",
-    "max_features": "forest",
-    "learning_rate": "boosting",
-}
 VALIDATION_SHARE = 0.3
 # What each program offers. The first is its default.
 _CRITERIA = {"weka": ["gain-ratio"], "sklearn": ["gini", "gain"], "rpart": ["gini", "gain"]}
 _CATEGORIES = {"weka": ["values"], "sklearn": ["one-hot", "ordinal"], "rpart": ["subsets"]}
+_VALIDATED = ("reduced-error", "pre")  # the pruning methods that use validation rows
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Options:
-    """How to learn a tree. None leaves a choice to the algorithm."""
+    """How to learn a tree. None leaves a choice to the algorithm.
 
-    like: str | None = None
-    algorithm: str | None = None
-    criterion: str | None = None
-    categories: str | None = None
-    gaps: str | None = None
-    class_weight: str | Mapping[object, float] | Sequence[float] | None = None
-    quantiles: int | None = None
-    splits: str | None = None
-    overlap: float | None = None
-    sets: str | Mapping[str, Sequence[float]] | None = None
-    ensemble: str | None = None
-    trees: int | None = None
-    learning_rate: float | None = None
-    member: int | None = None
-    max_features: int | None = None
-    order: str | None = None
-    max_depth: int | None = None
-    min_samples_split: int | None = None
-    min_samples_leaf: int | None = None
-    max_leaf_nodes: int | None = None
-    min_gain: float | None = None
-    min_impurity_decrease: float | None = None
-    purity: float | None = None
-    cp: float | None = None
-    force: Sequence[str | Force] | None = None
-    prune: str | None = None
-    ccp_alpha: float | None = None
-    confidence: float | None = None
-    raising: bool | None = None
-    strict: bool | None = None
-    cost: str | None = None
-    rule: str | None = None
-    validation: float | None = None
-    validation_rows: str | Sequence[object] | None = None
-    test: float | None = None
-    test_rows: str | Sequence[object] | None = None
-    folds: int | None = None
-    seed: int | None = None
+    An option comes after those that it depends on, so they can be applied one by one.
+    """
+
+    like: Annotated[
+        str | None,
+        Option("Whose answer to give.", choices=("textbook", *PROGRAMS), changes_splits=True),
+    ] = None
+    algorithm: Annotated[
+        str | None, Option("Default: cart.", choices=tuple(ALGORITHMS), changes_splits=True)
+    ] = None
+    criterion: Annotated[
+        str | None,
+        Option("Default: the algorithm's own.", choices=tuple(CRITERIA), changes_splits=True),
+    ] = None
+    categories: Annotated[
+        str | None,
+        Option(
+            "How to split a column of categories.",
+            choices=tuple(map(str, Categories)),
+            changes_splits=True,
+        ),
+    ] = None
+    gaps: Annotated[
+        str | None,
+        Option(
+            "What to do with gaps before growing.",
+            choices=("keep", "drop", "fill"),
+            changes_splits=True,
+        ),
+    ] = None
+    class_weight: Annotated[
+        str | Mapping[Any, float] | Sequence[float] | None,
+        ClassWeightOption(
+            "Weigh the classes.", metavar="balanced|CLASS=W,…", needs_classes=True, of_table=True
+        ),
+    ] = None
+    quantiles: Annotated[
+        int | None, Option("Try thresholds only at a node's N-quantiles.", Range(2))
+    ] = None
+    splits: Annotated[
+        str | None,
+        Option("How to split numbers.", choices=("crisp", "fuzzy", "oblique"), changes_splits=True),
+    ] = None
+    overlap: Annotated[
+        float | None,
+        Option(
+            "Of fuzzy sets, from 0 to 1. Default: 0.5.",
+            Range(0.0, 1.0),
+            step=0.1,
+            needs={"splits": "fuzzy"},
+        ),
+    ] = None
+    sets: Annotated[
+        str | Mapping[str, Sequence[float]] | None,
+        SetsOption(
+            "The corners of fuzzy sets.",
+            metavar="COLUMN=A,B,C,D;…",
+            needs={"splits": "fuzzy"},
+            of_table=True,
+            private=True,
+        ),
+    ] = None
+
+    ensemble: Annotated[str | None, Option("Learn many trees.", choices=("forest", "boosting"))] = (
+        None
+    )
+    trees: Annotated[
+        int | None,
+        Option(
+            "Of a forest, or rounds of boosting. Default: 100.",
+            Range(1, 10_000),
+            needs={"ensemble": "forest"},
+        ),
+    ] = None
+    learning_rate: Annotated[
+        float | None,
+        Option("Of boosting. Default: 0.1.", Range(0.0001, 1.0), needs={"ensemble": "boosting"}),
+    ] = None
+    member: Annotated[
+        int | None,
+        Option("Grow just this tree of a forest, from 1.", Range(1, 2**31), changes_splits=True),
+    ] = None
+    max_features: Annotated[
+        int | None,
+        Option(
+            "Columns offered at each node of a forest.",
+            Range(1),
+            needs={"ensemble": "forest", "member": None},
+        ),
+    ] = None
+
+    order: Annotated[
+        str | None, Option("Which node is opened next.", choices=tuple(map(str, Order)))
+    ] = None
+    max_depth: Annotated[int | None, Option("The root has depth 0.", Range(0))] = None
+    min_samples_split: Annotated[
+        int | None, Option("Fewest rows that a split needs.", Range(2))
+    ] = None
+    min_samples_leaf: Annotated[int | None, Option("Fewest rows in a branch.", Range(1))] = None
+    max_leaf_nodes: Annotated[int | None, Option("Most leaves. Grows best-first.", Range(2))] = None
+    min_gain: Annotated[
+        float | None, Option("Least gain, or gain ratio, at a node.", Range(0.0))
+    ] = None
+    min_impurity_decrease: Annotated[float | None, Option("As in scikit-learn.", Range(0.0))] = None
+    purity: Annotated[
+        float | None,
+        Option(
+            "Stop when one class has this share.", Range(0.0, 1.0), step=0.05, needs_classes=True
+        ),
+    ] = None
+    cp: Annotated[float | None, Option("As in rpart.", Range(0.0))] = None
+    force: Annotated[
+        Sequence[str | Force] | None,
+        ForceOption("Choose a split.", metavar="[PATH:]COLUMN[@CUT]", of_table=True, private=True),
+    ] = None
+
+    prune: Annotated[
+        str | None,
+        Option(
+            "How to prune.",
+            choices=("none", "pre", "reduced-error", "pessimistic", "cost-complexity"),
+            of_pruning=True,
+        ),
+    ] = None
+    strict: Annotated[
+        bool | None, Option("Reduced-error: a tie keeps.", methods=("reduced-error",))
+    ] = None
+    validation: Annotated[
+        float | None,
+        Option(
+            f"Share of rows that judge cuts. Default: {VALIDATION_SHARE}.",
+            Range(0.01, 0.9),
+            methods=_VALIDATED,
+        ),
+    ] = None
+    validation_rows: Annotated[
+        str | Sequence[object] | None,
+        RowsOption(
+            "Those rows by hand, as 4,5,11-13.",
+            metavar="ROWS",
+            methods=_VALIDATED,
+            of_table=True,
+            private=True,
+        ),
+    ] = None
+    confidence: Annotated[
+        float | None,
+        Option(
+            "Of pessimistic pruning. Default: 0.25.",
+            Range(0.001, 0.5),
+            step=0.05,
+            methods=("pessimistic",),
+        ),
+    ] = None
+    raising: Annotated[
+        bool | None, Option("Subtree raising. Default: on.", methods=("pessimistic",))
+    ] = None
+    ccp_alpha: Annotated[
+        float | None,
+        Option(
+            "Prune by cost-complexity, as in scikit-learn.",
+            Range(0.0),
+            methods=("cost-complexity",),
+            of_table=True,
+        ),
+    ] = None
+    cost: Annotated[
+        str | None,
+        Option(
+            "Of cost-complexity pruning.",
+            choices=("impurity", "errors"),
+            methods=("cost-complexity",),
+        ),
+    ] = None
+    rule: Annotated[
+        str | None,
+        Option(
+            "How cross-validation chooses α.", choices=("min", "1se"), methods=("cost-complexity",)
+        ),
+    ] = None
+    test: Annotated[
+        float | None,
+        Option(
+            "Share of rows kept for a final test. Default: 0.", Range(0.0, 0.9), of_pruning=True
+        ),
+    ] = None
+    test_rows: Annotated[
+        str | Sequence[object] | None,
+        RowsOption(
+            "Those rows by hand.", metavar="ROWS", of_pruning=True, of_table=True, private=True
+        ),
+    ] = None
+    folds: Annotated[
+        int | None, Option("Of cross-validation. Default: 10.", Range(2, 100), of_pruning=True)
+    ] = None
+    seed: Annotated[
+        int | None,
+        Option("Of the draw of rows and folds. Default: 0.", Range(0, 2**31), of_pruning=True),
+    ] = None
 
     def __post_init__(self) -> None:
-        for name, value in self.given().items():
-            if name in CHOICES and value not in CHOICES[name]:
-                raise Refusal("option.choice", name=name, value=value, known=list(CHOICES[name]))
-            if name in RANGES:
-                least, most = RANGES[name]
-                whole = isinstance(least, int)
-                number = isinstance(value, Integral if whole else Real) and value < math.inf
-                if not (number and least <= value <= most):
-                    key = "between" if most < 2**31 else "whole" if whole else "number"
-                    raise Refusal(f"option.{key}", name=name, value=value, least=least, most=most)
+        for name, value in list(vars(self).items()):
+            if value is not None:
+                object.__setattr__(self, name, DECLARED[name].accept(value))
 
     def given(self) -> dict[str, Any]:
         return {
@@ -174,25 +277,67 @@ class Options:
         if name == "algorithm" and like in PROGRAMS:
             return [self.base.name]
         needs_classes = {"like": "weka", "prune": "pessimistic"}.get(name)
-        return [value for value in CHOICES[name] if data.classes or value != needs_classes]
+        return [value for value in DECLARED[name].choices if data.classes or value != needs_classes]
+
+    def changed(self, data: Dataset, /, **changes: Any) -> "Options":
+        """Change the options of a single tree, and drop every one that no longer applies.
+
+        Other pruning methods' options are kept for when their method is chosen.
+        """
+        options = replace(self, **changes)
+        for name in options.given():
+            if not options._applies(name, data):
+                options = options._without(name)
+        options = replace(options, algorithm=options.base.name)
+        before = replace(self, algorithm=self.base.name)
+        splitting = [name for name, option in DECLARED.items() if option.changes_splits]
+        splits_differ = any(getattr(options, name) != getattr(before, name) for name in splitting)
+        return options._without("force") if splits_differ and "force" not in changes else options
+
+    def without_table(self) -> "Options":
+        """Only the options that mean the same for another table."""
+        names = [name for name, option in DECLARED.items() if option.of_table]
+        if isinstance(self.class_weight, str) and self.class_weight == "balanced":
+            names.remove("class_weight")
+        return self._without(*names)
+
+    def _without(self, *names: str) -> "Options":
+        unset: dict[str, Any] = dict.fromkeys(names)
+        return replace(self, **unset)
+
+    def _applies(self, name: str, data: Dataset) -> bool:
+        option = DECLARED[name]
+        try:
+            self._check(option, data)
+            option.check(getattr(self, name), data)
+        except Refusal:
+            return False
+        return not option.methods or option.methods[0] in self.offered("prune", data)
+
+    def _check(self, option: Option, data: Dataset) -> None:
+        """Refuse an option that does not go with this task or with the other options."""
+        name, value = option.name, getattr(self, option.name)
+        if name == "ensemble":  # `analysis.ensembles.planned` takes it out first
+            raise Refusal("option.one_tree")
+        if option.choices and value not in (offered := self.offered(name, data)):
+            task = "classes" if data.classes else "numbers"
+            facts = {"like": self.like or "textbook", "target": data.target.name}
+            raise Refusal(f"option.unfit_{task}", name=name, value=value, known=offered, **facts)
+        if option.needs_classes and not data.classes:
+            raise Refusal("option.needs_classes", name=name, target=data.target.name)
+        if option.needs and not any(self._has(*need) for need in option.needs.items()):
+            other, wanted = next(iter(option.needs.items()))
+            raise Refusal("option.needs", name=name, other=f"{other} {wanted}")
+
+    def _has(self, name: str, wanted: str | None) -> bool:
+        value = getattr(self, name)
+        return value is not None and wanted in (None, value)
 
     def resolve(self, data: Dataset) -> Algorithm:
-        base, given = self.base, self.given()
-        for name in given:
-            if name in CHOICES and given[name] not in (offered := self.offered(name, data)):
-                task = "classes" if data.classes else "numbers"
-                facts = {"like": self.like or "textbook", "target": data.target.name}
-                raise Refusal(
-                    f"option.unfit_{task}", name=name, value=given[name], known=offered, **facts
-                )
-            if name in ("purity", "class_weight") and not data.classes:
-                raise Refusal("option.needs_classes", name=name, target=data.target.name)
-            if name in ("overlap", "sets") and self.splits != "fuzzy":
-                raise Refusal("option.needs", name=name, other="splits fuzzy")
-            if name in _OF_MANY and not (name == "max_features" and self.member):
-                raise Refusal("option.needs", name=name, other=f"ensemble {_OF_MANY[name]}")
+        for name in self.given():
+            self._check(DECLARED[name], data)
+        base = self.base
         own = base.criterion.name if data.classes else "squared-error"
-        forces = [self.force] if isinstance(self.force, str) else self.force or ()
         return replace(
             base,
             criterion=CRITERIA[self.criterion or own],
@@ -206,11 +351,11 @@ class Options:
             class_weight=read_class_weight(self.class_weight, data),
             splits=self.splits or base.splits,
             overlap=base.overlap if self.overlap is None else self.overlap,
-            sets=read_sets(self.sets, cook(data)) if self.sets else (),
+            sets=read_sets(self.sets, prepared(data)) if self.sets else (),
             bag=Bag(self.seed or 0, self.member, self.max_features) if self.member else None,
             forces=tuple(
-                read_force(force, cook(data) if isinstance(force, str) else data)
-                for force in forces
+                read_force(force, prepared(data) if isinstance(force, str) else data)
+                for force in self.force or ()
             ),
         )
 
@@ -229,21 +374,25 @@ class Options:
     @property
     def method(self) -> str:
         """The pruning method. An option of a method asks for it."""
-        asked = (owners[0] for name, owners in _OWNERS.items() if name in self.given())
+        asked = (DECLARED[name].methods[0] for name in self.given() if DECLARED[name].methods)
         return self.prune or next(asked, self.base.pruning.method)
 
     def pruned_by(self, method: str) -> "Options":
         """With that method, and without the options of the others."""
-        foreign: dict[str, Any] = {name: None for name, own in _OWNERS.items() if method not in own}
-        return replace(self, prune=method, **foreign)
+        foreign = [
+            name
+            for name, option in DECLARED.items()
+            if option.methods and method not in option.methods
+        ]
+        return replace(self._without(*foreign), prune=method)
 
     def all_rows(self) -> "Options":
         """For rows from which the test rows have already been taken."""
         return replace(self, test=None, test_rows=None)
 
     def _pruning(self) -> Pruning:
-        for name, owners in _OWNERS.items():
-            if name in self.given() and self.method not in owners:
+        for name in self.given():
+            if (owners := DECLARED[name].methods) and self.method not in owners:
                 raise Refusal("option.other_method", name=name, owner=owners[0], method=self.method)
         return Pruning(
             self.method,
@@ -257,9 +406,15 @@ class Options:
 
     def _holdout(self, data: Dataset) -> Holdout:
         validation = None
-        if self.method in _OWNERS["validation"]:
+        if self.method in _VALIDATED:
             validation = (
                 read_rows(self.validation_rows, data) or self.validation or VALIDATION_SHARE
             )
         test = read_rows(self.test_rows, data) or self.test or None
         return Holdout(validation, test, self.folds or Holdout.folds, self.seed or Holdout.seed)
+
+
+DECLARED = declared(Options)
+PRUNING = tuple(name for name, option in DECLARED.items() if option.of_pruning or option.methods)
+CHOICES = {name: option.choices for name, option in DECLARED.items() if option.choices}
+RANGES = {name: option.range for name, option in DECLARED.items() if option.range}

@@ -2,21 +2,49 @@
 
 import math
 import re
+import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from dtree_core.data.dataset import Dataset
+from dtree_core.data.declarations import Option
 from dtree_core.data.notes import Refusal
 from dtree_core.trees.algorithm import Force
 
 
+def prepared(data: Dataset) -> Dataset:
+    """With the columns that the tree sees, which forced splits and fuzzy sets refer to."""
+    from dtree_core.data.recipes import cook  # it loads pandas, which `dtree --help` must not
+
+    return cook(data)
+
+
+def _names(data: Dataset) -> list[str]:
+    return [column.name for column in data.features]
+
+
 def _place(name: str, names: Sequence[str]) -> int:
-    """By name or else, as links do it so that they work in any language, by position from 1."""
+    """By name or else, as links do it so that they work in any language, by position: 3 or #3."""
     if name in names:
         return names.index(name)
-    if not 1 <= int(name) <= len(names):
+    position = int(name.lstrip("#"))
+    if not 1 <= position <= len(names):
         raise ValueError(name)
-    return int(name) - 1
+    return position - 1
+
+
+def _position(place: int, names: Sequence[str]) -> str:
+    """Counted from 1, and marked with # where it would be read as another's name."""
+    text = str(place + 1)
+    while text in names and names.index(text) != place:
+        text = f"#{text}"
+    return text
+
+
+def finite_cut(threshold: float) -> float:
+    """JSON has no ∞, the threshold that parts gaps from values. The largest float names it too."""
+    return max(-sys.float_info.max, min(float(threshold), sys.float_info.max))
 
 
 def read_class_weight(
@@ -35,7 +63,7 @@ def read_class_weight(
             typed = [places.get(place, 1.0) for place in range(len(data.classes))]
         if len(typed) == len(data.classes) and all(0 < weight < math.inf for weight in typed):
             return tuple(map(float, typed))
-    except (ValueError, TypeError):
+    except (ValueError, TypeError, OverflowError):
         pass
     raise Refusal("option.class_weight", classes=data.classes, first=data.classes[0])
 
@@ -44,34 +72,47 @@ def read_force(typed: str | Force, data: Dataset) -> Force:
     """`[PATH:]COLUMN[@CUT]`, such as `Wind`, `0.1:Wind`, `1:age@30` or `Outlook@Sunny|Rain`."""
     if isinstance(typed, Force):
         return typed
-    names = [column.name for column in data.features]
+    names = _names(data)
     match = re.fullmatch(r"(?:(\d+(?:\.\d+)*):)?(.*)", typed, re.DOTALL)
     assert match
-    path = tuple(map(int, match[1].split("."))) if match[1] else ()
     name, at, cut = (match[2], "", "") if match[2] in names else match[2].partition("@")
     try:
+        path = tuple(map(int, match[1].split("."))) if match[1] else ()
         column = _place(name, names)
         if not at:
             return Force(path, column)
         if labels := data.features[column].labels:
             return Force(path, column, tuple(_place(label, labels) for label in cut.split("|")))
-        return Force(path, column, float(cut))
+        if math.isnan(float(cut)):
+            raise ValueError(cut)
+        return Force(path, column, finite_cut(float(cut)))
     except ValueError:
         raise Refusal("option.force", value=typed, columns=names[:20]) from None
 
 
-def write_force(force: Force) -> str:
-    path = ".".join(map(str, force.path)) + ":" * bool(force.path)
-    if isinstance(force.cut, tuple):
-        return f"{path}{force.column + 1}@{'|'.join(str(code + 1) for code in force.cut)}"
-    return f"{path}{force.column + 1}" + ("" if force.cut is None else f"@{force.cut!r}")
+def write_force(force: Force, data: Dataset | None = None) -> str:
+    """By position. Without the table, every position is marked with #."""
+    path = ".".join(map(str, force.path)) + ":" if force.path else ""
+    column = _column_position(force.column, data)
+    if not isinstance(force.cut, tuple):
+        return path + column + ("" if force.cut is None else f"@{force.cut!r}")
+    if data is None:
+        values = [f"#{code + 1}" for code in force.cut]
+    else:
+        labels = data.features[force.column].labels or ()
+        values = [_position(code, labels) for code in force.cut]
+    return f"{path}{column}@{'|'.join(values)}"
+
+
+def _column_position(column: int, data: Dataset | None) -> str:
+    return f"#{column + 1}" if data is None else _position(column, _names(data))
 
 
 def read_sets(
     typed: str | Mapping[str, Sequence[float]], data: Dataset
 ) -> tuple[tuple[int, tuple[float, ...]], ...]:
     """`age=25,35,45,55;income=30,50`: two corners for two sets, or four for three."""
-    names, sets = [column.name for column in data.features], {}
+    names, sets = _names(data), {}
     try:
         items: Iterable[tuple[str, Iterable[float | str]]] = (
             [
@@ -88,13 +129,17 @@ def read_sets(
             if not (rising and len(corners) in (2, 4) and data.features[column].numeric):
                 raise ValueError(name)
             sets[column] = corners
-    except (ValueError, TypeError, AttributeError):
+    except (ValueError, TypeError, AttributeError, OverflowError):
         raise Refusal("option.sets", value=typed) from None
     return tuple(sorted(sets.items()))
 
 
-def write_sets(sets: Iterable[tuple[int, Sequence[float]]]) -> str:
-    return ";".join(f"{column + 1}={','.join(map(repr, corners))}" for column, corners in sets)
+def write_sets(sets: Iterable[tuple[int, Sequence[float]]], data: Dataset | None = None) -> str:
+    """By position. Without the table, every position is marked with #."""
+    return ";".join(
+        f"{_column_position(column, data)}={','.join(map(repr, corners))}"
+        for column, corners in sets
+    )
 
 
 def read_rows(typed: str | Sequence[object] | None, data: Dataset) -> tuple[int, ...]:
@@ -121,3 +166,75 @@ def read_rows(typed: str | Sequence[object] | None, data: Dataset) -> tuple[int,
                 raise Refusal("option.unused_row", row=name)
             rows.update(places)
     return tuple(sorted(rows))
+
+
+class ClassWeightOption(Option):
+    def read(self, text: str) -> str | tuple[float, ...]:
+        try:
+            weights = tuple(map(float, re.split("[,，]", text)))
+        except ValueError:
+            return text  # `balanced`, or weights by name, which only a table can check
+        return weights if all(map(math.isfinite, weights)) else text
+
+    def write(self, value: Any, data: Dataset) -> str:
+        weights = read_class_weight(value, data)
+        if isinstance(weights, tuple):
+            return ",".join(repr(weight).removesuffix(".0") for weight in weights)
+        return str(weights)
+
+    def saved(self, value: Any, data: Dataset) -> object:
+        return read_class_weight(value, data)
+
+
+class ForceOption(Option):
+    def accept(self, value: Any) -> tuple[str | Force, ...] | None:
+        forces = [value] if isinstance(value, str | Force) else value
+        return (
+            tuple(_plain(force) if isinstance(force, Force) else force for force in forces) or None
+        )
+
+    def read(self, text: str) -> tuple[str, ...]:
+        return tuple(text.split(","))
+
+    def write(self, value: Any, data: Dataset) -> str:
+        data = prepared(data)
+        return ",".join(write_force(read_force(force, data), data) for force in value)
+
+    def saved(self, value: Any, data: Dataset) -> None:
+        """They are saved beside the settings."""
+
+    def check(self, value: Any, data: Dataset) -> None:
+        data = prepared(data)
+        for force in value:
+            text = write_force(force) if isinstance(force, Force) else force
+            read_force(text, data)
+
+
+def _plain(force: Force) -> Force:
+    """With Python's own numbers and a finite cut, as JSON needs."""
+    cut = force.cut
+    if isinstance(cut, Iterable):
+        cut = tuple(map(int, cut))
+    elif cut is not None:
+        cut = finite_cut(cut)
+    return Force(tuple(map(int, force.path)), int(force.column), cut)
+
+
+class SetsOption(Option):
+    def write(self, value: Any, data: Dataset) -> str:
+        data = prepared(data)
+        return write_sets(read_sets(value, data), data) if value else ""
+
+    def saved(self, value: Any, data: Dataset) -> str | None:
+        return self.write(value, data) or None
+
+
+class RowsOption(Option):
+    def write(self, value: Any, data: Dataset) -> str:
+        return value if isinstance(value, str) else ", ".join(map(str, value))
+
+    def saved(self, value: Any, data: Dataset) -> str:
+        return self.write(value, data)
+
+    def check(self, value: Any, data: Dataset) -> None:
+        read_rows(value, data)
