@@ -1,7 +1,7 @@
 """The Python interface: `read_table`, `steps` and `fit`."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import fields
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
@@ -14,7 +14,9 @@ from dtree_core.analysis.fitted import Fitted
 from dtree_core.analysis.learning import Learning, Study
 from dtree_core.data import reader, toys
 from dtree_core.data.dataset import Dataset
+from dtree_core.data.declarations import takes
 from dtree_core.data.notes import Refusal
+from dtree_core.data.options import READING_OPTIONS, TABLE_OPTIONS, ReadingOptions, TableOptions
 from dtree_core.data.prepare import prepare
 from dtree_core.data.table import Table
 from dtree_core.explain.records import record
@@ -24,12 +26,22 @@ from dtree_core.explain.text import step_text
 from dtree_core.explain.words import Words
 from dtree_core.model import Model, in_words
 from dtree_core.trees import steps as engine
-from dtree_core.trees.options import Options
+from dtree_core.trees.options import DECLARED, Options
 
 Source = reader.Readable
 DETAILS = ("node", "candidate", "threshold")
-READING_OPTIONS = tuple(name for name in reader.read_table.__kwdefaults__ or () if name != "lang")
-TABLE_OPTIONS = tuple(prepare.__kwdefaults__ or ())
+
+
+@dataclass(frozen=True)
+class _FitArguments(Options, TableOptions, ReadingOptions):
+    table: Source | Dataset
+    _: KW_ONLY
+    lang: str = "en"
+
+
+@dataclass(frozen=True, kw_only=True)
+class _StepsArguments(_FitArguments):
+    detail: str = "candidate"
 
 
 def _choose(name: str, value: str, known: Sequence[str]) -> None:
@@ -47,11 +59,7 @@ def _problem(
     table: Source | Dataset, lang: str, options: dict[str, Any]
 ) -> tuple[Table | None, Dataset, Options]:
     for name in options:
-        _choose(
-            "option",
-            name,
-            [*READING_OPTIONS, *TABLE_OPTIONS, *(field.name for field in fields(Options))],
-        )
+        _choose("option", name, [*READING_OPTIONS, *TABLE_OPTIONS, *DECLARED])
     reading, using = (
         {name: options.pop(name) for name in names if name in options}
         for names in (READING_OPTIONS, TABLE_OPTIONS)
@@ -63,11 +71,12 @@ def _problem(
     return read, prepare(read, **using), settings
 
 
+@takes(reader.ReadingArguments)
 def read_table(source: Source, *, lang: str = "en", **options: Any) -> Table:
     """Read a file, its bytes, a sample by its name, or a DataFrame. Options replace guesses."""
     with in_words(lang):
         for name in options:
-            _choose("option", name, READING_OPTIONS)
+            _choose("option", name, list(READING_OPTIONS))
         return _read(source, lang, options)
 
 
@@ -128,6 +137,7 @@ def _of_ensemble(course: Course, words: Words) -> Iterator[Step]:
         yield Step(n, told.kind(n), 0, partial(told.record, n), partial(told.text, n))
 
 
+@takes(_StepsArguments)
 def steps(
     table: Source | Dataset, *, detail: str = "candidate", lang: str = "en", **options: Any
 ) -> Iterator[Step]:
@@ -152,6 +162,7 @@ def steps(
             yield _of_tree(step, narrator)
 
 
+@takes(_FitArguments)
 def fit(table: Source | Dataset, *, lang: str = "en", **options: Any) -> Model:
     """Grow a whole tree, or an ensemble. The options are those of `dtree fit`."""
     with in_words(lang):

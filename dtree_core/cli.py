@@ -6,7 +6,7 @@ import os
 import re
 import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -14,8 +14,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from dtree_core.data.declarations import Option, declared
 from dtree_core.data.notes import Refusal
+from dtree_core.data.options import READING_OPTIONS, TABLE_OPTIONS, LayoutOptions
 from dtree_core.explain.words import LANGUAGES, Words
+from dtree_core.trees.options import DECLARED
 
 if TYPE_CHECKING:
     from dtree_core.data.dataset import Dataset
@@ -33,19 +36,29 @@ def _options(*options: Callable[[Command], Command]) -> Callable[[Command], Comm
     return decorate
 
 
-def _column(name: str, text: str) -> Callable[[Command], Command]:
-    return click.option(name, multiple=True, metavar="COLUMN", help=f"{text} Repeatable.")
+def _pairs(context: click.Context, option: click.Parameter, typed: tuple[str, ...]) -> object:
+    if not all("=" in item for item in typed):
+        raise click.BadParameter(f"write it as {option.metavar}")
+    pairs = dict(item.split("=", 1) for item in typed)
+    if option.name == "ordinal":
+        return {column: re.split("[,，]", values) for column, values in pairs.items()}
+    return pairs
 
 
-def _pairs(name: str, metavar: str, text: str) -> Callable[[Command], Command]:
-    def read(context: click.Context, option: click.Parameter, typed: tuple[str, ...]) -> object:
-        if not all("=" in item for item in typed):
-            raise click.BadParameter(f"write it as {metavar}")
-        pairs = dict(item.split("=", 1) for item in typed)
-        return {k: re.split("[,，]", v) for k, v in pairs.items()} if name == "--ordinal" else pairs
-
+def _click_option(option: Option) -> Callable[[Command], Command]:
+    """Click only converts text. A bad value is refused later, in the user's language."""
+    name = option.name.replace("_", "-")
+    if option.kind is bool:
+        return click.option(f"--{name}/--no-{name}", default=option.default, help=option.help)
+    metavar = option.metavar or "|".join(option.choices) or None
+    if option.kind in (str, int, float):
+        return click.option(f"--{name}", type=option.kind, metavar=metavar, help=option.help)
     return click.option(
-        name, multiple=True, metavar=metavar, callback=read, help=f"{text} Repeatable."
+        f"--{name}",
+        multiple=True,
+        metavar=metavar,
+        callback=_pairs if option.kind is Mapping else None,
+        help=f"{option.help} Repeatable.",
     )
 
 
@@ -64,84 +77,14 @@ lessons_option = click.option(
     expose_value=False,
     help="A folder of your own lessons.",
 )
-layout_options = _options(
-    click.option("--encoding", help="Of a text file, such as gb18030."),
-    click.option("--separator", metavar="CHARACTER|tab|space"),
-    click.option("--sheet", help="Of a workbook. Default: the first with a table."),
-    click.option("--header", type=int, metavar="LINE", help="Where the names are; 0 for nowhere."),
-    click.option("--decimal", metavar=".|,", help="For numbers such as 1,250 that fit both."),
-    click.option("--lang", type=click.Choice(list(LANGUAGES)), default="en"),
-)
+lang_option = click.option("--lang", type=click.Choice(list(LANGUAGES)), default="en")
+layout_options = _options(*map(_click_option, declared(LayoutOptions).values()), lang_option)
 reading_options = _options(
     click.argument("table"),
-    click.option("--target", metavar="COLUMN", help="What to predict. Default: the last column."),
-    _column("--numeric", "Read a column as numbers."),
-    _column("--categorical", "Read a column as categories."),
-    _column("--ignore", "Leave a column out."),
-    click.option("--task", metavar="classification|regression", help="Default: by the target."),
-    click.option("--class-threshold", type=float, help="Cut a numeric target into two classes."),
-    _pairs("--class-names", "CLASS=NAME", "Call a class by another name, as 0=died."),
-    click.option("--weight", metavar="COLUMN", help="Take each row's weight from a column."),
-    _pairs("--ordinal", "COLUMN=A,B,…", "Put a column's values in order."),
-    _pairs("--bins", "COLUMN=RULE", "Bin a column by width:N, frequency:N or edges such as 18,65."),
-    _column("--target-encode", "Replace categories by their mean target."),
-    layout_options,
-    click.option("--keep-case", is_flag=True, help="Yes and yes are different values."),
-    click.option("--missing", multiple=True, metavar="TEXT", help="Another gap marker."),
-    click.option("--not-missing", multiple=True, metavar="TEXT", help="A marker that is a value."),
+    *map(_click_option, (TABLE_OPTIONS | READING_OPTIONS).values()),
+    lang_option,
 )
-growing_options = _options(
-    click.option("--algorithm", metavar="id3|c45|cart", help="Default: cart."),
-    click.option(
-        "--criterion",
-        metavar="gain|gain-ratio|gini|error|squared-error",
-        help="Default: the algorithm's own.",
-    ),
-    click.option("--like", metavar="textbook|weka|sklearn|rpart", help="Whose answer to give."),
-    click.option(
-        "--categories",
-        metavar="values|subsets|one-vs-rest|one-hot|ordinal",
-        help="How to split a column of categories.",
-    ),
-    click.option("--gaps", metavar="keep|drop|fill", help="What to do with gaps before growing."),
-    click.option("--class-weight", metavar="balanced|CLASS=W,…", help="Weigh the classes."),
-    click.option("--quantiles", type=int, help="Try thresholds only at a node's N-quantiles."),
-    click.option("--splits", metavar="crisp|fuzzy|oblique", help="How to split numbers."),
-    click.option("--overlap", type=float, help="Of fuzzy sets, from 0 to 1. Default: 0.5."),
-    click.option("--sets", metavar="COLUMN=A,B,C,D;…", help="The corners of fuzzy sets."),
-    click.option("--ensemble", metavar="forest|boosting", help="Learn many trees."),
-    click.option("--trees", type=int, help="Of a forest, or rounds of boosting. Default: 100."),
-    click.option("--max-features", type=int, help="Columns offered at each node of a forest."),
-    click.option("--learning-rate", type=float, help="Of boosting. Default: 0.1."),
-    click.option("--member", type=int, help="Grow just this tree of a forest, from 1."),
-    click.option("--order", metavar="depth|level", help="Which node is opened next."),
-    click.option("--force", multiple=True, metavar="[PATH:]COLUMN[@CUT]", help="Choose a split."),
-    click.option("--max-depth", type=int, help="The root has depth 0."),
-    click.option("--min-samples-split", type=int, help="Fewest rows that a split needs."),
-    click.option("--min-samples-leaf", type=int, help="Fewest rows in a branch."),
-    click.option("--max-leaf-nodes", type=int, help="Most leaves. Grows best-first."),
-    click.option("--min-gain", type=float, help="Least gain, or gain ratio, at a node."),
-    click.option("--min-impurity-decrease", type=float, help="As in scikit-learn."),
-    click.option("--purity", type=float, help="Stop when one class has this share."),
-    click.option("--cp", type=float, help="As in rpart."),
-    click.option(
-        "--prune",
-        metavar="none|pre|reduced-error|pessimistic|cost-complexity",
-        help="How to prune.",
-    ),
-    click.option("--ccp-alpha", type=float, help="Prune by cost-complexity, as in scikit-learn."),
-    click.option("--confidence", type=float, help="Of pessimistic pruning. Default: 0.25."),
-    click.option("--strict", is_flag=True, default=None, help="Reduced-error: a tie keeps."),
-    click.option("--cost", metavar="impurity|errors", help="Of cost-complexity pruning."),
-    click.option("--rule", metavar="min|1se", help="How cross-validation chooses α."),
-    click.option("--validation", type=float, help="Share of rows that judge cuts. Default: 0.3."),
-    click.option("--validation-rows", metavar="ROWS", help="Those rows by hand, as 4,5,11-13."),
-    click.option("--test", type=float, help="Share of rows kept for a final test. Default: 0."),
-    click.option("--test-rows", metavar="ROWS", help="Those rows by hand."),
-    click.option("--folds", type=int, help="Of cross-validation. Default: 10."),
-    click.option("--seed", type=int, help="Of the draw of rows and folds. Default: 0."),
-    click.option("--raising/--no-raising", default=None, help="Subtree raising. Default: on."),
-)
+growing_options = _options(*map(_click_option, DECLARED.values()))
 
 
 @contextmanager
@@ -158,7 +101,7 @@ def _speaking(lang: str) -> Iterator[Words]:
 def _load(source: str, options: dict[str, Any], words: Words) -> "tuple[Table, Dataset]":
     """Read the table, taking the options that concern it out of `options`."""
     from dtree_core.analysis.exercises import is_sample
-    from dtree_core.api import READING_OPTIONS, TABLE_OPTIONS, read_table
+    from dtree_core.api import read_table
     from dtree_core.data.prepare import prepare
     from dtree_core.data.target import last_column_note
 

@@ -46,6 +46,7 @@ class Option:
     # `declared` takes these from the field.
     name: str = ""
     kind: type = str  # the first of its types, such as int or Mapping
+    default: Any = None
 
     def accept(self, value: Any) -> Any:
         """The value as it is kept, with plain numbers and tuples. A bad one is refused."""
@@ -99,7 +100,9 @@ def declared(options: type) -> dict[str, Option]:
         types, option = get_args(annotation)
         first = get_args(types)[0] if type(None) in get_args(types) else types
         kind = get_origin(first) or first
-        found[name] = replace(option, name=name, kind=kind, step=1 if kind is int else option.step)
+        step = 1 if kind is int else option.step
+        default = getattr(options, name)
+        found[name] = replace(option, name=name, kind=kind, default=default, step=step)
     return found
 
 

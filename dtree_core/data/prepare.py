@@ -1,17 +1,20 @@
 """A table to the arrays that a tree learns from."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from dtree_core.data.cells import fold
 from dtree_core.data.dataset import Column, Dataset, Floats, Ints, Recipe
+from dtree_core.data.declarations import takes
 from dtree_core.data.kinds import Reading, read_column
 from dtree_core.data.labels import in_order
 from dtree_core.data.leakage import gives_away
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.numbers import read_numbers
+from dtree_core.data.options import TableOptions
 from dtree_core.data.recipes import Bins, Ordered, TargetEncoded
 from dtree_core.data.table import Field, Kind, Table, first_few
 from dtree_core.data.target import name_classes, read_target
@@ -23,39 +26,33 @@ TASKS: dict[str | None, Kind | None] = {
 }
 
 
-def prepare(
-    table: Table,
-    all_on: bool = False,
-    *,
-    target: str | None = None,
-    numeric: Sequence[str] = (),
-    categorical: Sequence[str] = (),
-    ignore: Sequence[str] = (),
-    task: str | None = None,
-    class_threshold: float | None = None,
-    class_names: Mapping[Any, str] | None = None,
-    weight: str | None = None,
-    ordinal: Mapping[str, Sequence[str]] | None = None,
-    bins: Mapping[str, str | Sequence[float]] | None = None,
-    target_encode: Sequence[str] = (),
-) -> Dataset:
+@dataclass(frozen=True)
+class _Arguments(TableOptions):
+    table: Table
+    all_on: bool = False
+
+
+@takes(_Arguments)
+def prepare(table: Table, all_on: bool = False, **given: Any) -> Dataset:
     """Type every column, on the rows that have a target. The options replace guesses.
 
     IDs, free text and dates start switched off, unless `all_on`.
     """
+    options = TableOptions(**given)
+    target, task, class_threshold = options.target, options.task, options.class_threshold
     if task not in TASKS:
         raise Refusal("refusal.unknown_task", task=task)
     goal = _field(table, (table.target or table.names[-1]) if target is None else target)
-    orders = {_field(table, name).name: order for name, order in (ordinal or {}).items()}
-    rules = {_field(table, name).name: rule for name, rule in (bins or {}).items()}
-    encoded = {_field(table, name).name for name in _listed(target_encode)}
+    orders = {_field(table, name).name: order for name, order in (options.ordinal or {}).items()}
+    rules = {_field(table, name).name: rule for name, rule in (options.bins or {}).items()}
+    encoded = {_field(table, name).name for name in _listed(options.target_encode)}
     _check_one_recipe([goal.name, *orders, *rules, *encoded])
     chosen = _choices(
         table,
         {
-            "numeric": [*_listed(numeric), *rules],
-            "categorical": [*_listed(categorical), *orders, *encoded],
-            "ignore": _listed(ignore),
+            "numeric": [*_listed(options.numeric), *rules],
+            "categorical": [*_listed(options.categorical), *orders, *encoded],
+            "ignore": _listed(options.ignore),
         },
     )
     kind = chosen.get(goal.name)
@@ -68,12 +65,12 @@ def prepare(
     notes = list(table.notes)
     declared = None if goal.declared == "numeric" else goal.declared  # 0 and 1 are still classes
     outcome = read_target(table, goal, kind or TASKS[task] or declared, class_threshold, notes)
-    if class_names:
-        outcome = name_classes(outcome, class_names)
+    if options.class_names:
+        outcome = name_classes(outcome, options.class_names)
     rows = _labelled_rows(table, outcome, notes)
     unlabelled, weights, weight_column = len(table) - len(rows), None, None
-    if weight is not None:
-        weight_column = _field(table, weight).name
+    if options.weight is not None:
+        weight_column = _field(table, options.weight).name
         if weight_column == goal.name:
             raise Refusal("refusal.weight_is_target", column=goal.name)
         weights = read_weights(table, weight_column, rows, notes)

@@ -2,18 +2,21 @@
 
 import os
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from dtree_core.data.arff_file import is_arff, read_arff
+from dtree_core.data.declarations import takes
 from dtree_core.data.delimited import split
 from dtree_core.data.frame import from_frame
 from dtree_core.data.home import HOME
 from dtree_core.data.limits import MAX_BYTES, check_size
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.numbers import shown_mark
+from dtree_core.data.options import ReadingOptions
 from dtree_core.data.shape import shape
 from dtree_core.data.table import Spelling, Table
 from dtree_core.data.text import decode, encoding_name, foreign_words
@@ -98,25 +101,23 @@ def _markers(given: Collection[str]) -> tuple[str, ...]:
     return tuple(str(marker).strip() for marker in markers)
 
 
-def read_table(
-    source: Readable,
-    *,
-    encoding: str | None = None,
-    separator: str | None = None,
-    sheet: str | None = None,
-    header: int | None = None,
-    decimal: str | None = None,
-    keep_case: bool = False,
-    missing: Collection[str] = (),
-    not_missing: Collection[str] = (),
-    lang: str = "en",
-) -> Table:
+@dataclass(frozen=True)
+class ReadingArguments(ReadingOptions):
+    source: Readable
+    lang: str = field(default="en", kw_only=True)
+
+
+@takes(ReadingArguments)
+def read_table(source: Readable, *, lang: str = "en", **given: Any) -> Table:
     """Read a DataFrame, bytes, a file, or the sample of that name if there is no such file."""
+    options = ReadingOptions(**given)
     if isinstance(source, pd.DataFrame):
         source = from_frame(source)
     elif isinstance(source, str) and source in TOYS and not Path(source).is_file():
         source = toy(source)
     elif not isinstance(source, Table):
         data = source if isinstance(source, bytes) else _file(os.fspath(source))
-        source = parse(data, Layout(encoding, separator, sheet, header, lang))
-    return source.spelled(Spelling(decimal, keep_case, _markers(missing), _markers(not_missing)))
+        layout = Layout(options.encoding, options.separator, options.sheet, options.header, lang)
+        source = parse(data, layout)
+    missing, not_missing = _markers(options.missing), _markers(options.not_missing)
+    return source.spelled(Spelling(options.decimal, options.keep_case, missing, not_missing))

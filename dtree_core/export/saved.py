@@ -12,6 +12,7 @@ import pyarrow as pa
 from dtree_core.analysis.ensembles import Ensemble, Plan, planned
 from dtree_core.analysis.fitted import Fitted
 from dtree_core.data.dataset import CellFormat, Column, Dataset, Recipe, Replay
+from dtree_core.data.declarations import LARGEST_WHOLE
 from dtree_core.data.notes import Refusal
 from dtree_core.data.recipes import Bins, Ordered, TargetEncoded
 from dtree_core.data.replays import Edges, Levels, Means, Same
@@ -211,7 +212,11 @@ def _read(saved: Json) -> Fitted:
         data = replace(data, fills=tuple(_read_fill(*pair) for pair in pairs))
 
     forces = tuple(_read_force(force, data) for force in saved["forced"])
-    options = Options(**saved["settings"], force=forces)
+    settings: Json = {  # a file may say "no limit" with a number such as sys.maxsize
+        name: min(x, LARGEST_WHOLE) if isinstance(x, int) else x
+        for name, x in saved["settings"].items()
+    }
+    options = Options(**settings, force=forces)
     rowless = replace(options, validation_rows=None, test_rows=None, sets=None)
     if options.ensemble:
         algorithm, plan = planned(rowless, template)
