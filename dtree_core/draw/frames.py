@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
@@ -119,8 +118,7 @@ class Frames:
 
     def find(self, wanted: str) -> Step:
         """The step at an address, or the first if it is none."""
-        typed = unicodedata.normalize("NFKC", wanted).replace("−", "-").replace(",", ".")
-        if not (match := ADDRESS.fullmatch(typed.replace(" ", ""))):
+        if not (match := ADDRESS.fullmatch(wanted)):
             return self.timeline.step(self.first)
         number, part, threshold = match.groups()
         step = self.timeline.step(max(int(number), self.first), int(part) if part else None)

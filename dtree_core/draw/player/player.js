@@ -4,6 +4,7 @@ const RESERVE = { calm: [1, 1], brisk: [4, 16] }; // frames to have in hand, beh
 const BRISK_MS = 600; // between steps
 const MOST_FRAMES = 400;
 const STEP_MS = 1600, IDLE_MS = 250, DOCKED_IDLE_MS = 100, RETRY_MS = 3000;
+const ONE_NUMBER = /^\D*?([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\D*$/i; // as in "<=5.5" or "6cm"
 
 class Player {
   // Its host sets `link`: `ask(request)` fetches frames, and `report(position)` says where it rests.
@@ -61,13 +62,23 @@ class Player {
     if (!chart) return;
     chart.onpointerdown = (event) => {
       if (!event.target.closest(".chart")) return;
+      this.$("[data-try]").value = ""; // or leaving the box would undo this choice
       chart.setPointerCapture(event.pointerId);
       this.pick(event);
     };
     chart.onpointermove = (event) => chart.hasPointerCapture(event.pointerId) && this.pick(event);
-    chart.onkeydown = ({ key, target }) => {
-      if (key === "Enter" && target.value) this.go(`${target.dataset.try}~${target.value}`);
-    };
+    chart.oninput = () => this.pause();
+    chart.onchange = ({ target }) => this.tryThreshold(target); // on Enter, and on leaving the box
+  }
+
+  tryThreshold(box) {
+    const typed = box.value.normalize("NFKC").replace(/\s/g, "").replaceAll("−", "-").replace(/[,。]/g, ".");
+    const number = typed.match(ONE_NUMBER)?.[1];
+    if (number) this.go(`${box.dataset.try}~${number}`);
+    else if (typed) {
+      Object.assign(box, { value: "", placeholder: box.dataset.hint });
+      this.$(".announce")?.replaceChildren(box.dataset.hint);
+    }
   }
 
   $(selector) {
