@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
@@ -34,6 +33,7 @@ from dtree_core.trees.algorithm import Force
 from dtree_core.trees.pacing import checkpoint
 from dtree_core.trees.pruning.cost_complexity import Links
 from dtree_core.trees.pruning.draft import Draft
+from dtree_core.trees.spelling import finite_cut
 from dtree_core.trees.splits import BySubset, ByThreshold, line_of
 from dtree_core.trees.steps import Kind, Step
 from dtree_core.trees.tree import Tree
@@ -118,8 +118,7 @@ class Frames:
 
     def find(self, wanted: str) -> Step:
         """The step at an address, or the first if it is none."""
-        typed = unicodedata.normalize("NFKC", wanted).replace("−", "-").replace(",", ".")
-        if not (match := ADDRESS.fullmatch(typed.replace(" ", ""))):
+        if not (match := ADDRESS.fullmatch(wanted)):
             return self.timeline.step(self.first)
         number, part, threshold = match.groups()
         step = self.timeline.step(max(int(number), self.first), int(part) if part else None)
@@ -162,7 +161,7 @@ class Frames:
         split = candidate.split
         force = Force(step.node.address(), split.column)
         if step.part is not None and isinstance(split, ByThreshold):
-            return force._replace(cut=max(split.threshold, split.below))
+            return force._replace(cut=finite_cut(max(split.threshold, split.below)))
         if step.part is not None and isinstance(split, BySubset):
             return force._replace(cut=split.groups[0])
         return force
