@@ -79,7 +79,7 @@ def command(path: Path) -> Jobs:
 
 VIEWS = {
     "Grow": (),
-    "Use": ("Rules", "Why", "How good", "Drift", "Take away"),
+    "Use": ("Rules", "Why", "How good", "Drift"),
     "Compare": ("Why different?", "Instability"),
     "Practise": ("Check my sums",),
     "Beyond": ("Oblique", "Random forest", "Boosting"),

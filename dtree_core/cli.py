@@ -300,7 +300,7 @@ def export(
 def lessons(lang: str) -> None:
     """Check each lesson's claims, and print it with its numbers."""
     from dtree_core.data.lessons import lesson_files, read_lesson
-    from dtree_core.ui.teaching import told
+    from dtree_core.ui.state.teaching import told
 
     with _speaking(lang) as words:
         for name, path in lesson_files().items():

@@ -19,19 +19,18 @@ FIRST_PORT, PORTS = 8501, 100
 YOUNG_OBJECTS = 50_000  # between searches for garbage; at 700, they take a tenth of a run
 PORT_SETTING = "STREAMLIT_SERVER_PORT"
 # The modules of `ui` that the first step waits for.
-FIRST_SCREEN = ("shell", "toolbar", "download", "player")
+FIRST_SCREEN = ("shell", "toolbar", "lessons", "player")
 
 
 def serve(table: str | None, port: int | None, host: str, no_browser: bool, words: Words) -> None:
     port = _free_port(host, port or int(os.environ.get(PORT_SETTING, 0)))
     if table:
-        from dtree_core.ui.shell import served
-        from dtree_core.ui.source import Source
-        from dtree_core.ui.visit import Visit
+        from dtree_core.ui.starting import served_table
+        from dtree_core.ui.state.workspace import Workspace
 
-        me = Visit(words.lang, Source(served(table)))
-        target = me.data.target.name  # the table may be refused
-        if me.upload and not me.table.target:
+        problem = Workspace.first(words.lang, served_table(table)).problem
+        target = problem.data.target.name  # the table may be refused
+        if problem.source.file and not problem.table.target:
             click.echo(words("note.last_column_served", column=target), err=True)
 
     from streamlit.web.cli import main as streamlit
@@ -115,8 +114,10 @@ def _warm_up(lang: str) -> None:
         import_module(f"dtree_core.ui.{name}")
 
     from dtree_core.draw.frames import Reach
-    from dtree_core.ui.source import Source
-    from dtree_core.ui.visit import OPENING, Visit
+    from dtree_core.ui.state.trees import frames
+    from dtree_core.ui.state.workspace import FIRST_OPTIONS, Workspace
 
-    Visit(lang, Source(OPENING[lang])).frames().window("0", "candidate", Reach.CALM)
+    problem = Workspace.first(lang).problem
+    first = frames(problem, FIRST_OPTIONS.resolve(problem.data), Words(lang), False)
+    first.window("0", "candidate", Reach.CALM)
     gc.freeze()  # modules stay for good, so no later search need look at them

@@ -3,11 +3,11 @@
 from dtree_core.ui.compare import impurity, rivals, unstable
 from dtree_core.ui.shell import open_screen
 
-me = open_screen("compare")
+session = open_screen("compare")
 views = {
     "beside": rivals.beside,
     "differ": rivals.differ,
     "impurity": impurity.show,
     "unstable": unstable.show,
 }
-views[me.view](me)
+views[session.view](session)

@@ -1,28 +1,42 @@
 """Grow: why this split?"""
 
+import streamlit as st
+
 from dtree_core.draw.regions import has_map
 from dtree_core.trees.steps import Step
-from dtree_core.ui.download import download_menu
 from dtree_core.ui.lessons import lesson_banner, lessons_menu
 from dtree_core.ui.player import play
 from dtree_core.ui.shell import open_screen
+from dtree_core.ui.state import trees
+from dtree_core.ui.state.choices import STRIDE, VIEW
 from dtree_core.ui.toolbar import toolbar
 from dtree_core.ui.widgets import chart, progress, refusals
 
-me = open_screen("grow")
-row = toolbar(me)
-with row:
-    lessons_menu(me)
+session = open_screen("grow")
+words = session.words
+
+
+def back_to_the_forest() -> None:
+    session[VIEW["beyond"]] = "forest"
+    session.go("beyond")
+
+
+if member := session.member:
+    with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
+        st.markdown(words("member.about", n=member.member))
+        st.button(words("member.forest"), on_click=back_to_the_forest)
+        st.button(words("member.own"), on_click=setattr, args=(session, "member", None))
+else:
+    with toolbar(session):
+        lessons_menu(session)
 with refusals(), progress("app.growing"):
-    frames = me.frames()
-timeline = frames.timeline
-with row:
-    download_menu(me, timeline)
-lesson_banner(me)
+    algorithm = trees.on_grow(member or session.options, session[STRIDE]).resolve(session.data)
+    frames = trees.frames(session.problem, algorithm, words, False)
+lesson_banner(session)
 
 
 def regions(step: Step) -> None:
     chart(frames.region_map(step), "map")
 
 
-play(frames, regions if has_map(timeline.tree.data) else None)
+play(frames, regions if has_map(frames.timeline.tree.data) else None)

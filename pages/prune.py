@@ -1,11 +1,8 @@
 """Prune: why cut this branch, and what did it buy?"""
 
-from dtree_core.ui.link import write_link
 from dtree_core.ui.prune import compare, limits, rows, search, steps
 from dtree_core.ui.shell import open_screen
 
-me = open_screen("prune")
+session = open_screen("prune")
 views = {"steps": steps, "limits": limits, "search": search, "compare": compare, "rows": rows}
-if me.view != "steps":
-    write_link(me)
-views[me.view].show(me)
+views[session.view].show(session)

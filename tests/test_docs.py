@@ -10,9 +10,9 @@ from click.testing import CliRunner
 
 from dtree_core.cli import main
 from dtree_core.data.lessons import OWN_FOLDER, lesson_files
-from dtree_core.ui.link import follow
-from dtree_core.ui.source import Source
-from dtree_core.ui.visit import Visit
+from dtree_core.ui.state.arrival import arrive
+from dtree_core.ui.state.link import PARTS
+from dtree_core.ui.state.workspace import Workspace
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted((ROOT / "docs").glob("*.md"))]
@@ -53,7 +53,8 @@ def test_links_into_the_app_are_followed_whole(page):
     for query in re.findall(r"[ `]/\w*\?([\w=&,.:-]+)", page.read_text("utf-8")):
         link = dict(parse_qsl(query))
         assert link.pop("lesson", "NAME") in ("NAME", *lesson_files())
-        assert follow(Visit("en", Source("play_tennis")), link, strict=True) == []
+        assert set(link) <= {"data", *PARTS}
+        assert arrive(Workspace.first("en"), link, None).notes == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

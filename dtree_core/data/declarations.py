@@ -61,6 +61,8 @@ class Option:
         whole = self.kind is int
         is_number = isinstance(value, Integral if whole else Real)
         largest = LARGEST_WHOLE if whole else sys.float_info.max
+        if is_number and most == math.inf and largest < value <= sys.maxsize:
+            return largest  # which is as good as no limit
         if is_number and largest < value < math.inf:
             raise Refusal("option.too_large", name=self.name, most=min(most, largest))
         if is_number and least <= value <= min(most, largest):

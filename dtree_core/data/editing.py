@@ -2,8 +2,7 @@
 
 import csv
 import io
-from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -13,22 +12,46 @@ from dtree_core.data.cells import FORMULA
 from dtree_core.data.limits import check_size
 from dtree_core.data.notes import Refusal
 from dtree_core.data.numbers import look_like_numbers
-from dtree_core.data.table import Table, Texts, matches, trim
+from dtree_core.data.table import Field, Table, Texts, matches, trim
 
 
-def splice(table: Table, start: int, end: int, rows: Sequence[Sequence[str]]) -> Table:
-    """With these rows in place of those from `start` up to `end`. Lines are now rows, from 1."""
-    if not (n := len(table) - (end - start) + len(rows)):
-        raise Refusal("refusal.no_rows")
-    check_size(rows=n)
-    fields = []
-    for j, field in enumerate(table.fields):
-        old, new = field.texts(), trim(pa.array([row[j] for row in rows], pa.string()))
-        fields.append(replace(field, cells=pa.concat_arrays([old[:start], new, old[end:]])))
-    lines = np.arange(1, n + 1)
-    return replace(
-        table, fields=tuple(fields), lines=lines, notes=(), row_names=None, blank_lines=()
-    )
+@dataclass(frozen=True)
+class Edits:
+    """Changes by hand. They go by a file's lines, so they outlast another encoding or header."""
+
+    cells: tuple[tuple[int, int, str], ...] = ()  # a line, a column's place, and the new text
+    deleted: tuple[int, ...] = ()  # lines
+    added: int = 0  # rows, whose lines follow the last one
+
+    def __bool__(self) -> bool:
+        return bool(self.cells or self.deleted or self.added)
+
+    def then(self, later: "Edits") -> "Edits":
+        texts = {(line, column): text for line, column, text in (*self.cells, *later.cells)}
+        cells = tuple((line, column, text) for (line, column), text in texts.items())
+        return Edits(cells, (*self.deleted, *later.deleted), self.added + later.added)
+
+    def apply(self, table: Table) -> Table:
+        if not self:
+            return table
+        check_size(rows=len(table) + self.added - len(self.deleted))
+        lines = np.append(table.lines, table.lines[-1] + 1 + np.arange(self.added))
+        if not len(kept := np.flatnonzero(~np.isin(lines, self.deleted))):
+            raise Refusal("refusal.no_rows")
+
+        def edited(place: int, field: Field) -> Field:
+            typed = {line: text for line, column, text in self.cells if column == place}
+            if not (typed or self.added):
+                return field.take(kept)
+            texts = pa.concat_arrays([field.texts(), pa.array([""] * self.added, pa.string())])
+            changed = np.isin(lines, list(typed))
+            new = trim(pa.array([typed[line] for line in lines[changed].tolist()], pa.string()))
+            return replace(
+                field, cells=pc.replace_with_mask(texts, pa.array(changed), new).take(kept)
+            )
+
+        fields = tuple(edited(place, field) for place, field in enumerate(table.fields))
+        return replace(table, fields=fields, lines=lines[kept], row_names=None, blank_lines=())
 
 
 def _inert(texts: Texts) -> Texts:

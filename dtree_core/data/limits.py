@@ -4,6 +4,7 @@ from dtree_core.data.notes import Refusal
 
 MAX_MEGABYTES = 100
 MAX_BYTES = MAX_MEGABYTES * 2**20
+MAX_KEPT_MEGABYTES = 200  # of all the files in a workspace
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 1_000
 MAX_CLASSES = 100

@@ -81,7 +81,8 @@ def parse(data: bytes, layout: Layout) -> Table:
     )
 
 
-def _file(name: str) -> bytes:
+def file_content(name: str) -> bytes:
+    """Of a file, or of the sample of that name if there is no such file."""
     samples = {sample.stem: sample for sample in SAMPLES.glob("*.csv")}
     path = samples[name] if name in samples and not Path(name).is_file() else Path(name)
     try:
@@ -116,7 +117,7 @@ def read_table(source: Readable, *, lang: str = "en", **given: Any) -> Table:
     elif isinstance(source, str) and source in TOYS and not Path(source).is_file():
         source = toy(source)
     elif not isinstance(source, Table):
-        data = source if isinstance(source, bytes) else _file(os.fspath(source))
+        data = source if isinstance(source, bytes) else file_content(os.fspath(source))
         layout = Layout(options.encoding, options.separator, options.sheet, options.header, lang)
         source = parse(data, layout)
     missing, not_missing = _markers(options.missing), _markers(options.not_missing)

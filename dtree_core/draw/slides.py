@@ -32,6 +32,7 @@ LEVELS = 3  # of a tree, that fit above a rule's rows
 
 class Show(Protocol):
     id: str
+    last: int
 
     def window(self, wanted: str) -> Json: ...
 

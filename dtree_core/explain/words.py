@@ -32,6 +32,12 @@ class Words:
         self.lang = lang
         self._catalogue = catalogue(lang)
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Words) and self.lang == other.lang
+
+    def __hash__(self) -> int:
+        return hash(self.lang)
+
     def __call__(self, key: str, /, **args: object) -> str:
         """Fill in a sentence. With `n` = 1, an entry `key_one` takes its place if there is one."""
         if str(args.get("n")) == "1" and f"{key}_one" in self._catalogue:

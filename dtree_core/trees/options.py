@@ -416,5 +416,3 @@ class Options:
 
 DECLARED = declared(Options)
 PRUNING = tuple(name for name, option in DECLARED.items() if option.of_pruning or option.methods)
-CHOICES = {name: option.choices for name, option in DECLARED.items() if option.choices}
-RANGES = {name: option.range for name, option in DECLARED.items() if option.range}

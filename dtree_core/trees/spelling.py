@@ -53,6 +53,8 @@ def read_class_weight(
     """`balanced`, `Yes=3,No=1`, or a weight for each class in order. Classes not named weigh 1."""
     if typed is None or (isinstance(typed, str) and typed == "balanced"):
         return typed
+    if not data.classes:
+        raise Refusal("option.needs_classes", name="class_weight", target=data.target.name)
     try:
         if isinstance(typed, str):
             pairs = [item.rpartition("=") for item in re.split("[,，]", typed)]

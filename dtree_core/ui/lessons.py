@@ -1,37 +1,44 @@
 """The Lessons menu, and the lesson's own words above the player."""
 
-from pathlib import PurePath
+from dataclasses import replace
 
 import streamlit as st
 
 from dtree_core.data.lessons import lesson_files, read_lesson
-from dtree_core.data.notes import Refusal
+from dtree_core.data.notes import Note, Refusal
 from dtree_core.draw.style import render
-from dtree_core.ui.teaching import begin, told
-from dtree_core.ui.visit import Visit
+from dtree_core.ui.session import Session
+from dtree_core.ui.state.teaching import begun, lesson_fault, told
 from dtree_core.ui.widgets import literal, menu
 
 
-def open_lesson(me: Visit, name: str) -> None:
+def open_lesson(session: Session, name: str) -> None:
     """Begin it, or leave word of what is wrong with it."""
     try:
-        begin(me, name)
+        workspace = begun(session.workspace, name)
     except Refusal as refusal:
-        key, args = refusal.note.key, dict(refusal.note.args)
-        if "path" in args:  # the teacher's folders are no business of a visitor's
-            args["path"] = PurePath(str(args["path"])).name
-        fault = me.words("lesson.fault", name=name, fault=me.words(key, **args))
-        st.session_state.setdefault("link_faults", []).append(fault)
+        session.notes.append(lesson_fault(name, refusal))
+        return
+    old = session.workspace.find(workspace.current)
+    if old and old.source not in (old.source.bare, workspace.table.source):
+        session.undoably(Note("undo.link", {"name": old.title(session.lang)}), workspace)
+    else:
+        session.jump_to(workspace)
+    session.member, session.going = None, workspace.screen
 
 
-def lessons_menu(me: Visit) -> None:
+def _close(session: Session) -> None:
+    session.workspace = replace(session.workspace, lesson=None)
+
+
+def lessons_menu(session: Session) -> None:
     """It is made anew for each lesson, which closes it."""
-    if not (popover := menu(me.words("lesson.menu"), f"lessons-{me.lessons_begun}")):
+    if not (popover := menu(session.words("lesson.menu"), f"lessons-{session.jumps}")):
         return
     with popover:
         for name, path in lesson_files().items():
             try:
-                title = read_lesson(path).wording(me.lang)["title"]
+                title = read_lesson(path).wording(session.lang)["title"]
             except Refusal:
                 title = f"⚠ {path.name}"  # a click says why
             st.button(
@@ -39,19 +46,20 @@ def lessons_menu(me: Visit) -> None:
                 key=f"lesson-{name}",
                 type="tertiary",
                 on_click=open_lesson,
-                args=(me, name),
+                args=(session, name),
             )
 
 
-def lesson_banner(me: Visit) -> None:
+def lesson_banner(session: Session) -> None:
     """Its place is kept when there is no lesson, so that the player under it is not made anew."""
-    begun = me.teaching
-    with st.container(horizontal=True, key="lesson" if begun else None, gap=None):
-        if begun:
-            st.html(render("lesson.html", words=me.words, **told(begun.lesson, me.lang)))
+    shown = session.lesson
+    with st.container(horizontal=True, key="lesson" if shown else None, gap=None):
+        if shown:
+            st.html(render("lesson.html", words=session.words, **told(shown.lesson, session.lang)))
             st.button(
-                me.words("lesson.close"),
+                session.words("lesson.close"),
                 key="close-lesson",
                 type="tertiary",
-                on_click=lambda: setattr(me, "lesson", None),
+                on_click=_close,
+                args=(session,),
             )

@@ -12,7 +12,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state import SessionState
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from dtree_core.data.limits import MAX_BYTES
+from dtree_core.data.limits import MAX_KEPT_MEGABYTES
 
 
 def stay_offline() -> None:
@@ -23,7 +23,7 @@ def stay_offline() -> None:
 def protect() -> None:
     stay_offline()
     # The web server would otherwise write an upload of over 1 MB to a temporary file.
-    MultiPartParser.spool_max_size = 2 * MAX_BYTES
+    MultiPartParser.spool_max_size = 2 * MAX_KEPT_MEGABYTES * 2**20
     if Runtime.exists():  # on the server's own loop, no session is ever seen halfway through a move
         Runtime.instance()._get_async_objs().eventloop.call_soon_threadsafe(_sweep, set())
 
@@ -35,6 +35,7 @@ def _sweep(known: set[AppSession]) -> None:
     for session in known - present:
         session.shutdown()  # which only marks its downloads for deletion
         session._session_state = SessionState()  # clearing it would keep the widgets' callbacks
+        session._fragment_storage.clear()
     if known:
         runtime.media_file_mgr.remove_orphaned_files()
         gc.collect()  # old trees too: they are cycles, large but too few to rouse the collector

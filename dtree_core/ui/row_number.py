@@ -6,7 +6,8 @@ from typing import Any
 import streamlit as st
 
 from dtree_core.data.dataset import Dataset
-from dtree_core.ui.visit import visit
+from dtree_core.data.notes import Note
+from dtree_core.ui.session import current_session
 from dtree_core.ui.widgets import bound
 
 
@@ -22,11 +23,9 @@ def row_input(
         at = numbers.searchsorted(new, "right") - 1 if going_down else numbers.searchsorted(new)
         found = int(numbers.take(at, mode="clip"))
         if found != new:
-            st.session_state["unused-row"] = new
+            current_session().notes.append(Note("option.unused_row", {"row": new}))
         change(found)
 
     last = max(int(numbers[-1]), len(data) + data.unlabelled)
     st.number_input(label, 1, last, **look, **bound(f"{key}-{last}", int(numbers[place]), picked))
-    if unused := st.session_state.pop("unused-row", None):
-        st.toast(visit().words("option.unused_row", row=unused))
     return place

@@ -1,66 +1,68 @@
 """The Settings popover. A setting appears only where it has an effect."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import streamlit as st
 
-from dtree_core.trees.options import PRUNING, RANGES
-from dtree_core.ui.visit import Visit
-from dtree_core.ui.widgets import bound, literal
+from dtree_core.data.notes import Note
+from dtree_core.trees.options import DECLARED, PRUNING
+from dtree_core.ui.session import Session
+from dtree_core.ui.state.choices import STRIDE
+from dtree_core.ui.widgets import bound, literal, note_opening
 
 MOST_TYPED_WEIGHTS = 8
-_STEPS = {"purity": 0.05, "confidence": 0.05, "overlap": 0.1}
 
 
-def _set(me: Visit, name: str, default: object, value: object) -> None:
-    me.set(**{name: None if value == default else value})
+def _set(session: Session, name: str, default: object, value: object) -> None:
+    session.set(**{name: None if value == default else value})
 
 
-def choice(me: Visit, name: str, values: Sequence[str], default: str, own: str = "") -> None:
+def choice(session: Session, name: str, values: Sequence[str], default: str, own: str = "") -> None:
     """An option with a few values, if there is more than one. `own` is what its default means."""
     if len(values) > 1:
         st.selectbox(
-            me.words(f"settings.{name}"),
+            session.words(f"settings.{name}"),
             values,
-            format_func=lambda value: me.words(
+            format_func=lambda value: session.words(
                 f"{name}.{own if own and value == default else value}"
             ),
             filter_mode=None,
             **bound(
                 f"{name}-{own}",
-                getattr(me.options, name) or str(default),
-                partial(_set, me, name, default),
+                getattr(session.options, name) or str(default),
+                partial(_set, session, name, default),
             ),
         )
 
 
-def number(me: Visit, name: str, default: float | None = None) -> None:
+def number(session: Session, name: str, default: float | None = None) -> None:
     """An option that may be left empty, for its default."""
-    least, most = RANGES[name]
+    option = DECLARED[name]
+    assert option.range
+    least, most = option.range
     whole = isinstance(least, int)
     st.number_input(
-        me.words(f"settings.{name}"),
+        session.words(f"settings.{name}"),
         min_value=least,
         max_value=most if most < np.inf else None,
         value=None,
-        step=1 if whole else _STEPS.get(name, 0.01),
+        step=option.step,
         format=None if whole else "%g",
-        placeholder=me.words("settings.no_limit") if default is None else f"{default:g}",
-        **bound(name, getattr(me.options, name), partial(_set, me, name, None)),
+        placeholder=session.words("settings.no_limit") if default is None else f"{default:g}",
+        **bound(name, getattr(session.options, name), partial(_set, session, name, None)),
     )
 
 
-def columns_in_use(me: Visit) -> None:
-    names, data = me.table.names, me.data
+def columns_in_use(session: Session) -> None:
+    names, data = session.table.names, session.data
     spare = [
-        i for i, name in enumerate(names) if name != data.target.name and i != me.source.weight
+        i for i, name in enumerate(names) if name != data.target.name and i != session.source.weight
     ]
     used = [names.index(column.name) for column in data.features]
     st.multiselect(
-        me.words("settings.columns"),
+        session.words("settings.columns"),
         spare,
         format_func=names.__getitem__,
         placeholder="",
@@ -68,52 +70,52 @@ def columns_in_use(me: Visit) -> None:
         **bound(
             f"columns-{hash(names)}",
             used,
-            lambda on: me.use(replace(me.source, columns=tuple(sorted(on)))),
+            lambda on: session.read_as(columns=tuple(sorted(on))),
         ),
     )
 
 
-def _weight_column(me: Visit) -> None:
-    names, data = me.table.names, me.data
+def _weight_column(session: Session) -> None:
+    names, data = session.table.names, session.data
     numeric = [names.index(c.name) for c in data.features if c.numeric and (c.values >= 0).all()]
     places = numeric if len(data.features) > 1 else []
     places += [names.index(name) for name, why in data.off.items() if why == "declared"]
-    places += [] if me.source.weight is None else [me.source.weight]
+    places += [] if session.source.weight is None else [session.source.weight]
     if places:
         st.selectbox(
-            me.words("settings.weight"),
+            session.words("settings.weight"),
             [-1, *places],
             format_func=lambda place: (
-                names[place] if place >= 0 else me.words("class_weight.equal")
+                names[place] if place >= 0 else session.words("class_weight.equal")
             ),
             filter_mode=None,
             **bound(
                 f"weight-{hash(names)}",
-                -1 if me.source.weight is None else me.source.weight,
-                lambda place: me.use(replace(me.source, weight=None if place < 0 else place)),
+                -1 if session.source.weight is None else session.source.weight,
+                lambda place: session.read_as(weight=None if place < 0 else place),
             ),
         )
 
 
-def _class_weights(me: Visit) -> None:
-    classes, weights = me.data.classes, me.algorithm.class_weight
+def _class_weights(session: Session) -> None:
+    classes, weights = session.data.classes, session.algorithm.class_weight
     kinds = {"equal": None, "balanced": "balanced", "typed": (1.0,) * len(classes)}
     kind = "typed" if isinstance(weights, tuple) else weights or "equal"
     st.selectbox(
-        me.words("settings.class_weight"),
+        session.words("settings.class_weight"),
         list(kinds)[: 3 if len(classes) <= MOST_TYPED_WEIGHTS or kind == "typed" else 2],
-        format_func=lambda name: me.words(f"class_weight.{name}"),
+        format_func=lambda name: session.words(f"class_weight.{name}"),
         filter_mode=None,
-        **bound("class_weight", kind, lambda name: me.set(class_weight=kinds[name])),
+        **bound("class_weight", kind, lambda name: session.set(class_weight=kinds[name])),
     )
     if isinstance(weights, tuple):
 
         def change(place: int, weight: float) -> None:
-            me.set(class_weight=(*weights[:place], weight, *weights[place + 1 :]))
+            session.set(class_weight=(*weights[:place], weight, *weights[place + 1 :]))
 
         for place, label in enumerate(classes):
             st.number_input(
-                literal(me.words("settings.weight_of", label=label)),
+                literal(session.words("settings.weight_of", label=label)),
                 min_value=min(0.01, weights[place]),
                 step=1.0,
                 format="%g",
@@ -121,80 +123,94 @@ def _class_weights(me: Visit) -> None:
             )
 
 
-def _limits(me: Visit) -> None:
-    like, limits = me.options.like, me.algorithm.limits
+def _limits(session: Session) -> None:
+    like, limits = session.options.like, session.algorithm.limits
     names = ["min_samples_split", "min_samples_leaf", "max_leaf_nodes"]
     names.append({"sklearn": "min_impurity_decrease", "rpart": "cp"}.get(like or "", "min_gain"))
-    names += ["purity"] * bool(me.data.classes)
+    names += ["purity"] * bool(session.data.classes)
     # One that a link has set stays in sight, so that it can be cleared.
-    names += [name for name in vars(limits) if name in me.options.given() and name != "max_depth"]
+    names += [
+        name for name in vars(limits) if name in session.options.given() and name != "max_depth"
+    ]
     for name in dict.fromkeys(names):
-        number(me, name, getattr(limits, name))
+        number(session, name, getattr(limits, name))
 
 
-def _method(me: Visit, stepped: bool) -> None:
-    data, base = me.data, me.options.base
+def _method(session: Session, stepped: bool) -> None:
+    data, base = session.data, session.options.base
     if not data.all_numeric:
-        choice(me, "categories", me.options.offered("categories", data), base.categories)
+        choice(session, "categories", session.options.offered("categories", data), base.categories)
     if any(column.numeric for column in data.features):
-        choice(me, "splits", me.options.offered("splits", data), "crisp")
-        if me.options.splits == "fuzzy":
-            number(me, "overlap", base.overlap)
+        choice(session, "splits", session.options.offered("splits", data), "crisp")
+        if session.options.splits == "fuzzy":
+            number(session, "overlap", base.overlap)
         else:
-            number(me, "quantiles")
-    if me.options.member:
-        number(me, "member")
+            number(session, "quantiles")
+    if session.options.member:
+        number(session, "member")
     if any(np.isnan(column.values).any() for column in data.features):
-        choice(me, "gaps", ["keep", "drop", "fill"], "keep", base.rules.gaps)
+        choice(session, "gaps", ["keep", "drop", "fill"], "keep", base.rules.gaps)
     if data.classes:
-        _class_weights(me)
-    _weight_column(me)
-    if stepped and not me.options.max_leaf_nodes and me.stride != "level":
-        choice(me, "order", ["depth", "level"], "depth")
+        _class_weights(session)
+    _weight_column(session)
+    if stepped and not session.options.max_leaf_nodes and session[STRIDE] != "level":
+        choice(session, "order", ["depth", "level"], "depth")
 
 
-def _j48_pruning(me: Visit) -> None:
+def _j48_pruning(session: Session) -> None:
     modes = {"default": (None, None), "no_raising": (None, False), "unpruned": ("none", None)}
     mode = (
         "unpruned"
-        if me.options.prune == "none"
+        if session.options.prune == "none"
         else "no_raising"
-        if me.options.raising is False
+        if session.options.raising is False
         else "default"
     )
     st.selectbox(
-        me.words("settings.j48"),
+        session.words("settings.j48"),
         modes,
-        format_func=lambda name: me.words(f"j48.{name}"),
+        format_func=lambda name: session.words(f"j48.{name}"),
         filter_mode=None,
-        **bound("j48", mode, lambda name: me.set(prune=modes[name][0], raising=modes[name][1])),
+        **bound(
+            "j48", mode, lambda name: session.set(prune=modes[name][0], raising=modes[name][1])
+        ),
     )
 
 
-def _more(me: Visit, stepped: bool) -> None:
+def _more(session: Session, stepped: bool) -> None:
     tabs = st.tabs(
-        [me.words(f"settings.{name}_tab") for name in ("limits", "method", "columns")],
+        [session.words(f"settings.{name}_tab") for name in ("limits", "method", "columns")],
         key="more-tabs",
     )
     with tabs[0], st.container(horizontal=True, key="limits-grid"):
-        _limits(me)
+        _limits(session)
     with tabs[1], st.container(horizontal=True, key="method-grid"):
-        _method(me, stepped)
+        _method(session, stepped)
     with tabs[2]:
-        columns_in_use(me)
-        st.caption(me.words("settings.map_hint"))
+        columns_in_use(session)
+        st.caption(session.words("settings.map_hint"))
 
 
-def settings(me: Visit, stepped: bool) -> None:
-    options, data = me.options, me.data
+def settings(session: Session, stepped: bool) -> None:
+    options, data = session.options, session.data
     with st.container(horizontal=True, width=560):
-        choice(me, "like", options.offered("like", data), "textbook")
-        choice(me, "criterion", options.offered("criterion", data), options.base.criterion.name)
-        number(me, "max_depth", options.base.limits.max_depth)
+        choice(session, "like", options.offered("like", data), "textbook")
+        choice(
+            session, "criterion", options.offered("criterion", data), options.base.criterion.name
+        )
+        number(session, "max_depth", options.base.limits.max_depth)
     if options.like == "weka" and stepped:
-        _j48_pruning(me)
-    with st.expander(me.words("settings.more"), key="more", on_change="rerun") as more:
+        _j48_pruning(session)
+    with st.expander(
+        session.words("settings.more"), key="more", on_change=partial(note_opening, "more")
+    ) as more:
         if more.open:
-            _more(me, stepped)
-    if options.given().keys() - {"algorithm", *PRUNING}:
-        st.button(me.words("settings.reset"), on_click=me.reset)
+            _more(session, stepped)
+    if changed := options.given().keys() - {"algorithm", *PRUNING}:
+
+        def reset() -> None:
+            session.undoably(
+                Note("undo.reset"), session.workspace.with_options(**dict.fromkeys(changed))
+            )
+
+        st.button(session.words("settings.reset"), on_click=reset)

@@ -1,118 +1,131 @@
 """What every screen shares: navigation, the header, and the start of a visit."""
 
-import sys
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import streamlit as st
 from streamlit.navigation.page import Page
 
-from dtree_core.analysis.exercises import is_sample
 from dtree_core.data.home import HOME
-from dtree_core.data.reader import read_table
 from dtree_core.explain.words import LANGUAGES
-from dtree_core.trees.pacing import watchers
+from dtree_core.ui.file_menu import file_menu, notices, open_dialog
 from dtree_core.ui.joining import join_menu
-from dtree_core.ui.lessons import open_lesson
-from dtree_core.ui.link import read_link
+from dtree_core.ui.keeper import Keeper, exchange
 from dtree_core.ui.own_words import reword
-from dtree_core.ui.privacy import protect
-from dtree_core.ui.source import Source, Upload
-from dtree_core.ui.turns import give_way
-from dtree_core.ui.visit import OPENING, SCREENS, Visit, visit
-from dtree_core.ui.widgets import bound, literal
+from dtree_core.ui.session import Session, current_session
+from dtree_core.ui.starting import begin, take_in
+from dtree_core.ui.state.choices import SCREENS, TREE, VIEW
+from dtree_core.ui.widgets import bound, chosen, literal, progress, refusal_texts
 
-_CSS = "".join(
-    (Path(__file__).parent / name).read_text("utf-8") for name in ("shell.css", "menus.css")
-)
+_HERE = Path(__file__).parent
+_CSS = "".join((_HERE / name).read_text("utf-8") for name in ("shell.css", "menus.css"))
 
 
 def page(screen: str) -> Page:
-    script = HOME / "pages" / f"{screen}.py"
-    return st.Page(script, title=visit().words(f"screen.{screen}"), default=screen == "grow")
+    script, title = HOME / "pages" / f"{screen}.py", current_session().words(f"screen.{screen}")
+    return st.Page(script, title=title, default=screen == "grow")
 
 
 @cache
-def served(name: str) -> str | Upload:
-    """The TABLE of `dtree serve TABLE`, read once for everyone."""
-    if is_sample(name) and not Path(name).is_file():
-        return name
-    return Upload(Path(name).name, read_table(name), served=True)
-
-
-@cache
-def _prepare() -> None:
-    protect()
-    watchers.append(give_way)
-
-
-@cache
-def _reconnector() -> Callable[..., object]:
-    script = (Path(__file__).parent / "reconnect.js").read_text("utf-8")
-    return st.components.v2.component("dtree_reconnect", js=script)
-
-
-def _begin() -> None:
-    _prepare()
-    wishes = (st.query_params.get("lang"), (st.context.locale or "").partition("-")[0], "en")
-    lang = next(wish for wish in wishes if wish and wish in LANGUAGES)
-    table = served(sys.argv[1]) if sys.argv[1:] else OPENING[lang]
-    me = st.session_state["visit"] = Visit(lang, Source(table))
-    me.shelf = [] if me.sample else [me.source]
-    if lesson := st.query_params.get("lesson"):
-        open_lesson(me, lesson)
-    st.session_state.setdefault("link_faults", []).extend(read_link(me))
+def _page_script() -> Callable[..., object]:
+    return st.components.v2.component("dtree_page", js=(_HERE / "page.js").read_text("utf-8"))
 
 
 def navigate() -> Page:
     """The screen that the address names."""
-    if "visit" not in st.session_state:
-        _begin()
+    if "session" not in st.session_state:
+        begin()
     return st.navigation([page(screen) for screen in SCREENS], position="hidden")
 
 
-def open_screen(name: str) -> Visit:
-    """Draw the header. Each script in pages/ starts with this."""
-    if "visit" not in st.session_state:
+def _turn_to(session: Session, screen: str) -> None:
+    """Use and exports are about the tree that was last seen."""
+    going, session.going = session.going, None
+    if going and going != screen:
+        st.switch_page(page(going))
+    session.workspace = replace(session.workspace, screen=screen)
+    if screen in ("grow", "prune"):
+        session[TREE] = "limits" if session.view == "limits" else screen
+    if screen != "grow":
+        session.member = None
+    if screen != "data":
+        session.guess = None
+
+
+def _links(session: Session, name: str) -> None:
+    st.markdown("**DTree Lab**", width="content")
+    for screen in SCREENS:
+        with st.container(width="content", key=f"screen-{name}" if screen == name else None):
+            st.page_link(page(screen))
+    if len(SCREENS[name]) > 1:
+        st.segmented_control(
+            session.words("view.which"),
+            SCREENS[name],
+            format_func=lambda view: session.words(f"view.{view}"),
+            required=True,
+            label_visibility="collapsed",
+            **chosen(VIEW[name]),
+        )
+
+
+def _language(session: Session) -> None:
+    def change(lang: str) -> None:
+        session.workspace = replace(session.workspace, lang=lang)
+
+    st.segmented_control(
+        "Language / 语言",
+        LANGUAGES,
+        format_func=LANGUAGES.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **bound("lang", session.lang, change),
+    )
+
+
+def open_screen(name: str) -> Session:
+    """Bring the session up to date, and draw the header. Each script in pages/ starts with this."""
+    if "session" not in st.session_state:
         # The first request after a start runs the page that it names, without app.py.
         navigate()
         st.rerun()
-    me = visit()
-    going, me.going = me.going, None
-    if going and going != name:
-        st.switch_page(page(going))
-    me.turn_to(name)
-    st.set_page_config(
-        f"{me.words(f'screen.{name}')} · DTree Lab", Path(__file__).parent / "icon.svg", "wide"
-    )
+    session, keeper = current_session(), st.session_state["keeping"]
+    assert isinstance(keeper, Keeper)
+    st.set_page_config(layout="wide")
     st.html(f"<style>{_CSS}</style>")
-    with st.container(horizontal=True, vertical_alignment="center", key="header"):
-        st.markdown("**DTree Lab**", width="content")
-        for screen in SCREENS:
-            with st.container(width="content", key=f"screen-{name}" if screen == name else None):
-                st.page_link(page(screen))
-        if SCREENS[name]:
-            st.segmented_control(
-                me.words("view.which"),
-                SCREENS[name],
-                format_func=lambda view: me.words(f"view.{view}"),
-                required=True,
-                label_visibility="collapsed",
-                **bound(f"view-{name}", me.view, me.show),
-            )
-        _reconnector()(key="reconnect", on_back_change=lambda: None)
-        reword(me.words)
-        st.space("stretch")
-        join_menu(me)
-        st.segmented_control(
-            "Language / 语言",
-            LANGUAGES,
-            format_func=LANGUAGES.__getitem__,
-            required=True,
-            label_visibility="collapsed",
-            **bound("lang", me.lang, lambda lang: setattr(me, "lang", lang)),
-        )
-    for fault in st.session_state.pop("link_faults", []):
-        st.toast(literal(fault), duration="long")
-    return me
+    header = st.container(horizontal=True, vertical_alignment="center", key="header")
+    with progress("data.reading"):
+        ready = take_in(session, keeper, name)
+        session.catch_up()
+    if ready:
+        _turn_to(session, name)
+        session.write_link()
+    st.set_page_config(f"{session.words(f'screen.{name}')} · DTree Lab", _HERE / "icon.svg")
+
+    with header:
+        with st.container(key="unseen"):
+            unseen = st.container()
+            _page_script()(key="page", on_back_change=lambda: None)
+            reword(session.words)
+        if ready:
+            _links(session, name)
+            st.space("stretch")
+            join_menu(session)
+            file_menu(session)
+            _language(session)
+            notices(session, keeper)
+        else:
+            st.markdown(session.words("kept.waiting"))
+    for text in [
+        *map(session.words.note, session.notes),
+        *(refusal_texts() if name != "data" else []),
+    ]:
+        st.toast(literal(text), duration="long")
+    session.notes = []
+    with unseen:
+        exchange(keeper, waiting=not ready)
+    if not ready:
+        st.stop()
+    open_dialog(session)
+    return session

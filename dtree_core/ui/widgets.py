@@ -1,20 +1,23 @@
-"""Streamlit's widgets, tied to the visit, and safe for users' text."""
+"""Streamlit's widgets, tied to the session, and safe for users' text."""
 
 import mimetypes
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from secrets import token_hex
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dtree_core.data.notes import Refusal
-from dtree_core.ui.visit import visit
+from dtree_core.ui.session import current_session
+from dtree_core.ui.state.choices import Choice
 
+T = TypeVar("T")
 PATIENCE = 0.5  # seconds
 # Even when escaped, these start an emoji, a link or an arrow, unless a word joiner follows.
 _REWRITTEN = re.compile(r"(?i):(?=[\w+/-]+:|//)|@(?=\w)|www(?=\.)|(?<!\S)[-<>~](?=[-=>]+(?!\S))")
@@ -26,29 +29,48 @@ def literal(text: str) -> str:
     return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
 
 
+def attempt(change: Callable[..., object], *args: object) -> None:
+    """Make a change from a callback. If it is refused, the screen says why."""
+    try:
+        change(*args)
+    except Refusal as refusal:
+        current_session().refusals.append(refusal.note)
+
+
 def bound(name: str, value: object, change: Callable[[Any], object]) -> dict[str, Any]:
     """Arguments for a widget that shows `value`, and calls `change` with a new one."""
-    key = f"{name}-{visit().lang}"  # a widget's options are worded, so each language has its own
+    key = f"{name}-{current_session().lang}"  # options are worded, so each language has its own
     st.session_state[key] = value
 
     def changed() -> None:
         # A slow browser may still send a widget that has gone, which Streamlit takes for a change.
         nonlocal value
-        if st.session_state[key] == value:
-            return
-        try:
-            change(value := st.session_state[key])
-        except Refusal as refusal:
-            st.session_state["refusal"] = refusal.note
+        if st.session_state[key] != value:
+            attempt(change, value := st.session_state[key])
 
     return {"key": key, "on_change": changed}
 
 
-def show_refusal(toast: bool = False) -> None:
-    """Say why the last change was not made."""
-    if note := st.session_state.pop("refusal", None):
-        words = visit().words
-        (st.toast if toast else st.error)(literal(f"{words.note(note)} {words('app.unchanged')}"))
+def chosen(
+    choice: Choice[T], among: Collection[T] | None = None, usual: T | None = None
+) -> dict[str, Any]:
+    """Arguments for a widget that shows one of its screen's choices.
+
+    `among` are its options, if they depend on the table. `usual` is shown if it is not one of them.
+    """
+    session = current_session()
+    name, value = choice.key.replace(".", "-"), session[choice]
+    if among is not None:
+        name += f"-{hash((session.problem, usual, *among))}"
+        value = value if value in among else next(iter(among)) if usual is None else usual
+    return bound(name, value, partial(session.__setitem__, choice))
+
+
+def refusal_texts() -> list[str]:
+    """Why the last changes were not made. Each is said once."""
+    session = current_session()
+    notes, session.refusals = session.refusals, []
+    return [f"{session.words.note(note)} {session.words('app.unchanged')}" for note in notes]
 
 
 @contextmanager
@@ -57,19 +79,23 @@ def refusals() -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        st.info(literal(visit().words.note(refusal.note)))
+        st.info(literal(current_session().words.note(refusal.note)))
         st.stop()
 
 
 def menu(label: str, key: str, **look: Any) -> DeltaGenerator | None:
     """A popover, if it is open. What a closed one holds would be half the cost of every run."""
-    popover = st.popover(label, key=key, on_change="rerun", **look)
+    popover = st.popover(label, key=key, on_change=partial(note_opening, key), **look)
     return popover if popover.open else None
+
+
+def note_opening(key: str) -> None:
+    current_session().clicks += bool(st.session_state[key])
 
 
 def busy(key: str) -> AbstractContextManager[object]:
     """A spinner in place, which appears only once the work has taken a while."""
-    return st.spinner(visit().words(key))
+    return st.spinner(current_session().words(key))
 
 
 @contextmanager
@@ -77,7 +103,7 @@ def progress(key: str) -> Iterator[Callable[[float], None]]:
     """A bar over the screen, which appears only once the work has taken a while."""
     started = time.monotonic()
     with st.container(key=f"progress-{key}"):
-        place, text = st.empty(), visit().words(key)
+        place, text = st.empty(), current_session().words(key)
 
         def report(done: float) -> None:
             if not finished and time.monotonic() > started + PATIENCE:
@@ -92,13 +118,15 @@ def progress(key: str) -> Iterator[Callable[[float], None]]:
         place.empty()
 
 
-def download(label: str, content: Callable[[], bytes | str], name: str, **look: Any) -> None:
+def download(
+    label: str, content: Callable[[], bytes | str], name: str, key: str = "", **look: Any
+) -> None:
     """A file that is made only when it is asked for."""
     # Streamlit tells large files apart by their type and only a sample of their bytes, so two
     # visitors' files could be taken for one.
     kind = f"{mimetypes.guess_type(name)[0] or 'text/plain'}; version={token_hex()}"
     st.download_button(
-        label, content, name, kind, key=f"download-{name}", on_click="ignore", **look
+        label, content, name, kind, key=f"download-{key}{name}", on_click="ignore", **look
     )
 
 

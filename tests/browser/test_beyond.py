@@ -13,7 +13,7 @@ def test_a_fuzzy_set_is_redrawn_on_its_plot_and_the_tree_is_stepped_on_grow(visi
     corners = me.page.get_by_role("textbox", name="Corners")
     corners.fill("2, 3, 4.5, 5.5")
     corners.press("Enter")
-    me.wait_for_link("sets=3%3D2.0%2C3.0%2C4.5%2C5.5")
+    me.wait_for_link("corners=3%3D2.0%2C3.0%2C4.5%2C5.5")
     me.page.wait_for_timeout(1500)  # for the new plot to take the old one's place
     box = me.page.locator(".st-key-sets .nsewdrag").bounding_box()
     me.page.mouse.move(box["x"] + 0.7 * box["width"], box["y"] + 50)
@@ -33,7 +33,7 @@ def test_a_fuzzy_set_can_be_moved_while_grow_follows_a_program(visit):
     corners = me.page.get_by_role("textbox", name="Corners")
     corners.fill("2, 3, 4.5, 5.5")
     corners.press("Enter")
-    me.wait_for_link("sets=3%3D2.0%2C3.0%2C4.5%2C5.5")
+    me.wait_for_link("corners=3%3D2.0%2C3.0%2C4.5%2C5.5")
 
 
 def test_a_table_without_numbers_offers_a_diagonal_which_one_line_cuts(visit):

@@ -4,7 +4,6 @@ import csv
 import io
 import sys
 import time
-from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -28,7 +27,7 @@ import gc, os, sys, threading, time
 from pathlib import Path
 from streamlit.web.cli import main
 
-OWN = ("Upload", "MemoryFile")  # the second is a download
+OWN = ("Blob", "MemoryFile")  # the second is a download
 
 def audit(event, args):
     if event == "open" and args[2] & (os.O_WRONLY | os.O_RDWR) and ".pyc" not in str(args[0]):
@@ -65,13 +64,14 @@ def go(me, screen):
     me.page.get_by_role("link", name=screen, exact=True).click()
 
 
-def downloaded(me, button="Download"):
-    with me.page.expect_download() as download:
-        press(me, button)
-    return list(csv.reader(io.StringIO(Path(download.value.path()).read_text("utf-8-sig"))))
+def downloaded(me, menu="File", button="table as CSV"):
+    me.page.locator(".st-key-header").get_by_role("button", name=menu).click()
+    text = me.download(button).decode("utf-8-sig")
+    me.press("Escape")
+    return list(csv.reader(io.StringIO(text, newline=None)))
 
 
-def type_in_first_row(me, text):
+def type_in_first_row(me, text, enter=True):
     """In the grid's last column."""
     grid = me.page.get_by_test_id("stDataFrame")
     expect(grid.locator("[role=gridcell]").first).to_be_attached()
@@ -79,7 +79,8 @@ def type_in_first_row(me, text):
     expect(grid.locator("[role=gridcell][aria-selected=true]")).to_be_attached()
     me.press("Enter")
     me.page.locator("#portal textarea").fill(text)
-    me.press("Enter")
+    if enter:
+        me.press("Enter")
 
 
 def test_awkward_text_stays_text_everywhere(visit):
@@ -145,7 +146,7 @@ def test_an_edit_on_a_later_page_outlasts_a_refusal_and_reaches_grow(visit):
     me.switch("中文")
     expect(page.get_by_role("combobox", name="用作")).to_have_value("等宽分箱")
     rows[200][1] = "new"
-    assert downloaded(me, "下载") == [["x", "kind"], *rows, ["", ""]]
+    assert downloaded(me, "文件", "导出为 CSV") == [["x", "kind"], *rows, ["", ""]]
 
 
 def test_a_reading_that_is_refused_for_its_target_can_be_mended(visit):

@@ -7,7 +7,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import Error, expect
 
-from dtree_core.ui.visit import SCREENS
+from dtree_core.ui.state.choices import SCREENS
 from tests.browser.visitor import TENNIS
 
 IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
@@ -42,9 +42,9 @@ def test_each_view_is_all_chinese_passes_axe_and_fits_a_phone(visit, screen):
     scheme = ("light", "dark")[len(screen) % 2]
     me = visit("/?data=watermelon_3&lang=zh&step=8", color_scheme=scheme)
     me.page.locator(".st-key-header a").nth(list(SCREENS).index(screen)).click()
-    for place in range(len(SCREENS[screen]) or 1):
+    for place in range(len(SCREENS[screen])):
         if place:
-            me.page.locator("[class*=st-key-view-] button").nth(place).click()
+            me.page.locator(".st-key-header [class*=-view-] button").nth(place).click()
         me.page.wait_for_timeout(400)
         settle(me)
         assert set(re.findall("[A-Za-z]{3,}", me.page.evaluate(VISIBLE_TEXT))) <= NAMES

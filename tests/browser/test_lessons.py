@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from dtree_core.data.lessons import OWN_FOLDER, lesson_files, read_lesson
-from dtree_core.ui.teaching import told
+from dtree_core.ui.state.teaching import told
 from tests.browser.server import serve
 from tests.browser.test_classroom import OVERFLOW
 from tests.browser.visitor import Visitor
@@ -54,6 +54,6 @@ def test_a_teachers_folder_adds_lessons_and_a_bad_one_says_why(browser, tmp_path
     with serve(**{OWN_FOLDER: str(tmp_path)}) as server, Visitor(browser, server) as me:
         me.open("/prune?lesson=mine").at(1)
         expect(me.page.locator(".said")).to_have_text("<i>Mine</i> Outlook gains 0.247.")
-        me.open("/?lesson=wrong").at(0)
+        me.open("/?lesson=wrong")
         expect(me.page.get_by_text("“outlook.gain < wind.gain” is false")).to_be_visible()
         expect(me.page.locator(".lesson")).to_have_count(0)

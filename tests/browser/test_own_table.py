@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -15,12 +14,6 @@ from tests.data.passengers import passengers
 def upload(visitor, folder, name, content):
     (folder / name).write_bytes(content)
     visitor.page.locator("input[type=file]").first.set_input_files(folder / name)
-
-
-def downloaded(visitor, button):
-    with visitor.page.expect_download() as download:
-        visitor.button(button).click()
-    return Path(download.value.path()).read_text("utf-8-sig")
 
 
 def fill(visitor, label, text):
@@ -51,16 +44,17 @@ def test_from_grows_table_menu_to_a_file_of_ids_and_predictions(visit, tmp_path)
     upload(visitor, tmp_path, "test.csv", test)
     expect(visitor.button("Download all 40")).to_be_visible()
     visitor.press("Escape")
-    rows = list(csv.reader(io.StringIO(downloaded(visitor, "Only ID and prediction"))))
+    rows = list(
+        csv.reader(io.StringIO(visitor.download("Only ID and prediction").decode("utf-8-sig")))
+    )
     tree = fit(train, target="Survived", algorithm="id3", class_names={0: "died"})
     expected = [[str(i), label] for i, label in enumerate(tree.predict(test), 1)]
     assert rows == [["PassengerId", "Survived"], *expected]
 
-    visitor.switch("Take away")
-    page.get_by_text("SQL CASE").click()
+    visitor.export("SQL CASE")
     visitor.switch("PostgreSQL")
     expect(page.locator("code")).to_contain_text("BTRIM")
-    assert downloaded(visitor, "Download") == tree.export("sql", dialect="postgres").decode()
+    assert visitor.download("Download") == tree.export("sql", dialect="postgres")
 
 
 def test_a_threshold_and_names_are_kept_in_a_samples_link(visit):

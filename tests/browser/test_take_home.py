@@ -1,4 +1,4 @@
-"""The Download menu's files, opened from disk with no network."""
+"""Exported steps, opened from disk with no network."""
 
 import pytest
 from playwright.sync_api import expect
@@ -44,9 +44,10 @@ def test_a_replay_shows_the_apps_own_numbers_at_each_step(
     visit, from_disk, tmp_path, link, last, headline
 ):
     me = visit(link)
-    me.button("Download").click()
+    me.export("Replay of the steps")
     page = from_disk(download(me, "With the table's rows", tmp_path))
-    me.press("Escape")
+    me.page.get_by_role("dialog").get_by_role("button", name="Close").click()
+    expect(me.page.get_by_role("dialog")).to_have_count(0)
     player = page.get_by_test_id("player")
     if first := int(me.player.get_attribute("data-step")):
         page.get_by_role("button", name="Pruning").click()
@@ -78,7 +79,7 @@ def test_a_replay_steps_through_thresholds_on_a_phone(from_disk, tmp_path):
 def test_a_long_tree_is_taken_at_a_depth_of_choice(visit, from_disk, tmp_path):
     """Of the Titanic's 1309, 339 women lived and 682 men died."""
     me = visit("/?data=titanic&algorithm=cart")
-    me.button("Download").click()
+    me.export("Worksheet to print")
     expect(me.page.get_by_text("a worksheet holds 400")).to_be_visible()
     expect(me.button("Worked solution")).to_have_count(0)
     me.page.get_by_role("combobox", name="Depth of the tree").click()
@@ -86,7 +87,8 @@ def test_a_long_tree_is_taken_at_a_depth_of_choice(visit, from_disk, tmp_path):
     page = from_disk(download(me, "Worked solution", tmp_path))
     expect(page.locator("body")).to_contain_text("The depth is limited to 1.")
     expect(page.locator("body")).to_contain_text("1021 of the 1309")
-    assert download(me, "PNG", tmp_path).read_bytes().startswith(b"\x89PNG")
+    me.page.get_by_text("PNG picture").click()
+    assert me.download("Download").startswith(b"\x89PNG")
 
 
 @pytest.mark.parametrize("blanks", [False, True])

@@ -1,6 +1,7 @@
 """From a visitor's own file to its tree."""
 
 import csv
+import re
 
 from playwright.sync_api import expect
 
@@ -118,6 +119,7 @@ def test_uploads_of_one_name_stay_apart_and_out_of_the_link(visit, tmp_path):
         me.press("ArrowRight")
         expect(me(".headline")).to_contain_text(f"Split on {word}Kind")
         me.wait_for_link("by=node")
-        assert me.link == {"data": "own", "algorithm": "id3", "by": "node", "lang": "en"}
+        own = {"data": "own", "algorithm": "id3", "step": "2", "by": "node", "lang": "en"}
+        assert re.fullmatch("[0-9a-f]{8}", (link := me.link).pop("table")) and link == own
     stranger = visit(me.page.url.removeprefix(me.server.url))
     expect(stranger(".board")).to_contain_text("Outlook")

@@ -20,12 +20,6 @@ def send(me, button, box, name, content):
     me.press("Escape")
 
 
-def download(me, button):
-    with me.page.expect_download() as started:
-        me.button(button).click()
-    return started.value.path().read_bytes()
-
-
 def test_a_new_row_with_a_gap_divides_and_a_missing_column_is_named(visit):
     me = visit(TENNIS)
     expect(me(".headline")).to_contain_text("No, with probability 100.0%")
@@ -37,7 +31,7 @@ def test_a_new_row_with_a_gap_divides_and_a_missing_column_is_named(visit):
         f"{HEADER}\n,Hot,High,Weak\nFog,Hot,High,Strong\n".encode(),
     )
     expect(me(".headline")).to_contain_text("Yes, with probability 64.3%")  # 4/14 + 5/14
-    lines = download(me, "Download all 2").decode("utf-8-sig").splitlines()
+    lines = me.download("Download all 2").decode("utf-8-sig").splitlines()
     assert [line.split(",")[4] for line in lines] == ["prediction", "Yes", "No"]
     me.switch("Drift")
     expect(me.page.get_by_text("Fog")).to_be_visible()
@@ -58,19 +52,19 @@ def test_training_scores_are_called_no_test_and_a_cell_opens_its_rows(visit):
 def test_the_pruned_tree_is_saved_and_opened_again_with_its_table(visit):
     me = visit("/use?data=iris&algorithm=cart&prune=reduced-error")
     expect(me.page.locator(".st-key-toolbar")).to_contain_text("Reduced-error")
-    me.switch("Take away")
-    me.page.get_by_text("With the table's rows").click()
-    expect(me.page.get_by_role("checkbox")).to_be_checked()
-    me.page.get_by_text("Rules, as sentences").click()
+    me.export("Rules, as sentences")
     model = fit("iris", prune="reduced-error")
     expect(me.page.locator("code")).to_contain_text(model.rules()[-1])
-    content = download(me, "Save the tree")
+    me.page.get_by_text("Saved tree, to reopen").click()
+    me.page.get_by_text("With the table's rows").click()
+    expect(me.page.get_by_text("holds every row")).to_be_visible()
+    content = me.download("Download")
     assert len(json.loads(content)["nodes"]) == model.n_nodes
 
     other = visit(TENNIS)
-    send(other, "Open a tree", "saved", "tree.json", content[:-9])
+    other.open_file("tree.json", content[:-9])
     expect(other.page.get_by_text("cut short")).to_be_visible()
-    send(other, "Open a tree", "saved", "tree.json", content)
+    other.open_file("tree.json", content)
     expect(other(".headline")).to_contain_text("setosa")
     other.switch("As pruned")
     other.switch("Rules")

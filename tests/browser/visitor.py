@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
-from playwright.sync_api import Browser, ConsoleMessage, Locator, expect
+from playwright.sync_api import Browser, ConsoleMessage, Locator, Page, Request, expect
 
 from tests.browser.chromium import PROJECTOR
 from tests.browser.server import Server
@@ -30,11 +30,20 @@ class Visitor:
         self.context.set_default_timeout(WAIT_MS)
         self.context.add_init_script(WATCH)
         self.context.on("request", lambda request: self._requested(request.url))
-        self.page = self.context.new_page()
-        self.page.on("websocket", lambda socket: self._requested(socket.url))
-        self.page.on("console", self._printed)
-        self.page.on("pageerror", lambda error: self.faults.append(f"Page error: {error}"))
-        self.player = self.page.get_by_test_id("player")
+        self.context.on("request", self._expect_probes)
+        self.new_tab()
+
+    def new_tab(self) -> "Visitor":
+        page = self.context.new_page()
+        page.on("websocket", lambda socket: self._requested(socket.url))
+        page.on("console", self._printed)
+        page.on("pageerror", lambda error: self.faults.append(f"Page error: {error}"))
+        return self.turn_to_tab(page)
+
+    def turn_to_tab(self, page: Page) -> "Visitor":
+        self.page, self.player = page, page.get_by_test_id("player")
+        page.bring_to_front()
+        return self
 
     def __enter__(self) -> "Visitor":
         return self
@@ -51,6 +60,13 @@ class Visitor:
         if scheme not in ("data", "blob") and host != urlsplit(self.server.url).netloc:
             self.faults.append(f"Request to {url}")
 
+    def _expect_probes(self, request: Request) -> None:
+        """Opened at a sub-page, Streamlit asks once whether that is where the server is mounted."""
+        if request.resource_type == "document" and (path := urlsplit(request.url).path.rstrip("/")):
+            self._probes += [
+                f"{self.server.url}{path}/_stcore/{x}" for x in ("health", "host-config")
+            ]
+
     def _printed(self, message: ConsoleMessage) -> None:
         url = message.location["url"]
         if url in self._probes and "status of 404" in message.text:
@@ -59,10 +75,7 @@ class Visitor:
             self.faults.append(f"Console error: {message.text} ({url})")
 
     def open(self, link: str) -> "Visitor":
-        # Opened at a sub-page, Streamlit asks once whether that is where the server is mounted.
         path = urlsplit(link).path.rstrip("/")
-        probes = ("health", "host-config") if path else ()
-        self._probes = [f"{self.server.url}{path}/_stcore/{name}" for name in probes]
         self.page.goto(self.server.url + link)
         drawn = ".table-view" if path == "/data" else ".node, .js-plotly-plot, .role"
         expect(self.page.locator(drawn).first).to_be_attached()
@@ -81,6 +94,10 @@ class Visitor:
     def at(self, address: int | str) -> None:
         expect(self.player).to_have_attribute("data-address", str(address))
         expect(self.player).to_have_attribute("data-step", str(address).partition(".")[0])
+
+    def kept(self) -> None:
+        """Wait until the browser has stored the workspace that the page shows."""
+        expect(self.page.locator("html")).to_have_attribute("data-kept", "true")
 
     def press(self, key: str, times: int = 1) -> None:
         for _ in range(times):
@@ -105,6 +122,23 @@ class Visitor:
 
     def button(self, name: str) -> Locator:
         return self.page.get_by_role("button", name=name)
+
+    def export(self, format: str) -> None:
+        """Open the Export dialog at a format."""
+        self.page.locator(".st-key-file-menu button").first.click()
+        self.button("Export the tree").click()
+        self.page.get_by_role("dialog").get_by_text(format).click()
+        expect(self.page.get_by_role("radio", name=format)).to_be_checked()
+
+    def open_file(self, name: str, content: bytes) -> None:
+        self.page.locator(".st-key-file-menu button").first.click()
+        box = self.page.locator("[class*=st-key-open-] input[type=file]")
+        box.set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
+
+    def download(self, button: str) -> bytes:
+        with self.page.expect_download() as started:
+            self.button(button).last.click()  # a dialog's comes after the screen's
+        return Path(started.value.path()).read_bytes()
 
     def grow(self) -> None:
         self.page.get_by_role("button", name="Grow the tree").click()

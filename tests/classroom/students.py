@@ -18,7 +18,8 @@ from dtree_core.analysis.timeline import Timeline
 from dtree_core.draw.frames import Frames, Reach
 from dtree_core.explain.words import Words
 from dtree_core.trees.options import Options
-from dtree_core.ui.source import Source, Upload
+from dtree_core.ui.state.blob import Blob
+from dtree_core.ui.state.source import Source
 from tests.browser.server import Server
 from tests.classroom.wire import Tab
 
@@ -60,7 +61,8 @@ class Record:
         wrong = []
         for setting, seen in self.seen.items():
             table, lang, name, depth = setting
-            _, data = Source(table if isinstance(table, str) else Upload("", table)).read(lang)
+            source = Source(table) if isinstance(table, str) else Source(file=Blob(table))
+            _, data = source.read(lang)
             algorithm = Options(algorithm=name, max_depth=depth).resolve(data)
             frames = Frames(Timeline(Study(data, algorithm, True), algorithm), Words(lang))
             for key, fingerprint in seen:

@@ -11,9 +11,11 @@ import pandas as pd
 import pytest
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 
-from dtree_core.ui.source import Source, Upload
-from dtree_core.ui.store import Store, weigh
-from dtree_core.ui.visit import Visit
+from dtree_core.ui.state.blob import Blob
+from dtree_core.ui.state.source import Problem, Source
+from dtree_core.ui.state.store import Store, weigh
+from dtree_core.ui.state.trees import study
+from dtree_core.ui.state.workspace import FIRST_OPTIONS
 from tests.browser.server import serve
 from tests.classroom.students import Pace, Record, Student, attend
 from tests.classroom.wire import Tab
@@ -140,12 +142,13 @@ def test_a_view_weighs_what_it_keeps_alive():
 
 
 def test_a_served_table_is_shared_and_an_upload_is_not():
-    def studies(*tables):
-        return {id(me.study(me.algorithm)): me for me in (Visit("en", Source(t)) for t in tables)}
+    def studies(is_public):
+        problems = [
+            Problem.of(Source(file=Blob(b"a,b\nx,p\ny,q\n", is_public)), "en") for _ in "ab"
+        ]
+        return {study(each, FIRST_OPTIONS.resolve(each.data)) for each in problems}
 
-    content = b"a,b\nx,p\ny,q\n"
-    assert len(studies(*[Upload("t", content, served=True)] * 2)) == 1
-    assert len(studies(*[Upload("t", content)] * 2)) == 2
+    assert (len(studies(True)), len(studies(False))) == (1, 2)
 
 
 def test_a_widget_that_has_gone_changes_nothing_when_a_slow_browser_sends_it(server):

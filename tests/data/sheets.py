@@ -52,14 +52,16 @@ def ods(*blocks: tuple[int, int, int | None]) -> bytes:
     return ods_of_rows(rows)
 
 
-def ods_of_rows(rows: str) -> bytes:
-    """One sheet, from the XML of its rows."""
+def ods_of_rows(*sheets: str) -> bytes:
+    """From the XML of each sheet's rows. The sheets are called S, SS and so on."""
+    tables = (
+        f'<table:table table:name="{"S" * n}">{x}</table:table>' for n, x in enumerate(sheets, 1)
+    )
     return archive(
         {
             "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
             "META-INF/manifest.xml": "<manifest/>",
             "content.xml": f'<office:document-content xmlns:office="{OASIS}:office:1.0" '
-            f'xmlns:table="{OASIS}:table:1.0"><table:table table:name="S">{rows}</table:table>'
-            "</office:document-content>",
+            f'xmlns:table="{OASIS}:table:1.0">{"".join(tables)}</office:document-content>',
         }
     )

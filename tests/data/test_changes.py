@@ -9,9 +9,10 @@ import pandas as pd
 import pytest
 
 from dtree_core import Refusal, read_table, toy
-from dtree_core.data.editing import splice, to_csv
+from dtree_core.data.editing import Edits, to_csv
 from dtree_core.data.prepare import prepare
-from dtree_core.ui.source import Source, Upload, Use
+from dtree_core.ui.state.blob import Blob
+from dtree_core.ui.state.source import Source, Use
 
 ON_SHAPE = {
     "xor": lambda t: (t.y == "B") == ((t.x1 > 0) ^ (t.x2 > 0)),
@@ -39,11 +40,11 @@ def test_noise_is_a_standard_deviation():
 
 def test_an_edit_replaces_its_rows_and_no_others():
     table = read_table(pd.DataFrame({"x": [0.1 + 0.2, 2, np.nan], "y": list("abc")}))
-    edited = splice(table, 1, 2, [[" 7 ", "d"], ["8", "e"]])
-    assert edited.rows(0, 9) == [("0.30000000000000004", "a"), ("7", "d"), ("8", "e"), ("", "c")]
+    edited = Edits(((2, 0, " 7 "), (2, 1, "d"), (4, 0, "8"), (4, 1, "e")), added=1).apply(table)
+    assert edited.rows(0, 9) == [("0.30000000000000004", "a"), ("7", "d"), ("", "c"), ("8", "e")]
     assert len(table) == 3
     with pytest.raises(Refusal):
-        splice(table, 0, 3, [])
+        Edits(deleted=(1, 2, 3)).apply(table)
 
 
 def test_a_download_disarms_formulas_and_leaves_numbers_alone():
@@ -72,22 +73,22 @@ def test_only_columns_that_give_away_the_target_are_called_leaks(rows):
 
 
 def test_changing_a_column_leaves_the_id_naming_the_rows():
-    _, data = Source(Upload("t", PUPILS), columns=(1,), uses=(Use(1, "ordinal"),)).read("en")
+    _, data = Source(file=Blob(PUPILS), columns=(1,), uses=(Use(1, "ordinal"),)).read("en")
     assert data.row_names.texts() == ["11", "12", "13"]
     assert [column.labels for column in data.features] == [("2", "3", "10")]
 
 
 def test_an_id_is_used_only_when_it_is_switched_on():
-    _, data = Source(Upload("t", PUPILS), columns=(0, 2)).read("en")
+    _, data = Source(file=Blob(PUPILS), columns=(0, 2)).read("en")
     assert [column.name for column in data.features] == ["id", "sky"]
     with pytest.raises(Refusal):
-        Source(Upload("t", PUPILS), columns=()).read("en")
+        Source(file=Blob(PUPILS), columns=()).read("en")
 
 
 def test_a_samples_order_outlasts_the_deletion_of_its_first_rows():
     source = Source("play_tennis", uses=(Use(2, "ordinal", order=(2, 1, 0)),))
     table, data = source.read("en")
-    edited = replace(source.for_editing(table, data), table=Upload("t", splice(table, 0, 4, [])))
+    edited = replace(source.editable(table, data), edits=Edits(deleted=(2, 3, 4, 5)))
     assert edited.read("en")[1].features[1].labels == ("Cool", "Mild", "Hot")
 
 

@@ -10,11 +10,12 @@ from sklearn.model_selection import StratifiedKFold
 
 from dtree_core import Refusal, fit, load, read_table
 from dtree_core.cli import main
-from dtree_core.data.editing import splice
+from dtree_core.data.editing import Edits
 from dtree_core.data.prepare import prepare
 from dtree_core.data.samples import samples
 from dtree_core.data.target import guess_target
-from dtree_core.ui.source import Source, Upload
+from dtree_core.ui.state.blob import Blob
+from dtree_core.ui.state.source import Source
 from tests.data.passengers import HAND_PICKED, passengers
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -138,15 +139,14 @@ def features(source):
 
 
 def test_a_date_that_was_the_target_stays_off():
-    source = Source(Upload("t", VISITS), columns=(1, 3))
+    source = Source(file=Blob(VISITS), columns=(1, 3))
     assert features(source.with_target(3, *source.read("en"))) == ["sky"]
 
 
 def test_an_id_stays_off_when_it_is_edited_to_equal_another():
-    source = Source(Upload("t", VISITS), target=3)
+    source = Source(file=Blob(VISITS), target=3)
     table, data = source.read("en")
-    edited = splice(table, 1, 2, [["Ann", "rain", "low", "no", "soon"]])
-    source = replace(source.for_editing(table, data), table=Upload("t", edited))
+    source = replace(source.editable(table, data), edits=Edits(((3, 0, "Ann"), (3, 4, "soon"))))
     assert features(source) == ["sky", "wind"]
     assert features(source.with_target(2, *source.read("en"))) == ["sky", "went"]
     assert features(replace(source, columns=(0, 1))) == ["name", "sky"]

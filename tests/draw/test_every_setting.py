@@ -4,12 +4,12 @@ import random
 
 import pytest
 
-from dtree_core.analysis.timeline import Timeline
 from dtree_core.draw.frames import Frames, Reach
 from dtree_core.draw.regions import has_map
 from dtree_core.draw.slides import Rules, Walk
-from dtree_core.ui.source import Source
-from dtree_core.ui.visit import Visit
+from dtree_core.ui.session import Session
+from dtree_core.ui.state import trees
+from dtree_core.ui.state.workspace import KeptTable, Workspace
 
 TABLES = [
     "watermelon_3",
@@ -49,11 +49,13 @@ TYPED = {
 @pytest.mark.parametrize("seed", range(80))
 def test_any_mix_of_settings_works(seed):
     choose = random.Random(seed)
-    me = Visit(choose.choice(["en", "zh"]), Source(choose.choice(TABLES)))
+    me = Session(
+        Workspace.first(choose.choice(["en", "zh"]), KeptTable.of_sample(choose.choice(TABLES)))
+    )
     for name in choose.choices([*CHOSEN, *CHOSEN, *TYPED], k=10):
         me.set(**{name: choose.choice(TYPED.get(name) or me.options.offered(name, me.data))})
-    algorithm = me.resolve(me.pruning if seed % 2 else me.growing)
-    timeline = Timeline(me.study(algorithm), algorithm)
+    algorithm = (trees.pruning if seed % 2 else trees.growing)(me.options).resolve(me.data)
+    timeline = trees.timeline(me.problem, algorithm)
     frames, tree = Frames(timeline, me.words), timeline.learning.draft.tree()
     for number in {0, 1, timeline.last, *choose.choices(range(timeline.last), k=3)}:
         frame = frames.window(str(number), "candidate", Reach.HERE)["frames"][str(number)]

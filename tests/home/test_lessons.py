@@ -11,7 +11,7 @@ from dtree_core.cli import main
 from dtree_core.data.home import HOME
 from dtree_core.data.lessons import OWN_FOLDER, lesson_files, read_lesson
 from dtree_core.explain.words import Words
-from dtree_core.ui.teaching import told
+from dtree_core.ui.state.teaching import told
 
 # Every number of each lesson's English text, question and answer, in order.
 NUMBERS = {

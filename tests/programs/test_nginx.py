@@ -26,9 +26,8 @@ def test_uploads_and_downloads_stay_with_their_replica_behind_nginx(browser, tmp
                     {"name": "t.csv", "mimeType": "text/csv", "buffer": rows.encode()}
                 )
                 expect(me.page.locator("th.target")).to_have_text(f"{word}Kind")
-                with me.page.expect_download() as download:
-                    me.button("Download").click()
-                assert download.value.path().read_text("utf-8-sig") == rows
+                me.page.locator(".st-key-file-menu button").first.click()
+                assert me.download("table as CSV").decode("utf-8-sig").split() == rows.split()
         reached = {tuple(line.split()) for line in log.read_text().splitlines() if line[0] != "-"}
     assert len(reached) == len(dict(reached))
     assert set(dict(reached).values()) == {f"127.0.0.1:{server.port}" for server in (a, b)}

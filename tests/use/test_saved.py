@@ -14,7 +14,8 @@ import pytest
 
 from dtree_core import Model, Refusal, fit, load, read_table
 from dtree_core.export.saved import dumps, loads
-from dtree_core.ui.source import Source
+from dtree_core.ui.state.blob import Blob
+from dtree_core.ui.state.source import Source
 from tests.use.spread import chain, every_case, grown, new_rows, outputs
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -43,7 +44,7 @@ def test_the_saved_table_and_settings_grow_the_same_tree_again(case):
     again = loads(text := dumps(model.fitted, with_table=True))
     assert dumps(again, with_table=True) == text
     assert Model(again).scores == model.scores
-    _, data = Source.of("tree.json", again.table, again.template).read("en")
+    _, data = Source.of_tree(Blob(text.encode()), again.table, again.template).read("en")
     assert dumps(fit(data, **again.options.given()).fitted) == dumps(model.fitted)
 
 

@@ -1,16 +1,16 @@
 """A learner beside a plain tree: scores on the same folds, and decision regions."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
 from dtree_core.analysis.course import learner, on_the_same_folds
+from dtree_core.analysis.cross_validation import Curve, Progress
 from dtree_core.analysis.effects import importance
 from dtree_core.analysis.ensembles import Plan
-from dtree_core.analysis.quality import regrow
 from dtree_core.analysis.scores import score
 from dtree_core.data.dataset import Dataset
 from dtree_core.draw.regions import field_map
@@ -19,22 +19,24 @@ from dtree_core.explain import numbers
 from dtree_core.explain.summary import Measure, size
 from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.tree import Tree
-from dtree_core.ui.visit import Visit
-from dtree_core.ui.widgets import busy, chart, literal, progress, refusals
+from dtree_core.ui.session import Session
+from dtree_core.ui.state import trees
+from dtree_core.ui.state.cache import cached
+from dtree_core.ui.state.choices import MAP_AXES
+from dtree_core.ui.state.source import Problem
+from dtree_core.ui.widgets import busy, chart, chosen, literal, progress, refusals
 
 FOLDS = 5
 
 
-def grown(me: Visit, algorithm: Algorithm) -> Tree:
+def grown(session: Session, algorithm: Algorithm) -> Tree:
     with busy("app.growing"):
-        return me.remember(
-            f"grown-{algorithm.splits}", algorithm, lambda: regrow(me.data, algorithm)
-        )
+        return trees.whole_tree(session.problem, algorithm)
 
 
-def axes(me: Visit, plain: Algorithm, numeric: bool) -> list[int]:
+def axes(session: Session, plain: Algorithm, numeric: bool) -> list[int]:
     """The maps' columns. To begin with, those that the plain tree leans on most."""
-    features, tree = me.data.features, grown(me, plain)
+    features, tree = session.data.features, grown(session, plain)
     weight = np.bincount([raw for raw, _ in tree.data.sources], importance(tree))
     usable = [
         i
@@ -44,20 +46,25 @@ def axes(me: Visit, plain: Algorithm, numeric: bool) -> list[int]:
     usable.sort(key=lambda i: numeric and not features[i].numeric)
     if len(usable) <= 2:
         return sorted(usable)
-    names, chosen = [column.name for column in features], list[int]()
-    for name in ("across", "up"):
-        others = [i for i in usable if i not in chosen]
-        key = f"{name}-{hash((*names, *others))}"
-        label = me.words(f"beyond.{name}")
-        chosen.append(
+    names, columns = [column.name for column in features], list[int]()
+    for name, choice in zip(("across", "up"), MAP_AXES, strict=True):
+        others = [i for i in usable if i not in columns]
+        columns.append(
             st.selectbox(
-                label, others, 0, names.__getitem__, key, label_visibility="collapsed", width=160
+                session.words(f"beyond.{name}"),
+                others,
+                format_func=names.__getitem__,
+                label_visibility="collapsed",
+                width=160,
+                **chosen(choice, others),
             )
         )
-    return chosen
+    return columns
 
 
-def narrowed(data: Dataset, columns: list[int], algorithm: Algorithm) -> tuple[Dataset, Algorithm]:
+def narrowed(
+    data: Dataset, columns: Sequence[int], algorithm: Algorithm
+) -> tuple[Dataset, Algorithm]:
     """To the map's columns."""
     flat = replace(
         data,
@@ -69,35 +76,49 @@ def narrowed(data: Dataset, columns: list[int], algorithm: Algorithm) -> tuple[D
     return flat, replace(algorithm, sets=sets)
 
 
-def _map(data: Dataset, columns: list[int], algorithm: Algorithm, plan: Plan | None) -> go.Figure:
-    flat, own = narrowed(data, columns, algorithm)
+@cached(keep=2)
+def _map(
+    problem: Problem, columns: tuple[int, ...], algorithm: Algorithm, plan: Plan | None
+) -> go.Figure:
+    flat, own = narrowed(problem.data, columns, algorithm)
     return field_map(flat, learner(flat, own, plan)[1])
 
 
-def _size(me: Visit, algorithm: Algorithm) -> str:
-    own, n = size(grown(me, algorithm), me.words), len(me.data.features)
-    return me.words("beyond.size_of_all", n=n, size=own) if n > 2 else own
+@cached()
+def _scores(
+    problem: Problem, ways: tuple[tuple[Algorithm, Plan | None], ...], *, report: Progress
+) -> Curve:
+    return on_the_same_folds(problem.data, ways, report)
+
+
+def _size(session: Session, algorithm: Algorithm) -> str:
+    own, n = size(grown(session, algorithm), session.words), len(session.data.features)
+    return session.words("beyond.size_of_all", n=n, size=own) if n > 2 else own
 
 
 def show(
-    me: Visit, columns: list[int], plain: Algorithm, other: Algorithm, plan: Plan | None = None
+    session: Session,
+    columns: list[int],
+    plain: Algorithm,
+    other: Algorithm,
+    plan: Plan | None = None,
 ) -> None:
-    words, data = me.words, me.data
+    words, data = session.words, session.data
     ways = [
         (replace(a, holdout=replace(a.holdout, folds=FOLDS)), p)
         for a, p in ((plain, None), (other, plan))
     ]
-    titles = [words("beyond.plain"), words(f"beyond.{me.view}", n=plan and plan.trees)]
+    titles = [words("beyond.plain"), words(f"beyond.{session.view}", n=plan and plan.trees)]
     lines = []
     for side, (box, title, way) in enumerate(
         zip(st.columns(2, gap="medium"), titles, ways, strict=True)
     ):
         with box, refusals():
             with busy("app.growing"):
-                title = f"**{title}**" + ("" if way[1] else f" · {_size(me, (plain, other)[side])}")
-                figure = columns and me.remember(
-                    f"map-{side}", (way, *columns, me.lang), partial(_map, data, columns, *way)
+                title = f"**{title}**" + (
+                    "" if way[1] else f" · {_size(session, (plain, other)[side])}"
                 )
+                figure = columns and _map(session.problem, tuple(columns), *way)
             lines.append(st.empty())
             lines[-1].markdown(f"{title}  \n…")
             titles[side] = title
@@ -105,9 +126,7 @@ def show(
                 if figure:
                     chart(figure, f"field-{side}")
     with refusals(), progress("beyond.working") as report:
-        curve = me.remember(
-            "same-folds", tuple(ways), lambda: on_the_same_folds(data, ways, report)
-        )
+        curve = _scores(session.problem, tuple(ways), report=report)
     measure = Measure.of(data, plain, words)
     for line, title, loss in zip(lines, titles, curve.mean, strict=True):
         scored = words("beyond.score", measure=measure.name, score=measure.text(loss))

@@ -1,11 +1,12 @@
 """Fuzzy and oblique trees. Each is Grow's tree with another kind of split."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import streamlit as st
 
 from dtree_core.analysis.quality import regrow
-from dtree_core.data.samples import samples
+from dtree_core.data.notes import Refusal
 from dtree_core.data.toys import toy
 from dtree_core.draw.sets import sets_chart
 from dtree_core.draw.style import render
@@ -16,35 +17,62 @@ from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.fuzzy import dragged_to, fuzzy_splits
 from dtree_core.trees.options import Options
 from dtree_core.trees.spelling import read_sets, write_sets
-from dtree_core.trees.splits import line_of
+from dtree_core.trees.splits import ByMembership, line_of
+from dtree_core.trees.tree import Tree
 from dtree_core.ui.beyond import beside
-from dtree_core.ui.shell import page
-from dtree_core.ui.source import Source, Upload
+from dtree_core.ui.session import Session
+from dtree_core.ui.state import trees
+from dtree_core.ui.state.cache import cached
+from dtree_core.ui.state.choices import FUZZY_COLUMN, OVERLAP, SETS, UNSET
+from dtree_core.ui.state.source import Problem, Source
+from dtree_core.ui.state.workspace import KeptTable
 from dtree_core.ui.toolbar import table_picker
-from dtree_core.ui.visit import Visit
-from dtree_core.ui.widgets import bound, chart, refusals, show_refusal
+from dtree_core.ui.widgets import bound, chart, chosen, refusals
 
 
-def _editor(me: Visit, options: Options, algorithm: Algorithm, across: int) -> None:
-    words, tree = me.words, beside.grown(me, algorithm)
-    sets = me.remember("sets", algorithm, lambda: fuzzy_splits(tree.data, algorithm))
+@cached()
+def _sets(problem: Problem, algorithm: Algorithm) -> dict[int, ByMembership]:
+    return fuzzy_splits(trees.whole_tree(problem, algorithm).data, algorithm)
+
+
+@cached()
+def _on_the_map(problem: Problem, algorithm: Algorithm, columns: tuple[int, ...]) -> Tree:
+    return regrow(*beside.narrowed(problem.data, columns, algorithm))
+
+
+def _options(session: Session) -> Options:
+    """Grow's settings with another kind of split. The sets that are typed here stay here."""
+    own = trees.growing(session.options)
+    own = own if own.like in (None, "textbook") else Options(algorithm="cart")
+    options = replace(own, splits=session.view, force=None, member=None, max_features=None)
+    if session.view != "fuzzy":
+        return replace(options, overlap=None, sets=None)
+    if session[OVERLAP] != UNSET:
+        options = replace(options, overlap=session[OVERLAP], sets=None)
+    with suppress(Refusal):  # the columns may have changed
+        if session[SETS] and read_sets(session[SETS], session.problem.prepared):
+            options = replace(options, sets=session[SETS])
+    return options
+
+
+def _editor(session: Session, algorithm: Algorithm, across: int) -> None:
+    words, tree = session.words, beside.grown(session, algorithm)
+    sets = _sets(session.problem, algorithm)
     names = [column.name for column in tree.data.features]
+    usual = next((c for c in sets if tree.data.sources[c][0] == across), None)
     column = st.selectbox(
         words("beyond.column"),
         sets,
-        next((i for i, c in enumerate(sets) if tree.data.sources[c][0] == across), 0),
-        names.__getitem__,
-        key=f"sets-of-{hash((*names, *sets))}",
+        format_func=names.__getitem__,
+        **chosen(FUZZY_COLUMN, sets, usual),
     )
     corners = sets[column].corners
 
-    def change(**settings: object) -> None:
-        if me.options.like != options.like:  # a program's convention has no fuzzy splits
-            me.options = options
-        me.set(splits="fuzzy", **settings)
-
     def put(new: tuple[float, ...]) -> None:
-        change(sets=write_sets((dict(algorithm.sets) | {column: new}).items()))
+        session[SETS] = write_sets((dict(algorithm.sets) | {column: new}).items(), tree.data)
+
+    def blend(overlap: float) -> None:
+        session[OVERLAP], session[SETS] = overlap, ""
 
     def dragged() -> None:
         for box in st.session_state[key]["selection"]["box"]:
@@ -60,7 +88,7 @@ def _editor(me: Visit, options: Options, algorithm: Algorithm, across: int) -> N
         **bound(
             f"corners-{column}",
             typed,
-            lambda text: put(read_sets(f"{names[column]}={text}", tree.data)[0][1]),
+            lambda text: put(read_sets(f"#{column + 1}={text}", tree.data)[0][1]),
         ),
     )
     st.slider(
@@ -72,7 +100,7 @@ def _editor(me: Visit, options: Options, algorithm: Algorithm, across: int) -> N
         **bound(
             "overlap-of-all",
             algorithm.overlap,
-            lambda x: change(overlap=x, sets=None),
+            blend,
         ),
     )
 
@@ -85,55 +113,56 @@ def _first_line(names: Names) -> str:
     return names.words("beyond.first_line", place=place(names, node), split=split)
 
 
-def _about_lines(me: Visit, algorithm: Algorithm, columns: list[int]) -> str:
+def _about_lines(session: Session, algorithm: Algorithm, columns: list[int]) -> str:
     """A line has fewer rivals in the map's tree, and may win there alone."""
-    if said := _first_line(Names(beside.grown(me, algorithm), me.words)):
+    if said := _first_line(Names(beside.grown(session, algorithm), session.words)):
         return said
-    narrow = me.remember(
-        "narrow",
-        (algorithm, *columns),
-        lambda: regrow(*beside.narrowed(me.data, columns, algorithm)),
+    narrow = _on_the_map(session.problem, algorithm, tuple(columns))
+    said = _first_line(Names(narrow, session.words))
+    return (
+        session.words("beyond.only_on_map", line=said) if said else session.words("beyond.no_line")
     )
-    said = _first_line(Names(narrow, me.words))
-    return me.words("beyond.only_on_map", line=said) if said else me.words("beyond.no_line")
 
 
-def show(me: Visit) -> None:
-    words, kind = me.words, me.view
+def _step_through(session: Session, options: Options) -> None:
+    """Make these Grow's settings."""
+    unset = dict.fromkeys(trees.growing(session.options).given())
+    session.set(**unset | options.given())
+    session.go("grow")
+
+
+def show(session: Session) -> None:
+    words, kind = session.words, session.view
     row = st.container(horizontal=True, vertical_alignment="center", key="toolbar")
     with row:
-        table_picker(me)
-        show_refusal(toast=True)
-    own = me.growing if me.growing.like in (None, "textbook") else Options(algorithm="cart")
-    options = replace(own, splits=kind, force=None, member=None, max_features=None)
-    options = options if kind == "fuzzy" else replace(options, overlap=None, sets=None)
-    algorithm = options.resolve(me.data)
+        table_picker(session)
+    options = _options(session)
+    algorithm = options.resolve(session.data)
     plain = replace(algorithm, splits="crisp", overlap=Algorithm.overlap, sets=())
     with refusals():
-        features = beside.grown(me, plain).data.features
+        features = beside.grown(session, plain).data.features
     if sum(c.numeric and not c.levels for c in features) < (1 if kind == "fuzzy" else 2):
         st.info(words(f"beyond.needs_{kind}"))
-        title, source = samples()["iris"].title[me.lang], Source("iris")
+        table = KeptTable.of_sample("iris")
         if kind == "oblique":
-            title = words("toy.diagonal")
-            source = Source(Upload(title, toy("diagonal", noise=0)))
-        st.button(
-            words("beyond.sample", title=title), type="primary", on_click=me.use, args=(source,)
-        )
+            table = KeptTable.of_file(
+                words("toy.diagonal"), Source.of_table(toy("diagonal", noise=0))
+            )
+        label = words("beyond.sample", title=table.title(session.lang))
+        st.button(label, type="primary", on_click=session.open, args=(table,))
         return
     with row:
-        columns = beside.axes(me, plain, numeric=True)
+        columns = beside.axes(session, plain, numeric=True)
         st.space("stretch")
-        if st.button(words("beyond.grow"), type="primary"):
-            me.options = options
-            me.set(splits=kind)
-            st.switch_page(page("grow"))
+        st.button(
+            words("beyond.grow"), type="primary", on_click=_step_through, args=(session, options)
+        )
     if kind == "oblique":
-        st.html(render("line.html", text=_about_lines(me, algorithm, columns)))
-        beside.show(me, columns, plain, algorithm)
+        st.html(render("line.html", text=_about_lines(session, algorithm, columns)))
+        beside.show(session, columns, plain, algorithm)
         return
     editor, maps = st.columns([1, 2.5], gap="medium")
     with editor:
-        _editor(me, options, algorithm, columns[0])
+        _editor(session, algorithm, columns[0])
     with maps:
-        beside.show(me, columns, plain, algorithm)
+        beside.show(session, columns, plain, algorithm)

@@ -6,17 +6,13 @@ import streamlit as st
 from dtree_core.draw.chords import chord_chart, gain_line
 from dtree_core.trees.conventions import TIE
 from dtree_core.trees.criteria import ENTROPY, ERROR, GINI
-from dtree_core.ui.link import write_link
-from dtree_core.ui.visit import Visit
-from dtree_core.ui.widgets import chart
-
-OPENING = ((9, 7), (0, 6))  # [class, child]: a pure child, which error takes no notice of
-MOST_ROWS = 20
+from dtree_core.ui.session import Session
+from dtree_core.ui.state.choices import COUNTS, MOST_COUNT
+from dtree_core.ui.widgets import chart, chosen
 
 
-def show(me: Visit) -> None:
-    write_link(me)
-    words, children = me.words, np.zeros((2, 2))
+def show(session: Session) -> None:
+    words, children = session.words, np.zeros((2, 2))
     for child, box in enumerate(st.columns(2, border=True)):
         with box, st.container(horizontal=True, vertical_alignment="center", gap="medium"):
             st.markdown(f"**{words('chord.child', n=child + 1)}**", width="content")
@@ -24,10 +20,8 @@ def show(me: Visit) -> None:
                 children[k, child] = st.slider(
                     words("chord.count", label=label),
                     0,
-                    MOST_ROWS,
-                    OPENING[k][child],
-                    key=f"count-{k}-{child}",
-                    persist_state="session",
+                    MOST_COUNT,
+                    **chosen(COUNTS[k][child]),
                 )
     if not children.sum(0).all():
         st.info(words("chord.empty"))

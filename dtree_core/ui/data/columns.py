@@ -7,19 +7,20 @@ import streamlit as st
 
 from dtree_core.data.dataset import Column
 from dtree_core.data.recipes import MOST_BINS
-from dtree_core.ui.source import USES, Use, as_met, chosen
-from dtree_core.ui.visit import Visit
-from dtree_core.ui.widgets import bound
+from dtree_core.ui.session import Session
+from dtree_core.ui.state.choices import COLUMN
+from dtree_core.ui.state.source import USES, Use, as_met, still_there
+from dtree_core.ui.widgets import bound, chosen
 
 MOST_ORDERED = 100
 BINS = "4"
 
 
-def _change(me: Visit, place: int, column: Column | None, kind: str) -> None:
-    names = me.table.names
-    on = {names.index(name) for name in (c.name for c in me.data.features)} - {place}
+def _change(session: Session, place: int, column: Column | None, kind: str) -> None:
+    names = session.table.names
+    on = {names.index(feature.name) for feature in session.data.features} - {place}
     if kind == "off":
-        me.offered = replace(me.source, columns=tuple(sorted(on)))
+        session.read_as(columns=tuple(sorted(on)))
         return
     bins = BINS * (kind in ("width", "frequency"))
     if kind == "edges":
@@ -27,22 +28,22 @@ def _change(me: Visit, place: int, column: Column | None, kind: str) -> None:
             column.values[~np.isnan(column.values)] if column and column.numeric else np.zeros(0)
         )
         bins = f"{np.median(known) if len(known) else 0:.6g}"
-    source = me.source if column else replace(me.source, columns=tuple(sorted({*on, place})))
-    me.offered = source.using(Use(place, kind, bins))
+    columns = session.source.columns if column else tuple(sorted({*on, place}))
+    session.reread(lambda source: replace(source, columns=columns).using(Use(place, kind, bins)))
 
 
-def _details(me: Visit, use: Use, column: Column, key: str) -> None:
+def _details(session: Session, use: Use, column: Column, key: str) -> None:
     def say(changed: Use) -> None:
-        me.offered = me.source.using(changed)
+        session.reread(lambda source: source.using(changed))
 
-    words = me.words
+    words = session.words
     if use.kind in ("width", "frequency"):
         st.number_input(
             words("column.bins"),
             2,
             MOST_BINS,
             width=140,
-            **bound(f"bins-{key}", int(use.bins), lambda n: say(use._replace(bins=str(n)))),
+            **bound(f"bins-{key}", int(float(use.bins)), lambda n: say(use._replace(bins=str(n)))),
         )
     elif use.kind == "edges":
         st.text_input(
@@ -54,25 +55,29 @@ def _details(me: Visit, use: Use, column: Column, key: str) -> None:
         first = as_met(column)[:MOST_ORDERED]
 
         def order(labels: list[str]) -> None:
-            say(use._replace(order=tuple(map(first.index, labels) if me.sample else labels)))
+            say(
+                use._replace(
+                    order=tuple(map(first.index, labels) if session.source.sample else labels)
+                )
+            )
 
         st.multiselect(
             words("column.order"),
             first,
             placeholder=words("column.order_hint"),
             select_all=False,
-            **bound(f"order-{key}", chosen(use.order, first), order),
+            **bound(f"order-{key}", still_there(use.order, first), order),
         )
 
 
-def column_controls(me: Visit) -> None:
-    words, names, data = me.words, me.table.names, me.data
+def column_controls(session: Session) -> None:
+    words, names, data = session.words, session.table.names, session.data
     places = [
-        i for i, name in enumerate(names) if name != data.target.name and i != me.source.weight
+        i for i, name in enumerate(names) if name != data.target.name and i != session.source.weight
     ]
-    place = me.column if me.column in places else places[0]
+    place = session[COLUMN] if session[COLUMN] in places else places[0]
     column = next((column for column in data.features if column.name == names[place]), None)
-    use = next((use for use in me.source.uses if use.column == place), None)
+    use = next((use for use in session.source.uses if use.column == place), None)
     kind = (
         "off" if not column else use.kind if use else "numeric" if column.numeric else "categorical"
     )
@@ -83,7 +88,7 @@ def column_controls(me: Visit) -> None:
             places,
             format_func=names.__getitem__,
             width=220,
-            **bound(f"column-{hash(names)}", place, lambda place: setattr(me, "column", place)),
+            **chosen(COLUMN, places),
         )
         st.selectbox(
             words("column.use"),
@@ -91,7 +96,7 @@ def column_controls(me: Visit) -> None:
             format_func=lambda kind: words(f"use.{kind}"),
             filter_mode=None,
             width=240,
-            **bound(f"use-{key}", kind, lambda kind: _change(me, place, column, kind)),
+            **bound(f"use-{key}", kind, lambda kind: _change(session, place, column, kind)),
         )
         if use and column:
-            _details(me, use, column, key)
+            _details(session, use, column, key)

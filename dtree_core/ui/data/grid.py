@@ -1,16 +1,22 @@
 """The table on screen: as it was read, or in a grid to edit, a page at a time."""
 
 from dataclasses import dataclass, replace
+from functools import partial
+from secrets import token_hex
 
 import pandas as pd
 import streamlit as st
 
-from dtree_core.data.editing import splice
-from dtree_core.data.notes import Refusal
+from dtree_core.data.editing import Edits
+from dtree_core.data.notes import Note
 from dtree_core.data.table import Table
 from dtree_core.draw.table import table_html
-from dtree_core.ui.source import Source, Upload
-from dtree_core.ui.visit import Visit
+from dtree_core.explain.words import Words
+from dtree_core.ui.session import Session
+from dtree_core.ui.state.cache import cached
+from dtree_core.ui.state.choices import PAGE
+from dtree_core.ui.state.source import Problem, Source
+from dtree_core.ui.state.workspace import KeptTable
 from dtree_core.ui.widgets import bound
 
 MOST_CELLS, MOST_ROWS = 6000, 200
@@ -20,87 +26,88 @@ def page_size(table: Table) -> int:
     return min(MOST_ROWS, MOST_CELLS // len(table.names))
 
 
-def pager(me: Visit) -> int:
+def pager(session: Session) -> int:
     """The first row of the page to show."""
-    if len(me.table) <= (size := page_size(me.table)):
+    if len(session.table) <= (size := page_size(session.table)):
         return 0
-    starts = range(0, len(me.table), size)
-    # Kept apart from the widget, which is lost when the screen or the number of pages changes.
-    names, page = st.session_state.get("page", (None, 1))
-    page = min(page, len(starts)) if names == me.table.names else 1
-
-    def turn(page: int) -> None:
-        st.session_state["page"] = me.table.names, page
-
-    st.caption(me.words("data.page", n=len(starts)), width="content")
+    starts = range(0, len(session.table), size)
+    page = min(session[PAGE], len(starts))
+    st.caption(session.words("data.page", n=len(starts)), width="content")
     st.number_input(
-        me.words("data.page", n=len(starts)),
+        session.words("data.page", n=len(starts)),
         1,
         len(starts),
         label_visibility="collapsed",
         width=130,
-        **bound(f"page-{len(starts)}", page, turn),
+        **bound(f"page-{len(starts)}", page, partial(session.__setitem__, PAGE)),
     )
     return starts[page - 1]
 
 
-def view(me: Visit, start: int) -> None:
-    table, end = me.table, start + page_size(me.table)
-    st.html(
-        me.remember(
-            "view", (start, me.lang), lambda: table_html(table, me.data, start, end, me.words)
-        )
-    )
+@cached()
+def _page_html(problem: Problem, start: int, words: Words) -> str:
+    return table_html(problem.table, problem.data, start, start + page_size(problem.table), words)
+
+
+def view(session: Session, start: int) -> None:
+    st.html(_page_html(session.problem, start, session.words))
 
 
 @dataclass
-class _Session:
+class _Opened:
     """The grid counts its changes from the page that it opened with."""
 
-    base: Table
+    key: str
     start: int
     lang: str
-    latest: object  # the table that those changes have led to
-    number: int
+    source: Source  # as it was then, made editable
+    table: Table
+    latest: Source  # what the changes have led to
 
 
-def editor(me: Visit, start: int) -> None:
-    last: _Session | None = st.session_state.get("editing")
-    stale = not last or f"grid-{last.number}" not in st.session_state
-    if (
-        not last
-        or stale
-        or (last.start, last.lang, last.latest) != (start, me.lang, me.source.table)
-    ):
-        base = me.upload.parse(me.source.layout) if me.upload else me.table
-        last = _Session(base, start, me.lang, me.source.table, last.number + 1 if last else 0)
-    session = st.session_state["editing"] = last
-    base, key = session.base, f"grid-{session.number}"
+def _opened(session: Session, start: int) -> _Opened:
+    last: _Opened | None = st.session_state.get("editing")
+    now = (start, session.lang, session.source)
+    if not last or last.key not in st.session_state or (last.start, last.lang, last.latest) != now:
+        source = session.source.editable(session.table, session.data)
+        table = source.cells(session.lang) if session.source.sample else session.table
+        last = _Opened(f"grid-{token_hex(4)}", start, session.lang, source, table, session.source)
+        st.session_state["editing"] = last
+    return last
+
+
+def _edits(opened: _Opened) -> Edits:
+    """The grid's changes, by the lines of the file."""
+    changes, source = st.session_state[opened.key], opened.source
+    lines = opened.table.lines[opened.start :].tolist()
+    rows = {lines[i]: cells for i, cells in changes["edited_rows"].items()}
+    first_added = int(source.original(opened.lang).lines[-1]) + 1 + source.edits.added
+    rows |= dict(enumerate(changes["added_rows"], first_added))
+    return Edits(
+        tuple((line, int(j), text or "") for line, row in rows.items() for j, text in row.items()),
+        tuple(lines[i] for i in changes["deleted_rows"]),
+        len(changes["added_rows"]),
+    )
+
+
+def _edited(session: Session, opened: _Opened) -> None:
+    """A sample, or the table that everyone was given, is edited in a copy."""
+    source = replace(opened.source, edits=opened.source.edits.then(_edits(opened)))
+    kept, opened.latest = session.workspace.table, source
+    if kept.source.is_public:
+        name = session.words("data.edited", title=kept.title(session.lang))
+        session.open(KeptTable(token_hex(4), source, name, choices={PAGE.key: session[PAGE]}))
+    else:
+        deletes = len(source.edits.deleted) > len(kept.source.edits.deleted)
+        undo = Note("undo.rows") if deletes else None
+        session.reread(lambda old: replace(old, edits=source.edits, off=source.off), undo)
+
+
+def editor(session: Session, start: int) -> None:
+    opened = _opened(session, start)
+    base = opened.table
     rows = base.rows(start, start + page_size(base))
     places = [str(j) for j in range(len(base.names))]
-
-    def edited() -> None:
-        changes = st.session_state[key]
-        cells = [
-            dict(zip(places, row, strict=True)) | changes["edited_rows"].get(i, {})
-            for i, row in enumerate(rows)
-        ]
-        kept = [row for i, row in enumerate(cells) if i not in changes["deleted_rows"]]
-        typed = [[row.get(j) or "" for j in places] for row in [*kept, *changes["added_rows"]]]
-        try:
-            table = splice(base, start, start + len(rows), typed)
-        except Refusal as refusal:
-            me.refused = me.source, refusal.note
-            return
-        was: Source = me.source
-        if isinstance(was.table, Upload) and was.table.original:
-            session.latest = upload = replace(was.table, content=table)
-        else:
-            # A copy, so that these edits do not replace earlier ones of the same original.
-            title = me.words("data.edited", title=me.title)
-            session.latest = upload = Upload(title, table, replace(was))
-        me.offered = replace(was.for_editing(me.table, me.data), table=upload)
-
     st.data_editor(
         pd.DataFrame(rows, columns=places, dtype=object),
         column_config={
@@ -109,6 +116,6 @@ def editor(me: Visit, start: int) -> None:
         num_rows="dynamic",
         height=min(440, 35 * (len(rows) + 5)),
         placeholder="",
-        key=key,
-        on_change=edited,
+        key=opened.key,
+        on_change=partial(_edited, session, opened),
     )

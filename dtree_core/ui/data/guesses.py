@@ -5,18 +5,23 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from secrets import token_hex
 from typing import Any
 
 import streamlit as st
 
 from dtree_core.data.delimited import SEPARATORS
 from dtree_core.data.notes import Refusal
+from dtree_core.data.reader import Layout
 from dtree_core.data.table import GAPS, Table, excerpt
 from dtree_core.data.text import ENCODINGS, previews
 from dtree_core.data.workbook import is_workbook, sheet_names
 from dtree_core.ui.data.target import another_target
-from dtree_core.ui.source import Source, Upload
-from dtree_core.ui.visit import Visit
+from dtree_core.ui.session import Session
+from dtree_core.ui.state.blob import Blob
+from dtree_core.ui.state.cache import cached
+from dtree_core.ui.state.source import Source
+from dtree_core.ui.state.workspace import KeptTable
 from dtree_core.ui.widgets import bound, literal
 
 _SIGNS = dict(
@@ -24,26 +29,68 @@ _SIGNS = dict(
 ) | {".": "point"}
 
 
+Change = Callable[[Source], Source]
+_previews = cached(keep=2)(lambda file: previews(file.content))
+
+
 class _Guesses:
-    def __init__(self, me: Visit, source: Source, table: Table | None, label: str) -> None:
-        self.me, self.words, self.source, self.table = me, me.words, source, table
-        self.label, self.name = label, f"{label}-{id(source.table)}"
+    """`table` is what the kept table's source gave, if it could be read at all."""
+
+    def __init__(self, session: Session, kept: KeptTable, table: Table | None, label: str) -> None:
+        self.session, self.words, self.kept, self.table = session, session.words, kept, table
+        self.source, self.name = kept.source, f"{label}-{kept.id}"
+
+    def offer(self, change: Change) -> None:
+        session, source = self.session, self.source
+        if self.kept.id != session.workspace.current:
+            table = replace(self.kept, source=change(source))
+            if session.workspace.find(table.id):
+                session.workspace = session.workspace.with_table(table)
+            session.open(table, guess_its_target=table.source.target is None)
+        elif source == session.source:
+            session.reread(change)
+        else:  # a reading that was refused
+            session.reread(lambda _: change(source))
 
     def _layout(self, name: str, value: object) -> None:
-        """What was said about the columns holds only if there are as many, in the same sheet."""
-        change: dict[str, Any] = {name: value} | ({"header": None} if name == "sheet" else {})
-        source = replace(self.source, layout=replace(self.source.layout, **change))
-        self.me.offered = bare = Source(
-            source.table, layout=source.layout, spelling=source.spelling
-        )
-        if source != bare and self.table and name != "sheet":
+        """What was said about the columns holds only if there are still as many."""
+        lang, table = self.session.lang, self.table
+
+        def change(source: Source) -> Source:
+            fields: dict[str, Any] = {name: value}
+            source = replace(source, layout=replace(source.layout, **fields))
             with suppress(Refusal):
-                if len(source.cells(self.me.lang).names) == len(self.table.names):
-                    self.me.offered = source
+                if table and len(source.original(lang).names) == len(table.names):
+                    return source
+            return replace(
+                source.bare, layout=source.layout, spelling=source.spelling, edits=source.edits
+            )
+
+        self.offer(change)
+
+    def _sheet(self, _: str, sheet: object) -> None:
+        """Each sheet is a table of its own, with its own corrections and edits."""
+        session, kept = self.session, self.kept
+        if not (sheet and self.table and session.workspace.find(kept.id)):
+            self._layout("sheet", sheet)
+            return
+        here = replace(kept.source, layout=replace(kept.source.layout, sheet=self.table.sheet))
+        session.workspace = session.workspace.with_table(
+            replace(session.workspace.table, source=here)
+        )
+        sheets = (t for t in session.workspace.tables if t.source.file == here.file)
+        if found := next((t for t in sheets if t.source.layout.sheet == sheet), None):
+            session.open(found)
+        else:
+            name = f"{kept.name.removesuffix(f' · {self.table.sheet}')} · {sheet}"
+            source = Source(file=here.file, layout=Layout(sheet=str(sheet)))
+            session.open(
+                replace(KeptTable.of_file(name, source), id=token_hex(4)), guess_its_target=True
+            )
 
     def _spelling(self, name: str, value: object) -> None:
-        change: dict[str, Any] = {name: value}
-        self.me.offered = replace(self.source, spelling=replace(self.source.spelling, **change))
+        fields: dict[str, Any] = {name: value}
+        self.offer(lambda source: replace(source, spelling=replace(source.spelling, **fields)))
 
     def _pick(
         self,
@@ -75,19 +122,18 @@ class _Guesses:
         name = self.words(f"encoding.{encoding}") if encoding in ENCODINGS else encoding
         return " · ".join(filter(None, [name, previews.get(encoding)]))
 
-    def layout(self, content: bytes) -> None:
-        layout = self.source.layout
+    def layout(self, file: Blob) -> None:
+        layout, content = self.source.layout, file.content
         if is_workbook(content):
             with suppress(Refusal):
                 self._pick(
                     "sheet",
                     self.table.sheets if self.table else sheet_names(content),
                     layout.sheet,
-                    self._layout,
+                    self._sheet,
                 )
         else:
-            slot = f"previews-{self.label}"
-            words = self.me.privately(slot, self.source.table, lambda: previews(content))
+            words = _previews(file)
             title = partial(self._encoding, words)
             self._pick("encoding", list(words), layout.encoding, self._layout, title)
             if self.table and not self.table.separator:
@@ -126,36 +172,32 @@ class _Guesses:
         self._spelling(name, tuple(filter(None, map(str.strip, re.split("[,，]", text)))))
 
 
-def guesses(me: Visit, source: Source, table: Table | None, label: str) -> None:
-    """`table` is what the source gave, if it could be read at all."""
-    if isinstance(source.table, Upload):
+def guesses(session: Session, kept: KeptTable, table: Table | None, label: str) -> None:
+    if file := kept.source.file:
         with (
-            st.popover(me.words(label), key=label.replace(".", "-")),
+            st.popover(session.words(label), key=label.replace(".", "-")),
             st.container(horizontal=True, width=640, key=f"{label[6:]}-grid"),
         ):
-            controls = _Guesses(me, source, table, label[6:])
-            if isinstance(source.table.content, bytes):
-                controls.layout(source.table.content)
+            controls = _Guesses(session, kept, table, label[6:])
+            if not kept.source.in_tree:
+                controls.layout(file)
             controls.spelling()
 
 
-def refusal(me: Visit) -> None:
+def refusal(session: Session) -> None:
     """Why a table was not taken, with the guesses that might mend it. The last table stays."""
-    if not me.refused:
+    if not session.refused:
         return
-    source, note = me.refused
-    text = me.words.note(note)
-    if isinstance(source.table, Upload) and source.table is not me.source.table:
-        text = me.words("list.labelled", label=excerpt(source.table.name), text=text)
-    st.error(literal(me.words("data.refused", why=text, rest=me.words("app.unchanged"))))
-    if (source.table, source.layout) == (me.source.table, me.source.layout):
-        me.refused = None  # the controls on screen can mend it
-        return
+    (kept, note), words = session.refused, session.words
+    text = words.note(note)
+    if kept.id != session.workspace.current:
+        text = words("list.labelled", label=excerpt(kept.name), text=text)
+    st.error(literal(words("data.refused", why=text, rest=words("app.unchanged"))))
     table = None
     with suppress(Refusal):
-        table = me.privately("refused", source, lambda: source.cells(me.lang))
+        table = kept.source.cells(session.lang)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if table:
-            another_target(me, source, table)
-        guesses(me, source, table, "guess.mend")
-        st.button(me.words("data.dismiss"), on_click=setattr, args=(me, "refused", None))
+            another_target(session, table, _Guesses(session, kept, table, "mend").offer)
+        guesses(session, kept, table, "guess.mend")
+        st.button(words("data.dismiss"), on_click=setattr, args=(session, "refused", None))

@@ -1,68 +1,83 @@
-"""Getting a table in: a file, pasted text or a generated toy. It stays in its visitor's memory."""
+"""Getting a table in: a file, pasted text or a generated toy."""
 
 import json
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from dtree_core.data.limits import MAX_ROWS
-from dtree_core.data.notes import Refusal
+from dtree_core.data.limits import MAX_MEGABYTES, MAX_ROWS
 from dtree_core.data.reader import Layout
 from dtree_core.data.toys import TOYS, toy
-from dtree_core.ui.data import style
 from dtree_core.ui.privacy import claim
-from dtree_core.ui.source import Source, Upload
-from dtree_core.ui.visit import Visit
+from dtree_core.ui.session import Session
+from dtree_core.ui.state.blob import Blob
+from dtree_core.ui.state.source import Source
+from dtree_core.ui.state.workspace import KeptTable
+from dtree_core.ui.widgets import attempt
 
 
-def file_box(me: Visit, name: str, label: str, take: Callable[[str, bytes], object]) -> None:
+def file_box(
+    session: Session,
+    name: str,
+    label: str,
+    take: Callable[[str, bytes], object],
+    megabytes: int = MAX_MEGABYTES,
+) -> None:
     # A new key empties the box after each file, so that the same file can be mended and sent again.
     key = f"{name}-{st.session_state.get('uploads', 0)}"
 
     def taken() -> None:
         if isinstance(file := st.session_state[key], UploadedFile):  # not one already taken
             st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
-            try:
-                take(file.name, claim(file))
-            except Refusal as refusal:
-                st.session_state["refusal"] = refusal.note
+            attempt(take, file.name, claim(file))
 
-    # Streamlit words its upload box in English only; data.css puts these in its place.
+    # Streamlit words its upload box in English only; shell.css puts these in its place.
     texts = {"browse": "data.browse", "limit": f"{label}_kinds", "too_large": "data.too_large"}
-    styles = (f"--{k}: {json.dumps(me.words(v), ensure_ascii=False)}" for k, v in texts.items())
+    styles = (
+        f"--{k}: {json.dumps(session.words(v, limit=megabytes), ensure_ascii=False)}"
+        for k, v in texts.items()
+    )
     st.html(f"<style>.st-key-{key} {{ {'; '.join(styles)} }}</style>")
-    st.file_uploader(me.words(label), key=key, on_change=taken)
+    st.file_uploader(session.words(label), key=key, on_change=taken, max_upload_size=megabytes)
 
 
-def _paste(me: Visit) -> None:
+def open_table(session: Session, name: str, content: bytes, encoding: str | None = None) -> None:
+    """On Data, which asks what to predict."""
+    source = Source(file=Blob(content), layout=Layout(encoding, lang=session.lang))
+    session.open(KeptTable.of_file(name, source), guess_its_target=True)
+    session.go("data")
+
+
+def _paste(session: Session) -> None:
     def take() -> None:
         text = st.session_state["pasted"].encode("utf-8", "replace")
-        me.offered = Source(Upload(me.words("data.pasted"), text), layout=Layout(encoding="utf-8"))
+        open_table(session, session.words("data.pasted"), text, "utf-8")
         st.session_state["paste"] = False
 
     with (
-        st.popover(me.words("data.paste"), width="stretch", key="paste", on_change="rerun"),
+        st.popover(session.words("data.paste"), width="stretch", key="paste", on_change="rerun"),
         st.form("pasting", border=False),
     ):
         st.text_area(
-            me.words("data.paste_here"),
+            session.words("data.paste_here"),
             height=240,
             width=520,
             key="pasted",
             persist_state="session",
         )
-        st.form_submit_button(me.words("data.read"), type="primary", on_click=take)
+        st.form_submit_button(session.words("data.read"), type="primary", on_click=take)
 
 
-def _generate(me: Visit) -> None:
-    words = me.words
+def _generate(session: Session) -> None:
+    words = session.words
 
     def take() -> None:
         kind, *numbers = (
-            st.session_state[f"toy-{name}"] for name in (me.lang, "rows", "noise", "seed")
+            st.session_state[f"toy-{name}"] for name in (session.lang, "rows", "noise", "seed")
         )
-        me.offered = Source(Upload(words(f"toy.{kind}"), toy(kind, *numbers)))
+        session.open(KeptTable.of_file(words(f"toy.{kind}"), Source.of_table(toy(kind, *numbers))))
         st.session_state["generate"] = False
 
     with (
@@ -73,7 +88,7 @@ def _generate(me: Visit) -> None:
             words("toy.kind"),
             TOYS,
             format_func=lambda kind: words(f"toy.{kind}"),
-            key=f"toy-{me.lang}",
+            key=f"toy-{session.lang}",
         )
         with st.container(horizontal=True, width=420):
             st.number_input(words("toy.rows"), 4, MAX_ROWS, 200, 50, key="toy-rows")
@@ -82,29 +97,12 @@ def _generate(me: Visit) -> None:
         st.form_submit_button(words("data.generate"), type="primary", on_click=take)
 
 
-def _upload_box(me: Visit) -> None:
-    def take(name: str, content: bytes) -> None:
-        me.offered = Source(Upload(name, content), layout=Layout(lang=me.lang))
-
-    file_box(me, "upload", "data.upload", take)
+def upload_box(session: Session) -> None:
+    file_box(session, "upload", "data.upload", partial(open_table, session))
 
 
-def upload_dialog(me: Visit) -> None:
-    """For other screens. The file is read on Data, which asks what to predict."""
-
-    @st.dialog(me.words("data.own_table"))
-    def dialog() -> None:
-        if me.offered:
-            me.going = "data"
-            st.rerun()
-        style()
-        _upload_box(me)
-
-    dialog()
-
-
-def intake(me: Visit) -> None:
-    _upload_box(me)
+def intake(session: Session) -> None:
+    upload_box(session)
     with st.container(horizontal=True):
-        _paste(me)
-        _generate(me)
+        _paste(session)
+        _generate(session)

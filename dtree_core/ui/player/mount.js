@@ -1,11 +1,5 @@
 // Streamlit calls this at the start and whenever the data changes.
 
-// It would also add each step's address to the history, and bury the Back button.
-history.pushState = function (state, title, url) {
-  const samePage = new URL(url, location).pathname === location.pathname;
-  History.prototype[samePage ? "replaceState" : "pushState"].call(history, state, title, url);
-  if (samePage) dispatchEvent(new Event("relinked"));
-};
 
 const REST_MS = 4000;
 
@@ -15,8 +9,13 @@ class Reporter {
   constructor(root, signal) {
     const elsewhere = (event) => event.composedPath().includes(root) || this.flush();
     for (const type of ["pointerover", "pointerdown", "focusin"]) addEventListener(type, elsewhere, { signal });
-    addEventListener("relinked", () => this.moved && this.relink(), { signal });
-    signal.onabort = () => clearTimeout(this.timer);
+    addEventListener("relinked", () => this.player.frame && this.relink(), { signal });
+    const steps = new MutationObserver(() => this.data && this.relink());
+    steps.observe(root, { attributeFilter: ["data-address"] });
+    signal.onabort = () => {
+      clearTimeout(this.timer);
+      steps.disconnect();
+    };
     this.player = root.player;
   }
 
@@ -42,7 +41,10 @@ class Reporter {
     const url = new URL(location), [step, part] = this.player.frame.key.split(".");
     url.searchParams.set("step", step);
     part ? url.searchParams.set("part", part) : url.searchParams.delete("part");
-    history.replaceState(history.state, "", url);
+    try {
+      history.replaceState(history.state, "", url);
+    } catch {} // Safari limits how often; the report after a pause tries again
+    dispatchEvent(new Event("stepped"));
   }
 
   report({ by, act }) {
@@ -53,7 +55,7 @@ class Reporter {
   }
 
   flush(act) {
-    if (this.data.quiet || !(this.moved || act)) return;
+    if (!this.data.linked || !(this.moved || act)) return;
     const { id, frame, by } = this.player;
     this.told = { id, key: frame.key, by };
     this.send("position", { ...this.told, act, answered: this.answered, time: Date.now() });

@@ -1,8 +1,9 @@
 """Check my sums: work out a measure by hand, and hear what went wrong."""
 
+import json
 from collections import deque
-from dataclasses import dataclass, field
-from uuid import uuid4
+from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -13,31 +14,14 @@ from dtree_core.explain.hints import Tutor, questions, title
 from dtree_core.explain.names import Names
 from dtree_core.trees.tree import Node
 from dtree_core.ui.practise.panels import panels
-from dtree_core.ui.practise.picking import Pick, picker, select
-from dtree_core.ui.visit import Visit
-from dtree_core.ui.widgets import progress, refusals
+from dtree_core.ui.practise.picking import picker, select
+from dtree_core.ui.practise.progress import changed, current_practice
+from dtree_core.ui.session import Session
+from dtree_core.ui.state import trees
+from dtree_core.ui.state.practice import Attempt, Pick
+from dtree_core.ui.widgets import bound, progress, refusals
 
 MOST_NODES = 40
-
-
-@dataclass
-class Desk:
-    address: tuple[int, ...] = ()
-    pick: Pick = field(default_factory=Pick)
-    measure: str = ""
-
-    def go_to(self, address: tuple[int, ...]) -> None:
-        self.address, self.pick.cut = address, None
-
-    def ask(self, measure: str) -> None:
-        self.measure = measure
-
-
-@dataclass
-class Attempt:
-    typed: str = ""
-    hints: int = 0
-    key: str = field(default_factory=lambda: uuid4().hex)  # so that a new question empties the box
 
 
 def _nodes(names: Names, current: Node) -> dict[tuple[int, ...], str]:
@@ -52,54 +36,72 @@ def _nodes(names: Names, current: Node) -> dict[tuple[int, ...], str]:
     return {n.address(): " › ".join(names.conditions(n, 3)) or names.node(n) for n in nodes}
 
 
-def _answer_box(me: Visit, attempt: Attempt, tutor: Tutor) -> None:
-    def take(hints: int) -> None:
-        attempt.typed = st.session_state[attempt.key].strip()
-        attempt.hints = min(attempt.hints + hints, tutor.n_hints)
+def _change(session: Session, **changes: Any) -> None:
+    session.workspace = changed(session, desk=replace(current_practice(session).desk, **changes))
 
-    words, left = me.words, tutor.n_hints - attempt.hints
-    with st.form("answering", border=False), st.container(horizontal=True):
+
+def _answer_box(session: Session, question: str, attempt: Attempt, tutor: Tutor) -> None:
+    """An answer is marked on Enter, or as soon as the student turns to another control."""
+
+    def record(**changes: Any) -> None:
+        attempts = current_practice(session).desk.attempts
+        new = replace(attempts.get(question, Attempt()), **changes)
+        _change(session, attempts={**attempts, question: new})
+
+    words, left = session.words, tutor.n_hints - attempt.hints
+    with st.container(horizontal=True):
         st.text_input(
             words("check.answer"),
-            attempt.typed,
-            key=attempt.key,
             placeholder=words("check.answer_here"),
             label_visibility="collapsed",
             autocomplete="off",
+            **bound(
+                f"answer-{hash((session.problem, question))}",
+                attempt.typed,
+                lambda text: record(typed=text.strip()),
+            ),
         )
-        st.form_submit_button(words("check.check"), type="primary", on_click=take, args=(0,))
+        st.button(words("check.check"), type="primary")
         hint = words("check.hint", n=left) if left > 1 else words("check.last_hint")
-        st.form_submit_button(hint, key="hint", on_click=take, args=(1,), disabled=not left)
+        st.button(
+            hint, key="hint", on_click=lambda: record(hints=attempt.hints + 1), disabled=left < 1
+        )
 
 
-def show(me: Visit) -> None:
-    words = me.words
+def show(session: Session) -> None:
+    words, practice = session.words, current_practice(session)
     with refusals(), progress("app.growing"):
-        algorithm = me.resolve(me.growing)
-        study = me.study(algorithm)
-    names, desk = Names(study.growth.tree, words), me.privately("desk", algorithm, Desk)
+        study = trees.study(session.problem, practice.options.resolve(session.data))
+    names, desk = Names(study.growth.tree, words), practice.desk
     node = names.tree.root
     if not node.n_candidates:
         st.info(words("choose.no_split"))
         return
     for branch in desk.address:
-        node = node.children[branch]
+        if branch in range(len(node.children)) and node.children[branch].n_candidates:
+            node = node.children[branch]
     board = study.boards.at(node)
-    if desk.pick.column not in board.columns:
-        desk.pick.turn_to(board.columns[0])
+    pick = desk.pick if desk.pick.column in board.columns else Pick(board.columns[0])
+
+    def go_to(address: tuple[int, ...]) -> None:
+        _change(session, address=address, pick=Pick(pick.column))
 
     with st.container(horizontal=True, vertical_alignment="center", key="choices"):
-        select(words("check.node"), _nodes(names, node), desk.address, desk.go_to, 380)
-        candidate = picker(names, board, desk.pick)
-        assert candidate
+        select(words("check.node"), _nodes(names, node), node.address(), go_to, 380)
+        pick, candidate = picker(names, board, pick, lambda pick: _change(session, pick=pick))
+        assert candidate and pick.column is not None
         scores, asked = scores_beside(names, board, candidate), questions(names, board, candidate)
-        if desk.measure not in asked:
-            desk.measure = scores.deciding
+        measure = desk.measure if desk.measure in asked else scores.deciding
         titles = {name: title(names, question) for name, question in asked.items()}
-        select(words("check.measure"), titles, desk.measure, desk.ask, 280)
-
-    question, which = asked[desk.measure], (algorithm, desk.address, candidate.split, desk.measure)
-    attempt, tutor = me.privately("sums", which, Attempt), Tutor(names, board, question)
+        select(
+            words("check.measure"),
+            titles,
+            measure,
+            lambda name: _change(session, measure=name),
+            280,
+        )
+    question, which = asked[measure], json.dumps([node.address(), pick.column, pick.cut, measure])
+    attempt, tutor = desk.attempts.get(which, Attempt()), Tutor(names, board, question)
     tone, reply = "", "" if attempt.hints else words("check.how")
     if attempt.typed:
         marked = mark(question, attempt.typed)
@@ -111,5 +113,5 @@ def show(me: Visit) -> None:
             counts = counts_panel(names, scores, candidate)
             panels("node", counts, rows_of(names, scores, candidate))
         with right:
-            _answer_box(me, attempt, tutor)
+            _answer_box(session, which, attempt, tutor)
             panels("tutor", story_panel(names, tutor.story(attempt.hints), node, tone, reply))

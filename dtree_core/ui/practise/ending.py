@@ -7,15 +7,16 @@ from uuid import uuid4
 
 import streamlit as st
 
-from dtree_core.analysis.learning import Study
-from dtree_core.analysis.timeline import Timeline
 from dtree_core.draw.frames import Json, still_window
 from dtree_core.explain.names import Names
 from dtree_core.explain.summary import scored, size
 from dtree_core.explain.words import Words
 from dtree_core.trees.algorithm import Algorithm, Force
 from dtree_core.ui.player import still
-from dtree_core.ui.visit import Visit
+from dtree_core.ui.session import Session
+from dtree_core.ui.state import trees
+from dtree_core.ui.state.cache import cached
+from dtree_core.ui.state.source import Problem
 from dtree_core.ui.widgets import literal, progress
 
 
@@ -26,8 +27,9 @@ class Finished(NamedTuple):
     helped: bool  # the algorithm chose a split
 
 
-def _finish(study: Study, algorithm: Algorithm, words: Words) -> Finished:
-    timeline = Timeline(study, algorithm)
+@cached(keep=2)
+def _finished(problem: Problem, algorithm: Algorithm, words: Words) -> Finished:
+    timeline = trees.timeline(problem, algorithm)
     draft = timeline.learning.draft
     tree = draft.tree()
     return Finished(
@@ -38,18 +40,11 @@ def _finish(study: Study, algorithm: Algorithm, words: Words) -> Finished:
     )
 
 
-def both_trees(me: Visit, algorithm: Algorithm, made: Mapping[Force, bool]) -> None:
-    words, forced = me.words, replace(algorithm, forces=tuple(made))
+def both_trees(session: Session, algorithm: Algorithm, made: Mapping[Force, bool]) -> None:
+    words, forced = session.words, replace(algorithm, forces=tuple(made))
     with progress("choose.finishing"):
-        own = theirs = me.remember(
-            "answer", (algorithm, me.lang), lambda: _finish(me.study(algorithm), algorithm, words)
-        )
-        if made:
-            own = me.privately(
-                "attempt",
-                (forced, me.lang),
-                lambda: _finish(Study(me.data, forced, look_ahead=True), forced, words),
-            )
+        theirs = _finished(session.problem, algorithm, words)
+        own = _finished(session.problem, forced, words)
     if not theirs.helped:
         st.info(words("choose.no_split"))
         return

@@ -5,23 +5,24 @@ from secrets import randbelow
 import streamlit as st
 
 from dtree_core.analysis.exercises import exercise
-from dtree_core.data.notes import Refusal
-from dtree_core.ui.source import Source
-from dtree_core.ui.visit import Visit
+from dtree_core.ui.session import Session
+from dtree_core.ui.state.workspace import KeptTable
+from dtree_core.ui.widgets import attempt
 
 ANY = 100_000  # an exercise that nobody numbered gets a number below this
 
 
-def exercise_box(me: Visit) -> None:
-    words = me.words
+def exercise_box(session: Session) -> None:
+    words = session.words
 
     def take() -> None:
         number = st.session_state["exercise-number"].strip() or randbelow(ANY)
-        try:
-            me.use(Source(exercise(number).name))
-            st.session_state["exercise"] = False
-        except Refusal as refusal:
-            st.session_state["refusal"] = refusal.note
+        table = KeptTable.of_sample(exercise(number).name)
+        is_new = not session.workspace.find(table.id)
+        session.open(table)
+        if is_new:  # an exercise is for crisp splits, by hand
+            session.waiting.append(lambda: session.set(splits=None, member=None))
+        st.session_state["exercise"] = False
 
     with (
         st.popover(words("exercise.new"), key="exercise", on_change="rerun"),
@@ -29,4 +30,6 @@ def exercise_box(me: Visit) -> None:
     ):
         st.text_input(words("exercise.number"), key="exercise-number")
         st.caption(words("exercise.about"))
-        st.form_submit_button(words("exercise.open"), type="primary", on_click=take)
+        st.form_submit_button(
+            words("exercise.open"), type="primary", on_click=attempt, args=(take,)
+        )

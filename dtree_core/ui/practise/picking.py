@@ -1,7 +1,6 @@
 """Widgets that name a candidate at a node: a column, and its threshold or subset."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
@@ -13,19 +12,11 @@ from dtree_core.explain.names import Names
 from dtree_core.trees.algorithm import Force
 from dtree_core.trees.scoreboard import Candidate, Scoreboard
 from dtree_core.trees.splits import ByThreshold
+from dtree_core.ui.state.practice import Pick
 from dtree_core.ui.widgets import bound, literal
 
 T = TypeVar("T")
 BUTTONS_WIDTH = 620  # columns that need more pixels than this go in a list
-
-
-@dataclass
-class Pick:
-    column: int | None = None
-    cut: Cut = None
-
-    def turn_to(self, column: int | None) -> None:
-        self.column, self.cut = column, None
 
 
 def select(
@@ -49,7 +40,13 @@ def select(
     )
 
 
-def _column(names: Names, board: Scoreboard, pick: Pick, buttons: bool) -> None:
+def _column(
+    names: Names,
+    board: Scoreboard,
+    column: int | None,
+    turn_to: Callable[[int | None], None],
+    buttons: bool,
+) -> None:
     label = names.words("choose.column")
     columns = {c: shorten(names.data.features[c].name, 30) for c in board.columns}
     texts = list(columns.values())
@@ -58,25 +55,23 @@ def _column(names: Names, board: Scoreboard, pick: Pick, buttons: bool) -> None:
         st.segmented_control(
             label,
             columns,
-            format_func=lambda column: literal(columns[column]),
+            format_func=lambda place: literal(columns[place]),
             label_visibility="collapsed",
-            **bound(f"column-{hash(tuple(columns.items()))}", pick.column, pick.turn_to),
+            **bound(f"column-{hash(tuple(columns.items()))}", column, turn_to),
         )
     else:
-        select(label, columns, pick.column, pick.turn_to, 220)
+        select(label, columns, column, turn_to, 220)
 
 
-def _cut(names: Names, board: Scoreboard, column: int, pick: Pick) -> None:
+def _cut(
+    names: Names, board: Scoreboard, column: int, cut: Cut, change: Callable[[Cut], None]
+) -> Cut:
     """It starts in the middle, so as not to give the best away."""
-
-    def change(cut: Cut) -> None:
-        pick.cut = cut
-
     options = board.alternatives(board.columns.index(column))
     if len(options) > MOST_CUTS and isinstance(options[0].split, ByThreshold):
-        if pick.cut is None:
+        if not isinstance(cut, float):
             thresholds = options.thresholds[0]
-            pick.cut = float(f"{np.median(thresholds[np.isfinite(thresholds)]):.6g}")
+            cut = float(f"{np.median(thresholds[np.isfinite(thresholds)]):.6g}")
         st.markdown(names.words("choose.threshold"), width="content")
         st.number_input(
             names.words("choose.threshold"),
@@ -84,20 +79,29 @@ def _cut(names: Names, board: Scoreboard, column: int, pick: Pick) -> None:
             format="%.10g",
             label_visibility="collapsed",
             width=170,
-            **bound("threshold", pick.cut, lambda x: change(float(x))),
+            **bound("threshold", cut, lambda x: change(float(x))),
         )
     elif len(options) > 1:
         cuts = {cut_of(split): names.condition(split, 0) for split in listed_cuts(board, column)}
-        if pick.cut not in cuts:
-            pick.cut = list(cuts)[(len(cuts) - 1) // 2]
-        select(names.words("choose.cut"), cuts, pick.cut, change, 280)
+        if cut not in cuts:
+            cut = list(cuts)[(len(cuts) - 1) // 2]
+        select(names.words("choose.cut"), cuts, cut, change, 280)
+    return cut
 
 
-def picker(names: Names, board: Scoreboard, pick: Pick, buttons: bool = False) -> Candidate | None:
-    if pick.column is None and not board.columns[1:]:
-        pick.turn_to(board.columns[0])
-    _column(names, board, pick, buttons)
-    if pick.column is None:
-        return None
-    _cut(names, board, pick.column, pick)
-    return board.find(Force(board.node.address(), pick.column, pick.cut))
+def picker(
+    names: Names,
+    board: Scoreboard,
+    pick: Pick,
+    change: Callable[[Pick], None],
+    buttons: bool = False,
+) -> tuple[Pick, Candidate | None]:
+    """Also return the pick as it is shown, with its defaults filled in."""
+    column = pick.column if pick.column in board.columns else None
+    if column is None and len(board.columns) == 1:
+        column = board.columns[0]
+    _column(names, board, column, lambda column: change(Pick(column)), buttons)
+    if column is None:
+        return Pick(), None
+    cut = _cut(names, board, column, pick.cut, lambda cut: change(Pick(column, cut)))
+    return Pick(column, cut), board.find(Force(board.node.address(), column, cut))

@@ -2,21 +2,30 @@
 
 import streamlit as st
 
-from dtree_core.analysis.effects import compare
+from dtree_core.analysis.cross_validation import Progress
+from dtree_core.analysis.effects import Result, compare
 from dtree_core.draw.effects import comparison_chart
 from dtree_core.draw.style import render
 from dtree_core.explain import numbers
 from dtree_core.explain.summary import Measure
+from dtree_core.trees.options import Options
+from dtree_core.ui.session import Session
+from dtree_core.ui.state.cache import cached
+from dtree_core.ui.state.source import Problem
 from dtree_core.ui.toolbar import toolbar
-from dtree_core.ui.visit import Visit
 from dtree_core.ui.widgets import chart, progress, refusals
 
 
-def show(me: Visit) -> None:
-    words, measure = me.words, Measure.of(me.data, me.algorithm, me.words)
-    toolbar(me, stepped=False)
+@cached()
+def _results(problem: Problem, options: Options, *, report: Progress) -> list[Result]:
+    return compare(problem.data, options, report)
+
+
+def show(session: Session) -> None:
+    words, measure = session.words, Measure.of(session.data, session.algorithm, session.words)
+    toolbar(session, stepped=False)
     with refusals(), progress("app.comparing") as report:
-        results = me.remember("compare", me.options, lambda: compare(me.data, me.options, report))
+        results = _results(session.problem, session.options, report=report)
 
     n = results[0].n_test
     left, right = st.columns(2, gap="medium")

@@ -2,19 +2,21 @@
 
 import streamlit as st
 
-from dtree_core.analysis.sweeps import LIMITS, sweep
+from dtree_core.analysis.sweeps import LIMITS
 from dtree_core.draw.effects import score_chart
 from dtree_core.draw.frames import still_window
 from dtree_core.explain.summary import Measure, size
-from dtree_core.ui.player import still
+from dtree_core.ui.player import picture_name, still
+from dtree_core.ui.session import Session
+from dtree_core.ui.state import trees
+from dtree_core.ui.state.choices import LIMIT, LIMIT_VALUE
 from dtree_core.ui.toolbar import toolbar
-from dtree_core.ui.visit import Visit
-from dtree_core.ui.widgets import bound, chart, progress, refusals
+from dtree_core.ui.widgets import bound, chart, chosen, progress, refusals
 
 
-def show(me: Visit) -> None:
-    words, name = me.words, me.limit
-    row = toolbar(me, stepped=False)
+def show(session: Session) -> None:
+    words, name = session.words, session[LIMIT]
+    row = toolbar(session, stepped=False)
     with row:
         st.selectbox(
             words("limits.which"),
@@ -23,14 +25,21 @@ def show(me: Visit) -> None:
             label_visibility="collapsed",
             filter_mode=None,
             width=210,
-            **bound("limit", name, lambda limit: setattr(me, "limit", limit)),
+            **chosen(LIMIT),
         )
     with refusals(), progress("app.sweeping") as report:
-        data, options, key = me.tuning(name)
-        swept = me.remember("sweep", (key, name), lambda: sweep(data, options, name, report))
+        options = trees.tuning(session.options, name)
+        swept = trees.swept(session.problem, options, name, report=report)
+    data, values, best = (
+        trees.training_rows(session.problem, options),
+        swept.values,
+        swept.curve.choose(),
+    )
+    now = trees.place_in(swept, session[LIMIT_VALUE[name]])
 
-    values, best, cursor = swept.values, swept.curve.choose(), f"cursor-{id(swept)}"
-    st.session_state.setdefault(cursor, best)
+    def move(place: int) -> None:
+        session[LIMIT_VALUE[name]] = values[min(place, len(values) - 1)]
+
     with row:
         if len(values) > 1:
             st.select_slider(
@@ -38,24 +47,23 @@ def show(me: Visit) -> None:
                 sorted(range(len(values)), key=values.__getitem__),
                 format_func=lambda i: f"{values[i]:g}",
                 label_visibility="collapsed",
-                key=cursor,
+                **bound(f"cursor-{hash((name, *values))}", now, move),
             )
-        now = st.session_state[cursor]
         st.button(
             words("limits.apply", value=f"{values[now]:g}"),
             type="primary",
-            on_click=lambda: me.apply({name: values[now]}),
+            on_click=lambda: session.show_pruned(prune="none", **{name: values[now]}),
         )
 
     def clicked() -> None:
         for point in st.session_state["sweep"]["selection"]["points"]:
-            st.session_state[cursor] = min(point["point_index"], len(values) - 1)
+            move(point["point_index"])
 
     draft = swept.drafts[now]
-    measure = Measure.of(data, me.algorithm, words)
+    measure = Measure.of(data, session.algorithm, words)
     left, right = st.columns(2)
     with left:
-        still(still_window(f"{id(swept)}-{me.lang}", draft, now, words))
+        still(still_window(picture_name(swept, words), draft, now, words))
     with right, st.container(key="tall", height="stretch"):
         facts = {
             "limit": words(f"settings.{name}"),

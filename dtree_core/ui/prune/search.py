@@ -7,47 +7,69 @@ import streamlit as st
 from dtree_core.analysis.sweeps import SEARCHED, Search
 from dtree_core.draw.effects import heat_map
 from dtree_core.explain.summary import Measure
+from dtree_core.trees.options import Options
+from dtree_core.ui.session import Session
+from dtree_core.ui.state import trees
+from dtree_core.ui.state.cache import cached
+from dtree_core.ui.state.choices import RANDOM_SEARCH, SEARCH_AXES
+from dtree_core.ui.state.source import Problem
 from dtree_core.ui.toolbar import toolbar
-from dtree_core.ui.visit import Visit
-from dtree_core.ui.widgets import bound, chart, progress, refusals
+from dtree_core.ui.widgets import bound, chart, chosen, progress, refusals
 
 
-def _axes(me: Visit) -> None:
+@cached(private=True)
+def _search(problem: Problem, options: Options, names: tuple[str, str], random: bool) -> Search:
+    """It fills in as it runs, so each visitor has their own."""
+    return Search(trees.training_rows(problem, options), options.all_rows(), names, random)
+
+
+def _searched(session: Session) -> tuple[str, str]:
+    x, y = (session[axis] for axis in SEARCH_AXES)
+    return x, y if y != x else next(name for name in SEARCHED if name != x)
+
+
+def _axes(session: Session) -> None:
     def pick(axis: int, name: str) -> None:
-        x, y = me.searched
-        me.searched = (y, x) if name in (x, y) else (name, y) if axis == 0 else (x, name)
+        x, y = _searched(session)
+        names = (y, x) if name in (x, y) else (name, y) if axis == 0 else (x, name)
+        session[SEARCH_AXES[0]], session[SEARCH_AXES[1]] = names
 
-    for axis, name in enumerate(me.searched):
+    for axis, name in enumerate(_searched(session)):
         st.selectbox(
-            me.words(f"search.axis_{axis}"),
+            session.words(f"search.axis_{axis}"),
             SEARCHED,
-            format_func=lambda option: me.words(f"settings.{option}"),
+            format_func=lambda option: session.words(f"settings.{option}"),
             label_visibility="collapsed",
             filter_mode=None,
             width=190,
             **bound(f"axis-{axis}", name, partial(pick, axis)),
         )
     st.segmented_control(
-        me.words("search.kind"),
+        session.words("search.kind"),
         [False, True],
-        format_func=lambda random: me.words("search.random" if random else "search.grid"),
+        format_func=lambda random: session.words("search.random" if random else "search.grid"),
         required=True,
         label_visibility="collapsed",
-        **bound("random", me.random, lambda random: setattr(me, "random", random)),
+        **chosen(RANDOM_SEARCH),
     )
 
 
-def show(me: Visit) -> None:
-    words, measure = me.words, Measure.of(me.data, me.algorithm, me.words)
-    with toolbar(me, stepped=False):
-        _axes(me)
+def _apply(session: Session, values: dict[str, float]) -> None:
+    session.show_pruned(prune="cost-complexity" if "ccp_alpha" in values else "none", **values)
+
+
+def show(session: Session) -> None:
+    words, measure = session.words, Measure.of(session.data, session.algorithm, session.words)
+    with toolbar(session, stepped=False):
+        _axes(session)
     with refusals(), progress("app.growing"):
-        data, options, key = me.tuning(*me.searched)
-        search = me.privately(
-            "search",
-            (key, me.searched, me.random),
-            lambda: Search(data, options, me.searched, me.random),
-        )
+        options = trees.tuning(session.options, *_searched(session))
+        data = trees.training_rows(session.problem, options)
+        search = _search(session.problem, options, _searched(session), session[RANDOM_SEARCH])
+
+    def start() -> None:
+        st.session_state["searching"] = search
+        session.clicks += 1
 
     # Any click ends this run of the script, and so the search. What it has found is kept.
     running = st.session_state.pop("searching", None) is search and search.done < 1
@@ -56,19 +78,14 @@ def show(me: Visit) -> None:
             st.button(words("search.stop"))
         elif search.done < 1:
             label = words("search.resume" if search.done else "search.start")
-            st.button(
-                label,
-                type="primary",
-                on_click=st.session_state.__setitem__,
-                args=("searching", search),
-            )
+            st.button(label, type="primary", on_click=start)
         if search.done and not running:
             cell = search.best()
             best = {
                 name: values[i]
                 for name, values, i in zip(search.names, search.values, cell, strict=True)
             }
-            st.button(words("search.apply"), type="primary", on_click=me.apply, args=(best,))
+            st.button(words("search.apply"), type="primary", on_click=_apply, args=(session, best))
             found = [f"{words(f'settings.{name}')} = {value:g}" for name, value in best.items()]
             st.markdown(
                 words(

@@ -8,35 +8,42 @@ import streamlit as st
 from dtree_core.analysis.effects import Trail, importance, shape, trail
 from dtree_core.analysis.timeline import Timeline
 from dtree_core.draw.effects import cost_lines, importance_chart, score_chart
-from dtree_core.draw.frames import Frames
 from dtree_core.draw.regions import has_map, region_map
 from dtree_core.explain.names import Names
 from dtree_core.explain.summary import Measure, alpha_text
-from dtree_core.trees.algorithm import Force
+from dtree_core.trees.algorithm import Algorithm, Force
 from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.steps import Step
-from dtree_core.ui.download import download_menu
 from dtree_core.ui.lessons import lesson_banner, lessons_menu
 from dtree_core.ui.player import play
+from dtree_core.ui.session import Session
 from dtree_core.ui.settings import choice, number
+from dtree_core.ui.state import trees
+from dtree_core.ui.state.cache import cached
+from dtree_core.ui.state.choices import CHART
+from dtree_core.ui.state.source import Problem
 from dtree_core.ui.toolbar import toolbar
-from dtree_core.ui.visit import END, Visit
-from dtree_core.ui.widgets import bound, chart, literal, progress, refusals
+from dtree_core.ui.widgets import bound, chart, chosen, literal, progress, refusals
 
 MOST_STOPS = 200  # on the slider of α
 MOST_TIED = 4  # columns that are offered for the root
 
 
-def _method(me: Visit) -> None:
-    words, options = me.words, me.pruning
+@cached()
+def _trail(problem: Problem, algorithm: Algorithm) -> Trail:
+    return trail(trees.timeline(problem, algorithm))
+
+
+def _method(session: Session) -> None:
+    words, options = session.words, trees.pruning(session.options)
     st.selectbox(
         words("settings.prune"),
-        options.offered("prune", me.data),
+        options.offered("prune", session.data),
         format_func=lambda method: words(f"method.{method}"),
         label_visibility="collapsed",
         filter_mode=None,
         width=190,
-        **bound("prune", options.method, lambda method: me.set(prune=method)),
+        **bound("prune", options.method, lambda method: session.set(prune=method)),
     )
     if options.method in ("none", "pre"):
         return
@@ -44,13 +51,13 @@ def _method(me: Visit) -> None:
         if options.method == "reduced-error":
             st.toggle(
                 words("settings.strict"),
-                **bound("strict", bool(options.strict), lambda on: me.set(strict=on or None)),
+                **bound("strict", bool(options.strict), lambda on: session.set(strict=on or None)),
             )
         elif options.method == "pessimistic":
             on = options.raising is not False
             st.toggle(
                 words("settings.raising"),
-                **bound("raising", on, lambda on: me.set(raising=None if on else False)),
+                **bound("raising", on, lambda on: session.set(raising=None if on else False)),
             )
         else:
             st.radio(
@@ -61,34 +68,33 @@ def _method(me: Visit) -> None:
                 **bound(
                     "rule",
                     options.rule or "min" if options.ccp_alpha is None else None,
-                    lambda rule: _to_end(me, rule=rule, ccp_alpha=None),
+                    lambda rule: session.show_pruned(rule=rule, ccp_alpha=None),
                 ),
             )
             choice(
-                me,
+                session,
                 "cost",
                 ["impurity", "errors"],
                 "errors" if options.like == "rpart" else "impurity",
             )
-            number(me, "folds", 10)
+            number(session, "folds", 10)
 
 
-def _to_end(me: Visit, **changes: object) -> None:
-    me.set(**changes)
-    me.step = END
-
-
-def _slider(me: Visit, timeline: Timeline) -> None:
+def _slider(session: Session, timeline: Timeline) -> None:
     """The method's one dial. The tree is pruned again, but not grown again."""
     learning, pruning = timeline.learning, timeline.learning.algorithm.pruning
     dial = partial(st.select_slider, label_visibility="collapsed")
     if pruning.method == "pessimistic":
         values = sorted({0.01, 0.02, 0.05, *np.arange(10, 51, 5) / 100, pruning.confidence})
         dial(
-            me.words("settings.confidence"),
+            session.words("settings.confidence"),
             [float(value) for value in values],
             format_func=lambda value: f"CF = {value:g}",
-            **bound("confidence", pruning.confidence, lambda value: _to_end(me, confidence=value)),
+            **bound(
+                "confidence",
+                pruning.confidence,
+                lambda value: session.show_pruned(confidence=value),
+            ),
         )
     elif pruning.method == "cost-complexity" and len(path := learning.path.stages) > 1:
         leaves = len(learning.draft.leaves())
@@ -103,29 +109,29 @@ def _slider(me: Visit, timeline: Timeline) -> None:
             sorted(stops),
             format_func=lambda i: f"α = {alpha_text(path, i)}",
             **bound(
-                f"alpha-{id(path)}",
+                f"alpha-{hash(tuple(stage.alpha for stage in path))}",
                 now,
-                lambda i: _to_end(me, ccp_alpha=float(alpha_text(path, i))),
+                lambda i: session.show_pruned(ccp_alpha=float(alpha_text(path, i))),
             ),
         )
 
 
-def _tied_root(me: Visit, timeline: Timeline) -> None:
+def _tied_root(session: Session, timeline: Timeline) -> None:
     """A book may break a tie at the root another way, and then prune quite another tree."""
     ties, root = timeline.root_ties[:MOST_TIED], timeline.tree.root.split
-    if me.teaching or not (ties and root):
+    if session.lesson or not (ties and root):
         st.container()  # keeps the place, so that the player under it is not made anew
         return
-    names = Names(timeline.tree, me.words)
+    names = Names(timeline.tree, session.words)
     titles = {tie.split.column: literal(names.title(tie.split)) for tie in ties}
 
     def take(column: int) -> None:
-        me.set(force=None if column == ties[0].split.column else (Force((), column),))
+        session.set(force=None if column == ties[0].split.column else (Force((), column),))
 
     with st.container(horizontal=True, vertical_alignment="center", key="tied-root"):
-        st.markdown(me.words("tied_root.about"), width="content")
+        st.markdown(session.words("tied_root.about"), width="content")
         st.segmented_control(
-            me.words("tied_root.label"),
+            session.words("tied_root.label"),
             titles,
             format_func=titles.__getitem__,
             required=True,
@@ -138,8 +144,8 @@ def _tied_root(me: Visit, timeline: Timeline) -> None:
         )
 
 
-def _effects(me: Visit, timeline: Timeline, run: Trail, step: Step) -> None:
-    words, learning, grown = me.words, timeline.learning, timeline.tree
+def _effects(session: Session, timeline: Timeline, run: Trail, step: Step) -> None:
+    words, learning, grown = session.words, timeline.learning, timeline.tree
     draft = timeline.after_step(step.number) if step.number > timeline.grown else None
     leaves, depth = shape(draft or Draft(grown))
     now = int(np.abs(run.leaves - leaves).argmin())
@@ -150,14 +156,14 @@ def _effects(me: Visit, timeline: Timeline, run: Trail, step: Step) -> None:
         + ["importance"] * (grown.algorithm.splits != "oblique")
         + ["regions"] * has_map(grown.data)
     )
-    shown = me.chart if me.chart in names else names[0]
+    shown = session[CHART] if session[CHART] in names else names[0]
     st.segmented_control(
         words("chart.which"),
         names,
         format_func=lambda name: words(f"chart.{name}"),
         required=True,
         label_visibility="collapsed",
-        **bound(f"chart-{len(names)}", shown, lambda name: setattr(me, "chart", name)),
+        **chosen(CHART, names),
     )
     if shown in axes:
         xs, measure = np.asarray(axes[shown]), Measure.of(grown.data, learning.algorithm, words)
@@ -191,26 +197,18 @@ def _effects(me: Visit, timeline: Timeline, run: Trail, step: Step) -> None:
                 chart(region_map(tree, lambda node: True, title=words(f"chart.{key}")), key)
 
 
-def show(me: Visit) -> None:
-    row = toolbar(me, stepped=False)
+def show(session: Session) -> None:
+    row = toolbar(session, stepped=False)
     with row:
-        _method(me)
+        _method(session)
         dial = st.container()
-        lessons_menu(me)
+        lessons_menu(session)
     with refusals(), progress("app.pruning") as report:
-        algorithm = me.resolve(me.pruning)
-        study = me.study(algorithm)
-        timeline = me.remember("pruned", algorithm, lambda: Timeline(study, algorithm, report))
-        run = me.remember("trail", algorithm, lambda: trail(timeline))
-        frames = me.remember(
-            "cuts",
-            (algorithm, me.lang),
-            lambda: Frames(timeline, me.words, pruning=True),
-        )
+        algorithm = trees.pruning(session.options).resolve(session.data)
+        frames = trees.frames(session.problem, algorithm, session.words, True, report=report)
+        timeline, run = frames.timeline, _trail(session.problem, algorithm)
     with dial:
-        _slider(me, timeline)
-    with row:
-        download_menu(me, timeline)
-    lesson_banner(me)
-    _tied_root(me, timeline)
-    play(frames, partial(_effects, me, timeline, run))
+        _slider(session, timeline)
+    lesson_banner(session)
+    _tied_root(session, timeline)
+    play(frames, partial(_effects, session, timeline, run))

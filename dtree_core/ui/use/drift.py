@@ -6,53 +6,61 @@ import streamlit as st
 
 from dtree_core.analysis import drift
 from dtree_core.data.dataset import Column, Dataset
+from dtree_core.draw.frames import Json
 from dtree_core.draw.slides import drift_window
 from dtree_core.draw.style import render
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
+from dtree_core.explain.words import Words
 from dtree_core.trees.splits import columns_of
-from dtree_core.ui.player import still
+from dtree_core.trees.tree import Tree
+from dtree_core.ui.player import picture_name, still
+from dtree_core.ui.state.cache import cached
+from dtree_core.ui.state.choices import DRIFT_LIMIT, SHIFT, SHIFTED
 from dtree_core.ui.use.subject import Subject
-from dtree_core.ui.widgets import literal, progress
+from dtree_core.ui.widgets import chosen, literal, progress
 
 MOST_SPLITS = 40
+_shifted, _shadow_of = cached()(drift.shifted), cached()(drift.shadow)
+_gains_on, _shares = cached(keep=2)(drift.gains), cached()(drift.shares)
 
 
-def _newer(subject: Subject) -> tuple[tuple[Column, ...], Dataset | None, object]:
+@cached()
+def _window(
+    tree: Tree, features: tuple[Column, ...], training: Dataset | None, words: Words
+) -> Json:
+    return drift_window(picture_name(tree, words), tree, _shares(tree, features, training), words)
+
+
+def _newer(subject: Subject) -> tuple[tuple[Column, ...], Dataset | None]:
     """The new rows if there are any, or else the training rows, shifted."""
-    words, fitted = subject.me.words, subject.fitted
+    words, fitted = subject.session.words, subject.fitted
     if new := subject.new:
-        return new.features, new.labelled, None
+        return new.features, new.labelled
     data, split = fitted.roles["training"], fitted.tree.root.split
     names = [column.name for column in data.features]
     first = fitted.tree.data.sources[columns_of(split)[0]][0] if split else 0
     with st.container(horizontal=True):
+        places = range(len(names))
         column = st.selectbox(
             words("drift.column"),
-            range(len(names)),
-            first,
-            names.__getitem__,
-            key=f"shifted-{hash(tuple(names))}",
+            places,
+            format_func=names.__getitem__,
+            **chosen(SHIFTED, places, first),
         )
         label = "drift.numbers" if data.features[column].numeric else "drift.categories"
-        amount = st.slider(words(label), 0, 100, 0, 10, "%d%%", key="amount")
-    shifted = drift.shifted(data, column, amount / 100)
-    return shifted.features, shifted, (column, amount)
+        amount = st.slider(words(label), 0, 100, step=10, format="%d%%", **chosen(SHIFT))
+    shifted = _shifted(data, column, amount / 100)
+    return shifted.features, shifted
 
 
-def _shadow(subject: Subject, new: Dataset, key: object) -> None:
-    words, tree, training = (
-        subject.me.words,
-        subject.fitted.tree,
-        subject.fitted.roles.get("training"),
-    )
+def _shadow(subject: Subject, new: Dataset) -> None:
+    words, tree = subject.session.words, subject.fitted.tree
     verdict = st.container()
-    limit = (
-        st.slider(words("drift.limit"), 5, 50, round(100 * drift.LIMIT), 5, "%d%%", key="limit")
-        / 100
-    )
+    percent = chosen(DRIFT_LIMIT, range(5, 51), round(100 * drift.LIMIT))
+    limit = st.slider(words("drift.limit"), 5, 50, step=5, format="%d%%", **percent) / 100
     with progress("drift.working") as report:
-        shadow = subject.remember("shadow", key, lambda: drift.shadow(tree, training, new, report))
+        shadow = _shadow_of(tree, subject.fitted.roles.get("training"), new, progress=report)
     if math.isnan(shadow.rate):
         verdict.info(words("drift.too_few"))
         return
@@ -69,16 +77,13 @@ def _shadow(subject: Subject, new: Dataset, key: object) -> None:
     {"alert": verdict.error, "noise": verdict.info, "calm": verdict.success}[state](text)
 
 
-def _gains(subject: Subject, new: Dataset, key: object) -> None:
+def _gains(subject: Subject, new: Dataset) -> None:
     words, tree, training = (
-        subject.me.words,
+        subject.session.words,
         subject.fitted.tree,
         subject.fitted.roles.get("training"),
     )
-    now = subject.remember("gains", key, lambda: drift.gains(tree, new))
-    then = subject.remember(
-        "gains-then", (), lambda: drift.gains(tree, training) if training else {}
-    )
+    now, then = _gains_on(tree, new), _gains_on(tree, training) if training else {}
     names, inner = Names(tree, words), [node for node in tree.root.walk() if node.split]
     rows = [
         [
@@ -95,16 +100,14 @@ def _gains(subject: Subject, new: Dataset, key: object) -> None:
 
 
 def show(subject: Subject) -> None:
-    words, fitted = subject.me.words, subject.fitted
+    words, fitted = subject.session.words, subject.fitted
     if not (subject.new or fitted.roles):
         st.info(words("good.no_rows"))
         return
     picture, findings = st.columns([1.25, 1], gap="medium")
     with findings:
-        features, new, key = _newer(subject)
-        shares = subject.remember(
-            "shares", key, lambda: drift.shares(fitted.tree, features, fitted.roles.get("training"))
-        )
+        (features, new), training = _newer(subject), fitted.roles.get("training")
+        shares = _shares(fitted.tree, features, training)
         changed = sum(share.real for share in shares.values())
         st.markdown(words("drift.changed" if changed else "drift.unchanged", n=changed))
         for text in dict.fromkeys(
@@ -114,13 +117,10 @@ def show(subject: Subject) -> None:
         ):
             st.markdown(literal(text))
     with picture:
-        name = f"{id(fitted)}-{subject.me.lang}"
-        still(
-            subject.remember("drifted", key, lambda: drift_window(name, fitted.tree, shares, words))
-        )
+        still(_window(fitted.tree, features, training, words))
     with findings:  # last, since shadow trees can take long
         if new:
-            _shadow(subject, new, key)
-            _gains(subject, new, key)
+            _shadow(subject, new)
+            _gains(subject, new)
         elif not subject.warn_of_labels():
             st.info(literal(words("drift.no_labels", target=fitted.template.target.name)))

@@ -6,19 +6,30 @@ import numpy as np
 import streamlit as st
 
 from dtree_core.analysis.quality import Judgement, class_counts, out_of_fold
+from dtree_core.data.dataset import Dataset, Floats
 from dtree_core.draw.judging import confusion_chart, curve_chart, residual_chart
 from dtree_core.draw.rows import cell
 from dtree_core.draw.style import render
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
+from dtree_core.trees.tree import Tree
+from dtree_core.ui.state.cache import cached
+from dtree_core.ui.state.choices import JUDGES, PERCENT, POSITIVE
 from dtree_core.ui.use.subject import Subject
-from dtree_core.ui.widgets import chart, literal, progress, refusals
+from dtree_core.ui.widgets import chart, chosen, literal, progress, refusals
 
 MOST_ROWS, MOST_COLUMNS = 50, 12
 
+_out_of_fold = cached()(out_of_fold)
+
+
+@cached()
+def _predicted(tree: Tree, data: Dataset) -> Floats:
+    return tree.predict(data.features)
+
 
 def _judged(subject: Subject) -> tuple[Judgement, str]:
-    words, tree, roles = subject.me.words, subject.fitted.tree, subject.rows()
+    words, tree, roles = subject.session.words, subject.fitted.tree, subject.rows()
     names = [role for role in roles if role in ("new", "test")] + ["folds"] * ("training" in roles)
     names += [role for role in roles if role not in names]
     role = st.selectbox(
@@ -27,23 +38,17 @@ def _judged(subject: Subject) -> tuple[Judgement, str]:
         format_func=lambda name: words(f"judges.{name}"),
         filter_mode=None,
         width=260,
-        key=f"judges-{names}",
+        **chosen(JUDGES, names),
     )
     if role != "folds":
-        return Judgement(
-            tree,
-            roles[role],
-            subject.remember("predicted", role, lambda: tree.predict(roles[role].features)),
-        ), role
+        return Judgement(tree, roles[role], _predicted(tree, roles[role])), role
     with refusals(), progress("good.working") as report:
-        predicted = subject.remember(
-            "predicted", role, lambda: out_of_fold(roles["training"], tree.algorithm, report)
-        )
+        predicted = _out_of_fold(roles["training"], tree.algorithm, progress=report)
     return Judgement(tree, roles["training"], predicted), role
 
 
 def _cell_rows(subject: Subject, judged: Judgement, true: int, called: int) -> None:
-    data, words = judged.data, subject.me.words
+    data, words = judged.data, subject.session.words
     at = np.flatnonzero((data.target.values == true) & (judged.labels == called))
     facts = {"true": data.classes[true], "called": data.classes[called]}
     st.markdown(
@@ -56,7 +61,7 @@ def _cell_rows(subject: Subject, judged: Judgement, true: int, called: int) -> N
 
 
 def _classes(subject: Subject, judged: Judgement) -> None:
-    words, classes = subject.me.words, judged.data.classes
+    words, classes = subject.session.words, judged.data.classes
     with st.container(horizontal=True, key="three", height="stretch"):
         chart(confusion_chart(judged, words), "confusion", lambda: None)
         for kind, curve in judged.curves().items():
@@ -85,7 +90,7 @@ def _classes(subject: Subject, judged: Judgement) -> None:
 
 
 def show(subject: Subject) -> None:
-    words, tree = subject.me.words, subject.fitted.tree
+    words, tree = subject.session.words, subject.fitted.tree
     if subject.warn_of_labels():
         return
     if not subject.rows():
@@ -95,21 +100,20 @@ def show(subject: Subject) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         judged, role = _judged(subject)
         if len(classes) > 1:
-            key, rarest = hash(classes), int(class_counts(tree).argmin())
+            places, rarest = range(len(classes)), int(class_counts(tree).argmin())
             positive = st.selectbox(
                 words("good.positive"),
-                range(len(classes)),
-                rarest,
-                classes.__getitem__,
+                places,
+                format_func=classes.__getitem__,
                 width=200,
-                key=f"positive-{key}",
+                **chosen(POSITIVE, places, rarest),
             )
             stops = [0, *range(1, 10), *range(10, 100, 5)]
             percent = st.select_slider(
                 words("good.threshold"),
                 stops,
                 format_func=lambda p: f"≥ {p}%" if p else words("good.likeliest"),
-                key=f"threshold-{key}",
+                **chosen(PERCENT, stops),
             )
             judged = replace(judged, positive=positive, threshold=percent / 100 or None)
 

@@ -9,9 +9,11 @@ from dtree_core.analysis.fitted import Fitted
 from dtree_core.data.editing import to_csv
 from dtree_core.data.table import Table
 from dtree_core.draw.slides import Rules, Walk
+from dtree_core.explain.words import Words
 from dtree_core.export.predictions import beside_rows, two_columns
-from dtree_core.ui.player import slide_show
-from dtree_core.ui.use.row import row_form
+from dtree_core.ui.player import linked_step, slide_show
+from dtree_core.ui.state.cache import cached
+from dtree_core.ui.use.row import Row, as_columns, row_form
 from dtree_core.ui.use.subject import Subject
 from dtree_core.ui.widgets import download, literal
 
@@ -20,8 +22,16 @@ def _csv(layout: Callable[[Fitted, Table], Table], fitted: Fitted, table: Table)
     return to_csv(layout(fitted, table))
 
 
+@cached()
+def _walk(fitted: Fitted, row: Row, words: Words) -> Walk:
+    return Walk(fitted.tree, as_columns(fitted, row), words)
+
+
+_rules = cached()(Rules)
+
+
 def show(subject: Subject) -> None:
-    words, fitted, new = subject.me.words, subject.fitted, subject.new
+    words, fitted, new = subject.session.words, subject.fitted, subject.new
     form, walk = st.columns([1, 4.2])
     with form:
         if new:
@@ -35,10 +45,10 @@ def show(subject: Subject) -> None:
                     st.markdown("\n".join(f"- {literal(note)}" for note in notes))
         row = row_form(subject)
     with walk:
-        key = tuple(repr(column.values[0]) for column in row)
-        slides = subject.remember("walk", key, lambda: Walk(fitted.tree, row, words))
+        slides = _walk(fitted, row, words)
         slide_show(slides, start=slides.last)
 
 
 def show_rules(subject: Subject) -> None:
-    slide_show(subject.remember("rules", (), lambda: Rules(subject.fitted.tree, subject.me.words)))
+    slides = _rules(subject.fitted.tree, subject.session.words)
+    slide_show(slides, linked_step(slides.last))

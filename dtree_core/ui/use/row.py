@@ -1,5 +1,6 @@
 """One row to ask about: picked from the table, and then changed at will."""
 
+import json
 import math
 from dataclasses import replace
 from functools import partial
@@ -7,60 +8,63 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
+from dtree_core.analysis.fitted import Fitted
 from dtree_core.data.dataset import Column
+from dtree_core.ui.state.cache import cached
+from dtree_core.ui.state.choices import CELLS, ROW
 from dtree_core.ui.use.subject import Subject
 from dtree_core.ui.widgets import bound, literal
 
-
-def _fill(values: list[float], place: int, value: float | None) -> None:
-    values[place] = math.nan if value is None else value
+Row = tuple[float | None, ...]  # a number or a label's code for each column, or None for a gap
 
 
-def _table_rows(subject: Subject) -> tuple[Column, ...] | None:
+def as_columns(fitted: Fitted, row: Row) -> list[Column]:
+    pairs = zip(fitted.template.features, row, strict=True)
+    return [replace(column, values=np.array([x], np.float64)) for column, x in pairs]
+
+
+@cached()
+def _table_rows(fitted: Fitted) -> tuple[Column, ...] | None:
     """Every row of the tree's table, also those that are held out or have no target."""
-    fitted, table = subject.fitted, subject.fitted.table
-    if table is None:
-        return None
-    return subject.me.privately("table-rows", fitted, lambda: fitted.features(table))
+    return None if fitted.table is None else fitted.features(fitted.table)
 
 
-def row_form(subject: Subject) -> list[Column]:
+def _typed(text: str, shape: list[int]) -> dict[str, float | None]:
+    """The cells that have been changed, by place. They lapse if the columns are other ones."""
+    try:
+        stored_shape, cells = json.loads(text)
+    except (ValueError, TypeError):
+        return {}
+    return cells if stored_shape == shape else {}
+
+
+def row_form(subject: Subject) -> Row:
     """Only the columns that the tree uses are shown."""
-    me, fitted = subject.me, subject.fitted
-    words, columns, tree = me.words, fitted.template.features, fitted.tree
-    rows = subject.new.features if subject.new else _table_rows(subject)
+    session, fitted = subject.session, subject.fitted
+    words, columns, tree = session.words, fitted.template.features, fitted.tree
+    rows = subject.new.features if subject.new else _table_rows(fitted)
     n = len(rows[0].values) if rows else 0
+    number, shape = min(session[ROW], n), [len(column.codes()) for column in columns]
+    values = [float(column.values[number - 1]) if rows else math.nan for column in rows or columns]
+    typed = _typed(session[CELLS], shape)
+    row = tuple(typed.get(str(i), None if math.isnan(x) else x) for i, x in enumerate(values))
 
-    def picked(number: int) -> list[float]:
-        return [
-            float(column.values[number - 1]) if rows else math.nan for column in rows or columns
-        ]
+    def pick(number: int) -> None:
+        session[ROW], session[CELLS] = number, ""
 
-    # The row outlasts a change of language or tree, as long as the columns are the same.
-    number, values = me.privately(
-        "row", (me.opened, me.tree == "file", me.new_rows, n), lambda: ([1], picked(1))
-    )
-
-    def pick(new: int) -> None:
-        number[0], values[:] = new, picked(new)
+    def fill(place: int, value: float | None) -> None:
+        session[CELLS] = json.dumps([shape, _typed(session[CELLS], shape) | {str(place): value}])
 
     if rows:
-        st.number_input(
-            words("predict.new_row" if subject.new else "predict.row", n=n),
-            1,
-            n,
-            **bound(f"row-{n}", number[0], pick),
-        )
+        label = words("predict.new_row" if subject.new else "predict.row", n=n)
+        st.number_input(label, 1, n, **bound(f"row-{n}", number, pick))
     used = sorted({tree.data.sources[column][0] for column in tree.columns})
     with st.container(key="cells-form"):
         for place in used:
-            column, x = columns[place], values[place]
-            key, change = (
-                f"cell-{place}-{hash((column.name, column.labels))}",
-                partial(_fill, values, place),
-            )
+            column, x, change = columns[place], row[place], partial(fill, place)
+            key = f"cell-{place}-{hash((column.name, column.labels))}"
             if labels := column.labels:
-                shown = bound(key, None if math.isnan(x) else int(x), change)
+                shown = bound(key, None if x is None else int(x), change)
                 st.selectbox(
                     literal(column.name),
                     range(len(labels)),
@@ -70,7 +74,7 @@ def row_form(subject: Subject) -> list[Column]:
                     **shown,
                 )
             else:
-                shown = bound(key, None if math.isnan(x) else x, change)
+                shown = bound(key, x, change)
                 st.number_input(
                     literal(column.name),
                     value=None,
@@ -79,6 +83,4 @@ def row_form(subject: Subject) -> list[Column]:
                     placeholder=words("rows.missing"),
                     **shown,
                 )
-    return [
-        replace(column, values=np.array([x])) for column, x in zip(columns, values, strict=True)
-    ]
+    return row

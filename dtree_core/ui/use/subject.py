@@ -1,27 +1,30 @@
-"""The tree that Use is about, and the rows to try it on."""
+"""The tree that Use and exports are about, and the rows to try it on."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass
-from typing import TypeVar
+from dataclasses import dataclass, replace
+from functools import partial
 
 import streamlit as st
 
+from dtree_core.analysis.cross_validation import Progress
 from dtree_core.analysis.fitted import Fitted
-from dtree_core.analysis.timeline import Timeline
 from dtree_core.data.dataset import Column, Dataset
 from dtree_core.data.new_rows import likely_language, why_unlabelled
 from dtree_core.data.notes import Note, Refusal
-from dtree_core.data.reader import read_table
-from dtree_core.data.table import Table
+from dtree_core.data.reader import Layout, parse
+from dtree_core.data.table import Table, excerpt
 from dtree_core.explain.summary import describe, size
-from dtree_core.export import saved
+from dtree_core.explain.words import Words
+from dtree_core.trees.options import Options
 from dtree_core.ui.data.intake import file_box
-from dtree_core.ui.source import Source
+from dtree_core.ui.session import Session
+from dtree_core.ui.state import trees
+from dtree_core.ui.state.blob import Blob
+from dtree_core.ui.state.cache import cached
+from dtree_core.ui.state.choices import CELLS, LIMIT, LIMIT_VALUE, ROW, STRIDE, TREE, TREE_FILE
+from dtree_core.ui.state.source import saved_tree
+from dtree_core.ui.state.workspace import NamedFile
 from dtree_core.ui.toolbar import table_picker
-from dtree_core.ui.visit import Visit
-from dtree_core.ui.widgets import bound, literal, progress, refusals, show_refusal
-
-T = TypeVar("T")
+from dtree_core.ui.widgets import chosen, literal, progress, refusals
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,18 +37,14 @@ class NewRows:
 
 @dataclass(frozen=True, eq=False)
 class Subject:
-    me: Visit
+    session: Session
     fitted: Fitted
     new: NewRows | None
-
-    def remember(self, slot: str, key: Hashable, make: Callable[[], T]) -> T:
-        """Privately, since it may rest on the visitor's own rows."""
-        return self.me.privately(slot, (self.fitted, self.new, self.me.lang, key), make)
 
     def warn_of_labels(self) -> bool:
         """Say so if the new rows have labels, but none that the tree knows."""
         if note := self.new and why_unlabelled(self.new.notes):
-            st.warning(literal(self.me.words.note(note)))
+            st.warning(literal(self.session.words.note(note)))
         return bool(note)
 
     def rows(self) -> dict[str, Dataset]:
@@ -58,80 +57,117 @@ class Subject:
         }
 
 
-def _open(me: Visit, name: str, content: bytes) -> None:
-    """A file with its table also restores the table and the settings, for Grow and Prune."""
-    fitted = saved.loads(content)
-    if fitted.ensemble:
-        raise Refusal("no_view.ensemble_file")
-    if fitted.table:
-        me.use(Source.of(name, fitted.table, fitted.template))
-        me.options = fitted.options
-        me.set()
-    me.opened, me.tree = (name, fitted, me.source if fitted.table else None), "file"
+def _file(session: Session) -> NamedFile | None:
+    """The opened tree that is chosen, if one is."""
+    files = session.workspace.trees
+    if session[TREE] != "file" or not files:
+        return None
+    return next((each for each in files if each.file.digest == session[TREE_FILE]), files[-1])
 
 
-def _take_rows(me: Visit, name: str, content: bytes) -> None:
-    data = me.opened[1].template if me.opened and me.tree == "file" else me.data
-    me.new_rows = name, read_table(content, lang=likely_language(data, me.lang))
+def chosen_options(session: Session, report: Progress | None = None) -> Options:
+    """Those of the tree that was last seen on Grow or Prune."""
+    options = session.options
+    if session[TREE] == "prune":
+        return trees.pruning(options)
+    if session[TREE] == "limits":
+        name = session[LIMIT]
+        swept = trees.swept(session.problem, trees.tuning(options, name), name, report=report)
+        value = swept.values[trees.place_in(swept, session[LIMIT_VALUE[name]])]
+        return trees.pruning(options.changed(session.data, prune="none", **{name: value}))
+    return trees.on_grow(session.member or options, session[STRIDE])
 
 
-def _fitted(me: Visit) -> Fitted:
-    if me.opened and me.tree == "file":
-        return me.opened[1]
-    options = me.pruning if me.tree == "prune" else me.growing
-    with progress("app.pruning") as report:
-        algorithm = me.resolve(options)
-        slot = "pruned" if me.tree == "prune" else "timeline"
-        timeline = me.remember(
-            slot, algorithm, lambda: Timeline(me.study(algorithm), algorithm, report)
+def chosen_tree(session: Session, report: Progress | None = None) -> Fitted:
+    if file := _file(session):
+        return saved_tree(file.file)
+    return trees.fitted(session.problem, chosen_options(session, report), report=report)
+
+
+def about(fitted: Fitted, words: Words) -> str:
+    pruned = words(f"method.{fitted.tree.algorithm.pruning.method}")
+    return f"{describe(fitted.tree, words)} · {pruned} · {size(fitted.tree, words)}"
+
+
+@cached()
+def _parsed(file: Blob, lang: str) -> Table:
+    return parse(file.content, Layout(lang=lang))
+
+
+@cached()
+def _read(file: Blob, fitted: Fitted, lang: str) -> NewRows:
+    table = fitted.spelled(_parsed(file, likely_language(fitted.template, lang)))
+    notes = list(table.notes)
+    return NewRows(table, fitted.features(table), fitted.labelled(table, notes), notes)
+
+
+def _take_rows(session: Session, name: str, content: bytes) -> None:
+    def take() -> None:
+        rows, old = NamedFile(name, Blob(content)), session.workspace.new_rows
+        _parsed(rows.file, likely_language(session.data, session.lang))  # it may be refused
+        workspace = replace(session.workspace, new_rows=rows).checked()
+        workspace = workspace.chosen(ROW, ROW.default).chosen(CELLS, CELLS.default)
+        if old:
+            session.undoably(Note("undo.replaced", {"name": old.name}), workspace)
+        session.workspace = workspace
+
+    session.waiting.append(take)
+
+
+def _new_rows_menu(session: Session) -> None:
+    words, rows = session.words, session.workspace.new_rows
+    with st.popover(words("new.title_has" if rows else "new.title"), key="new-rows"):
+        file_box(session, "new", "new.upload", partial(_take_rows, session))
+        if rows:
+            note, without = (
+                Note("undo.removed", {"name": rows.name}),
+                replace(session.workspace, new_rows=None),
+            )
+            label = literal(words("new.forget", name=rows.name))
+            st.button(label, on_click=session.undoably, args=(note, without))
+
+
+def _tree_picker(session: Session) -> None:
+    words, files, file = session.words, session.workspace.trees, _file(session)
+    if not file:
+        table_picker(session, stepped=False)
+    else:
+        names = {each.file.digest: excerpt(each.name) for each in files}
+        st.selectbox(
+            words("use_tree.file"),
+            names,
+            format_func=names.__getitem__,
+            label_visibility="collapsed",
+            filter_mode=None,
+            width=256,
+            **chosen(TREE_FILE, names, file.file.digest),
         )
-    return me.remember(
-        "fitted",
-        (slot, algorithm),
-        lambda: Fitted.of(timeline.learning, options, me.table, timeline.learning.draft.tree()),
+    kinds = ["grow", "prune"]
+    if session[TREE] == "limits":
+        kinds.append("limits")
+    if files:
+        kinds.append("file")
+    st.segmented_control(
+        words("use_tree.which"),
+        kinds,
+        format_func=lambda which: words(f"use_tree.{which}"),
+        required=True,
+        label_visibility="collapsed",
+        **chosen(TREE, kinds),
     )
 
 
-def _new_rows(me: Visit, fitted: Fitted) -> NewRows | None:
-    def read() -> NewRows:
-        assert me.new_rows
-        table, notes = fitted.spelled(me.new_rows[1]), list(me.new_rows[1].notes)
-        return NewRows(table, fitted.features(table), fitted.labelled(table, notes), notes)
-
-    try:
-        return me.privately("new", (fitted, me.new_rows[1]), read) if me.new_rows else None
-    except Refusal as refusal:
-        st.warning(literal(me.words.note(refusal.note)))
-        return None
-
-
-def subject(me: Visit) -> Subject:
-    words = me.words
+def subject(session: Session) -> Subject:
     row = st.container(horizontal=True, vertical_alignment="center", key="toolbar")
     with row:
-        if me.tree != "file":
-            table_picker(me, stepped=False)
-        st.segmented_control(
-            words("use_tree.which"),
-            ["grow", "prune", *["file"] * bool(me.opened)],
-            format_func=lambda which: words(f"use_tree.{which}"),
-            required=True,
-            label_visibility="collapsed",
-            **bound(f"tree-{bool(me.opened)}", me.tree, lambda which: setattr(me, "tree", which)),
-        )
-        with st.popover(words("new.title_has" if me.new_rows else "new.title"), key="new-rows"):
-            file_box(me, "new", "new.upload", lambda name, data: _take_rows(me, name, data))
-            if me.new_rows:
-                st.button(
-                    literal(words("new.forget", name=me.new_rows[0])),
-                    on_click=setattr,
-                    args=(me, "new_rows", None),
-                )
-        with st.popover(words("saved.open"), key="open-tree"):
-            file_box(me, "saved", "saved.upload", lambda name, data: _open(me, name, data))
-    show_refusal()
-    with refusals():
-        fitted = _fitted(me)
-    pruned = words(f"method.{fitted.tree.algorithm.pruning.method}")
-    row.caption(f"{describe(fitted.tree, words)} · {pruned} · {size(fitted.tree, words)}")
-    return Subject(me, fitted, _new_rows(me, fitted))
+        _tree_picker(session)
+        _new_rows_menu(session)
+    with refusals(), progress("app.pruning") as report:
+        fitted = chosen_tree(session, report)
+    row.caption(about(fitted, session.words))
+    new, rows = None, session.workspace.new_rows
+    try:
+        new = _read(rows.file, fitted, session.lang) if rows else None
+    except Refusal as refusal:
+        st.warning(literal(session.words.note(refusal.note)))
+    return Subject(session, fitted, new)

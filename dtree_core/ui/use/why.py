@@ -1,6 +1,6 @@
 """Which columns matter: to the whole tree, to one row, and to every row?"""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import streamlit as st
@@ -8,17 +8,33 @@ import streamlit as st
 from dtree_core.analysis.effects import importance
 from dtree_core.analysis.quality import SHUFFLES, permutation_importance
 from dtree_core.analysis.shapley import shap_values
+from dtree_core.data.dataset import Column, Floats
 from dtree_core.data.notes import Refusal
 from dtree_core.draw.judging import MOST_BARS, bars, swarm, waterfall
-from dtree_core.ui.use.row import row_form
+from dtree_core.trees.tree import Tree
+from dtree_core.ui.state.cache import cached
+from dtree_core.ui.state.choices import EXPLAINED, WHY
+from dtree_core.ui.use.row import as_columns, row_form
 from dtree_core.ui.use.subject import Subject
-from dtree_core.ui.widgets import bound, chart, literal, progress, refusals
+from dtree_core.ui.widgets import chart, chosen, literal, progress, refusals
 
 BUDGET = 30_000_000  # rows × nodes for the summary, which is a few seconds' work
 
+_shuffled = cached()(permutation_importance)
+
+
+@cached()
+def _shap(
+    tree: Tree, features: tuple[Column, ...], n_shown: int, output: int
+) -> tuple[Sequence[Column], Floats]:
+    """Some evenly spaced rows, and their SHAP values."""
+    at = np.unique(np.linspace(0, len(features[0].values) - 1, n_shown).astype(np.intp))
+    some = tuple(column.take(at) for column in features)
+    return some, shap_values(tree, some, [output])[0][..., 0]
+
 
 def _importance(subject: Subject) -> None:
-    words, tree = subject.me.words, subject.fitted.tree
+    words, tree = subject.session.words, subject.fitted.tree
     top: Iterable[int] = tree.columns[:MOST_BARS]
     left, right = st.columns(2, gap="medium")
     with left, st.container(key="wide", height="stretch"):
@@ -40,7 +56,7 @@ def _importance(subject: Subject) -> None:
             return
         role, data = next(iter(roles.items()))
         with progress("why.working"):
-            rises = subject.remember("shuffled", role, lambda: permutation_importance(tree, data))
+            rises = _shuffled(tree, data)
         # Columns that were made from the same one are shuffled as one.
         raw = list(dict.fromkeys(tree.data.sources[i][0] for i in top))
         names, rises = [data.features[i].name for i in raw], rises[raw]
@@ -53,27 +69,26 @@ def _importance(subject: Subject) -> None:
 
 
 def _output(subject: Subject, default: int) -> tuple[int, str]:
-    data, words = subject.fitted.tree.data, subject.me.words
+    data, words = subject.fitted.tree.data, subject.session.words
     if not data.classes:
         return 0, data.target.name
-    key = f"explained-{hash(data.classes)}-{default}"
+    places = range(len(data.classes))
     label = st.selectbox(
         words("why.class"),
-        range(len(data.classes)),
-        default,
-        data.classes.__getitem__,
-        key=key,
+        places,
+        format_func=data.classes.__getitem__,
         filter_mode=None,
+        **chosen(EXPLAINED, places, default),
     )
     return label, f"P({data.classes[label]})"
 
 
 def _one_row(subject: Subject) -> None:
-    words, tree = subject.me.words, subject.fitted.tree
+    words, tree = subject.session.words, subject.fitted.tree
     form, figure = st.columns([1, 4.2])
     with form:
         above = st.container()
-        row = row_form(subject)
+        row = as_columns(subject.fitted, row_form(subject))
     with above:
         output, title = _output(
             subject, int(tree.majority(tree.predict(row)[0])) if tree.data.classes else 0
@@ -88,7 +103,7 @@ def _one_row(subject: Subject) -> None:
 
 
 def _all_rows(subject: Subject) -> None:
-    words, tree, new = subject.me.words, subject.fitted.tree, subject.new
+    words, tree, new = subject.session.words, subject.fitted.tree, subject.new
     features = new.features if new else subject.fitted.roles.get("training", tree.data).features
     if not (n := len(features[0].values)):
         st.info(words("good.no_rows"))
@@ -96,35 +111,26 @@ def _all_rows(subject: Subject) -> None:
     side, figure = st.columns([1, 4.2])
     with side:
         output, title = _output(subject, 0)
-    at = np.unique(
-        np.linspace(0, n - 1, min(n, max(BUDGET // (2 * len(tree.leaves())), 100))).astype(np.intp)
-    )
-    features = tuple(column.take(at) for column in features)
+    shown = min(n, max(BUDGET // (2 * len(tree.leaves())), 100))
     with progress("why.working"):
-        values = subject.remember(
-            "shap", output, lambda: shap_values(tree, features, [output])[0][..., 0]
-        )
+        some, values = _shap(tree, features, shown, output)
     with figure, st.container(key="wide", height="stretch"):
         rows = words("role.new" if new else "role.training")
         st.markdown(
-            words(
-                "why.summary" if len(at) == n else "why.summary_some", n=n, shown=len(at), rows=rows
-            )
+            words("why.summary" if shown == n else "why.summary_some", n=n, shown=shown, rows=rows)
         )
-        chart(
-            swarm(tree.prepared(features), values, words("why.pull", output=title), words), "swarm"
-        )
+        chart(swarm(tree.prepared(some), values, words("why.pull", output=title), words), "swarm")
 
 
 def show(subject: Subject) -> None:
-    me, parts = subject.me, {"importance": _importance, "row": _one_row, "all": _all_rows}
+    session, parts = subject.session, {"importance": _importance, "row": _one_row, "all": _all_rows}
     st.segmented_control(
-        literal(me.words("why.which")),
+        literal(session.words("why.which")),
         parts,
-        format_func=lambda part: me.words(f"why.part_{part}"),
+        format_func=lambda part: session.words(f"why.part_{part}"),
         required=True,
         label_visibility="collapsed",
-        **bound("why", me.why, lambda part: setattr(me, "why", part)),
+        **chosen(WHY),
     )
     with refusals():
-        parts[me.why](subject)
+        parts[session[WHY]](subject)

@@ -10,33 +10,31 @@ import numpy as np
 import pandas as pd
 
 from dtree_core.analysis.exercises import sample
+from dtree_core.analysis.fitted import Fitted
 from dtree_core.data.dataset import Column, Dataset
+from dtree_core.data.editing import Edits, to_csv
 from dtree_core.data.kinds import read_column
+from dtree_core.data.notes import Refusal
 from dtree_core.data.prepare import prepare
 from dtree_core.data.reader import Layout, parse
-from dtree_core.data.recipes import Bins, Ordered, TargetEncoded
+from dtree_core.data.recipes import Bins, Ordered, TargetEncoded, cook
 from dtree_core.data.table import Spelling, Table
 from dtree_core.data.target import name_classes
+from dtree_core.export import saved
+from dtree_core.ui.state.blob import Blob
+from dtree_core.ui.state.cache import cached
 
 USES = ("numeric", "categorical", "ordinal", "width", "frequency", "edges", "encoded")
 
 
-@dataclass(eq=False)
-class Upload:
-    """A table of the visitor's own: a file, pasted text, or one that was generated or edited."""
+@cached(keep=2)
+def parsed(file: Blob, layout: Layout) -> Table:
+    return parse(file.content, layout)
 
-    name: str
-    content: bytes | Table
-    original: "Source | None" = None  # before it was edited
-    served: bool = False  # it is everyone's first table
-    _parsed: tuple[Layout, Table] | None = field(default=None, repr=False)
 
-    def parse(self, layout: Layout) -> Table:
-        if isinstance(self.content, Table):
-            return self.content
-        if not self._parsed or self._parsed[0] != layout:
-            self._parsed = layout, parse(self.content, layout)
-        return self._parsed[1]
+@cached()
+def saved_tree(file: Blob) -> Fitted:
+    return saved.loads(file.content)
 
 
 class Use(NamedTuple):
@@ -52,7 +50,10 @@ class Use(NamedTuple):
 class Source:
     """Columns go by position, which is the same in every language."""
 
-    table: str | Upload  # a sample's name, or the visitor's own
+    sample: str | None = None  # its name; or else
+    file: Blob | None = None
+    in_tree: bool = False  # the file is a saved tree, and the table is the one saved with it
+    edits: Edits = field(default_factory=Edits)
     target: int | None = None
     task: str | None = None
     columns: tuple[int, ...] | None = None  # the features, if not those that are guessed
@@ -64,16 +65,33 @@ class Source:
     class_threshold: float | None = None
     class_names: tuple[tuple[str | int, str], ...] = ()  # by label; a sample's by position
 
+    @classmethod
+    def of_table(cls, table: Table) -> "Source":
+        """For a table that came from no file."""
+        return cls(file=Blob(to_csv(table)), layout=Layout("utf-8-sig", ",", header=1))
+
     @property
-    def is_file(self) -> bool:
-        """Whether it was uploaded or pasted, and has not been edited."""
-        return isinstance(self.table, Upload) and isinstance(self.table.content, bytes)
+    def is_public(self) -> bool:
+        """Whether it holds nothing of the visitor's own."""
+        return not self.file or (self.file.is_public and not self.edits)
+
+    @property
+    def bare(self) -> "Source":
+        """With nothing said about it."""
+        return Source(self.sample, self.file, self.in_tree)
+
+    def original(self, lang: str) -> Table:
+        """Before any edit."""
+        if not self.file:
+            return sample(str(self.sample)).table(english=lang == "en")
+        if not self.in_tree:
+            return parsed(self.file, self.layout)
+        if (table := saved_tree(self.file).table) is None:
+            raise Refusal("saved.damaged")
+        return table
 
     def cells(self, lang: str) -> Table:
-        if isinstance(self.table, Upload):
-            table = self.table.parse(self.layout).spelled(self.spelling)
-        else:
-            table = sample(self.table).table(english=lang == "en")
+        table = self.edits.apply(self.original(lang)).spelled(self.spelling)
         if not (off := dict(self.off)):
             return table
         fields = (replace(f, off=off[i]) if i in off else f for i, f in enumerate(table.fields))
@@ -88,11 +106,19 @@ class Source:
 
     def names_of(self, classes: Sequence[str]) -> dict[str, str]:
         """What the user calls some of these classes, which are as the table spells them."""
-        named = {old: new for key, new in self.class_names for old in chosen((key,), classes)}
+        named = {old: new for key, new in self.class_names for old in still_there((key,), classes)}
         return {old: new for old, new in named.items() if new}
 
     def _prepare(self, table: Table) -> Dataset:
         names = table.names
+        places = [
+            self.target,
+            self.weight,
+            *(self.columns or ()),
+            *(use.column for use in self.uses),
+        ]
+        if any(place is not None and place not in range(len(names)) for place in places):
+            raise Refusal("refusal.no_column", column="?", names=list(names[:20]))
         target, weight = (None if i is None else names[i] for i in (self.target, self.weight))
         options: dict[str, Any] = {"target": target, "task": self.task, "weight": weight}
         options["class_threshold"] = self.class_threshold
@@ -126,8 +152,8 @@ class Source:
         return prepare(table, **options, ordinal=orders) if orders else data
 
     @classmethod
-    def of(cls, name: str, table: Table, data: Dataset) -> "Source":
-        """The way to read a saved table so that it gives the columns of `data` again."""
+    def of_tree(cls, file: Blob, table: Table, data: Dataset) -> "Source":
+        """The way to read a saved tree's table so that it gives the columns of `data` again."""
         place, uses = table.names.index, []
         for column, recipe in zip_longest(data.features, data.recipes):
             use = Use(place(column.name), "numeric" if column.numeric else "categorical")
@@ -137,12 +163,13 @@ class Source:
                 use = use._replace(kind="ordinal", order=column.labels or ())
             uses.append(use._replace(kind="encoded") if isinstance(recipe, TargetEncoded) else use)
         return cls(
-            Upload(name, table),
-            place(data.target.name),
-            "classification" if data.classes else "regression",
-            tuple(use.column for use in uses),
-            place(data.weight_column) if data.weight_column else None,
-            tuple(uses),
+            file=file,
+            in_tree=True,
+            target=place(data.target.name),
+            task="classification" if data.classes else "regression",
+            columns=tuple(use.column for use in uses),
+            weight=place(data.weight_column) if data.weight_column else None,
+            uses=tuple(uses),
             class_threshold=data.class_threshold,
             class_names=tuple(data.target.format.spellings.items()),
         )
@@ -155,12 +182,12 @@ class Source:
 
     def with_target(self, place: int, table: Table, data: Dataset) -> "Source":
         """The old target becomes a feature, unless it is an ID, free text or a date."""
-        source = self.keeping_off(table, data) if isinstance(self.table, Upload) else self
+        source = self.keeping_off(table, data) if not self.is_public else self
         columns, old = self.columns, table.names.index(data.target.name)
-        field = table.fields[old]
+        was = table.fields[old]
         if (
             columns is not None
-            and read_column(table, field, np.arange(len(table)), field.declared).column
+            and read_column(table, was, np.arange(len(table)), was.declared).column
         ):
             columns = (*columns, old)
         return replace(
@@ -173,14 +200,16 @@ class Source:
             class_names=(),
         )
 
-    def for_editing(self, table: Table, data: Dataset) -> "Source":
-        """With orders and names by value, so that they outlast a change to a sample's rows."""
+    def editable(self, table: Table, data: Dataset) -> "Source":
+        """A sample becomes a file, with orders and names by value, so that they outlast edits."""
         source = self.keeping_off(table, data)
-        if isinstance(self.table, Upload):
+        if self.file:
             return source
+        own = Source.of_table(table)
+        source = replace(source, sample=None, file=own.file, layout=own.layout)
         labels = {table.names.index(c.name): as_met(c) for c in data.features}
         uses = (
-            use._replace(order=tuple(chosen(use.order, labels.get(use.column, ()))))
+            use._replace(order=tuple(still_there(use.order, labels.get(use.column, ()))))
             for use in self.uses
         )
         return replace(
@@ -190,6 +219,40 @@ class Source:
     def using(self, use: Use) -> "Source":
         others = (other for other in self.uses if other.column != use.column)
         return replace(self, uses=(*others, use))
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A table and what to learn from it. Whatever is made from one is cached under it."""
+
+    source: Source
+    lang: str  # of a sample's labels
+
+    @classmethod
+    def of(cls, source: Source, lang: str) -> "Problem":
+        return cls(source, lang if source.sample else "en")
+
+    @property
+    def is_public(self) -> bool:
+        return self.source.is_public
+
+    @cached(keep=2)
+    def read(self) -> tuple[Table, Dataset]:
+        return self.source.read(self.lang)
+
+    @property
+    def table(self) -> Table:
+        return self.read()[0]
+
+    @property
+    def data(self) -> Dataset:
+        return self.read()[1]
+
+    @property
+    @cached()
+    def prepared(self) -> Dataset:
+        """With each column's preparation applied, as a tree sees it."""
+        return cook(self.data)
 
 
 def as_met(column: Column) -> list[str]:
@@ -204,10 +267,10 @@ def _completed(order: tuple[str | int, ...], column: Column) -> list[str]:
     rest = list(labels)
     with suppress(ValueError):
         rest = sorted(labels, key=float)
-    return list(dict.fromkeys([*chosen(order, labels), *rest]))
+    return list(dict.fromkeys([*still_there(order, labels), *rest]))
 
 
-def chosen(order: tuple[str | int, ...], labels: Sequence[str]) -> list[str]:
+def still_there(order: tuple[str | int, ...], labels: Sequence[str]) -> list[str]:
     """The values of an order that the column still has."""
     known: dict[str | int, str] = {k: x for i, x in enumerate(labels) for k in (i, x)}
     return [known[label] for label in order if label in known]

@@ -1,0 +1,188 @@
+"""Links: the address bar holds what is on screen, and never anything from a visitor's own table."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+from urllib.parse import unquote
+
+from dtree_core.analysis.exercises import sample
+from dtree_core.analysis.rivals import RIVALS as KNOWN_RIVALS
+from dtree_core.explain.words import LANGUAGES
+from dtree_core.trees.options import DECLARED, PRUNING, Options
+from dtree_core.trees.spelling import read_sets
+from dtree_core.ui.state.choices import (
+    LINKED,
+    MAPS,
+    RIVALS,
+    SCREENS,
+    SETS,
+    STEP,
+    TREE,
+    VIEW,
+    Choice,
+)
+from dtree_core.ui.state.source import USES, Use
+from dtree_core.ui.state.workspace import Workspace
+
+Link = dict[str, str]
+OWN = "own"  # stands for a table in the visitor's browser, which the part `table` picks
+SERVED = "served"  # stands for the table that everyone was given
+_CHOICES = {choice.link: choice for choice in LINKED if choice.link}
+SOURCE_PARTS = ("target", "task", "class_threshold", "class_names", "weight", "columns", "use")
+OPTION_PARTS = tuple(
+    name for name in DECLARED if name not in ("ensemble", "trees", "learning_rate")
+)
+PARTS = (
+    "lang",
+    *SOURCE_PARTS,
+    *OPTION_PARTS,
+    "view",
+    *_CHOICES,
+    "step",
+    "part",
+)  # in order of effect
+
+
+def stepped_view(workspace: Workspace, member: bool = False) -> str | None:
+    """The key in `STEP` of what is on screen, if that has steps."""
+    view = workspace.view
+    if member and view == "grow":
+        return "member"
+    maps = workspace.screen == "beyond" and workspace[MAPS]
+    return view if view in STEP and not maps else None
+
+
+def _names(workspace: Workspace) -> Sequence[str]:
+    """The columns, as they are called in either language."""
+    name = workspace.table.source.sample
+    return (sample(name).table() if name else workspace.problem.table).names
+
+
+def table_parts(workspace: Workspace) -> Link:
+    """Columns and values go by position, for either language."""
+    table, source = workspace.table, workspace.table.source
+    if not (source.sample or (table.id == workspace.served and source.is_public)):
+        return {"data": OWN, "table": table.id}
+    link, names = {"data": source.sample or SERVED}, _names(workspace)
+    for name, place in (("target", source.target), ("weight", source.weight)):
+        if place is not None:
+            link[name] = names[place]
+    if source.task:
+        link["task"] = source.task
+    if source.class_threshold is not None:
+        link["class_threshold"] = repr(source.class_threshold).removesuffix(".0")
+    if source.class_names:
+        given = {name for _, name in source.class_names}
+        classes = (name if name in given else "" for name in workspace.problem.data.classes)
+        link["class_names"] = ",".join(x.replace("%", "%25").replace(",", "%2C") for x in classes)
+    if source.columns:
+        link["columns"] = ",".join(str(place + 1) for place in source.columns)
+    if source.uses:
+        link["use"] = ";".join(map(_use_text, source.uses))
+    return link
+
+
+def option_parts(workspace: Workspace, options: Options) -> Link:
+    public = table_parts(workspace)["data"] != OWN
+    return {
+        name: DECLARED[name].write(value, workspace.problem.data)
+        for name, value in options.given().items()
+        if public or not DECLARED[name].private
+    }
+
+
+def screen_parts(workspace: Workspace, member: bool = False) -> Link:
+    link, view = Link(), workspace.view
+    if stepped := stepped_view(workspace, member):
+        step, _, part = workspace[STEP[stepped]].partition(".")
+        link |= {"step": step} | ({"part": part} if part else {})
+    if view != SCREENS[workspace.screen][0]:
+        link["view"] = view
+    for name, choice in _CHOICES.items():
+        shown = workspace[choice] != choice.default or choice in (TREE, RIVALS)
+        private = choice is SETS and table_parts(workspace)["data"] == OWN
+        if view in choice.views and shown and not private:
+            link[name] = str(workspace[choice])
+    return link | {"lang": workspace.lang}
+
+
+def spelled(workspace: Workspace, member: Options | None = None) -> Link:
+    """`member` is a forest's tree, if that is being looked at in place of the table's own."""
+    options = option_parts(workspace, member or workspace.table.options)
+    return table_parts(workspace) | options | screen_parts(workspace, bool(member))
+
+
+def follow(workspace: Workspace, link: Mapping[str, str]) -> tuple[Workspace, list[str]]:
+    """Apply a link's parts to the current table. Also return those that could not be followed."""
+    faults = []
+    for name in filter(link.__contains__, PARTS):
+        try:
+            workspace = _followed(workspace, name, link[name])
+        except ValueError:  # a refusal is one too
+            faults.append(f"{name}={link[name]}")
+    return workspace, faults
+
+
+def _followed(workspace: Workspace, name: str, text: str) -> Workspace:
+    if name == "lang" and text in LANGUAGES:
+        return replace(workspace, lang=text)
+    if name in SOURCE_PARTS:
+        source = replace(workspace.table.source, **_source_change(workspace, name, text))
+        return workspace.with_source(workspace.current, source)
+    if name in OPTION_PARTS:
+        value = DECLARED[name].read(text)
+        DECLARED[name].check(value, workspace.problem.data)
+        change = {name: value} | ({"algorithm": None} if name == "like" else {})
+        options = replace(workspace.table.options, **change)
+        options.pruned_by(options.method).resolve(workspace.problem.data)
+        workspace = workspace.with_options(**change)
+        return workspace.chosen(TREE, "prune") if name in PRUNING else workspace
+    if name == "view":
+        (screen,) = (screen for screen, views in SCREENS.items() if text in views)
+        return workspace.chosen(VIEW[screen], text)
+    if name in _CHOICES:
+        return workspace.chosen(_CHOICES[name], _choice_value(workspace, _CHOICES[name], text))
+    if name in ("step", "part") and text.isascii() and text.isdecimal():
+        step, number = STEP[stepped_view(workspace) or "grow"], text.lstrip("0")[:12] or "0"
+        return workspace.chosen(step, number if name == "step" else f"{workspace[step]}.{number}")
+    raise ValueError(name)
+
+
+def _source_change(workspace: Workspace, name: str, text: str) -> dict[str, Any]:
+    if name in ("target", "weight"):
+        own = _names(workspace)
+        return {name: (own if text in own else workspace.problem.table.names).index(text)}
+    if name == "class_names":
+        if text.count(",") >= len(workspace.problem.data.classes):
+            raise ValueError(name)
+        names = enumerate(map(unquote, text.split(",")))
+        return {name: tuple((place, called) for place, called in names if called)}
+    if name == "columns":
+        return {name: tuple(int(place) - 1 for place in text.split(","))}
+    if name == "use":
+        return {"uses": tuple(map(_use, text.split(";")))}
+    return {name: float(text) if name == "class_threshold" else text}
+
+
+def _choice_value(workspace: Workspace, choice: Choice[Any], text: str) -> Any:
+    value = type(choice.default)(text)
+    if choice is RIVALS and not set(text.split(",")) <= {*KNOWN_RIVALS, "mine"}:
+        raise ValueError(text)
+    if choice is SETS:
+        read_sets(text, workspace.problem.prepared)
+    if not choice.allows(value) or (choice is TREE and value == "file" and not workspace.trees):
+        raise ValueError(text)
+    return value
+
+
+def _use_text(use: Use) -> str:
+    detail = use.bins.replace(";", " ") or ",".join(str(int(place) + 1) for place in use.order)
+    return f"{use.column + 1}:{use.kind}:{detail}".removesuffix(":")
+
+
+def _use(text: str) -> Use:
+    column, kind, detail = f"{text}:".split(":")[:3]
+    use = Use(int(column) - 1, USES[USES.index(kind)])
+    if kind == "ordinal":
+        return use._replace(order=tuple(int(place) - 1 for place in detail.split(",") if place))
+    return use._replace(bins=detail or ",") if kind in ("width", "frequency", "edges") else use

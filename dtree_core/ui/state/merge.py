@@ -1,0 +1,118 @@
+"""Two workspaces that grew from one, joined so that neither's work is lost."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import replace
+from secrets import token_hex
+from typing import TypeVar
+
+from dtree_core.ui.state.practice import Practice
+from dtree_core.ui.state.workspace import OPENING, KeptTable, Workspace
+
+K = TypeVar("K", bound=Hashable)
+T = TypeVar("T")
+
+
+def _changed_one(base: T | None, mine: T, theirs: T) -> T:
+    """Whichever differs from the base. If both do, mine."""
+    return theirs if mine == base else mine
+
+
+def _by_key(
+    sides: Iterable[Mapping[K, T]],
+    join: Callable[[T | None, T, T], T] = _changed_one,
+    work: Callable[[T], object] = lambda item: item,
+) -> dict[K, T]:
+    """Of base, mine and theirs. What one removed goes, unless the other did more `work`."""
+    (base, mine, theirs), merged = sides, {}
+    for key, item in {**theirs, **mine}.items():
+        if key in mine and key in theirs:
+            merged[key] = join(base.get(key), mine[key], theirs[key])
+        elif key not in base or work(item) != work(base[key]):
+            merged[key] = item
+    return merged
+
+
+def _practice(base: Practice | None, mine: Practice, theirs: Practice) -> Practice:
+    """Of two games, the one that has gone further. Of the sums, every attempt."""
+    base = base or Practice(mine.source, mine.options)
+    game = _changed_one(base.game, mine.game, theirs.game)
+    if base.game not in (mine.game, theirs.game):
+        game = max(mine.game, theirs.game, key=lambda each: len(each.made))
+    attempts = _by_key(side.desk.attempts for side in (base, mine, theirs))
+    desk = _changed_one(base.desk, mine.desk, theirs.desk)
+    return replace(mine, game=game, desk=replace(desk, attempts=attempts))
+
+
+def _table(base: KeptTable | None, mine: KeptTable, theirs: KeptTable) -> KeptTable:
+    """Options and steps go with the reading that they were made for."""
+    base = base or KeptTable(mine.id, mine.source.bare)
+    sides = (base, mine, theirs)
+    if mine.source != theirs.source:
+        table = theirs if mine.source == base.source else mine
+    elif mine.options != theirs.options:
+        table = theirs if mine.options == base.options else mine
+    else:
+        table = replace(mine, choices=_by_key(side.choices for side in sides))
+    practice = _by_key(({each.key: each for each in side.practice} for side in sides), _practice)
+    return replace(table, practice=tuple(practice.values()))
+
+
+def _parted(base: Workspace, mine: Workspace, theirs: Workspace) -> Workspace:
+    """Where both changed one of the user's tables, each in their own way, mine becomes a copy."""
+    for table in mine.tables:
+        old, other = base.find(table.id), theirs.find(table.id)
+        if not other or table.source.is_public or table.source == other.source:
+            continue
+        if not old or old.source not in (table.source, other.source):
+            name = replace(mine, tables=(*mine.tables, *theirs.tables)).unused_name(table.name)
+            copy = replace(table, id=token_hex(4), name=name)
+            current = copy.id if mine.current == table.id else mine.current
+            mine = replace(mine.with_table(old or other).with_table(copy), current=current)
+    return mine
+
+
+def merge(base: Workspace, mine: Workspace, theirs: Workspace) -> Workspace:
+    """With every change that either made to `base`."""
+    mine = _parted(base, mine, theirs)
+    sides = (base, mine, theirs)
+    by_id = [{table.id: table for table in side.tables} for side in sides]
+    tables = _by_key(by_id, _table, work=lambda table: (table.source, table.practice))
+    tables = tables or {OPENING[mine.lang]: KeptTable.of_sample(OPENING[mine.lang])}
+    wanted = (_changed_one(base.current, mine.current, theirs.current), theirs.current, *tables)
+    trees = _by_key({tree.file: tree for tree in side.trees} for side in sides)
+    return replace(
+        mine,
+        tables=tuple(tables.values()),
+        current=next(id for id in wanted if id in tables),
+        choices=_by_key(side.choices for side in sides),
+        trees=tuple(trees.values()),
+        new_rows=_changed_one(base.new_rows, mine.new_rows, theirs.new_rows),
+        served=_changed_one(base.served, mine.served, theirs.served),
+    )
+
+
+def from_other_tab(base: Workspace, mine: Workspace, theirs: Workspace) -> Workspace:
+    """Take in another tab's work, and leave this tab's screen as it is."""
+    merged = merge(base, mine, theirs)
+    here = mine.table
+    if (table := merged.find(here.id)) and (table.source == here.source or here.source.is_public):
+        merged = merged.with_table(replace(here, practice=table.practice))
+    if not table and here.source.is_public and not here.has_work:
+        merged, table = merged.with_table(here), here
+    is_copy = not (mine.find(merged.current) or theirs.find(merged.current))
+    current = here.id if table and not is_copy else merged.current
+    return replace(merged, current=current, choices=mine.choices)
+
+
+def with_opened(mine: Workspace, opened: Workspace) -> Workspace:
+    """A workspace from a file joins this one, and its screen is shown."""
+    joined = merge(nothing(mine.lang), opened, mine)
+    for table in opened.tables:  # as the file has them, with any practice that was here too
+        if (here := joined.find(table.id)) and (here.source == table.source or table.source.sample):
+            joined = joined.with_table(replace(table, practice=here.practice))
+    return replace(joined, choices=opened.choices, served=mine.served).checked()
+
+
+def nothing(lang: str) -> Workspace:
+    """The base of two workspaces that have no past in common."""
+    return Workspace(lang, (), "")

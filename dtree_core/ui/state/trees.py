@@ -1,0 +1,105 @@
+"""The trees that several screens share, each a function of a problem and its settings."""
+
+from dataclasses import replace
+
+from dtree_core.analysis.cross_validation import Progress
+from dtree_core.analysis.fitted import Fitted
+from dtree_core.analysis.holdout import split_rows
+from dtree_core.analysis.learning import Study
+from dtree_core.analysis.quality import regrow
+from dtree_core.analysis.sweeps import Swept, sweep
+from dtree_core.analysis.timeline import Timeline
+from dtree_core.data.dataset import Dataset
+from dtree_core.draw.frames import Frames
+from dtree_core.explain.words import Words
+from dtree_core.trees.algorithm import Algorithm, Pruning
+from dtree_core.trees.options import PRUNING, Options
+from dtree_core.trees.tree import Tree
+from dtree_core.ui.state.cache import cached
+from dtree_core.ui.state.source import Problem
+
+
+def without(options: Options, *names: str) -> Options:
+    return replace(options, **dict.fromkeys(names))
+
+
+def growing(options: Options) -> Options:
+    """What Grow shows. Only J48 has pruning of its own, which can be changed there."""
+    bare = without(options, *PRUNING)
+    if options.like != "weka":
+        return bare
+    if options.prune == "none":
+        return replace(bare, prune="none")
+    return replace(bare, raising=options.raising, confidence=options.confidence)
+
+
+def on_grow(options: Options, stride: str) -> Options:
+    """Stepping by level needs the tree to grow that way."""
+    return replace(growing(options), order="level") if stride == "level" else growing(options)
+
+
+def pruning(options: Options) -> Options:
+    """What Prune shows. The other methods' options are kept for when they are chosen."""
+    usual = "cost-complexity" if options.method == "none" else options.method
+    return options.pruned_by(options.prune or usual)
+
+
+def tuning(options: Options, *names: str) -> Options:
+    """With which to try values of some options."""
+    return without(options.pruned_by("cost-complexity"), *names, "ccp_alpha", "rule", "order")
+
+
+def training_rows(problem: Problem, options: Options) -> Dataset:
+    return split_rows(problem.data, options.resolve(problem.data).holdout).training
+
+
+@cached()
+def _grown(problem: Problem, algorithm: Algorithm) -> Study:
+    return Study(problem.data, algorithm, look_ahead=True).grown()
+
+
+def study(problem: Problem, algorithm: Algorithm) -> Study:
+    """The grown tree, which every pruning of the same rows shares."""
+    return _grown(problem, replace(algorithm, pruning=Pruning()))
+
+
+@cached(keep=2)
+def timeline(problem: Problem, algorithm: Algorithm, *, report: Progress | None = None) -> Timeline:
+    return Timeline(study(problem, algorithm), algorithm, report)
+
+
+@cached(keep=2)
+def frames(
+    problem: Problem,
+    algorithm: Algorithm,
+    words: Words,
+    of_pruning: bool,
+    *,
+    report: Progress | None = None,
+) -> Frames:
+    return Frames(timeline(problem, algorithm, report=report), words, pruning=of_pruning)
+
+
+@cached()
+def fitted(problem: Problem, options: Options, *, report: Progress | None = None) -> Fitted:
+    learning = timeline(problem, options.resolve(problem.data), report=report).learning
+    return Fitted.of(learning, options, problem.table, learning.draft.tree())
+
+
+@cached(keep=2)
+def whole_tree(problem: Problem, algorithm: Algorithm) -> Tree:
+    """With no steps to show."""
+    return regrow(problem.data, algorithm)
+
+
+@cached()
+def swept(
+    problem: Problem, options: Options, limit: str, *, report: Progress | None = None
+) -> Swept:
+    """`options` are from `tuning`."""
+    return sweep(training_rows(problem, options), options.all_rows(), limit, report)
+
+
+def place_in(swept: Swept, value: float) -> int:
+    """Of a limit's value among those that were tried; or else of the best."""
+    return swept.values.index(value) if value in swept.values else swept.curve.choose()
