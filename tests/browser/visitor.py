@@ -8,6 +8,7 @@ from playwright.sync_api import Browser, ConsoleMessage, Locator, Page, Request,
 
 from tests.browser.chromium import PROJECTOR
 from tests.browser.server import Server
+from tests.browser.waiting import Runs, wait_until
 
 TENNIS = "/?data=play_tennis&algorithm=id3"
 WAIT_MS = 20_000
@@ -16,6 +17,18 @@ WATCH = """new MutationObserver(() => {
   const box = document.querySelector("[data-testid=stException]");
   if (box) console.error(`Streamlit exception: ${box.textContent}`);
 }).observe(document, { childList: true, subtree: true })"""
+# Parts of the page that are still to be drawn or replaced.
+UNFINISHED = """[data-testid=stApp]:not([data-test-script-state=notRunning]),
+  [data-stale=true], [data-testid=stSkeleton], .player[aria-busy=true],
+  [data-testid=stPlotlyChart]:not(:has(.main-svg))"""
+# Streamlit sends a click from a timer, and sizes a chart a frame after it adds it.
+TWO_FRAMES = """async () => {
+  for (const wait of [requestAnimationFrame, requestAnimationFrame, setTimeout]) {
+    await new Promise((done) => wait(done));
+  }
+}"""
+MOVING = """(roots) => roots.flatMap((root) => root.getAnimations({ subtree: true }))
+  .some((a) => a.playState === "running" && a.effect.getComputedTiming().endTime < Infinity)"""
 
 expect.set_options(timeout=WAIT_MS)
 
@@ -25,6 +38,7 @@ class Visitor:
 
     def __init__(self, browser: Browser, server: Server, **settings: object) -> None:
         self.server, self.faults, self._probes = server, [], []
+        self._runs: dict[Page, Runs] = {}
         self._logged = len(server.output)
         self.context = browser.new_context(**{"viewport": PROJECTOR, "locale": "en-US"} | settings)
         self.context.set_default_timeout(WAIT_MS)
@@ -35,6 +49,7 @@ class Visitor:
 
     def new_tab(self) -> "Visitor":
         page = self.context.new_page()
+        self._runs[page] = Runs(page)
         page.on("websocket", lambda socket: self._requested(socket.url))
         page.on("console", self._printed)
         page.on("pageerror", lambda error: self.faults.append(f"Page error: {error}"))
@@ -95,6 +110,25 @@ class Visitor:
         expect(self.player).to_have_attribute("data-address", str(address))
         expect(self.player).to_have_attribute("data-step", str(address).partition(".")[0])
 
+    def settle(self) -> "Visitor":
+        """Wait until every run that was asked for has ended, and its screen is drawn and still.
+
+        Call it before reading a value once, checking an absence, or using a widget that a run
+        under way may replace.
+        """
+
+        def quiet() -> bool:
+            self.page.evaluate(TWO_FRAMES)
+            return (
+                self._runs[self.page].finished
+                and not self.page.locator(UNFINISHED).filter(visible=True).count()
+                and not self.page.locator("body, .player").evaluate_all(MOVING)
+            )
+
+        # Twice, since drawing one run's screen can ask for another run.
+        wait_until(lambda: quiet() and quiet(), "the screen to settle")
+        return self
+
     def kept(self) -> None:
         """Wait until the browser has stored the workspace that the page shows."""
         expect(self.page.locator("html")).to_have_attribute("data-kept", "true")
@@ -110,9 +144,11 @@ class Visitor:
         return self(f".board td[data-measure={measure}]")
 
     def upload(self, path: Path) -> None:
+        self.settle()
         self.page.locator("input[type=file]").set_input_files(path)
 
     def choose(self, label: str, option: str) -> None:
+        self.settle()
         self.page.get_by_role("combobox", name=label).click()
         self.page.get_by_role("option", name=option).click()
 
@@ -123,19 +159,28 @@ class Visitor:
     def button(self, name: str) -> Locator:
         return self.page.get_by_role("button", name=name)
 
+    def _open_file_menu(self) -> None:
+        """A click would close a menu that is open already."""
+        self.settle()
+        menu = self.page.locator(".st-key-file-menu button").first
+        if menu.get_attribute("aria-expanded") != "true":
+            menu.click()
+
     def export(self, format: str) -> None:
         """Open the Export dialog at a format."""
-        self.page.locator(".st-key-file-menu button").first.click()
+        self._open_file_menu()
         self.button("Export the tree").click()
+        self.settle()
         self.page.get_by_role("dialog").get_by_text(format).click()
         expect(self.page.get_by_role("radio", name=format)).to_be_checked()
 
     def open_file(self, name: str, content: bytes) -> None:
-        self.page.locator(".st-key-file-menu button").first.click()
+        self._open_file_menu()
         box = self.page.locator("[class*=st-key-open-] input[type=file]")
         box.set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
 
     def download(self, button: str) -> bytes:
+        self.settle()
         with self.page.expect_download() as started:
             self.button(button).last.click()  # a dialog's comes after the screen's
         return Path(started.value.path()).read_bytes()
