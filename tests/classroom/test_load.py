@@ -3,7 +3,6 @@
 import asyncio
 import sys
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -11,47 +10,42 @@ import pandas as pd
 import pytest
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 
+from dtree_core.ui import turns
 from dtree_core.ui.state.blob import Blob
 from dtree_core.ui.state.source import Problem, Source
 from dtree_core.ui.state.store import Store, weigh
 from dtree_core.ui.state.trees import study
 from dtree_core.ui.state.workspace import FIRST_OPTIONS
 from tests.browser.server import serve
+from tests.browser.waiting import wait_until
 from tests.classroom.students import Pace, Record, Student, attend
 from tests.classroom.wire import Tab
 
-# The command, saying whenever the growth of a large tree begins or ends.
-WATCHED = """
-from dtree_core.cli import main
-from dtree_core.trees.builder import Growth
 
-def steps(self, *args, steps=Growth.steps):
-    large = len(self.tree.data) > 10_000
-    large and print("Growing")
-    try:
-        yield from steps(self, *args)
-    except BaseException:
-        print("Cancelled")
-        raise
-    large and print("Grown")
-
-Growth.steps = steps
-main(["serve", "--no-browser"])
-"""
+@pytest.fixture(scope="module")
+def hold_file(tmp_path_factory):
+    return tmp_path_factory.mktemp("server") / "hold"
 
 
 @pytest.fixture(scope="module")
-def server():
-    with serve(sys.executable, "-c", WATCHED) as server:
+def server(hold_file):
+    with serve(sys.executable, "-m", "tests.classroom.slow_server", hold_file) as server:
         yield server
         assert "Traceback" not in server.output
 
 
+@pytest.fixture
+def hold(hold_file):
+    """Once this is called, the slow table's trees go on growing until the test is over."""
+    yield hold_file.touch
+    hold_file.unlink(missing_ok=True)
+
+
 @pytest.fixture(scope="module")
-def large():
+def slow_table():
     """Noise, which grows the largest tree."""
     rng = np.random.default_rng(0)
-    frame = pd.DataFrame(rng.integers(0, 999, (100_000, 6)), columns=list("abcdef"))
+    frame = pd.DataFrame(rng.integers(0, 999, (20_000, 6)), columns=["slow", *"bcdef"])
     return frame.assign(y=rng.choice(["p", "q"], len(frame))).to_csv(index=False).encode()
 
 
@@ -67,28 +61,30 @@ async def logged(server, word, since):
             await asyncio.sleep(0.02)
 
 
-def test_growing_holds_nobody_up_and_ends_when_its_visitor_leaves(server, large):
+def test_growing_holds_nobody_up_and_ends_when_its_visitor_leaves(server, slow_table, hold):
     async def lesson():
         since = len(server.output)
         async with Tab(server, page="data") as analyst:
-            await analyst.upload("large.csv", large)
+            await analyst.upload("slow.csv", slow_table)
+            hold()
             analyst.point_at("")
             await analyst.send()
             await logged(server, "Growing", since)
             async with Student(server, 0, Record()) as student:
                 await student.hand_in()  # which grows a tree of its own
-        await logged(server, "Cancelled", since)
+        await logged(server, "Ended", since)
         return server.output[since:].split()
 
-    assert asyncio.run(lesson()) == ["Growing", "Cancelled"]
+    assert asyncio.run(lesson()) == ["Growing", "Cancelled", "Ended"]
 
 
-def test_a_search_holds_nobody_up_and_ends_when_it_is_stopped(server, large):
+def test_a_search_holds_nobody_up_and_ends_when_it_is_stopped(server, slow_table, hold):
     async def lesson():
         async with Tab(server, "view=search&algorithm=cart", "data") as analyst:
-            await analyst.upload("large.csv", large)
+            await analyst.upload("slow.csv", slow_table)
             await analyst.turn_to("prune")
             since = len(server.output)
+            hold()
             await analyst.send(analyst.click("Start the search"))
             while not any(button.label == "Stop" for button in analyst.all("button")):
                 await analyst.until("delta")
@@ -96,11 +92,10 @@ def test_a_search_holds_nobody_up_and_ends_when_it_is_stopped(server, large):
             async with Student(server, 0, Record()) as student:
                 await student.hand_in()
             await analyst.run(analyst.click("Stop"))
-            await logged(server, "Cancelled", since)
-            await asyncio.sleep(0.5)
+            await logged(server, "Ended", since)
             return server.output[since:].split()
 
-    assert asyncio.run(lesson()) == ["Growing", "Cancelled"]
+    assert asyncio.run(lesson()) == ["Growing", "Cancelled", "Ended"]
 
 
 def test_a_thing_is_made_once_for_all_who_want_it():
@@ -108,7 +103,7 @@ def test_a_thing_is_made_once_for_all_who_want_it():
 
     def make():
         made.append(threading.current_thread())
-        time.sleep(0.05)
+        wait_until(lambda: len(turns._resting) == 7, "the other seven to wait for this one", 20)
         return object()
 
     with ThreadPoolExecutor(8) as pool:
