@@ -1,13 +1,34 @@
 """The Prune screen. Zhou's numbers are those of section 4.3 of his Machine Learning."""
 
 import re
+import sys
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.server import serve
 from tests.browser.test_classroom import OVERFLOW
+from tests.browser.visitor import Visitor
 
 NOISY = "/prune?data=noisy&algorithm=cart"
+# Plotly takes a quick second click for a double one.
+READY_FOR_A_CLICK = """() => [...document.querySelectorAll(".js-plotly-plot")]
+  .every((plot) => Date.now() - plot._mouseDownTime > plot._context.doubleClickDelay)"""
+# The command, with a search that fills one line and then reports progress until it is stopped.
+ENDLESS_SEARCH = """
+import time
+from dtree_core.analysis.sweeps import Search
+from dtree_core.cli import main
+
+def run(self, progress, run=Search.run):
+    yield next(run(self, progress))
+    while True:
+        progress(self.done)
+        time.sleep(0.05)
+
+Search.run = run
+main(["serve", "--no-browser"])
+"""
 
 
 def ghosts(me):
@@ -43,11 +64,13 @@ def test_the_alpha_slider_greys_branches_and_brings_them_back(visit):
     """Li Hang's loans have Gini 0.48 and three pure leaves, so the root goes at α = 0.24."""
     me = visit("/prune?data=loan&algorithm=cart&ccp_alpha=0")
     slider = me.page.locator(".st-key-toolbar").get_by_test_id("stSlider")
+    me.settle()
     box = slider.bounding_box()
     for x, alpha, size, n_ghosts in ((0.97, "0.24", "one leaf", 4), (0.03, "0", "3 leaves", 0)):
         me.page.mouse.click(box["x"] + x * box["width"], box["y"] + 0.65 * box["height"])
         expect(me(".headline")).to_contain_text(f"finished: {size}")
         expect(ghosts(me)).to_have_count(n_ghosts)
+        me.settle()
         assert re.match(rf"α = {alpha}\b", slider.inner_text().strip().removeprefix("α\n"))
 
 
@@ -56,7 +79,8 @@ def test_the_tree_follows_a_click_on_the_chart_of_a_limit(visit):
     points = me.page.locator(".scatterlayer .trace:has(.point)").first.locator(".point")
     expect(points).to_have_count(2)
     for point, size in ((1, "3 leaves, depth 1"), (0, "5 leaves, depth 2")):
-        me.page.wait_for_timeout(500)  # Plotly takes a quick second click for a double one
+        me.settle()
+        me.page.wait_for_function(READY_FOR_A_CLICK)
         points.nth(point).hover(force=True)
         expect(me.page.locator(".hovertext")).to_contain_text(f"depth: {2 - point}")
         me.page.mouse.down()
@@ -68,6 +92,8 @@ def test_the_tree_follows_a_click_on_the_chart_of_a_limit(visit):
 def test_one_click_applies_the_best_of_a_search(visit):
     me = visit(f"{NOISY}&view=search")
     me.button("Start the search").click()
+    expect(me.button("Use the best")).to_be_visible()
+    me.settle()
     best = me.page.get_by_text("Best:").inner_text()
     depth, leaf = re.findall(r"= (\d+)", best)
     cells = me.page.locator(".heatmap-label text")
@@ -79,18 +105,20 @@ def test_one_click_applies_the_best_of_a_search(visit):
     assert me.link["max_depth"] == depth
 
 
-def test_a_search_can_be_stopped_and_taken_up_again(visit):
-    me = visit("/prune?data=titanic&algorithm=cart&view=search&folds=30")
-    me.button("Start the search").click()
-    expect(me.page.locator(".heatmap-label").first).to_be_visible()
-    me.button("Stop").click()
-    expect(me.button("Use the best")).to_be_visible()
-    me.button("Go on").click()
-    expect(me.button("Stop")).to_be_visible()
+def test_a_search_can_be_stopped_and_taken_up_again(browser):
+    with serve(sys.executable, "-c", ENDLESS_SEARCH) as server, Visitor(browser, server) as me:
+        me.open("/prune?data=titanic&algorithm=cart&view=search")
+        me.button("Start the search").click()
+        expect(me.page.locator(".heatmap-label").first).to_be_visible()
+        me.button("Stop").click()
+        expect(me.button("Use the best")).to_be_visible()
+        me.button("Go on").click()
+        expect(me.button("Stop")).to_be_visible()
 
 
 def test_rows_picked_by_hand_are_the_ones_held_out(visit):
     me = visit("/prune?data=watermelon_2&view=rows")
+    me.settle()
     field = me.page.get_by_label("Or validation rows by hand")
     field.fill("4, 5, 11-13")
     field.press("Enter")
@@ -103,6 +131,7 @@ def test_rows_picked_by_hand_are_the_ones_held_out(visit):
 def test_each_view_fits_without_scrolling(visit, view, lang):
     me = visit(f"{NOISY}&view={view}&lang={lang}&test=0.2")
     expect(me.page.locator(".js-plotly-plot, .role").first).to_be_visible()
+    me.settle()
     assert not any(me.page.evaluate(OVERFLOW))
 
 
