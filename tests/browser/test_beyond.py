@@ -10,17 +10,19 @@ from dtree_core import fit
 def test_a_fuzzy_set_is_redrawn_on_its_plot_and_the_tree_is_stepped_on_grow(visit):
     me = visit("/beyond?data=iris")
     expect(me.page.get_by_text("Cross-validated accuracy")).to_have_count(2)
+    me.settle()
     corners = me.page.get_by_role("textbox", name="Corners")
     corners.fill("2, 3, 4.5, 5.5")
     corners.press("Enter")
     me.wait_for_link("corners=3%3D2.0%2C3.0%2C4.5%2C5.5")
-    me.page.wait_for_timeout(1500)  # for the new plot to take the old one's place
+    me.settle()  # for the new plot to take the old one's place
     box = me.page.locator(".st-key-sets .nsewdrag").bounding_box()
     me.page.mouse.move(box["x"] + 0.7 * box["width"], box["y"] + 50)
     me.page.mouse.down()
     me.page.mouse.move(box["x"] + 0.9 * box["width"], box["y"] + 50, steps=5)
     me.page.mouse.up()
     expect(corners).to_have_value(re.compile(r"2, 3, 5\.\d+, 6\.\d+"))
+    me.settle()
     me.button("Step through it").click()
     me.at(0)
     me.press("ArrowRight", 3)
@@ -30,6 +32,7 @@ def test_a_fuzzy_set_is_redrawn_on_its_plot_and_the_tree_is_stepped_on_grow(visi
 
 def test_a_fuzzy_set_can_be_moved_while_grow_follows_a_program(visit):
     me = visit("/beyond?data=iris&like=rpart")
+    me.settle()
     corners = me.page.get_by_role("textbox", name="Corners")
     corners.fill("2, 3, 4.5, 5.5")
     corners.press("Enter")
@@ -42,6 +45,7 @@ def test_a_table_without_numbers_offers_a_diagonal_which_one_line_cuts(visit):
     me.switch("Oblique")
     me.button("Try it on “Diagonal").click()
     expect(me.page.get_by_text("At the root, a line wins")).to_be_visible()
+    me.settle()
     me.button("Step through it").click()
     me.at(0)
     me.press("ArrowRight", 3)

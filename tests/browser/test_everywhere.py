@@ -5,12 +5,11 @@ import re
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import Error, expect
+from playwright.sync_api import expect
 
 from dtree_core.ui.state.choices import SCREENS
 from tests.browser.visitor import TENNIS
 
-IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
 NAMES = {  # that Chinese books write in Latin letters too
     *("DTree", "Lab", "English", "Language", "CART", "Gini", "log", "ROC", "MDL", "SHAP", "Weka"),
     *("scikit", "learn", "Graphviz", "DOT", "PNG", "SVG", "PDF", "SQL", "CASE", "Python"),
@@ -32,21 +31,18 @@ NO_WIDER = """() => {
 }"""
 
 
-def settle(me):
-    me.page.wait_for_timeout(250)
-    me.page.wait_for_selector(IDLE, timeout=60_000)
-
-
 @pytest.mark.parametrize("screen", SCREENS)
 def test_each_view_is_all_chinese_passes_axe_and_fits_a_phone(visit, screen):
     scheme = ("light", "dark")[len(screen) % 2]
     me = visit("/?data=watermelon_3&lang=zh&step=8", color_scheme=scheme)
+    me.settle()
     me.page.locator(".st-key-header a").nth(list(SCREENS).index(screen)).click()
-    for place in range(len(SCREENS[screen])):
+    expect(me.page.locator(f".st-key-screen-{screen}")).to_be_visible()
+    for place, view in enumerate(SCREENS[screen]):
         if place:
             me.page.locator(".st-key-header [class*=-view-] button").nth(place).click()
-        me.page.wait_for_timeout(400)
-        settle(me)
+            me.wait_for_link(f"view={view}")
+        me.settle()
         assert set(re.findall("[A-Za-z]{3,}", me.page.evaluate(VISIBLE_TEXT))) <= NAMES
         found = Axe().run(me.page).response["violations"]
         serious = [each for each in found if each["impact"] in ("serious", "critical")]
@@ -68,6 +64,7 @@ def test_streamlits_own_menu_follows_the_language(visit):
 
 def test_streamlits_own_complaints_follow_the_language(visit):
     me = visit("/use?data=play_tennis&lang=zh")
+    me.settle()
     me.page.get_by_role("spinbutton").first.fill("99")
     me.press("Enter")
     expect(me.page.get_by_role("alert")).to_have_text(
@@ -78,7 +75,7 @@ def test_streamlits_own_complaints_follow_the_language(visit):
 
 
 def test_the_keyboard_alone_reaches_a_candidate_a_working_and_another_algorithm(visit):
-    me = visit(TENNIS, reduced_motion="reduce")
+    me = visit(TENNIS, reduced_motion="reduce").settle()
 
     def tab_to(control):
         for _ in range(60):
@@ -113,23 +110,34 @@ CONTROLS = [  # with how often each kind is tried
     (".player :is([data-go], [data-act], [data-tab], [data-do=end], [data-do=next])", 4),
 ]
 SLOW = re.compile("Titanic|cancer|Diabetes|Wines|Payments|泰坦|乳腺|糖尿|葡萄酒")
+UNCOVERED = """(control) => {
+  control.scrollIntoView({ block: "nearest", inline: "nearest" });
+  const { x, y, width, height } = control.getBoundingClientRect();
+  return control.contains(control.getRootNode().elementFromPoint(x + width / 2, y + height / 2));
+}"""
+
+
+def click_or_escape(me, control):
+    """Escape closes the menu or dialog that covers a control."""
+    if control.is_enabled() and control.evaluate(UNCOVERED):
+        control.click()
+    else:
+        me.press("Escape")
+    me.settle()
 
 
 def wander(me, seed, moves):
     """Return the addresses that it saw."""
     choose, seen = random.Random(seed), set()
+    me.settle()
     for _ in range(moves):
         kinds = [(me.page.locator(css).filter(visible=True), weight) for css, weight in CONTROLS]
         kinds = [(controls, weight) for controls, weight in kinds if controls.count()]
         (controls,) = choose.choices(*zip(*kinds, strict=True))
-        try:
-            controls.nth(choose.randrange(controls.count() or 1)).click(timeout=400)
-            options = me.page.get_by_role("option").filter(has_not_text=SLOW, visible=True)
-            if options.count():
-                options.nth(choose.randrange(options.count())).click(timeout=400)
-        except Error:  # something covers it
-            me.press("Escape")
-        settle(me)
+        click_or_escape(me, controls.nth(choose.randrange(controls.count())))
+        options = me.page.get_by_role("option").filter(has_not_text=SLOW, visible=True)
+        if options.count():
+            click_or_escape(me, options.nth(choose.randrange(options.count())))
         seen.add(me.page.url)
         assert not me.faults, me.page.url
     return seen
