@@ -50,7 +50,7 @@ def test_switching_language_straight_after_a_press_keeps_the_step(visit):
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_the_page_and_the_player_follow_the_browsers_colour_scheme(visit, scheme):
-    me = visit(TENNIS, color_scheme=scheme)
+    me = visit(TENNIS, color_scheme=scheme).settle()
     papers = [
         brightness(part, "backgroundColor")
         for part in (me.page.get_by_test_id("stApp"), me(".story"))
@@ -65,7 +65,7 @@ def test_the_page_and_the_player_follow_the_browsers_colour_scheme(visit, scheme
     "link", [TENNIS, "/?data=iris&algorithm=cart", "/?data=watermelon_3&algorithm=c45&lang=zh"]
 )
 def test_a_lesson_fits_without_scrolling_in_text_of_at_least_13_px(visit, link):
-    me = visit(link)
+    me = visit(link).settle()
     for step in range(12):
         me.at(step)
         expect(me(".controls")).to_be_in_viewport(ratio=1)
@@ -78,6 +78,7 @@ def test_the_player_fills_the_screen_and_still_steps(visit):
     me = visit(TENNIS)
     me.do("fullScreen")
     expect(me("[data-do=fullScreen]")).to_have_attribute("aria-pressed", "true")
+    me.settle()
     assert me.player.bounding_box() == {"x": 0, "y": 0, "width": 1280, "height": 720}
     me.press("Space")
     me.at(1)

@@ -36,6 +36,7 @@ def test_the_cause_of_a_difference_is_named(visit, link, cause):
 def test_dragging_a_count_moves_the_gain(visit):
     me = visit("/compare?view=impurity")
     expect(me.page.get_by_text("Error rate: 0.273 − 0.273 = 0.000")).to_be_visible()  # 6/22
+    me.settle()
     me.page.get_by_role("slider").last.focus()
     me.press("ArrowRight", 2)
     expect(me.page.get_by_text("even error sees a gain")).to_be_visible()
@@ -46,6 +47,7 @@ def test_dropping_one_melon_changes_the_root(visit):
     me.choose("Change", "Drop a row")
     expect(me(".detail")).to_contain_text("was dropped")
     expect(me(".outline.top")).to_have_count(2)
+    me.settle()
     scales = me(".camera").evaluate_all("all => all.map(e => new DOMMatrix(e.style.transform).a)")
     assert min(scales) >= 13 / 14  # the smallest text is 14 px
     me("[data-do=fit]").first.click()

@@ -3,12 +3,12 @@
 import csv
 import io
 import sys
-import time
 
 from playwright.sync_api import expect
 
 from tests.browser.server import ROOT, serve
 from tests.browser.visitor import Visitor
+from tests.browser.waiting import wait_until
 
 AWKWARD = [
     "\"q\" 'r' <b>bold</b> &amp;",
@@ -65,6 +65,7 @@ def go(me, screen):
 
 
 def downloaded(me, menu="File", button="table as CSV"):
+    me.settle()
     me.page.locator(".st-key-header").get_by_role("button", name=menu).click()
     text = me.download(button).decode("utf-8-sig")
     me.press("Escape")
@@ -75,6 +76,7 @@ def type_in_first_row(me, text, enter=True):
     """In the grid's last column."""
     grid = me.page.get_by_test_id("stDataFrame")
     expect(grid.locator("[role=gridcell]").first).to_be_attached()
+    me.settle()
     grid.click(position={"x": grid.bounding_box()["width"] - 60, "y": 50})
     expect(grid.locator("[role=gridcell][aria-selected=true]")).to_be_attached()
     me.press("Enter")
@@ -96,6 +98,7 @@ def test_awkward_text_stays_text_everywhere(visit):
     me.choose("Use it as", "Numbers")
     alert = page.get_by_test_id("stAlert")
     expect(alert).to_contain_text("has to be numbers")
+    me.settle()
     said = alert.inner_text().replace("\u2060", "")
     assert NAME in said and AWKWARD[0] in said
     expect(markup).to_have_count(0)
@@ -114,7 +117,7 @@ def test_awkward_text_stays_text_everywhere(visit):
     expect(me(".node").first).to_contain_text("<b>bold</b>")
     go(me, "Prune")
     expect(page.locator(".js-plotly-plot")).to_contain_text("Leaves")
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    me.settle()
     me.switch("Importance")
     expect(page.locator(".js-plotly-plot")).to_contain_text("<b>bold</b>")
     expect(markup).to_have_count(0)
@@ -127,12 +130,14 @@ def test_an_edit_on_a_later_page_outlasts_a_refusal_and_reaches_grow(visit):
     target_is(me, "kind")
     me.choose("Use it as", "Bins of equal width")
     expect(page.locator(".about")).to_contain_text("4 bins")
+    me.settle()
     page.get_by_role("spinbutton", name="Page").fill("2")
     me.press("Enter")
     expect(page.locator(".sheet tbody .line").first).to_have_text("201")
     page.get_by_text("Edit", exact=True).click()
     type_in_first_row(me, "new")
     expect(page.locator(".balance bdi")).to_have_text(["a", "b", "new"])
+    me.settle()
     page.get_by_test_id("stDataFrame").hover()
     press(me, "Add row")
     expect(page.get_by_role("spinbutton", name="Page (1 to 3)")).to_have_value("2")
@@ -154,9 +159,11 @@ def test_a_reading_that_is_refused_for_its_target_can_be_mended(visit):
     lines = ["a;b,c;d", *(f"same;p{i},q;n{i}" for i in range(120))]
     me.upload({"name": "t.csv", "mimeType": "text/csv", "buffer": "\n".join(lines).encode()})
     expect(me.page.get_by_test_id("stAlert")).to_contain_text("120 classes")
+    me.settle()
     me.page.get_by_role("combobox", name="Predict another").click()
     me.page.get_by_role("option").first.click()
     expect(me.page.locator(".sheet tbody tr")).to_have_count(120)
+    me.settle()
     press(me, "How it is read")
     me.choose("Separator", "Bar")
     expect(me.page.get_by_test_id("stAlert")).to_contain_text("120 classes")
@@ -168,8 +175,7 @@ def test_a_large_upload_never_touches_the_disk_and_is_freed_after_its_visitor(br
 
     def held():
         question.touch()
-        while question.exists():
-            time.sleep(0.05)
+        wait_until(lambda: not question.exists(), "the server to count its uploads")
         return int(server.output.rpartition("Held:")[2].split()[0])
 
     command = (sys.executable, "-c", WATCHED, question, ROOT / "app.py")
@@ -180,9 +186,6 @@ def test_a_large_upload_never_touches_the_disk_and_is_freed_after_its_visitor(br
             target_is(me, "Secret")
             assert len(downloaded(me)) == 50_001
             assert held() > 0
-        deadline = time.monotonic() + 15
-        while held():
-            assert time.monotonic() < deadline
-            time.sleep(0.3)
+        wait_until(lambda: held() == 0, "the upload to be freed", seconds=15)
         assert "Writing" not in server.output[before:]
         assert "Secret" not in server.output

@@ -12,6 +12,7 @@ from tests.home.test_lessons import OWN
 
 
 def pick(me, title, menu="Lessons"):
+    me.settle()
     me.page.get_by_role("button", name=menu, exact=True).click()
     me.page.get_by_test_id("stPopoverBody").get_by_role("button", name=title).click()
 
@@ -29,6 +30,7 @@ def test_the_longest_lesson_of_each_screen_opens_from_the_menu_and_fits(visit, l
         expect(me.page.locator(".lesson .said b")).to_have_text(title)
         expect(me.page.get_by_test_id("stPopoverBody")).to_have_count(0)
         expect(me("[data-do=next]")).to_be_in_viewport(ratio=1)
+        me.settle()
         assert not any(me.page.evaluate(OVERFLOW)), name
 
 
@@ -44,6 +46,7 @@ def test_a_lesson_keeps_its_answer_back_and_leaves_when_it_is_no_longer_true(vis
     me.at(1)
     me.button("Split here instead").click()
     expect(me(".headline")).to_contain_text("as you chose")
+    me.settle()
     expect(me.page.locator(".lesson")).to_have_count(0)
     me.wait_for_link("data=watermelon_2")
 
@@ -56,4 +59,5 @@ def test_a_teachers_folder_adds_lessons_and_a_bad_one_says_why(browser, tmp_path
         expect(me.page.locator(".said")).to_have_text("<i>Mine</i> Outlook gains 0.247.")
         me.open("/?lesson=wrong")
         expect(me.page.get_by_text("“outlook.gain < wind.gain” is false")).to_be_visible()
+        me.settle()
         expect(me.page.locator(".lesson")).to_have_count(0)

@@ -13,10 +13,12 @@ from tests.data.passengers import passengers
 
 def upload(visitor, folder, name, content):
     (folder / name).write_bytes(content)
+    visitor.settle()
     visitor.page.locator("input[type=file]").first.set_input_files(folder / name)
 
 
 def fill(visitor, label, text):
+    visitor.settle()
     visitor.page.get_by_label(label).fill(text)
     visitor.press("Enter")
 
@@ -32,6 +34,7 @@ def test_from_grows_table_menu_to_a_file_of_ids_and_predictions(visit, tmp_path)
     expect(page.locator(".notes")).to_contain_text("few rows share, so they start switched off")
     expect(page.locator("th.off")).to_have_text(["PassengerId", "Name", "Ticket", "Cabin"])
 
+    visitor.settle()
     visitor.button("Name the classes").click()
     fill(visitor, "Call “0”", "died")
     expect(page.locator(".balance")).to_contain_text("died")
@@ -62,9 +65,11 @@ def test_a_threshold_and_names_are_kept_in_a_samples_link(visit):
     visitor.page.get_by_text("Two classes, at a threshold").click()
     fill(visitor, "Threshold", "200")
     visitor.wait_for_link("class_threshold=200")
+    visitor.settle()
     visitor.button("Name the classes").click()
     fill(visitor, re.compile("Call “.?> 200”"), "high, sadly")
     expect(visitor.page.locator(".balance")).to_contain_text("high, sadly")
+    visitor.settle()
     link = visitor.page.url.removeprefix(visitor.server.url)
     again = visit(link.replace("lang=en", "lang=zh"))
     expect(again.page.locator(".balance")).to_contain_text("≤ 200")
@@ -77,6 +82,7 @@ def test_a_gbk_file_is_right_in_chinese_and_can_be_mended_in_english(visit, tmp_
     for visitor in (chinese, english):
         upload(visitor, tmp_path, "people.csv", content)
     expect(chinese.page.locator(".balance")).to_contain_text("女")
+    english.settle()
     english.button("How it is read").click()
     english.choose("Encoding", "Chinese (GBK) · 男 女")
     expect(english.page.locator(".balance")).to_contain_text("女")
@@ -92,6 +98,7 @@ def test_new_labels_that_the_tree_does_not_know_are_named(visit, tmp_path):
     for view in ("How good", "Drift"):
         visitor.switch(view)
         visitor.wait_for_link(f"view={view.split()[-1].lower()}")
+        visitor.settle()  # both views have this message
         expect(
             visitor.page.get_by_text("is 0, 1, but the tree's classes are No, Yes")
         ).to_be_visible()

@@ -17,6 +17,7 @@ def check_cut(me, part, threshold, gini):
 def test_a_threshold_picked_on_the_chart_shows_its_arithmetic(visit):
     me = visit(INCOME)
     expect(me(".chart text.picked")).to_have_text("≤ 97.5")
+    me.settle()
     curve = me(".chart .curve").bounding_box()
     me.page.mouse.click(curve["x"] + curve["width"], curve["y"])
     check_cut(me, 8, "172.5", "0.400")

@@ -10,6 +10,7 @@ PRACTISE = "/practise?data=play_tennis&algorithm=id3"
 
 
 def fits(me):
+    me.settle()
     main = me.page.get_by_test_id("stMain")
     return main.evaluate("e => e.scrollHeight <= e.clientHeight && e.scrollWidth <= e.clientWidth")
 
@@ -20,6 +21,7 @@ def test_a_student_chooses_each_split_and_sees_both_trees(visit):
 
     def split(column, said):
         expect(headline).to_contain_text("Which split")
+        me.settle()
         me.switch(column)
         expect(me.page.locator(".counts thead")).to_contain_text(column)
         expect(board).to_have_count(0)
@@ -48,6 +50,7 @@ def test_a_student_chooses_each_split_and_sees_both_trees(visit):
     me.page.get_by_role("link", name="Grow").click()
     me.at(0)
     me.wait_for_link("step=0")
+    me.settle()
     assert "force" not in me.link
 
 
@@ -57,6 +60,7 @@ def test_each_slip_is_recognised_and_hints_end_with_the_formula(visit):
     headline = me.page.locator(".headline")
 
     def answer(typed, said):
+        me.settle()
         box = me.page.get_by_label("Your answer")
         box.fill(typed if isinstance(typed, str) else f"{typed:.3f}")
         box.press("Enter")
@@ -73,6 +77,7 @@ def test_each_slip_is_recognised_and_hints_end_with_the_formula(visit):
     for left in (5, 4, 3, 2):
         me.button(f"Hint ({left} left)").click()
     expect(me.button("Show the answer")).to_be_enabled()
+    me.settle()
     assert "0.247" not in me.page.locator(".story").text_content()
     me.button("Show the answer").click()
     expect(me.page.locator(".result")).to_have_text("0.247")
@@ -95,6 +100,7 @@ def test_each_slip_is_recognised_and_hints_end_with_the_formula(visit):
 def test_a_student_id_gives_an_exercise_that_a_link_reopens_on_grow(visit):
     me = visit(f"{PRACTISE}&lang=zh")
     me.button("新练习题").click()
+    me.settle()
     me.page.get_by_label("学号").fill("１１")
     me.press("Enter")
     me.wait_for_link("data=exercise-11")

@@ -13,6 +13,7 @@ def test_a_row_has_the_same_number_on_every_screen(visit, tmp_path):
     me.grow()
 
     def pick(label, number):
+        me.settle()
         box = me.page.get_by_role("spinbutton", name=label)
         box.fill(str(number))
         box.press("Enter")

@@ -30,6 +30,7 @@ def from_disk(browser):
 
 
 def download(me, label, folder):
+    me.settle()
     with me.page.expect_download() as started:
         me.button(label).click()
     started.value.save_as(path := folder / started.value.suggested_filename)
@@ -81,6 +82,7 @@ def test_a_long_tree_is_taken_at_a_depth_of_choice(visit, from_disk, tmp_path):
     me = visit("/?data=titanic&algorithm=cart")
     me.export("Worksheet to print")
     expect(me.page.get_by_text("a worksheet holds 400")).to_be_visible()
+    me.settle()
     expect(me.button("Worked solution")).to_have_count(0)
     me.page.get_by_role("combobox", name="Depth of the tree").click()
     me.page.get_by_role("option", name="Grown again to depth 1", exact=True).click()

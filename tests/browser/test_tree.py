@@ -21,7 +21,7 @@ def places(me):
 
 
 def test_no_node_moves_between_steps(visit):
-    me, seen = visit(TENNIS), {}
+    me, seen = visit(TENNIS).settle(), {}
     for step in range(22):
         me.at(step)
         for node, place in places(me).items():
@@ -47,6 +47,7 @@ def test_folding_hides_a_subtree_and_keeps_the_step(visit):
 
 def test_the_tree_zooms_pans_and_fits_again(visit):
     me = visit(f"{TENNIS}&step=21")
+    me.settle()
     fitted = places(me)
     me.do("zoomIn")
     zoomed = places(me)["1"]

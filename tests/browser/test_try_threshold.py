@@ -33,7 +33,7 @@ def test_a_number_is_taken_on_leaving_the_box(visit):
 
 
 def test_a_click_on_the_chart_wins_over_a_number_left_in_the_box(visit):
-    me = visit(INCOME)
+    me = visit(INCOME).settle()
     me("[data-try]").press_sequentially("86")
     curve = me(".chart .curve").bounding_box()
     me.page.mouse.click(curve["x"] + curve["width"], curve["y"])

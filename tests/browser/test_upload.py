@@ -90,6 +90,7 @@ def test_markup_in_a_table_stays_text(visit):
     expect(me.page.locator(".table-view tbody td:not(.line)")).to_have_text(
         [c for row in rows for c in row]
     )
+    me.settle()
     expect(markup).to_have_count(0)
     me.grow()
     expect(me(".legend bdi")).to_have_text(list(dict.fromkeys(row[-1] for row in rows)))
@@ -119,6 +120,7 @@ def test_uploads_of_one_name_stay_apart_and_out_of_the_link(visit, tmp_path):
         me.press("ArrowRight")
         expect(me(".headline")).to_contain_text(f"Split on {word}Kind")
         me.wait_for_link("by=node")
+        me.settle()
         own = {"data": "own", "algorithm": "id3", "step": "2", "by": "node", "lang": "en"}
         assert re.fullmatch("[0-9a-f]{8}", (link := me.link).pop("table")) and link == own
     stranger = visit(me.page.url.removeprefix(me.server.url))

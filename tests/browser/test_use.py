@@ -11,6 +11,7 @@ HEADER = "Outlook,Temperature,Humidity,Wind"
 
 
 def send(me, button, box, name, content):
+    me.settle()
     me.button(button).click()
     file = {"name": name, "mimeType": "text/plain", "buffer": content}
     area = me.page.locator(f"[class*=st-key-{box}-]:has([data-testid=stFileUploader])").last
@@ -43,6 +44,7 @@ def test_training_scores_are_called_no_test_and_a_cell_opens_its_rows(visit):
     me = visit(f"{TENNIS}&max_depth=1&view=good")
     me.choose("Judge it on", "Training rows")
     expect(me.page.get_by_text("this is no test")).to_contain_text("accuracy is 71.4%")
+    me.settle()
     cell = me.page.locator(".st-key-confusion .point").nth(1)
     cell.hover(force=True)
     cell.click(force=True)

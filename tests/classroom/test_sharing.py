@@ -146,6 +146,7 @@ def test_a_link_holds_the_step_of_the_served_table(browser, shared):
         assert me.link["data"] == "served"
         other.open(me.page.url.removeprefix(shared.url)).at(1)
         expect(other(".headline")).to_contain_text("Played separates")
+        other.settle()
         expect(other.page.get_by_test_id("stToast")).to_have_count(0)
 
 
@@ -154,7 +155,7 @@ def test_no_link_reaches_a_file_or_names_a_folder(browser, shared, folder):
         messages = []
         with Visitor(browser, shared) as me:
             me.page.on("websocket", lambda s: s.on("framereceived", lambda m: messages.append(m)))
-            me.open(f"/?{query}")
+            me.open(f"/?{query}").settle()
         return b"".join(messages)
 
     for query in (f"data={folder}/marks.csv", f"lesson={folder}/marks"):
