@@ -38,12 +38,11 @@ def test_a_lesson_keeps_its_step_through_a_dropped_connection_and_a_restart(brow
         step_calmly(me, 7)
     connection_is(me, False)
     step_calmly(me, 8)  # with the frames in hand
+    old_session = me.page.evaluate("dtreeKeeper.state.session")
     with serve(port=server.port) as again:
         connection_is(me, True)
-        expect(me.page.get_by_test_id("stApp")).to_have_attribute(
-            "data-test-script-state", "notRunning"
-        )
-        me.page.wait_for_timeout(1000)
+        me.page.wait_for_function("id => dtreeKeeper.state.session !== id", arg=old_session)
+        me.settle()
         me.at(8)
         me.wait_for_link("step=8")
         me.switch("中文")

@@ -1,7 +1,7 @@
 // Streamlit calls this at the start and whenever the data changes.
 
-
 const REST_MS = 4000;
+let unreported = null; // Streamlit can mount a player afresh, as after a lost connection
 
 // A run of the server for every step would be most of a class's load. So the address is kept here,
 // and the server hears of the step after a rest, or as the user turns to anything but the player.
@@ -72,8 +72,13 @@ export default function ({ data, parentElement, setStateValue }) {
   }
   root.player.link.receive(data, setStateValue);
   root.player.receive(data);
+  if (unreported?.id === data.id) {
+    root.player.go(unreported.key);
+    unreported = null;
+  }
   if (root.player.link.moved && !root.player.idle) root.player.report();
   return () => {
+    if (root.player.link.moved) unreported = { id: root.player.id, key: root.player.frame.key };
     root.mounted.abort();
     root.player.leave();
     root.player = null;
