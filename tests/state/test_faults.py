@@ -7,7 +7,7 @@ import pytest
 from dtree_core import fit
 from dtree_core.data.editing import Edits
 from dtree_core.data.reader import Layout
-from dtree_core.ui.state.choices import CELLS
+from dtree_core.ui.state.choices import CELLS, TREE
 from dtree_core.ui.state.source import Use
 from tests.data.sheets import ods_of_rows
 from tests.state.tabs import Browser
@@ -217,3 +217,10 @@ def test_what_a_newer_release_kept_is_not_written_over(browser):
     assert "newer DTree Lab" in tab.text and browser.kept["text"] == text
     tab.open_menu("kept").click("Remove everything")
     assert '"version": 1' in browser.kept["text"]
+
+
+def test_a_link_to_use_shows_the_same_tree_whatever_was_seen_before(browser):
+    browser.open(TENNIS).go("prune")
+    assert browser.open("/use?data=iris").session[TREE] == "grow"
+    browser.open("/use?data=iris&prune=pessimistic").go("grow")
+    assert browser.open("/use?data=iris&prune=pessimistic").session[TREE] == "prune"

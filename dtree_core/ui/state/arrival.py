@@ -7,8 +7,8 @@ from typing import NamedTuple
 from dtree_core.analysis.exercises import is_sample
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.explain.words import LANGUAGES
-from dtree_core.trees.options import DECLARED, Options
-from dtree_core.ui.state.choices import LINKED, SETS, STEP, VIEW
+from dtree_core.trees.options import DECLARED, PRUNING, Options
+from dtree_core.ui.state.choices import LINKED, SETS, STEP, TREE, VIEW
 from dtree_core.ui.state.link import (
     OPTION_PARTS,
     OWN,
@@ -73,9 +73,11 @@ def _at_screen(workspace: Workspace, link: Link) -> tuple[Workspace, list[str]]:
     view = VIEW[workspace.screen]
     workspace, faults = follow(workspace.chosen(view, view.default), _only(link, "view"))
     for choice in LINKED:
-        unsaid = choice.link == "tree" or (choice is SETS and link.get("data") == OWN)
-        if workspace.view in choice.views and not unsaid:
+        private = choice is SETS and link.get("data") == OWN
+        if workspace.view in choice.views and not private:
             workspace = workspace.chosen(choice, choice.default)
+    if workspace.screen == "use" and link.keys() & PRUNING:
+        workspace = workspace.chosen(TREE, "prune")
     if stepped := stepped_view(workspace):
         workspace = workspace.chosen(STEP[stepped], "0")
     workspace, more = follow(workspace, _without(link, "view", *SOURCE_PARTS, *OPTION_PARTS))
