@@ -31,6 +31,25 @@ class Edits:
         cells = tuple((line, column, text) for (line, column), text in texts.items())
         return Edits(cells, (*self.deleted, *later.deleted), self.added + later.added)
 
+    def joined(self, other: "Edits", base: "Edits") -> "Edits | None":
+        """With what both have changed since `base`, unless they disagree or both add rows."""
+        old, mine, theirs = (
+            {(line, column): text for line, column, text in each.cells}
+            for each in (base, self, other)
+        )
+        cells = []
+        for place in mine | theirs:
+            changes = {mine.get(place), theirs.get(place)} - {old.get(place)}
+            if len(changes) > 1:
+                return None
+            if (text := changes.pop() if changes else old[place]) is not None:
+                cells.append((*place, text))
+        if min(self.added, other.added) != base.added:
+            return None
+        restored = set(base.deleted) - (set(self.deleted) & set(other.deleted))
+        deleted = sorted({*self.deleted, *other.deleted} - restored)
+        return Edits(tuple(cells), tuple(deleted), max(self.added, other.added))
+
     def apply(self, table: Table) -> Table:
         if not self:
             return table

@@ -50,7 +50,7 @@ def _open_tree(session: Session, name: str, file: Blob) -> None:
 
 def _open(session: Session, name: str, content: bytes) -> None:
     st.session_state["file-menu"] = False
-    if stored.is_packed(content):
+    if name.lower().endswith(".dtree") or stored.is_packed(content):
         session.waiting.append(partial(_open_workspace, session, name, content))
     elif name.lower().endswith(".json") or content[:64].lstrip().startswith(b"{"):
         session.waiting.append(partial(_open_tree, session, name, Blob(content)))

@@ -7,21 +7,23 @@ history.pushState = function (state, title, url) {
   if (samePage) dispatchEvent(new Event("relinked"));
 };
 
-// The grid sends a cell a moment after it is left, which is too late if the click took the grid away.
-// So a click that ends an edit is held back until then.
-const GRID_DELAY_MS = 400;
-let endsEdit = false;
+// What was typed is sent a moment after its box or cell is left, which is too late if the click took
+// the box away. So such a click is held back until then.
+const SENDING_MS = 400;
+let typedIn = null, held = "";
+addEventListener("input", ({ target }) => (typedIn = target), true);
 addEventListener("pointerdown", ({ target }) => {
   const inGrid = target.closest("#portal, [data-testid=stDataFrame]");
-  endsEdit = !inGrid && Boolean(document.querySelector("#portal textarea"));
+  if (!inGrid && document.querySelector("#portal textarea")) held = "a, button";
+  else held = typedIn === document.activeElement ? "a" : "";
 }, true);
 addEventListener("click", (event) => {
-  const control = endsEdit && event.target.closest("a, button");
-  endsEdit = false;
+  const control = held && event.target.closest(held);
+  held = "";
   if (!control) return;
   event.preventDefault();
   event.stopPropagation();
-  setTimeout(() => control.click(), GRID_DELAY_MS);
+  setTimeout(() => control.click(), SENDING_MS);
 }, true);
 
 // A restarted server knows nothing of this page, and would ignore its player and its next click.

@@ -40,7 +40,8 @@ def _sweep(known: set[AppSession]) -> None:
         runtime.media_file_mgr.remove_orphaned_files()
         gc.collect()  # old trees too: they are cycles, large but too few to rouse the collector
     pause = max(st.get_option("server.disconnectedSessionTTL") / 8, 0.25)
-    asyncio.get_running_loop().call_later(pause, _sweep, present)
+    still_running = {session for session in known if session._scriptrunner}  # to be emptied again
+    asyncio.get_running_loop().call_later(pause, _sweep, present | still_running)
 
 
 def claim(file: UploadedFile) -> bytes:

@@ -148,6 +148,9 @@ def _merge(session: Session, kept: Kept) -> None:
     merged = _readable(
         session, from_other_tab(kept.base or nothing(mine.lang), mine, kept.workspace)
     )
+    for table in merged.tables:
+        if not (table.source.sample or mine.find(table.id) or kept.workspace.find(table.id)):
+            session.notes.append(Note("kept.copied", {"name": table.name}))
     if merged.table.source == mine.table.source:
         session.workspace = merged
     else:

@@ -156,6 +156,37 @@ def test_what_is_typed_counts_whichever_control_is_clicked_next(visit):
     assert downloaded(me)[1] == ["20", "second"]
 
 
+def test_a_typed_cell_is_applied_once_when_the_next_click_is_on_the_language(visit):
+    me = visit("/data")
+    send(me, ROWS)
+    target_is(me, "kind")
+    me.page.get_by_text("Edit", exact=True).click()
+    for turn, language in enumerate(["中文", "English"] * 3):
+        type_in_first_row(me, f"turn {turn}", enter=False)
+        me.switch(language)
+    assert downloaded(me)[1] == ["20", "turn 5"]
+    assert "Traceback" not in me.server.output
+
+
+def test_a_typed_setting_outlasts_an_instant_click_on_another_screen(visit):
+    me = visit("/?data=iris&algorithm=cart")
+    for depth, screen in ((2, "Prune"), (3, "Grow"), (4, "Prune")):
+        me.settle()
+        me.page.get_by_role("button", name="Settings").click()
+        me.settle()
+        me.page.get_by_role("spinbutton", name="Greatest depth").fill(str(depth))
+        go(me, screen)
+        expect(me.page).to_have_title(f"{screen} · DTree Lab")
+        me.wait_for_link(f"max_depth={depth}")
+
+
+def test_a_file_named_as_a_workspace_is_not_taken_for_a_table(visit):
+    me = visit(TENNIS)
+    me.open_file("w.dtree", b"notes")
+    expect(me.page.get_by_text("This is not a workspace")).to_be_visible()
+    me.at(0)
+
+
 def test_the_link_is_what_is_on_screen(visit):
     me = visit(TENNIS)
     me.press("End")

@@ -57,12 +57,17 @@ class Tab:
         """Until the server and the browser's store have no more to say."""
         (element or self.app).run()
         assert not self.app.exception, self.app.exception
+        self.told = self._toasts()
         while self._exchange(self.component("keeper")):
             self.app.run()
             assert not self.app.exception, self.app.exception
+            self.told += self._toasts()
         self._point_at(self.session.workspace.screen)
         self.browser.link = self.address
         return self
+
+    def _toasts(self):
+        return " ".join(toast.value.replace("\\", "") for toast in self.app.toast)
 
     def _exchange(self, state):
         browser, keeper, workspace = (

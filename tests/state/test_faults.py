@@ -117,6 +117,7 @@ def test_corners_are_taken_for_a_column_of_any_name(browser):
     tab = browser.open().upload("t.csv", PAY.replace(b"age", b'"dose; mg"')).go("beyond")
     tab.set("text_input", "corners", "25, 30")
     assert tab.widget("text_input", "corners").value == "25, 30" and not tab.app.toast
+    assert "“9, x” is not" in tab.set("text_input", "corners", "9, x").told
 
 
 def test_boosting_does_not_start_where_the_forest_ended(browser):
@@ -190,6 +191,43 @@ def test_two_tabs_that_edit_one_table_at_once_keep_both_edits(browser):
     edit(b, 2, 2, "from b")
     assert (a.run().session.data.classes[0], b.session.data.classes[0]) == ("from a", "from b")
     assert sorted(names(browser.open())) == ["pay.csv", "pay.csv (2)"]
+    assert "Both are kept" in b.told
+
+
+def test_two_tabs_that_edit_different_cells_share_one_table(browser):
+    a = browser.open().upload("pay.csv", PAY)
+    b = browser.open()
+    edit(a, 2, 0, "91")
+    edit(b, 3, 0, "92")
+    for tab in (a.run(), b.run(), browser.open()):
+        assert names(tab) == ["pay.csv"]
+        assert [row[0] for row in tab.session.table.rows(0, 3)] == ["91", "92", "22"]
+
+
+def test_an_edit_in_another_tab_leaves_this_tabs_settings(browser):
+    a = browser.open().upload("pay.csv", PAY)
+    b = browser.open()
+    a.session.set(algorithm="cart", max_depth=3)
+    a.run()
+    edit(b.run(), 2, 0, "91")
+    assert a.run().session.options.given() == {"algorithm": "cart", "max_depth": 3}
+    assert a.session.table.rows(0, 1)[0][0] == "91"
+
+
+def test_a_game_can_be_returned_to_after_an_edit_which_stays(browser):
+    rows = b"sky,y\n" + b"sun,a\nrain,b\n" * 3
+    tab = play_outlook(browser.open().upload("t.csv", rows).go("practise"))
+    assert "1 of 1" not in edit(tab, 2, 1, "b").text
+    assert "1 of 1" in tab.click("↩ Back to my work").text
+    edited = {table.name: bool(table.source.edits) for table in tab.session.workspace.tables}
+    assert (edited["t.csv"], edited["t.csv (2)"]) == (True, False)
+
+
+def test_a_game_on_a_sample_can_be_returned_to_after_columns_are_switched_off(browser):
+    tab = play_outlook(browser.open("/practise?data=play_tennis&algorithm=id3"))
+    tab.session.read_as(columns=(2, 3))
+    assert "1 of 1" not in tab.run().text
+    assert "1 of 1" in tab.click("↩ Back to my work").text
 
 
 def test_removing_can_be_undone_and_keeps_what_was_done_since(browser):

@@ -71,6 +71,13 @@ def _editor(session: Session, algorithm: Algorithm, across: int) -> None:
     def put(new: tuple[float, ...]) -> None:
         session[SETS] = write_sets((dict(algorithm.sets) | {column: new}).items(), tree.data)
 
+    def type_in(text: str) -> None:
+        try:
+            [(_, new)] = read_sets(f"#{column + 1}={text}", tree.data)
+        except ValueError:  # a refusal is one too
+            raise Refusal("beyond.bad_corners", value=text) from None
+        put(new)
+
     def blend(overlap: float) -> None:
         session[OVERLAP], session[SETS] = overlap, ""
 
@@ -83,14 +90,7 @@ def _editor(session: Session, algorithm: Algorithm, across: int) -> None:
         chart(sets_chart(Names(tree, words), sets[column]), key, dragged, "box")
     st.caption(words("beyond.drag"))
     typed = ", ".join(map(numbers.value, corners)).replace("−", "-")
-    st.text_input(
-        words("beyond.corners"),
-        **bound(
-            f"corners-{column}",
-            typed,
-            lambda text: put(read_sets(f"#{column + 1}={text}", tree.data)[0][1]),
-        ),
-    )
+    st.text_input(words("beyond.corners"), **bound(f"corners-{column}", typed, type_in))
     st.slider(
         words("settings.overlap"),
         0.0,

@@ -1,14 +1,16 @@
 """The student's progress under the present settings. That under others is kept for a return."""
 
 from dataclasses import replace
+from secrets import token_hex
 from typing import Any
 
 import streamlit as st
 
+from dtree_core.data.notes import Note
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees
 from dtree_core.ui.state.practice import Practice
-from dtree_core.ui.state.workspace import Workspace
+from dtree_core.ui.state.workspace import KeptTable, Workspace
 
 
 def current_practice(session: Session) -> Practice:
@@ -26,13 +28,26 @@ def changed(session: Session, **changes: Any) -> Workspace:
 
 
 def way_back(session: Session) -> None:
-    """To the latest work under other settings, if nothing has been begun under these."""
+    """To the latest work under other settings or cells, if none has been begun under these."""
     now, table = current_practice(session), session.workspace.table
-    earlier = [each for each in table.practice if each.begun and each.source == now.source]
-    if now.begun or not earlier:
+    begun = [each for each in table.practice if each.begun]
+    if now.begun or not begun:
         return
+    work = next((each for each in reversed(begun) if each.source == now.source), begun[-1])
+    as_copy = work.source != now.source and not work.source.is_public
 
     def go_back() -> None:
-        session.set(**dict.fromkeys(now.options.given()) | earlier[-1].options.given())
+        if as_copy:  # so that the later changes to the table stay too
+            source = replace(work.source, off=session.source.off)
+            session.open(KeptTable(token_hex(4), source, table.name, practice=(work,)))
+        elif work.source != now.source:
+            session.reread(lambda _: work.source, Note("undo.reading"))
+        session.waiting.append(take_its_settings)
 
-    st.button(session.words("kept.back_to_practice"), type="tertiary", on_click=go_back)
+    def take_its_settings() -> None:
+        cleared = dict.fromkeys(current_practice(session).options.given())
+        session.set(**cleared | work.options.given())
+
+    words = session.words
+    hint = words("kept.back_to_old_table") if as_copy else None
+    st.button(words("kept.back_to_practice"), type="tertiary", help=hint, on_click=go_back)

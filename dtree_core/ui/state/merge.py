@@ -1,10 +1,12 @@
 """Two workspaces that grew from one, joined so that neither's work is lost."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from secrets import token_hex
 from typing import TypeVar
 
+from dtree_core.data.notes import Refusal
 from dtree_core.ui.state.practice import Practice
 from dtree_core.ui.state.workspace import OPENING, KeptTable, Workspace
 
@@ -57,6 +59,22 @@ def _table(base: KeptTable | None, mine: KeptTable, theirs: KeptTable) -> KeptTa
     return replace(table, practice=tuple(practice.values()))
 
 
+def _with_edits_joined(
+    base: Workspace, mine: Workspace, theirs: Workspace
+) -> tuple[Workspace, Workspace]:
+    """Where both edited a table and still read it alike, each gets the other's edits too."""
+    for table in mine.tables:
+        old, other = base.find(table.id), theirs.find(table.id)
+        if not old or not other or len({old.source, table.source, other.source}) < 3:
+            continue
+        edits = table.source.edits.joined(other.source.edits, old.source.edits)
+        if edits is not None and table.source == replace(other.source, edits=table.source.edits):
+            source = replace(table.source, edits=edits)
+            mine = mine.with_table(replace(table, source=source))
+            theirs = theirs.with_table(replace(other, source=source))
+    return mine, theirs
+
+
 def _parted(base: Workspace, mine: Workspace, theirs: Workspace) -> Workspace:
     """Where both changed one of the user's tables, each in their own way, mine becomes a copy."""
     for table in mine.tables:
@@ -73,6 +91,7 @@ def _parted(base: Workspace, mine: Workspace, theirs: Workspace) -> Workspace:
 
 def merge(base: Workspace, mine: Workspace, theirs: Workspace) -> Workspace:
     """With every change that either made to `base`."""
+    mine, theirs = _with_edits_joined(base, mine, theirs)
     mine = _parted(base, mine, theirs)
     sides = (base, mine, theirs)
     by_id = [{table.id: table for table in side.tables} for side in sides]
@@ -95,11 +114,15 @@ def from_other_tab(base: Workspace, mine: Workspace, theirs: Workspace) -> Works
     """Take in another tab's work, and leave this tab's screen as it is."""
     merged = merge(base, mine, theirs)
     here = mine.table
-    if (table := merged.find(here.id)) and (table.source == here.source or here.source.is_public):
-        merged = merged.with_table(replace(here, practice=table.practice))
+    table = merged.find(here.id)
+    is_copy = not (mine.find(merged.current) or theirs.find(merged.current))
+    if table and not is_copy:
+        source = here.source if here.source.is_public else table.source
+        with suppress(Refusal):  # then the other tab's settings stand
+            with_my_settings = merged.with_table(replace(here, practice=table.practice))
+            merged = with_my_settings.with_source(here.id, source)
     if not table and here.source.is_public and not here.has_work:
         merged, table = merged.with_table(here), here
-    is_copy = not (mine.find(merged.current) or theirs.find(merged.current))
     current = here.id if table and not is_copy else merged.current
     return replace(merged, current=current, choices=mine.choices)
 
