@@ -10,6 +10,12 @@ from playwright.sync_api import Browser, sync_playwright
 
 SETTING = "DTREE_BROWSER"
 PROJECTOR = {"width": 1280, "height": 720}
+# The first four start unseen pages for each new window, at a quarter of a visit's CPU time. This
+# list replaces Playwright's own, from which the rest come.
+UNUSED_FEATURES = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess,"
+    "DestroyProfileOnBrowserClose,HttpsUpgrades,MediaRouter,OptimizationHints,PaintHolding"
+)
 HELP = f"""No Chromium or Chrome was found. `make test` installs one, or you can:
   Debian   sudo apt-get install chromium
   macOS    brew install --cask google-chrome
@@ -43,8 +49,9 @@ def find() -> str:
 def launch() -> Iterator[Browser]:
     """A headless browser that can reach nothing but loopback."""
     path, offline = find(), "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.*"
+    args = [offline, "--disable-quic", f"--disable-features={UNUSED_FEATURES}"]
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=[offline, "--disable-quic"])
+        browser = playwright.chromium.launch(executable_path=path, args=args)
         try:
             yield browser
         finally:
