@@ -36,9 +36,9 @@ def _sweep(known: set[AppSession]) -> None:
         session.shutdown()  # which only marks its downloads for deletion
         session._session_state = SessionState()  # clearing it would keep the widgets' callbacks
         session._fragment_storage.clear()
-    if known:
-        runtime.media_file_mgr.remove_orphaned_files()
-        gc.collect()  # old trees too: they are cycles, large but too few to rouse the collector
+    # Also when nobody is left, since another thread may have held an upload during the last sweep.
+    runtime.media_file_mgr.remove_orphaned_files()
+    gc.collect()  # old trees too: they are cycles, large but too few to rouse the collector
     pause = max(st.get_option("server.disconnectedSessionTTL") / 8, 0.25)
     still_running = {session for session in known if session._scriptrunner}  # to be emptied again
     asyncio.get_running_loop().call_later(pause, _sweep, present | still_running)
