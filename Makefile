@@ -1,7 +1,8 @@
 # Each target makes .venv if it has to, and installs again only when pyproject.toml changes.
 PYTHON ?= python3
 BIN := .venv/bin
-PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
+# The tests start many servers, each of which would compile every module if no bytecode were written.
+PYTEST := PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
 BENCHMARKS := $(basename $(notdir $(wildcard benchmarks/[!_]*.py)))
 
 .PHONY: run test test-programs lint bench demo
