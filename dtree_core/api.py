@@ -172,7 +172,7 @@ def fit(table: Source | Dataset, *, lang: str = "en", **options: Any) -> Model:
                 Fitted.of_many(Course(data, *planned(settings, data)), settings, read), lang
             )
         algorithm = settings.resolve(data)
-        learning = Learning(Study(data, algorithm, look_ahead=True), algorithm)
+        learning = Learning(Study(data, algorithm), algorithm)
         tree = learning.finish()
         learning.check_forces()
     return Model(Fitted.of(learning, settings, read, tree), lang)

@@ -18,7 +18,6 @@ from dtree_core.analysis.effects import importance
 from dtree_core.analysis.fitted import Fitted
 from dtree_core.analysis.rules import smallest_flip
 from dtree_core.analysis.scores import losses, score
-from dtree_core.analysis.shapley import shap_values
 from dtree_core.data.dataset import Column, Dataset, Floats
 from dtree_core.data.new_rows import likely_language, why_unlabelled
 from dtree_core.data.notes import Note, Refusal
@@ -32,6 +31,7 @@ from dtree_core.explain.words import LANGUAGES, Words
 from dtree_core.export import files, saved
 from dtree_core.export.pictures import MOST_NODES
 from dtree_core.trees.options import Options
+from dtree_core.trees.shapley import shap_values
 from dtree_core.trees.tree import Tree
 
 Row = Mapping[str, object]
@@ -84,15 +84,15 @@ class Model:
 
     @property
     def n_leaves(self) -> int:
-        return sum(len(each.tree.leaves()) for each in self.trees)
+        return sum(tree.n_leaves for tree in self.fitted.trees)
 
     @property
     def n_nodes(self) -> int:
-        return sum(1 for each in self.trees for _ in each.tree.root.walk())
+        return sum(tree.n_nodes for tree in self.fitted.trees)
 
     @property
     def depth(self) -> int:
-        return max(leaf.depth for each in self.trees for leaf in each.tree.leaves())
+        return max(tree.depth for tree in self.fitted.trees)
 
     @property
     def ccp_alpha(self) -> float | None:

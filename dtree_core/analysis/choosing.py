@@ -8,12 +8,13 @@ import numpy as np
 
 from dtree_core.data.dataset import Dataset
 from dtree_core.trees.algorithm import Algorithm, Force
-from dtree_core.trees.builder import Growth
+from dtree_core.trees.growth import Growth
+from dtree_core.trees.nodes import Node, nodes_under
 from dtree_core.trees.scoreboard import Candidate, Scoreboard, Scoreboards
 from dtree_core.trees.spelling import finite_cut
 from dtree_core.trees.splits import BySubset, ByThreshold, Split
 from dtree_core.trees.steps import Detail, Kind
-from dtree_core.trees.tree import Node, Tree
+from dtree_core.trees.tree import Tree
 
 MOST_CUTS = 40  # in a list to choose from
 Cut = float | tuple[int, ...] | None
@@ -37,16 +38,16 @@ def standing(board: Scoreboard, choice: Candidate) -> Standing:
     contest, column = board.contest, choice.split.column
     if any(tie.split == choice.split for tie in board.ties):
         return Standing.TIED if board.ties[1:] else Standing.BEST
-    if not (choice.allowed and contest.allowed[0, column]):
+    if not (choice.allowed and contest.allowed[column]):
         return Standing.RULED_OUT
-    if contest.best[0, column]:
+    if contest.best[column]:
         options = board.alternatives(board.columns.index(column))
         if all(options[part].split != choice.split for part in options.tied):
             return Standing.OTHER_CUT
-        rivals = np.delete(contest.score[0] * contest.eligible[0], column)
+        rivals = np.delete(contest.score * contest.eligible, column)
         if choice.measures["gain_ratio"] >= rivals.max(initial=0) - board.tolerance:
             return Standing.TIED_CUT
-    return Standing.BEATEN if contest.eligible[0, column] else Standing.BELOW_AVERAGE
+    return Standing.BEATEN if contest.eligible[column] else Standing.BELOW_AVERAGE
 
 
 def cut_of(split: Split) -> Cut:
@@ -74,7 +75,7 @@ class Turn:
         growth = Growth.of(data, replace(algorithm, forces=tuple(forces)))
         splits = (step.node for step in growth.steps(Detail.NODE) if step.kind is Kind.SPLIT)
         node = next((node for node in splits if not node.forced), None)
-        self.board = Scoreboards(growth.ranks).at(node) if node else None
+        self.board = Scoreboards(growth.tree, growth.table).at(node) if node else None
         self.tree, self.here = _so_far(growth.tree, node)
 
 
@@ -90,4 +91,4 @@ def _so_far(tree: Tree, current: Node | None) -> tuple[Tree, Node]:
             new.split, new.children = None, ()
         new.children = [replace(child, parent=new) for child in new.children]
         stack.extend(zip(old.children, new.children, strict=False))
-    return replace(tree, root=root), here
+    return replace(tree, nodes=nodes_under(root)), here

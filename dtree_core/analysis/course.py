@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from dtree_core.analysis.cross_validation import Curve, Progress, cross_validate
+from dtree_core.analysis.cross_validation import Curve, cross_validate
 from dtree_core.analysis.ensembles import Ensemble, Plan, Round, begin
 from dtree_core.analysis.holdout import VALIDATION, assign, split_rows, weighed_like
-from dtree_core.analysis.learning import collector_paused
 from dtree_core.analysis.quality import regrow
 from dtree_core.analysis.scores import losses
 from dtree_core.data.dataset import Column, Dataset, Floats, Ints
 from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.bagging import bootstrap
 from dtree_core.trees.criteria import TINY
+from dtree_core.trees.pacing import Progress
 from dtree_core.trees.tree import Tree
 
 Predict = Callable[[Sequence[Column]], Floats]
@@ -57,8 +57,7 @@ class Course:
 
     def finish(self) -> Ensemble:
         """With nobody watching, and so with no curves."""
-        with collector_paused():
-            deque(self._rounds, maxlen=0)
+        deque(self._rounds, maxlen=0)
         return self.ensemble
 
     def steps(self) -> Iterator[Round]:
@@ -115,4 +114,5 @@ def on_the_same_folds(
         wrong = [losses(tree, predict(held.features), held).sum() for tree, predict in learned]
         return np.asarray(np.divide(wrong, held.weight))
 
-    return cross_validate(data, ways[0][0], each, progress)
+    n_trees = sum(plan.trees if plan else 1 for _, plan in ways)
+    return cross_validate(data, ways[0][0], each, progress, n_trees)

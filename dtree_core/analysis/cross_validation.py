@@ -2,21 +2,25 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
-from dtree_core.analysis.holdout import folds, weighed_like
+from dtree_core.analysis.holdout import fold_numbers, split_fold, weighed_like
+from dtree_core.analysis.parallel import in_parallel
 from dtree_core.analysis.scores import path_losses
 from dtree_core.data.dataset import Dataset, Floats
 from dtree_core.trees.algorithm import Algorithm, Pruning
-from dtree_core.trees.builder import Growth
 from dtree_core.trees.conventions import TIE
-from dtree_core.trees.pruning.cost_complexity import Stage, slack, stages
+from dtree_core.trees.growth import Growth, work_of
+from dtree_core.trees.pacing import Progress
+from dtree_core.trees.pruning.cost_complexity import Cuts, Stage, slack
 from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.pruning.passes import own_passes
 
 Losses = Callable[[Dataset, Dataset], Floats]  # from training and held-out rows, one for each tree
-Progress = Callable[[float], object]
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,22 +44,45 @@ class Curve:
         )
 
 
-def cross_validate(
-    data: Dataset, algorithm: Algorithm, losses: Losses, progress: Progress | None = None
-) -> Curve:
-    by_fold, weights = [], []
-    for training, held in folds(data, algorithm.holdout):
-        held = weighed_like(held, training, algorithm)
-        by_fold.append(losses(training, held))
-        weights.append(held.weight)
+def over_folds(
+    data: Dataset,
+    algorithm: Algorithm,
+    job: Callable[[Dataset, Dataset], Result],
+    progress: Progress | None = None,
+    n_trees: int = 1,
+) -> list[Result]:
+    """The one loop over folds. A job gets training and held-out rows, and grows `n_trees`."""
+    fold = fold_numbers(data, algorithm.holdout)
+
+    def run(number: int) -> Result:
+        training, held = split_fold(data, fold, number)
+        return job(training, weighed_like(held, training, algorithm))
+
+    jobs, results = [partial(run, number) for number in range(fold.max() + 1)], []
+    for result in in_parallel(jobs, len(jobs) * n_trees * work_of(data, algorithm)):
+        results.append(result)
         if progress:
-            progress(len(weights) / min(algorithm.holdout.folds, len(data)))
+            progress(len(results) / len(jobs))
+    return results
+
+
+def cross_validate(
+    data: Dataset,
+    algorithm: Algorithm,
+    losses: Losses,
+    progress: Progress | None = None,
+    n_trees: int = 1,
+) -> Curve:
+    def job(training: Dataset, held: Dataset) -> tuple[Floats, float]:
+        return losses(training, held), held.weight
+
+    by_fold, weights = zip(*over_folds(data, algorithm, job, progress, n_trees), strict=True)
     return Curve(np.array(by_fold), np.average(by_fold, axis=0, weights=weights))
 
 
 def unpruned(data: Dataset, algorithm: Algorithm) -> Draft:
     """The tree that a pruning method starts from."""
-    draft = Draft(Growth.of(data, replace(algorithm, pruning=Pruning()), look_ahead=True).finish())
+    draft = Draft(Growth.of(data, replace(algorithm, pruning=Pruning())).finish())
     for verdicts in own_passes(draft).values():
         for verdict in verdicts:
             draft.apply(verdict, 0)
@@ -66,13 +93,9 @@ def alpha_losses(
     draft: Draft, cost: str, alphas: Sequence[float] | Floats, held: Dataset
 ) -> Floats:
     """One tree's loss when it is pruned at each α, from one trip of the rows down it."""
-    path = stages(draft, cost)
-    at = np.searchsorted(
-        [stage.alpha for stage in path], np.add(alphas, slack(draft, cost)), "right"
-    )
-    return np.asarray(
-        path_losses(draft, [stage.cuts for stage in path], held)[np.maximum(at - 1, 0)]
-    )
+    cuts = Cuts.of(draft, cost)
+    at = cuts.alphas.searchsorted(np.add(alphas, slack(draft, cost)), "right")
+    return np.asarray(path_losses(draft, cuts, held)[np.maximum(at - 1, 0)])
 
 
 def _typical_alphas(path: Sequence[Stage]) -> Iterator[float]:

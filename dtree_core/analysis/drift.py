@@ -1,19 +1,24 @@
 """Whether a tree still holds on newer rows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from dtree_core.analysis.cross_validation import Progress
-from dtree_core.analysis.quality import regrow
-from dtree_core.data.dataset import Column, Dataset, Floats
+from dtree_core.analysis.parallel import in_parallel
+from dtree_core.analysis.quality import regrow, trees_to_learn
+from dtree_core.data.dataset import Column, Dataset, Floats, Ints
 from dtree_core.data.notes import Refusal
-from dtree_core.trees.rows import Rows, route
-from dtree_core.trees.splits import ByMembership, asked
-from dtree_core.trees.tree import Node, Tree
+from dtree_core.trees.algorithm import Algorithm
+from dtree_core.trees.growth import work_of
+from dtree_core.trees.nodes import Node
+from dtree_core.trees.pacing import Progress
+from dtree_core.trees.rows import Rows, asked, memberships, route
+from dtree_core.trees.splits import ByMembership
+from dtree_core.trees.tree import Tree
 
 LIMIT = 0.15  # the disagreement above which there is an alert
 FALSE_ALARMS = 0.01  # the chance that any node of a tree is marked though nothing has changed
@@ -28,8 +33,12 @@ class Share(NamedTuple):
 
 
 def _reach(tree: Tree, features: Sequence[Column]) -> Floats:
-    reached = {node: rows.shares.sum() for node, rows, _ in tree.visit(features)}
-    return np.array([reached.get(node, 0.0) for node in tree.root.walk()])
+    """How many of the rows come to each node, in the order of the arrays."""
+    sizes = tree.sum_at_ends(features, np.ones((len(features[0].values), 1)))[:, 0].tolist()
+    parents = tree.nodes.arrays.nodes["parent"].tolist()
+    for index in range(len(sizes) - 1, 0, -1):
+        sizes[parents[index]] += sizes[index]
+    return np.array(sizes)
 
 
 def shares(
@@ -40,7 +49,7 @@ def shares(
     The training rows are sent down as the new ones are, since growth may have dropped some, or
     encoded them from other folds.
     """
-    nodes, n = list(tree.root.walk()), len(features[0].values)
+    nodes, n = tree.nodes.objects, len(features[0].values)
     sizes = _reach(tree, training.features) if training else np.array([x.size for x in nodes])
     m = sizes[0]
     then, now = sizes / m, _reach(tree, features) / n
@@ -48,13 +57,17 @@ def shares(
     nearer = now + np.clip(then - now, -0.5 / n, 0.5 / n)
     gap = 2 * abs(np.arcsin(np.sqrt(nearer.clip(0, 1))) - np.arcsin(np.sqrt(then.clip(0, 1))))
     real = gap / np.sqrt(1 / m + 1 / n) > NormalDist().inv_cdf(1 - FALSE_ALARMS / 2 / len(nodes))
-    return dict(zip(nodes, map(Share, then.tolist(), now.tolist(), real.tolist()), strict=True))
+    found = dict(zip(nodes, map(Share, then.tolist(), now.tolist(), real.tolist()), strict=True))
+    return {node: found[node] for node in tree.root.walk()}
 
 
-def gains(tree: Tree, data: Dataset) -> dict[Node, float]:
-    """The gain of each split that some of the rows reach, on those rows."""
+def gains(tree: Tree, data: Dataset, least: float = 0.0) -> dict[Node, float]:
+    """The gain of each split that some of the rows reach, on those rows.
+
+    Only nodes that had at least so many training rows are looked at.
+    """
     features, y, found = tree.prepared(data.features), data.target.values, {}
-    for node, rows, _ in tree.visit(data.features):
+    for node, rows, _ in tree.visit(data.features, least):
         if node.split:
             found[node] = _gain(tree, node, features, y, Rows(rows.at, rows.weights(data.weights)))
     return found
@@ -65,7 +78,7 @@ def _gain(tree: Tree, node: Node, features: Sequence[Column], target: Floats, ro
     n, weight = node.split.n_branches, rows.shares.sum()
     branch, y, w = route(node.split, features, rows.at), target[rows.at], rows.shares
     if isinstance(node.split, ByMembership):
-        member = np.nan_to_num(node.split.memberships(asked(node.split, features, rows.at)))
+        member = memberships(node.split, asked(node.split, features, rows.at))
         branch, y, w = (
             np.arange(n).repeat(len(y)),
             np.tile(y, n),
@@ -74,7 +87,7 @@ def _gain(tree: Tree, node: Node, features: Sequence[Column], target: Floats, ro
     if tree.data.classes:
         sums = [(y == label) * w for label in range(len(tree.data.classes))]
     else:
-        sums = [w, w * (y - y.mean())]
+        sums = [w, w * (y - y.mean()), 0 * w]  # no split changes the sum of squares
     tally = np.array([np.bincount(branch, each, n + 1)[:n] for each in sums], float)
     return float(tree.algorithm.criterion.impurity.gain(tally, weight))
 
@@ -94,12 +107,29 @@ class Shadow:
         return bool(self.rate > max(limit, chance))
 
 
-def _disagreement(tree: Tree, new: Dataset) -> float:
-    shadow = regrow(new, replace(tree.algorithm, forces=()))
-    old, fresh = tree.predict(new.features), shadow.predict(new.features)
+def _regrown_says(new: Dataset, algorithm: Algorithm) -> Floats | None:
+    """What a tree grown on these rows predicts for them. None if they are too few to prune."""
+    try:
+        return regrow(new, replace(algorithm, forces=())).predict(new.features)
+    except Refusal:
+        return None
+
+
+def _by_chance(data: Dataset, earlier: Ints, later: Ints, algorithm: Algorithm) -> float | None:
+    try:
+        tree, new = regrow(data.take(earlier), algorithm), data.take(later)
+    except Refusal:
+        return None
+    fresh = _regrown_says(new, algorithm)
+    return None if fresh is None else _disagreement(tree, new, fresh)
+
+
+def _disagreement(tree: Tree, new: Dataset, fresh: Floats) -> float:
+    old = tree.predict(new.features)
     if new.classes:
         return float(np.mean(tree.majority(old) != tree.majority(fresh)))
-    return float(np.mean(abs(old - fresh) > FAR * np.sqrt(tree.root.tally[2] / tree.root.weight)))
+    weight, _, squares = tree.nodes.arrays.tallies[0]
+    return float(np.mean(abs(old - fresh) > FAR * np.sqrt(squares / weight)))
 
 
 def shadow(
@@ -109,23 +139,25 @@ def shadow(
 
     The parts are no larger than the real sets of rows, so this errs on the side of no alarm.
     """
-    try:
-        rate = _disagreement(tree, new)
-    except Refusal:  # too few rows for the pruning
+    algorithm = tree.algorithm
+    jobs: list[Callable[[], Any]] = [partial(_regrown_says, new, algorithm)]
+    if training and len(training) >= 2:
+        random, n = np.random.default_rng(0), min(len(new), len(training) // 2)
+        deals = (np.split(random.permutation(len(training)), [n]) for _ in range(DEALS))
+        jobs += [
+            partial(_by_chance, training, earlier, later, algorithm) for later, earlier in deals
+        ]
+    work = 2 * len(jobs) * trees_to_learn(algorithm) * work_of(training or new, algorithm)
+    results = in_parallel(jobs, work)
+    if (fresh := next(results)) is None:
         return Shadow(np.nan, np.nan, len(new))
-    if not training or len(training) < 2:
+    rate, rates = _disagreement(tree, new, fresh), []
+    if len(jobs) == 1:
         return Shadow(rate, np.nan, len(new))
-    random, rates, n = np.random.default_rng(0), [], min(len(new), len(training) // 2)
-    for deal in range(DEALS):
-        later, earlier = np.split(random.permutation(len(training)), [n])
-        try:
-            rates.append(
-                _disagreement(regrow(training.take(earlier), tree.algorithm), training.take(later))
-            )
-        except Refusal:
-            rates.append(1.0)
+    for result in results:
+        rates.append(1.0 if result is None else result)
         if progress:
-            progress((deal + 1) / DEALS)
+            progress(len(rates) / DEALS)
     mean = float(np.mean(rates))
     spread = max(float(np.std(rates, ddof=1)), np.sqrt(mean * (1 - mean) / len(new)), 1 / len(new))
     return Shadow(rate, min(mean + 3 * spread, 1.0), len(new))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dtree_core.analysis.cross_validation import Curve, Progress
+from dtree_core.analysis.cross_validation import Curve
 from dtree_core.analysis.holdout import TEST, assign
 from dtree_core.analysis.learning import Learning, Study
 from dtree_core.analysis.scores import mean_loss, path_losses
@@ -14,7 +14,10 @@ from dtree_core.analysis.sweeps import sweep
 from dtree_core.analysis.timeline import Timeline
 from dtree_core.data.dataset import Dataset, Floats, Ints
 from dtree_core.data.notes import Refusal
+from dtree_core.trees.nodes import count
 from dtree_core.trees.options import Options
+from dtree_core.trees.pacing import Progress
+from dtree_core.trees.pruning.cost_complexity import Cuts
 from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.steps import Kind
 from dtree_core.trees.tree import Tree
@@ -52,7 +55,7 @@ class Trail:
 def shape(draft: Draft) -> tuple[int, int]:
     """Its leaves, and its depth."""
     leaves = draft.leaves()
-    return len(leaves), max(leaf.depth for leaf in leaves)
+    return count(leaves), max(leaf.depth for leaf in leaves)
 
 
 def trail(timeline: Timeline) -> Trail:
@@ -75,9 +78,9 @@ def trail(timeline: Timeline) -> Trail:
 
 def _alpha_trail(learning: Learning, judges: dict[str, Dataset]) -> Trail:
     (path, curve), start = learning.path, learning.draft.before(learning.begun)
-    cuts = [stage.cuts for stage in path]
+    cuts = Cuts.of(start, learning.algorithm.pruning.cost)
     # A node is there until the stage that cuts one above it.
-    cut_at = {node: i for i, group in enumerate(cuts) for node in group}
+    cut_at = {node: i for i, stage in enumerate(path) for node in stage.cuts}
     until, depth = {start.root: len(path)}, np.zeros(len(path) + 1, np.intp)
     for node in start.walk():
         depth[until[node]] = max(depth[until[node]], node.depth)
@@ -128,7 +131,7 @@ def _pruned_every_way(data: Dataset, options: Options) -> Iterator[tuple[str, Tr
         holdout = replace(algorithm.holdout, test=tuple(test.tolist()))
         algorithm = replace(algorithm, holdout=holdout)
         if algorithm.holdout not in studies:
-            studies[algorithm.holdout] = Study(data, algorithm, look_ahead=True)
+            studies[algorithm.holdout] = Study(data, algorithm)
         study = studies[algorithm.holdout]
         assert study.test
         yield name, Timeline(study, algorithm).learning.draft.tree(), study.test

@@ -1,27 +1,27 @@
 """Many trees from the one builder: a forest gives it new rows, and boosting new targets."""
 
-import math
 from collections import deque
 from collections.abc import Iterator, Sequence
-from copy import copy
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from dtree_core.analysis.parallel import in_parallel
 from dtree_core.data.dataset import Column, Dataset, Floats
 from dtree_core.data.notes import Refusal
 from dtree_core.trees.algorithm import Algorithm, Bag, Limits, Pruning
-from dtree_core.trees.builder import Growth
+from dtree_core.trees.arrays import NONE, Records, TreeArrays
+from dtree_core.trees.bagging import bootstrap
+from dtree_core.trees.compiler import prepare_for
 from dtree_core.trees.criteria import CRITERIA
-from dtree_core.trees.decide import Decider
-from dtree_core.trees.lanes import Ranks
+from dtree_core.trees.growth import Growth, work_of
 from dtree_core.trees.options import PRUNING, Options
 from dtree_core.trees.preparation import bagged, prepare_rows
-from dtree_core.trees.rows import Rows
+from dtree_core.trees.search.table import SortedTable, sort_table
 from dtree_core.trees.tree import Tree
 
-TOGETHER = 250_000  # a forest's trees are grown in groups with about this many rows in all
 BOOSTING_DEPTH = 3  # unless a limit is given
 FLAT = 1e-150  # a leaf whose rows are all this certain takes no step, as in scikit-learn
 LEAST_SHARE = 1e-12  # of a class that no training row has
@@ -88,6 +88,9 @@ class Ensemble:
     def staged(self, features: Sequence[Column]) -> Iterator[Floats]:
         """The predictions after each round."""
         features, forest = self.base.prepared(features), self.plan.kind == "forest"
+        prepare_for(
+            sum(tree.work(len(features[0].values)) for trees in self.rounds for tree in trees)
+        )
         total = np.zeros(1) if forest else self.start
         for n, trees in enumerate(self.rounds, 1):
             total = total + self.said(trees, features) * (1 if forest else self.plan.learning_rate)
@@ -105,42 +108,43 @@ def member(algorithm: Algorithm, plan: Plan, number: int) -> Algorithm:
 def begin(data: Dataset, algorithm: Algorithm, plan: Plan) -> tuple[Ensemble, Iterator[Round]]:
     """An ensemble with no trees yet, and the lazy steps that add them."""
     rows = prepare_rows(data, algorithm)
-    ranks = Ranks(rows, algorithm)
-    root = Decider(_for(ranks, rows, replace(algorithm, limits=Limits(max_depth=0))), False).roots[
-        0
-    ]
-    root.id = 0
-    ensemble = Ensemble(plan, Tree(rows, algorithm, root))
+    n_trees = plan.trees * (1 if plan.kind == "forest" else len(targets(rows)[0]))
+    each = algorithm if plan.kind == "forest" else _booster(algorithm)
+    prepare_for(work := n_trees * work_of(rows, each))
+    table = sort_table(rows, algorithm)
+    base = Growth(rows, replace(algorithm, limits=Limits(max_depth=0)), table).finish()
+    base.root.reason = None
+    ensemble = Ensemble(plan, replace(base, algorithm=algorithm))
 
     def steps() -> Iterator[Round]:
-        for trees in _forest(ranks, plan) if plan.kind == "forest" else _boosting(ranks, ensemble):
+        rounds = (
+            _forest(ensemble, table, work) if plan.kind == "forest" else _boosting(ensemble, table)
+        )
+        for trees in rounds:
             ensemble.rounds.append(trees)
             yield trees
 
     return ensemble, steps()
 
 
-def _for(ranks: Ranks, data: Dataset, algorithm: Algorithm) -> Ranks:
-    """The columns are sorted once for all the trees."""
-    own = copy(ranks)
-    own.data, own.algorithm = data, algorithm
-    return own
+def _forest(ensemble: Ensemble, table: SortedTable, work: float) -> Iterator[Round]:
+    """Breiman (2001)."""
+    data, plan = ensemble.base.data, ensemble.plan
+    members = [member(ensemble.base.algorithm, plan, number + 1) for number in range(plan.trees)]
+    jobs = [partial(_grow_member, data, algorithm, table) for algorithm in members]
+    for algorithm, arrays in zip(members, in_parallel(jobs, work), strict=True):
+        yield (Tree.of_arrays(data, algorithm, arrays),)
 
 
-def _forest(ranks: Ranks, plan: Plan) -> Iterator[Round]:
-    """Breiman (2001). The first tree is grown alone, so that it can be shown at once."""
-    members = [member(ranks.algorithm, plan, number + 1) for number in range(plan.trees)]
-    if ranks.sets:  # each tree places its fuzzy sets on its own sample
-        for algorithm in members:
-            own = Decider(Ranks(bagged(ranks.data, algorithm), algorithm), True)
-            yield (Growth(own, own.roots[0]).finish(),)
-        return
-    size = math.ceil(TOGETHER / len(ranks.data))
-    for group in [members[:1], *(members[i : i + size] for i in range(1, plan.trees, size))]:
-        bags = [each.bag for each in group if each.bag]
-        decider = Decider(_for(ranks, ranks.data, group[0]), True, bags)
-        for algorithm, root in zip(group, decider.roots, strict=True):
-            yield (replace(Growth(decider, root).finish(), algorithm=algorithm),)
+def _grow_member(data: Dataset, algorithm: Algorithm, table: SortedTable) -> TreeArrays:
+    assert algorithm.bag
+    if algorithm.splits == "fuzzy":  # each tree places its sets on its own sample
+        data = bagged(data, algorithm)
+        table = sort_table(data, algorithm)
+    else:
+        copies = bootstrap(len(data), algorithm.bag).astype(np.float64)
+        table = table._replace(copies=copies, weights=table.weights * copies)
+    return Growth(data, algorithm, table).finish().nodes.arrays
 
 
 def targets(data: Dataset) -> Floats:
@@ -149,30 +153,40 @@ def targets(data: Dataset) -> Floats:
     return (y == np.arange(n == 2, n)) * 1.0 if n else y
 
 
-def _boosting(ranks: Ranks, ensemble: Ensemble) -> Iterator[Round]:
-    """Friedman (2001): a regression tree for the residuals, whose leaves take one Newton step."""
-    data, limits = ranks.data, ranks.algorithm.limits
+def _booster(algorithm: Algorithm) -> Algorithm:
+    """What grows each of boosting's trees."""
+    limits = algorithm.limits
     if limits.max_depth is None and not limits.max_leaf_nodes:
         limits = replace(limits, max_depth=BOOSTING_DEPTH)
-    algorithm = replace(ranks.algorithm, criterion=CRITERIA["squared-error"], limits=limits)
+    return replace(algorithm, criterion=CRITERIA["squared-error"], limits=limits)
+
+
+def _boosting(ensemble: Ensemble, table: SortedTable) -> Iterator[Round]:
+    """Friedman (2001): a regression tree for the residuals, whose leaves take one Newton step."""
+    data, algorithm = ensemble.base.data, _booster(ensemble.base.algorithm)
     wanted, n_classes = targets(data), len(data.classes)
+    # The trees keep no residuals, so that memory follows the trees.
+    numbers = replace(data, target=Column(data.target.name, np.zeros(0)))
     sums = np.tile(ensemble.start, (len(data), 1))
     damping = (n_classes - 1) / n_classes if n_classes > 2 else 1.0
     for _ in range(ensemble.plan.trees):
         predicted, trees = ensemble.link(sums)[:, -wanted.shape[1] :].copy(), []
         for k, (y, p) in enumerate(zip(wanted.T, predicted.T, strict=True)):
             residuals = replace(data, target=Column(data.target.name, y - p))
-            decider = Decider(_for(ranks, residuals, algorithm), True)
-            tree = Growth(decider, decider.roots[0]).finish()
-            for node, _, rows in tree.visit(data.features):
-                if rows and n_classes:
-                    w, own = Rows(rows.at, rows.weights(data.weights)).shares, p[rows.at]
-                    bend = float(w @ (own * (1 - own))) / node.weight
-                    node.mean = damping * node.mean / bend if bend > FLAT else 0.0
-                if rows:
-                    sums[rows.at, k] += ensemble.plan.learning_rate * node.mean * rows.shares
-            # It keeps no residuals, so that memory follows the trees.
-            trees.append(
-                replace(tree, data=replace(data, target=Column(data.target.name, np.zeros(0))))
+            arrays = (
+                Growth(residuals, algorithm, table._replace(targets=y - p)).finish().nodes.arrays
             )
+            trees.append(tree := Tree.of_arrays(numbers, algorithm, arrays))
+            if n_classes:
+                bends = tree.sum_at_ends(data.features, (table.weights * p * (1 - p))[:, None])
+                _take_newton_steps(arrays.nodes, bends[:, 0], damping)
+            sums[:, k] += ensemble.plan.learning_rate * tree.predict(data.features)[:, 0]
         yield tuple(trees)
+
+
+def _take_newton_steps(nodes: Records, bends: Floats, damping: float) -> None:
+    """Each leaf's mean residual is divided by its rows' mean p·(1 − p)."""
+    leaves = np.flatnonzero((nodes["split"] == NONE) & (nodes["weight"] > 0))
+    bend = bends[leaves] / nodes["weight"][leaves]
+    steps = damping * nodes["mean"][leaves] / np.maximum(bend, FLAT)
+    nodes["mean"][leaves] = np.where(bend > FLAT, steps, 0.0)

@@ -15,7 +15,7 @@ from dtree_core.data.samples import Sample, samples
 from dtree_core.data.table import Table
 from dtree_core.data.themes import ROWS, Invented, below, invent, themes
 from dtree_core.trees.algorithm import ALGORITHMS, Algorithm
-from dtree_core.trees.builder import Growth
+from dtree_core.trees.growth import Growth
 from dtree_core.trees.scoreboard import Scoreboard, Scoreboards
 from dtree_core.trees.steps import Detail, Kind
 
@@ -43,7 +43,7 @@ def _clear(board: Scoreboard, algorithm: Algorithm) -> bool:
     contest = board.contest
     if not _leads(contest.score[contest.eligible]):
         return False
-    places = [board.columns.index(contest.winner[0])]
+    places = [board.columns.index(contest.winner)]
     if contest.average is not None and board.columns[1:]:
         if np.abs(contest.gain[contest.allowed] - contest.average).min() < MARGIN:
             return False
@@ -54,7 +54,7 @@ def _clear(board: Scoreboard, algorithm: Algorithm) -> bool:
 
 def _suits(data: Dataset, algorithm: Algorithm) -> bool:
     growth, splits = Growth.of(data, algorithm), 0
-    boards = Scoreboards(growth.ranks)
+    boards = Scoreboards(growth.tree, growth.table)
     for step in growth.steps(Detail.NODE):
         if step.kind is Kind.LEAF and not _leads(step.node.voters.tally):
             return False

@@ -1,6 +1,6 @@
 """A finished tree, with all that is known of how it was made."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -17,7 +17,7 @@ from dtree_core.data.prepare import read_ids, read_weights
 from dtree_core.data.table import Spelling, Table
 from dtree_core.trees.options import Options
 from dtree_core.trees.preparation import prepare_rows
-from dtree_core.trees.splits import Split, asked, columns_of
+from dtree_core.trees.rows import asked, branches
 from dtree_core.trees.tree import Tree
 
 
@@ -77,7 +77,7 @@ class Fitted:
             for role, part in zip(("validation", "test"), held, strict=True)
             if part
         }
-        return replace(self, tree=Tree(rows, algorithm, self.tree.root), table=table, roles=roles)
+        return replace(self, tree=Tree(rows, algorithm, self.tree.nodes), table=table, roles=roles)
 
     def predict(self, features: Sequence[Column]) -> Floats:
         return (self.ensemble or self.tree).predict(features)
@@ -93,28 +93,25 @@ class Fitted:
         rounds = self.ensemble.rounds if self.ensemble else [(self.tree,)]
         return [tree for trees in rounds for tree in trees]
 
-    @cached_property
-    def _splits(self) -> list[Split]:
-        return [node.split for tree in self.trees for node in tree.root.walk() if node.split]
-
-    def _raw_columns(self, splits: Iterable[Split]) -> list[int]:
+    def _raw_columns(self, surrogates: bool) -> list[int]:
         sources = self.tree.data.sources
-        return sorted({sources[column][0] for split in splits for column in columns_of(split)})
+        return sorted(
+            {sources[i][0] for tree in self.trees for i in tree.columns_asked(surrogates)}
+        )
 
     @cached_property
     def _used_columns(self) -> list[int]:
-        return self._raw_columns(self._splits)
+        return self._raw_columns(surrogates=False)
 
     @cached_property
     def _surrogate_columns(self) -> list[int]:
-        fallbacks = (split.fallback for split in self._splits if split.fallback)
-        return self._raw_columns(each.split for gaps in fallbacks for each in gaps.surrogates)
+        return self._raw_columns(surrogates=True)
 
     def _asks_surrogates(self, features: Sequence[Column]) -> bool:
         """Whether some row comes to a split that cannot place it by its own column."""
         prepared = self.tree.prepared(features)
         return any(
-            (split.route(asked(split, prepared, rows.at)) == split.n_branches).any()
+            (branches(split, asked(split, prepared, rows.at)) == split.n_branches).any()
             for tree in self.trees
             for node, rows, _ in tree.visit(prepared)
             if (split := node.split) and split.fallback and split.fallback.surrogates

@@ -1,6 +1,5 @@
 """Which rows train a tree, and which judge it. Every draw is seeded and stratified."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -81,11 +80,9 @@ def fold_numbers(data: Dataset, holdout: Holdout) -> Ints:
     return fold
 
 
-def folds(data: Dataset, holdout: Holdout) -> Iterator[tuple[Dataset, Dataset]]:
-    """Training and held-out rows for each fold."""
-    fold = fold_numbers(data, holdout)
-    for i in range(fold.max() + 1):
-        yield data.take(np.flatnonzero(fold != i)), data.take(np.flatnonzero(fold == i))
+def split_fold(data: Dataset, fold: Ints, number: int) -> tuple[Dataset, Dataset]:
+    """One fold's training and held-out rows."""
+    return data.take(np.flatnonzero(fold != number)), data.take(np.flatnonzero(fold == number))
 
 
 def weighed_like(held: Dataset, training: Dataset, algorithm: Algorithm) -> Dataset:

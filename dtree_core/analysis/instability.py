@@ -1,15 +1,18 @@
 """How much a tree depends on single rows."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from dtree_core.analysis.cross_validation import Progress
+from dtree_core.analysis.parallel import in_parallel
 from dtree_core.analysis.parting import stump
 from dtree_core.analysis.quality import regrow
 from dtree_core.data.dataset import Dataset, Ints
 from dtree_core.data.notes import Refusal
 from dtree_core.trees.algorithm import Algorithm
+from dtree_core.trees.growth import work_of
+from dtree_core.trees.pacing import Progress
 from dtree_core.trees.splits import columns_of
 from dtree_core.trees.tree import Tree
 
@@ -70,9 +73,14 @@ def root_winners(
     if change != "resample":
         trials = np.unique(np.linspace(0, len(data) - 1, min(most, len(data))).round().astype(int))
     shallow, winners = replace(stump(algorithm, 1), forces=()), {}
-    for row in trials.tolist():
-        tree = regrow(changed(data, change, row, column), shallow)
-        winners[row] = root_column(tree)
+
+    def trial(row: int) -> str | None:
+        return root_column(regrow(changed(data, change, row, column), shallow))
+
+    jobs = [partial(trial, row) for row in trials.tolist()]
+    results = in_parallel(jobs, len(jobs) * work_of(data, shallow))
+    for row, winner in zip(trials.tolist(), results, strict=True):
+        winners[row] = winner
         if progress:
             progress(len(winners) / len(trials))
     return winners

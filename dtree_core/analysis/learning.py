@@ -1,18 +1,19 @@
 """Learning a tree from start to end: growth, then each pruning pass, as one run of steps."""
 
-import gc
+from collections import deque
 from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
-from dtree_core.analysis.cross_validation import Curve, Progress, alpha_curve
+from dtree_core.analysis.cross_validation import Curve, alpha_curve
 from dtree_core.analysis.holdout import split_rows, weighed_like
 from dtree_core.analysis.validation import pre_pruning, reduced_error
 from dtree_core.data.dataset import Dataset
 from dtree_core.data.notes import Refusal
 from dtree_core.trees.algorithm import Algorithm, Pruning
-from dtree_core.trees.builder import Growth
+from dtree_core.trees.growth import Growth
+from dtree_core.trees.nodes import collector_paused
+from dtree_core.trees.pacing import Progress
 from dtree_core.trees.pruning.cost_complexity import Stage, cost_complexity, stages, weakest_links
 from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.pruning.passes import own_passes
@@ -25,13 +26,13 @@ from dtree_core.trees.tree import Tree
 class Study:
     """A tree grown once on its training rows, which can then be pruned in any number of ways."""
 
-    def __init__(self, data: Dataset, algorithm: Algorithm, look_ahead: bool = False) -> None:
+    def __init__(self, data: Dataset, algorithm: Algorithm) -> None:
         self.training, *held = split_rows(data, algorithm.holdout)
         self.validation, self.test = (
             rows and weighed_like(rows, self.training, algorithm) for rows in held
         )
-        self.growth = Growth.of(self.training, replace(algorithm, pruning=Pruning()), look_ahead)
-        self.boards = Scoreboards(self.growth.ranks)
+        self.growth = Growth.of(self.training, replace(algorithm, pruning=Pruning()))
+        self.boards = Scoreboards(self.growth.tree, self.growth.table)
         self.paths: dict[Hashable, AlphaPath] = {}
         self._steps: list[Step] = []
 
@@ -52,6 +53,7 @@ class Study:
         """Grow it whole, and keep every step but the candidates'."""
         # Not a cached_property, whose one lock in Python 3.11 would hold up every other visitor.
         if not self._steps:
+            self.growth.finish()
             with collector_paused():
                 self._steps = list(self.growth.steps(Detail.NODE))
         return self
@@ -100,12 +102,8 @@ class Learning:
         cost, paths = self.algorithm.pruning.cost, self.study.paths
         if cost not in paths:
             path = stages(self.draft.before(self.begun), cost)
-            with collector_paused():
-                curve = (
-                    alpha_curve(self.study.training, self.algorithm, path, self._progress)
-                    if path[1:]
-                    else None
-                )
+            training, progress = self.study.training, self._progress
+            curve = alpha_curve(training, self.algorithm, path, progress) if path[1:] else None
             paths[cost] = AlphaPath(path, curve)
         return paths[cost]
 
@@ -135,19 +133,9 @@ class Learning:
 
     def finish(self) -> Tree:
         """The finished tree, with nobody watching."""
+        grown = self.growth.finish()
+        if not self.passes:
+            return grown
         with collector_paused():
-            for _ in self.steps(Detail.NONE):
-                pass
+            deque(self.pruning_steps(), maxlen=0)
             return self.draft.tree()
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Nodes are made to be kept, and searching them for garbage takes a third of the time."""
-    if was_on := gc.isenabled():  # or else another thread may be about to turn it back on
-        gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dtree_core.trees.nodes import Node
+from dtree_core.trees.rows import branches
 from dtree_core.trees.splits import BySubset, Split, columns_of
-from dtree_core.trees.tree import Node, Tree
+from dtree_core.trees.tree import Tree
 
 
 def split_above(node: Node) -> Split:
@@ -42,7 +44,7 @@ def _by_columns(nodes: Sequence[Node]) -> dict[tuple[int, ...], list[Node]]:
 
 def _branch(node: Node, value: float) -> int:
     split = split_above(node)
-    return split.n_branches if math.isnan(value) else int(split.route(np.array([value]))[0])
+    return split.n_branches if math.isnan(value) else int(branches(split, np.array([value]))[0])
 
 
 def _is_closed(node: Node) -> bool:

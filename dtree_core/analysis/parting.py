@@ -7,14 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dtree_core.analysis.cross_validation import Progress, unpruned
+from dtree_core.analysis.cross_validation import unpruned
 from dtree_core.analysis.quality import regrow
 from dtree_core.data.dataset import Column, Dataset
 from dtree_core.trees.algorithm import Algorithm, Categories, Pruning
 from dtree_core.trees.conventions import Gaps
-from dtree_core.trees.rows import Rows
-from dtree_core.trees.splits import ByMembership, Split, asked
-from dtree_core.trees.tree import Node, Tree
+from dtree_core.trees.nodes import Node
+from dtree_core.trees.pacing import Progress
+from dtree_core.trees.rows import Rows, asked, branches
+from dtree_core.trees.splits import ByMembership, Split
+from dtree_core.trees.tree import Tree
 
 # Each rule that can be switched, and the fields of an algorithm that it is made of.
 RULES = {
@@ -29,7 +31,7 @@ RULES = {
     "needs_gain": ("rules.needs_gain",),
     "subsets": ("rules.all_subsets", "rules.all_subsets_if_order_is_exact"),
     "placement": ("rules.placement",),
-    "precision": ("rules.least_step", "rules.tolerance", "rules.running_best", "rules.pure_within"),
+    "precision": ("rules.least_step", "rules.tolerance", "rules.pure_within"),
     "class_tie": ("rules.sorted_classes",),
     "weights": ("class_weight", "rules.balances_rows"),
     "depth": ("limits.max_depth",),
@@ -58,8 +60,11 @@ class Pair(NamedTuple):
 def _groups(split: Split, features: Sequence[Column], rows: Rows) -> dict[bytes, int]:
     """The branches that get rows by their own values, keyed by those rows."""
     values = asked(split, features, rows.at)
-    branch = np.where(np.isnan(values), -1, split.route(values))
-    return {(branch == b).tobytes(): b for b in np.unique(branch[branch >= 0]).tolist()}
+    branch = np.where(np.isnan(values), -1, branches(split, values))
+    order = branch.argsort(kind="stable")
+    taken, starts = np.unique(branch[order], return_index=True)
+    groups = zip(np.split(order, starts[1:]), taken.tolist(), strict=False)
+    return {own.tobytes(): number for own, number in groups if number >= 0}
 
 
 def alike(a: Split, b: Split, features: Sequence[Column], rows: Rows) -> bool:
@@ -81,7 +86,7 @@ def pairs(
 ) -> Iterator[Pair]:
     """Walk two trees together, parents first, and no further than where they differ."""
     mine, theirs = a.prepared(raw), b.prepared(raw)
-    stack = [(a.root, b.root, Rows(np.arange(len(raw[0].values))))]
+    stack = [(a.root, b.root, Rows.whole(len(raw[0].values)))]
     while stack:
         x, y, rows = stack.pop()
         if not (x.split and y.split):
@@ -92,7 +97,7 @@ def pairs(
         if x.split.column != y.split.column or own.keys() != other.keys():
             yield Pair(x, y, rows, "split")
             continue
-        ours, others = a.divide([x], mine, [rows]), b.divide([y], theirs, [rows])
+        ours, others = a.divide(x, mine, rows), b.divide(y, theirs, rows)
         below = [(i, other[key]) for key, i in own.items() if i < len(x.children)]
         # Trees that were grown on different rows share out the same gap in different fractions.
         strict = a.data is b.data or a.algorithm != b.algorithm

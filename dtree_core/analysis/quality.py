@@ -4,17 +4,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dtree_core.analysis.cross_validation import Progress
+from dtree_core.analysis.cross_validation import over_folds
 from dtree_core.analysis.holdout import fold_numbers
 from dtree_core.analysis.learning import Learning, Study
 from dtree_core.analysis.scores import losses, mean_loss
 from dtree_core.data.dataset import Dataset, Floats, Ints
 from dtree_core.trees.algorithm import Algorithm
+from dtree_core.trees.compiler import prepare_for
 from dtree_core.trees.options import VALIDATION_SHARE
+from dtree_core.trees.pacing import Progress
 from dtree_core.trees.tree import Tree
 
 SHUFFLES = 5
-STACKED_ROWS = 100_000  # shuffled copies of a table go down the tree together, up to this many rows
 
 
 def regrow(data: Dataset, algorithm: Algorithm) -> Tree:
@@ -26,18 +27,25 @@ def regrow(data: Dataset, algorithm: Algorithm) -> Tree:
         validation=VALIDATION_SHARE if isinstance(held, tuple) else held,
     )
     algorithm = replace(algorithm, holdout=holdout)
-    return Learning(Study(data, algorithm, look_ahead=True), algorithm).finish()
+    return Learning(Study(data, algorithm), algorithm).finish()
+
+
+def trees_to_learn(algorithm: Algorithm) -> int:
+    """How many `regrow` grows."""
+    pruning = algorithm.pruning
+    chooses_alpha = pruning.method == "cost-complexity" and pruning.alpha is None
+    return 1 + algorithm.holdout.folds if chooses_alpha else 1
 
 
 def out_of_fold(data: Dataset, algorithm: Algorithm, progress: Progress | None = None) -> Floats:
     """Each row's prediction by a tree that was grown and pruned without it."""
-    fold = fold_numbers(data, algorithm.holdout)
+
+    def job(training: Dataset, held: Dataset) -> Floats:
+        return regrow(training, algorithm).predict(held.features)
+
+    by_fold = over_folds(data, algorithm, job, progress, trees_to_learn(algorithm))
     predicted = np.empty((len(data), len(data.classes) or 1))
-    for i in range(fold.max() + 1):
-        tree = regrow(data.take(np.flatnonzero(fold != i)), algorithm)
-        predicted[fold == i] = tree.predict(data.take(np.flatnonzero(fold == i)).features)
-        if progress:
-            progress((i + 1) / (fold.max() + 1))
+    predicted[fold_numbers(data, algorithm.holdout).argsort(kind="stable")] = np.vstack(by_fold)
     return predicted
 
 
@@ -46,16 +54,13 @@ def permutation_importance(tree: Tree, data: Dataset, seed: int = 0) -> Floats:
     data = replace(data, weights=None)  # every row counts once, as in a Judgement
     random, loss = np.random.default_rng(seed), mean_loss(tree, data)
     rises = np.zeros((len(data.features), SHUFFLES))
-    n = len(data)
-    together = min(max(STACKED_ROWS // n, 1), SHUFFLES)  # a large tree costs more than its rows do
-    stacked = data.take(np.tile(np.arange(n), together))
-    for column in sorted({tree.data.sources[used][0] for used in tree.columns}):
-        for first in range(0, SHUFFLES, together):
-            order = np.concatenate([random.permutation(n) for _ in range(together)])
-            features = list(stacked.features)
-            features[column] = data.features[column].take(order)
-            each = losses(tree, tree.predict(features), stacked).reshape(together, n).mean(1)
-            rises[column, first : first + together] = each[: SHUFFLES - first] - loss
+    columns, n = sorted({tree.data.sources[used][0] for used in tree.columns}), len(data)
+    prepare_for(len(columns) * SHUFFLES * tree.work(n))
+    for column in columns:
+        for shuffle in range(SHUFFLES):
+            features = list(data.features)
+            features[column] = data.features[column].take(random.permutation(n))
+            rises[column, shuffle] = losses(tree, tree.predict(features), data).mean() - loss
     return rises
 
 

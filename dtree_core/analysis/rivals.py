@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dtree_core.analysis.cross_validation import Progress
 from dtree_core.analysis.learning import Study
 from dtree_core.analysis.parting import Cause, Pair, alike, cause, pairs
 from dtree_core.analysis.quality import out_of_fold, regrow
@@ -16,11 +15,12 @@ from dtree_core.analysis.timeline import Timeline
 from dtree_core.data.dataset import Dataset
 from dtree_core.data.notes import Refusal
 from dtree_core.trees.algorithm import Algorithm
+from dtree_core.trees.nodes import Node
 from dtree_core.trees.options import Options
+from dtree_core.trees.pacing import Progress
 from dtree_core.trees.scoreboard import Candidate
 from dtree_core.trees.splits import ByThreshold
 from dtree_core.trees.steps import Kind, Step
-from dtree_core.trees.tree import Node
 
 RIVALS = {
     "id3": Options(algorithm="id3"),
@@ -54,7 +54,7 @@ def offered(data: Dataset) -> dict[str, Algorithm]:
 class Rival:
     def __init__(self, name: str, data: Dataset, algorithm: Algorithm) -> None:
         self.name, self.data, self.algorithm = name, data, algorithm
-        self.timeline = Timeline(Study(data, algorithm, look_ahead=True), algorithm)
+        self.timeline = Timeline(Study(data, algorithm), algorithm)
         self.finished = self.timeline.learning.draft.tree()
 
     def deciding(self, node: Node | None = None) -> Step:

@@ -11,8 +11,10 @@ import numpy as np
 from dtree_core.data.dataset import Bools, Column, Floats
 from dtree_core.data.notes import Refusal
 from dtree_core.data.replays import Edges, Means, Same
+from dtree_core.trees.nodes import Node
+from dtree_core.trees.rows import branches
 from dtree_core.trees.splits import ByMembership, ByThreshold, Split, line_of
-from dtree_core.trees.tree import Node, Tree
+from dtree_core.trees.tree import Tree
 
 MOST_TRIALS = 2000  # changed rows that are predicted, for each number of changes
 
@@ -65,7 +67,7 @@ def _narrowed(tree: Tree, conditions: Conditions, split: Split, branch: int) -> 
             new = old  # "has a value" adds nothing to a bound
     else:
         new = frozenset(
-            np.flatnonzero(split.route(column.codes().astype(float)) == branch).tolist()
+            np.flatnonzero(branches(split, column.codes().astype(float)) == branch).tolist()
         )
         new = new & old if isinstance(old, frozenset) else new
     return conditions | {split.column: new}
@@ -120,7 +122,7 @@ class _Search:
         old, replay = conditions.get(source), self.replays[source]
         new: Condition
         if isinstance(replay, Means):
-            routes = split.route(np.array(list(replay.means.values())[i]))
+            routes = branches(split, np.array(list(replay.means.values())[i]))
             new = frozenset(np.flatnonzero(routes == branch).tolist())
             new = new & old if isinstance(old, frozenset) else new
         else:

@@ -1,21 +1,22 @@
 """How well trees predict."""
 
-from collections.abc import Iterable, Sequence
-
 import numpy as np
 
 from dtree_core.data.dataset import Dataset, Floats, Ints
+from dtree_core.trees.compiler import fastest
+from dtree_core.trees.losses import NEVER, add_stage_losses, find_losses, find_successors
+from dtree_core.trees.nodes import Node
+from dtree_core.trees.pruning.cost_complexity import Cuts
 from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.rows import Rows
-from dtree_core.trees.tree import Node, Tree
+from dtree_core.trees.tree import Tree
 
 
 def losses(tree: Tree, predicted: Floats, data: Dataset, at: Ints | slice = slice(None)) -> Floats:
     """For each row, its weight times: 1 if its class is wrong, or its squared error."""
-    y = data.target.values[at]
-    loss: Floats = (
-        (tree.majority(predicted) != y) * 1.0 if data.classes else (predicted[:, 0] - y) ** 2
-    )
+    targets, predicted = np.array(data.target.values[at]), np.array(predicted, order="C")
+    loss, tolerance = np.empty(len(targets)), tree.algorithm.rules.tolerance
+    fastest(find_losses, len(loss))(predicted, targets, tree.class_order, tolerance, loss)
     return loss if data.weights is None else loss * data.weights[at]
 
 
@@ -93,11 +94,27 @@ class Ledger:
         return tried
 
 
-def path_losses(draft: Draft, path: Iterable[Sequence[Node]], data: Dataset) -> Floats:
-    """The loss a row after each group of cuts."""
-    ledger, totals = Ledger(draft, data), []
-    for cuts in path:
-        for node in sorted(cuts, key=lambda node: -node.depth):
-            ledger.cut(node)
-        totals.append(ledger.loss)
-    return np.asarray(np.divide(totals, data.weight))
+def stage_losses(draft: Draft, cut_at: Ints, n_stages: int, data: Dataset) -> Floats:
+    """The loss a row at each stage, if each node of the arrays is cut at its own, or NEVER."""
+    tree, arrays = draft.grown, draft.grown.nodes.arrays
+    going = np.empty(len(cut_at), np.intp), np.empty(len(cut_at), np.intp)
+    add = fastest(add_stage_losses, tree.work(len(data)))
+    fastest(find_successors)(arrays.nodes, np.where(draft.cut_mask(), 0, cut_at), *going)
+    targets, weights = np.array(data.target.values), Rows.whole(len(data)).weights(data.weights)
+    judge, room = (tree.class_order, tree.algorithm.rules.tolerance), tree.room_to_walk()
+    by_node, changes = tree.values(), np.zeros(n_stages)
+    for block, values in tree.blocks(data.features):
+        add(arrays, by_node, going, (values, targets[block], weights[block]), judge, room, changes)
+    return np.asarray(np.maximum(changes.cumsum(), 0.0) / data.weight)
+
+
+def draft_loss(draft: Draft, data: Dataset) -> Floats:
+    """The loss a row of the draft as it stands, as one stage."""
+    return stage_losses(draft, np.full(len(draft.grown.nodes.arrays.nodes), NEVER), 1, data)
+
+
+def path_losses(draft: Draft, cuts: Cuts, data: Dataset) -> Floats:
+    """The loss a row at each stage of cost-complexity pruning."""
+    cut_at, links = np.full(len(draft.grown.nodes.arrays.nodes), NEVER), cuts.links[1:]
+    cut_at[links["node"]] = links["stage"]
+    return stage_losses(draft, cut_at, len(cuts.alphas), data)

@@ -9,8 +9,8 @@ import numpy as np
 
 from dtree_core.data.dataset import Floats
 from dtree_core.trees.criteria import ENTROPY, ERROR, GINI, SQUARED_ERROR, Impurity
+from dtree_core.trees.nodes import Node
 from dtree_core.trees.scoreboard import Candidate
-from dtree_core.trees.tree import Node
 
 # The measures of what a split leaves, each with its impurity; and of what it removes.
 _LEAVES = {"entropy": ENTROPY, "gini": GINI, "error": ERROR, "sse": SQUARED_ERROR}

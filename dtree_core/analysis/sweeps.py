@@ -1,27 +1,22 @@
 """Pre-pruning by limits: one limit swept over its values, or two searched together."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from dtree_core.analysis.cross_validation import (
-    Curve,
-    Progress,
-    alpha_losses,
-    cross_validate,
-    unpruned,
-)
-from dtree_core.analysis.learning import collector_paused
-from dtree_core.analysis.scores import path_losses
-from dtree_core.data.dataset import Dataset, Floats
+from dtree_core.analysis.cross_validation import Curve, alpha_losses, cross_validate, unpruned
+from dtree_core.analysis.scores import draft_loss, stage_losses
+from dtree_core.data.dataset import Bools, Dataset, Floats, Ints
 from dtree_core.trees.algorithm import Algorithm, Categories
+from dtree_core.trees.arrays import NONE, Records
+from dtree_core.trees.losses import NEVER
 from dtree_core.trees.options import Options
+from dtree_core.trees.pacing import Progress
 from dtree_core.trees.pruning.cost_complexity import stages
 from dtree_core.trees.pruning.draft import Draft
-from dtree_core.trees.scan import ROW_SLACK
-from dtree_core.trees.tree import Node
+from dtree_core.trees.search.rules import ROW_SLACK
 
 LIMITS = ("max_depth", "min_samples_leaf", "min_samples_split", "max_leaf_nodes", "min_gain")
 SEARCHED = (*LIMITS, "ccp_alpha")
@@ -35,12 +30,12 @@ def _with(options: Options, name: str, value: float | None) -> Options:
 
 def values_of(name: str, whole: Draft, n: int) -> list[float]:
     """About n values that span what a limit can do to a tree, from loose to tight."""
-    leaves, rows = whole.leaves(), max(whole.root.size, 4)
+    tree, rows = whole.tree(), max(whole.root.size, 4)
     if name == "max_depth":
-        depth = max(max(leaf.depth for leaf in leaves), 1)
+        depth = max(tree.depth, 1)
         return list(range(depth, 0, -1)) if depth <= 2 * n else _spread(depth, 1, 2 * n)
     if name == "max_leaf_nodes":
-        return _spread(min(max(len(leaves), 2), MOST_LEAVES), 2, n)
+        return _spread(min(max(tree.n_leaves, 2), MOST_LEAVES), 2, n)
     if name in ("min_samples_leaf", "min_samples_split"):
         return _spread(1, rows / 4, n) if name == "min_samples_leaf" else _spread(2, rows / 2, n)
     algorithm = whole.grown.algorithm
@@ -54,20 +49,26 @@ def _spread(first: float, last: float, n: int) -> list[float]:
     return list(dict.fromkeys(round(x) for x in np.geomspace(first, last, n)))
 
 
-def _cutter(name: str, algorithm: Algorithm) -> Callable[[Node, int, float], bool] | None:
-    """If a tighter limit only cuts the tree back: whether it cuts the i-th node to be split."""
+def _cuts_back(name: str, algorithm: Algorithm) -> bool:
+    """Whether a tighter limit only cuts the tree back."""
     limits = algorithm.limits
     if algorithm.rules.collapse or limits.cp is not None:  # those look at the tree as a whole
-        return None
+        return False
     if name == "max_leaf_nodes":
-        binary = algorithm.categories is not Categories.VALUES and algorithm.splits != "fuzzy"
-        return (lambda node, i, most: i + 2 > most) if binary else None
+        return algorithm.categories is not Categories.VALUES and algorithm.splits != "fuzzy"
     if limits.max_leaf_nodes:  # what one branch loses, another may use
-        return None
-    return {
-        "max_depth": lambda node, i, most: node.depth >= most,
-        "min_samples_split": lambda node, i, least: node.size < least - ROW_SLACK,
-    }.get(name)
+        return False
+    return name in ("max_depth", "min_samples_split")
+
+
+def _stopped(name: str, nodes: Records, value: float) -> Bools:
+    """The nodes that such a limit does not let split."""
+    if name == "max_depth":
+        return np.asarray(nodes["depth"] >= value)
+    if name == "min_samples_split":
+        return np.asarray(nodes["size"] < value - ROW_SLACK)
+    splits_before = np.sort(nodes["id"][nodes["split"] != NONE]).searchsorted(nodes["id"])
+    return np.asarray(splits_before + 2 > value)
 
 
 class Sweep:
@@ -76,44 +77,40 @@ class Sweep:
     def __init__(self, options: Options, name: str, values: Sequence[float], data: Dataset) -> None:
         self.name, self.values = name, values
         self._algorithms = [_with(options, name, value).resolve(data) for value in values]
-        self._cuts = _cutter(name, self._algorithms[0])
+        self._nested = _cuts_back(name, self._algorithms[0])
 
-    def _groups(self, draft: Draft) -> list[list[Node]]:
-        """The nodes that each value cuts, and the one before it did not."""
-        assert self._cuts
-        left, groups = list(enumerate(sorted(draft.bottom_up(), key=lambda node: node.id))), []
-        for value in self.values:
-            groups.append([node for i, node in left if self._cuts(node, i, value)])
-            left = [(i, node) for i, node in left if not self._cuts(node, i, value)]
-        return groups
+    def _cut_at(self, draft: Draft) -> Ints:
+        """For each node, the place of the first value that cuts it."""
+        nodes = draft.grown.nodes.arrays.nodes
+        cut_at = np.full(len(nodes), NEVER)
+        for place, value in reversed(list(enumerate(self.values))):
+            cut_at[_stopped(self.name, nodes, value) & (nodes["split"] != NONE)] = place
+        return cut_at
 
     def drafts(self, training: Dataset) -> list[Draft]:
         """The tree at each value."""
-        if not self._cuts:
+        if not self._nested:
             return [unpruned(training, algorithm) for algorithm in self._algorithms]
         draft = unpruned(training, self._algorithms[0])
-        for step, group in enumerate(self._groups(draft)):
-            draft.cut_at |= dict.fromkeys(group, step)
-        return [draft.before(step + 1) for step in range(len(self.values))]
+        places = zip(draft.grown.nodes.objects, self._cut_at(draft).tolist(), strict=True)
+        draft.cut_at = {node: place for node, place in places if place != NEVER}
+        return [draft.before(place + 1) for place in range(len(self.values))]
 
     def losses(self, training: Dataset, held: Dataset) -> Floats:
         """Where the trees are nested, only the largest is grown."""
+        first = self._algorithms[0]
         if self.name == "ccp_alpha":
-            draft, alphas = (
-                unpruned(training, self._algorithms[0]),
-                [v or -np.inf for v in self.values],
-            )
-            return alpha_losses(draft, self._algorithms[0].pruning.cost, alphas, held)
-        if not self._cuts:
-            return np.concatenate(
-                [path_losses(draft, [[]], held) for draft in self.drafts(training)]
-            )
-        draft = unpruned(training, self._algorithms[0])
-        return path_losses(draft, self._groups(draft), held)
+            alphas = [value or -np.inf for value in self.values]
+            return alpha_losses(unpruned(training, first), first.pruning.cost, alphas, held)
+        if not self._nested:
+            drafts = (unpruned(training, algorithm) for algorithm in self._algorithms)
+            return np.concatenate([draft_loss(draft, held) for draft in drafts])
+        draft = unpruned(training, first)
+        return stage_losses(draft, self._cut_at(draft), len(self.values), held)
 
     def cross_validate(self, data: Dataset, progress: Progress | None = None) -> Curve:
-        with collector_paused():
-            return cross_validate(data, self._algorithms[0], self.losses, progress)
+        n_trees = 1 if self._nested or self.name == "ccp_alpha" else len(self.values)
+        return cross_validate(data, self._algorithms[0], self.losses, progress, n_trees)
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +125,7 @@ def sweep(data: Dataset, options: Options, name: str, progress: Progress | None 
     options = _with(options, name, None)
     plan = Sweep(options, name, values_of(name, unpruned(data, options.resolve(data)), 12), data)
     drafts = plan.drafts(data)
-    training = np.concatenate([path_losses(draft, [[]], draft.data) for draft in drafts])
+    training = np.concatenate([draft_loss(draft, draft.data) for draft in drafts])
     return Swept(plan.values, drafts, training, plan.cross_validate(data, progress))
 
 
@@ -144,7 +141,7 @@ class Search:
         whole = unpruned(data, algorithm)
         # The option that is cheap to sweep goes along the lines.
         self.turned = names[1] == "ccp_alpha" or (
-            names[0] != "ccp_alpha" and not _cutter(names[0], algorithm)
+            names[0] != "ccp_alpha" and not _cuts_back(names[0], algorithm)
         )
         self.values = [values_of(name, whole, 14 if random else 7) for name in names]
         self.losses = np.full([len(values) for values in self.values], np.nan)

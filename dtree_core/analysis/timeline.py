@@ -7,13 +7,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from dtree_core.analysis.cross_validation import Progress
 from dtree_core.analysis.learning import Learning, Study
 from dtree_core.trees.algorithm import Algorithm, Order
+from dtree_core.trees.nodes import Node
+from dtree_core.trees.pacing import Progress
 from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.scoreboard import Candidate
 from dtree_core.trees.steps import Kind, Step
-from dtree_core.trees.tree import Node
 
 STRIDES = ("threshold", "candidate", "node", "level")
 
@@ -94,9 +94,8 @@ class Timeline:
     def node_at(self, address: Sequence[int]) -> Node:
         """The node that some branches lead to, or as far as they go."""
         node = self.tree.root
-        for branch in address:
-            if branch < len(node.children):
-                node = node.children[branch]
+        for number in address:
+            node = node.child(number) or node
         return node
 
     @cached_property
@@ -105,7 +104,7 @@ class Timeline:
         if not self.tree.root.split:
             return []
         board = self.boards.at(self.tree.root)
-        best, winner = board.contest.best[0], board.contest.winner[0]
+        best, winner = board.contest.best, board.contest.winner
         tied = [candidate for candidate in board.candidates if best[candidate.split.column]]
         return sorted(tied, key=lambda tie: tie.split.column != winner) if len(tied) > 1 else []
 

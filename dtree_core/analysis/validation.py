@@ -6,9 +6,9 @@ import numpy as np
 
 from dtree_core.analysis.scores import Ledger
 from dtree_core.data.dataset import Dataset
+from dtree_core.trees.nodes import Node, count
 from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.steps import Judged, Kind, Verdict
-from dtree_core.trees.tree import Node
 
 EQUAL = 1e-9  # relative: losses this close are the same score
 MOST_JUDGED = 16  # rows that a verdict keeps, to show
@@ -30,7 +30,7 @@ def _compare(ledger: Ledger, node: Node) -> tuple[float, float, Judged]:
 def reduced_error(draft: Draft, held: Dataset, strict: bool) -> Iterator[Verdict]:
     """Deepest first, cut each subtree that does no better than a leaf; if `strict`, worse."""
     ledger = Ledger(draft, held)
-    leaves = dict.fromkeys(draft.leaves(), 1)
+    leaves = {leaf: leaf.counts_as for leaf in draft.leaves()}
     for node in sorted(draft.bottom_up(), key=lambda node: -node.depth):
         as_leaf, as_subtree, judged = _compare(ledger, node)
         n = leaves[node] = sum(leaves[child] for child in node.children)
@@ -57,4 +57,4 @@ def pre_pruning(draft: Draft, held: Dataset) -> Iterator[Verdict]:
         else:
             ledger.cut(node)
         kind = Kind.KEEP if as_subtree < as_leaf else Kind.CUT
-        yield Verdict("pre", kind, node, as_leaf, as_subtree, len(node.children), judged=judged)
+        yield Verdict("pre", kind, node, as_leaf, as_subtree, count(node.children), judged=judged)

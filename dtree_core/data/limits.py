@@ -10,6 +10,7 @@ MAX_COLUMNS = 1_000
 MAX_CLASSES = 100
 
 HEAD = 200  # rows that decide the separator, the header and the table's decimal mark
+LIGHTEST, HEAVIEST = 1e-30, 1e30  # weights, so that their products and squares stay finite
 
 
 def check_size(*, size: int = 0, rows: int = 0, columns: int = 0) -> None:

@@ -13,6 +13,7 @@ from dtree_core.data.identifiers import ID_NAME
 from dtree_core.data.kinds import Reading, read_column
 from dtree_core.data.labels import in_order
 from dtree_core.data.leakage import gives_away
+from dtree_core.data.limits import HEAVIEST, LIGHTEST
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.numbers import read_numbers
 from dtree_core.data.options import TableOptions
@@ -222,7 +223,8 @@ def _labelled_rows(table: Table, target: Column, notes: list[Note]) -> Ints:
 def read_weights(table: Table, name: str, rows: Ints, notes: list[Note]) -> Floats:
     field = _field(table, name)
     weights = read_numbers(table, field).values[rows]
-    if (bad := ~(weights >= 0)).any() or not weights.any():
+    bad = ~((weights == 0) | ((weights >= LIGHTEST) & (weights <= HEAVIEST)))
+    if bad.any() or not weights.any():
         raise Refusal("refusal.bad_weight", column=field.name, line=table.lines[rows[bad.argmax()]])
     if n := len(rows) - np.count_nonzero(weights):
         notes.append(Note("note.weightless", {"column": field.name, "n": n}))

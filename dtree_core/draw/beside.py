@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import lru_cache
 from uuid import uuid4
 
-from dtree_core.analysis.cross_validation import Progress
 from dtree_core.analysis.parting import Cause, Pair
 from dtree_core.analysis.rivals import Duel, Rival
 from dtree_core.draw.board import scoreboard
@@ -21,8 +20,10 @@ from dtree_core.explain.story import Story
 from dtree_core.explain.summary import size
 from dtree_core.explain.text import worked_lines
 from dtree_core.explain.words import Words
+from dtree_core.trees.nodes import Node
+from dtree_core.trees.pacing import Progress
 from dtree_core.trees.steps import Step
-from dtree_core.trees.tree import Node, Tree
+from dtree_core.trees.tree import Tree
 
 Side = tuple[Json, Json]  # a stage's part of a frame, and its scenes
 NARROW_WIDTH, NARROW_TIPS = 490, 4  # what is legible in a panel that has controls beside it

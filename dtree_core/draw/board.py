@@ -8,9 +8,9 @@ from dtree_core.draw.style import render
 from dtree_core.explain.names import MOST_NAMED, Names
 from dtree_core.explain.rules import listed
 from dtree_core.explain.scores import Scores
+from dtree_core.trees.nodes import Node
 from dtree_core.trees.scoreboard import Candidate
 from dtree_core.trees.steps import Kind, Step
-from dtree_core.trees.tree import Node
 
 MOST_LINES = 40
 
@@ -28,13 +28,13 @@ def _standing(step: Step, scores: Scores, seen: int) -> dict[int, str]:
     """What to say beside some of the candidates seen so far."""
     board = scores.board
     contest, columns = board.contest, board.columns[:seen]
-    tags = {p: "ruled_out" for p, c in enumerate(columns) if not contest.allowed[0, c]}
-    running = {p: contest.score[0, c] for p, c in enumerate(columns) if p not in tags}
+    tags = {p: "ruled_out" for p, c in enumerate(columns) if not contest.allowed[c]}
+    running = {p: contest.score[c] for p, c in enumerate(columns) if p not in tags}
     if step.kind is Kind.SPLIT:
-        tags |= {p: "below_average" for p in running if not contest.eligible[0, columns[p]]}
+        tags |= {p: "below_average" for p in running if not contest.eligible[columns[p]]}
         assert step.node.split
         best, winner = (
-            [p for p in running if contest.best[0, columns[p]]],
+            [p for p in running if contest.best[columns[p]]],
             columns.index(step.node.split.column),
         )
         tags |= dict.fromkeys(best, "tied" if winner in best and not step.node.forced else "best")
@@ -70,9 +70,9 @@ def scoreboard(
         entries.append(Entry(names.split(candidate.split), state, candidate, tag, go=go))
 
     for index, column in enumerate(names.data.features):
-        if len(entries) < MOST_LINES and not board.contest.separates[0, index]:
-            tried = "board.constant" if board.contest.tried[0, index] else "board.not_offered"
-            tried = "board.known_pure" if board.contest.known_pure[0, index] else tried
+        if len(entries) < MOST_LINES and not board.contest.separates[index]:
+            tried = "board.constant" if board.contest.tried[index] else "board.not_offered"
+            tried = "board.known_pure" if board.contest.known_pure[index] else tried
             why = words("board.used" if index in board.used else tried)
             entries.append(Entry(column.name, "out", why=why))
     more = len({*range(len(names.data.features)), *board.columns}) - len(entries)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from dtree_core.trees.tree import Node
+from dtree_core.trees.nodes import Node
 
 WHOLE = 200  # a tree of up to this many nodes is one view
 VIEW = 63  # a larger one is shown about this many nodes at a time

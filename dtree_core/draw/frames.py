@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import Any
 from uuid import uuid4
 
+import numpy as np
 import plotly.graph_objects as go
 
 from dtree_core.analysis.timeline import STRIDES, Timeline
@@ -31,7 +32,7 @@ from dtree_core.explain.verdicts import kept_leaves, link_digits
 from dtree_core.explain.words import Words
 from dtree_core.trees.algorithm import Force
 from dtree_core.trees.pacing import checkpoint
-from dtree_core.trees.pruning.cost_complexity import Links
+from dtree_core.trees.pruning.cost_complexity import links_of
 from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.spelling import finite_cut
 from dtree_core.trees.splits import BySubset, ByThreshold, line_of
@@ -250,13 +251,14 @@ class Frames:
         if not step.verdict or step.verdict.method != "cost-complexity":
             return {}
         learning = self.timeline.learning
-        top = next(node for node in step.node.path() if node.id == next(iter(scene.boxes)).id)
-        links = Links(learning.draft.before(step.number), learning.algorithm.pruning.cost, top)
-        drawn = {node.id for node in scene.boxes}
-        strengths = {node: links.g(node) for node in links.inner if node.id in drawn}
+        links = links_of(learning.draft.before(step.number), learning.algorithm.pruning.cost)
+        drawn = np.isin(learning.draft.grown.nodes.arrays.nodes["id"], [n.id for n in scene.boxes])
+        nodes = learning.draft.grown.nodes.objects
         return {
-            node.id: f"g = {numbers.fixed(g, link_digits(g, links.as_leaf[node]))}"
-            for node, g in strengths.items()
+            nodes[index].id: f"g = {numbers.fixed(g, link_digits(g, as_leaf))}"
+            for index, g, as_leaf in links[drawn & links["in_tree"]][
+                ["node", "g", "as_leaf"]
+            ].tolist()
         }
 
     def _growing(self, step: Step, story: Story) -> dict[str, str]:

@@ -8,8 +8,9 @@ from dtree_core.draw.folding import WHOLE, Folding, View
 from dtree_core.draw.scene import NEVER, PANEL_WIDTH, Scene, Times
 from dtree_core.explain.names import Names
 from dtree_core.explain.words import Words
+from dtree_core.trees.nodes import Node
 from dtree_core.trees.pruning.draft import Draft
-from dtree_core.trees.tree import Node, Tree
+from dtree_core.trees.tree import Tree
 
 SMALLEST = 0.6  # the scale at which a finished tree can still be read
 TIPS = 5  # nodes across a panel

@@ -17,9 +17,9 @@ from dtree_core.explain.names import Names
 from dtree_core.explain.scores import Scores
 from dtree_core.explain.story import Story
 from dtree_core.explain.words import Words
+from dtree_core.trees.nodes import Node
 from dtree_core.trees.scoreboard import Candidate
 from dtree_core.trees.steps import Kind, Step
-from dtree_core.trees.tree import Node
 
 MOST_BRANCHES, MOST_CLASSES = 40, 30
 
@@ -94,7 +94,7 @@ def counts_panel(names: Names, scores: Scores, candidate: Candidate | None) -> s
         words=words,
         column=names.column(candidate.split) if candidate else "",
         classes=[(label, classes[label]) for label in shown],
-        weighted=names.data.weights is not None or scores.board.rows.share is not None,
+        weighted=names.data.weights is not None or bool((scores.board.rows.shares != 1).any()),
         lines=lines,
         total=cells(node.tally),
         cut_short=len(branches) > MOST_BRANCHES or len(present) > MOST_CLASSES,

@@ -6,8 +6,8 @@ from dtree_core.explain.names import Names
 from dtree_core.explain.scores import AFTER
 from dtree_core.trees.algorithm import Categories, Order
 from dtree_core.trees.criteria import ENTROPY
+from dtree_core.trees.reasons import Reason
 from dtree_core.trees.steps import Kind, Step
-from dtree_core.trees.tree import Reason
 
 MOST_WAITING = 20
 _LIT = {Kind.OPEN: ["grow"], Kind.CANDIDATE: ["loop", "score"], Kind.SPLIT: ["choose", "recurse"]}

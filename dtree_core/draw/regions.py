@@ -14,9 +14,10 @@ from plotly.colors import hex_to_rgb, sample_colorscale
 from dtree_core.data.dataset import Column, Dataset, Floats, Ints
 from dtree_core.draw.charts import axis, finish
 from dtree_core.draw.style import ACCENT, GREY, SYMBOLS, chart_text, colour
+from dtree_core.trees.nodes import Node
 from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.splits import ByThreshold
-from dtree_core.trees.tree import Node, Tree
+from dtree_core.trees.tree import Tree
 
 GRAIN = 1 / 300  # of an axis: a smaller region is not divided
 FINE, COARSE, MANY_POINTS = 100, 35, 2000  # cells along an axis; a class has one point in each

@@ -25,9 +25,10 @@ from dtree_core.explain.names import Names
 from dtree_core.explain.rounds import RoundStory
 from dtree_core.explain.words import Words
 from dtree_core.explain.workings import Line, Working
-from dtree_core.trees.bagging import node_seed, turns
+from dtree_core.trees.bagging import feature_order
 from dtree_core.trees.conventions import TIE
-from dtree_core.trees.tree import Node, Tree
+from dtree_core.trees.nodes import Node
+from dtree_core.trees.tree import Tree
 
 TIPS = {"forest": 3, "boosting": 4}  # this many ends of a tree are drawn
 CHIPS = 18  # of more rows, evenly spaced ones are named
@@ -132,9 +133,8 @@ class Rounds:
         for node in drawn:
             if node.split and bag:
                 n = len(data.features)
-                turn = turns(node_seed(bag, node.address()), n, bag.offered(n, bool(data.classes)))[
-                    0
-                ]
+                order = feature_order(bag, node.address(), n)
+                turn = order.argsort() // bag.offered(n, bool(data.classes))
                 others = np.flatnonzero(
                     (turn <= turn[node.split.column]) & (np.arange(n) != node.split.column)
                 )

@@ -10,9 +10,9 @@ from dtree_core.data.dataset import Column, Dataset
 from dtree_core.draw.style import render
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
-from dtree_core.trees.rows import Division, Rows, route
-from dtree_core.trees.splits import ByThreshold, Split, asked, columns_of, line_of, uses_up
-from dtree_core.trees.tree import Node
+from dtree_core.trees.nodes import Node
+from dtree_core.trees.rows import Division, Rows, asked, route
+from dtree_core.trees.splits import ByThreshold, Split, columns_of, line_of, uses_up
 
 MOST_ROWS, MOST_GROUPS, MOST_COLUMNS = 36, 12, 8
 FITS = 6  # more rows than this need scrolling, so they are first shown as a line for each group
@@ -80,7 +80,11 @@ def rows_panel(
     columns = [data.row_names, *(data.features[c] for c in shown), data.target]
     n = len(rows.at)
     if made:
-        rows, branch = made.rows, made.slot
+        # One more group than is shown, so that the caption says that these are only some.
+        parts = {code: made.part(code) for code in made.taken()[: MOST_GROUPS + 1]}
+        parts[made.n_branches] = made.staying
+        rows = Rows(*map(np.concatenate, zip(*parts.values(), strict=True)))
+        branch = np.repeat(list(parts), [len(part.at) for part in parts.values()])
     elif split:
         branch = route(split, data.features, rows.at)
         if split.fallback and split.fallback.branch is not None:
@@ -90,7 +94,7 @@ def rows_panel(
     numeric = split and data.features[columns_of(split)[0]].numeric
     order = asked(split, data.features, rows.at) if split and numeric else rows.at
 
-    weights = Rows(rows.at, rows.weights(data.weights)).shares
+    weights = rows.weights(data.weights)
 
     def row(place: int) -> Row:
         at, share = rows.at[place], weights[place]

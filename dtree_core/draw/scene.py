@@ -14,9 +14,9 @@ from dtree_core.draw.layout import LEVEL_HEIGHT, NODE_GAP, NODE_HEIGHT, centres
 from dtree_core.draw.style import colour, render, shorten, width
 from dtree_core.explain.names import Names
 from dtree_core.explain.workings import node_impurity
+from dtree_core.trees.nodes import Node
 from dtree_core.trees.scoreboard import Candidate
 from dtree_core.trees.splits import BySubset, ByThreshold, Split, line_of
-from dtree_core.trees.tree import Node
 
 TITLE, TEXT = 15, 14  # font sizes
 NARROWEST, NARROWEST_PREVIEW = 100, 78

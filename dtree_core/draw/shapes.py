@@ -7,8 +7,8 @@ from dtree_core.draw.style import colour, render, shorten
 from dtree_core.draw.threshold_chart import HEIGHT, RIGHT, WIDTH, first_in_cell, path, scale
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
-from dtree_core.trees.rows import Rows
-from dtree_core.trees.splits import ByMembership, ByThreshold, Split, asked
+from dtree_core.trees.rows import Rows, asked, memberships
+from dtree_core.trees.splits import ByMembership, ByThreshold, Split
 
 LEFT, TOP, BOTTOM = 130, 10, 132
 FEW_DOTS = 40  # more than this are drawn smaller
@@ -48,7 +48,7 @@ def _sets(names: Names, rows: Rows, split: ByMembership) -> str:
     to_x, to_y = scale(ends, LEFT, RIGHT), scale(np.arange(2.0), BOTTOM, TOP + 16)
     corners = np.r_[ends[0], split.corners, ends[1]]
     tops = np.eye(split.n_branches).repeat(2, axis=1)
-    member = split.memberships(values)
+    member = memberships(split, values)
     which, row = np.nonzero(member)
     middles = to_x(corners.reshape(-1, 2).mean(1))
     texts = [

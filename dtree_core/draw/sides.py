@@ -9,9 +9,9 @@ from dtree_core.draw.style import render
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.explain.verdicts import kept_leaves, raised_leaves
+from dtree_core.trees.criteria import risk
+from dtree_core.trees.nodes import Node
 from dtree_core.trees.steps import Kind, Step
-from dtree_core.trees.tallies import risk
-from dtree_core.trees.tree import Node
 
 MOST_LEAVES = 20
 
@@ -46,7 +46,7 @@ def sides_panel(names: Names, learning: Learning, step: Step) -> str:
         return list(zip(held.row_names.take(judged.at).texts(), marks, differs, strict=True))
 
     def side(kind: Kind, leaves: Sequence[Node]) -> Side:
-        wrong = [float(risk(data, leaf.tally)) for leaf in leaves[:MOST_LEAVES]]
+        wrong = [float(risk(bool(data.classes), leaf.tally)) for leaf in leaves[:MOST_LEAVES]]
         if data.classes:
             texts = [words("side.wrong", n=numbers.count(e)) for e in wrong]
         else:

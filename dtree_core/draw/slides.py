@@ -22,9 +22,10 @@ from dtree_core.explain.names import Names
 from dtree_core.explain.story import Story
 from dtree_core.explain.walk import ending, passing
 from dtree_core.explain.words import Words
+from dtree_core.trees.nodes import Node
 from dtree_core.trees.rows import Rows
 from dtree_core.trees.splits import columns_of
-from dtree_core.trees.tree import Node, Tree
+from dtree_core.trees.tree import Tree
 
 MOST_LISTED = 40
 LEVELS = 3  # of a tree, that fit above a rule's rows
@@ -183,7 +184,7 @@ class Rules(Slides):
             (i, each, self._line(each))
             for i, each in enumerate(self._leaves[first : first + MOST_LISTED], first + 1)
         ]
-        rows = self._rows.get(leaf) or Rows(np.zeros(0, np.intp))
+        rows = self._rows.get(leaf) or Rows.whole(0)
         return story, {
             "overlay": self._lit(scene, [leaf], {}),
             "board": render(

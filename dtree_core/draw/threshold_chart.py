@@ -9,8 +9,9 @@ from dtree_core.draw.style import colour, render, shorten, width
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.explain.scores import Scores
+from dtree_core.trees.rows import asked
 from dtree_core.trees.scoreboard import Candidate
-from dtree_core.trees.splits import ByThreshold, asked
+from dtree_core.trees.splits import ByThreshold
 
 WIDTH, HEIGHT = 590, 172
 LEFT, RIGHT = 112, 572

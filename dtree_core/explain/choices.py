@@ -52,7 +52,7 @@ def judging(names: Names, scores: Scores, choice: Candidate) -> Story:
     if stood is Standing.RULED_OUT:
         remarks = [told.verdict(choice, whole=False)]
     elif stood is Standing.BELOW_AVERAGE and board.contest.average is not None:
-        average = numbers.fixed(float(board.contest.average[0]), scores.digits["gain"])
+        average = numbers.fixed(board.contest.average, scores.digits["gain"])
         remarks = [words("choose.average", gain=scores(choice, "gain"), average=average)]
     elif stood is Standing.BEATEN and scores.criterion.ratio and own.split != choice.split:
         remarks = [words("choose.offers", split=names.split(own.split), score=scores(own))]

@@ -17,9 +17,9 @@ from dtree_core.explain.summary import Measure, alpha_text, rare_class
 from dtree_core.explain.words import Words
 from dtree_core.explain.workings import node_impurity
 from dtree_core.trees.conventions import TIE
+from dtree_core.trees.nodes import Node
 from dtree_core.trees.splits import ByThreshold
 from dtree_core.trees.steps import Kind, Step
-from dtree_core.trees.tree import Node
 
 _PLACEHOLDER = re.compile(r"\{([\w.]+)\}")
 _CLAIM = re.compile(r"\s*(\S+)\s+(==|!=|<=|>=|<|>)\s+(\S.*?)\s*")
@@ -68,7 +68,7 @@ def _of_split(names: Names, story: Story) -> Facts:
     facts = {
         **{name: Fact(x, scores(candidate, name)) for name, x in candidate.measures.items()},
         **_texts(column=names.column(split), split=names.split(split)),
-        **_texts(allowed=candidate.allowed and bool(board.contest.allowed[0, split.column])),
+        **_texts(allowed=candidate.allowed and bool(board.contest.allowed[split.column])),
         **_counts(cuts=len(board.alternatives(board.columns.index(split.column)))),
         **_counts(branches=len(sizes), known=sum(sizes), gaps=scores.unknown(candidate)),
     }
@@ -82,13 +82,13 @@ def _of_split(names: Names, story: Story) -> Facts:
 def _of_tree(timeline: Timeline, step: Step, words: Words) -> Facts:
     learning = timeline.learning
     tree = learning.draft.tree() if step.kind is Kind.DONE else timeline.tree
-    data, leaves = tree.data, tree.leaves()
+    data = tree.data
     measure = Measure.of(data, learning.algorithm, words)
 
     def scored(loss: float) -> Fact:
         return Fact(float(score(loss, measure.classes)), measure.text(loss))
 
-    facts = _counts(rows=len(data), leaves=len(leaves), depth=max(leaf.depth for leaf in leaves))
+    facts = _counts(rows=len(data), leaves=tree.n_leaves, depth=tree.depth)
     facts |= {role: scored(mean_loss(tree, rows)) for role, rows in learning.study.roles.items()}
     if learning.chosen is not None and (curve := learning.path.curve):
         stage = learning.chosen if step.kind is Kind.DONE else 0

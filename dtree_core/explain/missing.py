@@ -13,8 +13,8 @@ from dtree_core.analysis.missing import (
 from dtree_core.analysis.rules import merges
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names, on_gaps
+from dtree_core.trees.nodes import Node
 from dtree_core.trees.splits import BySubset, Surrogate, columns_of
-from dtree_core.trees.tree import Node
 
 
 def _routes(names: Names, nodes: Sequence[Node]) -> list[MissingRoute]:

@@ -13,6 +13,8 @@ from dtree_core.data.dataset import Column, Floats
 from dtree_core.explain import numbers
 from dtree_core.explain.words import Words
 from dtree_core.trees.conventions import Placement
+from dtree_core.trees.nodes import Node
+from dtree_core.trees.rows import asked, memberships
 from dtree_core.trees.splits import (
     ByMembership,
     BySubset,
@@ -20,11 +22,10 @@ from dtree_core.trees.splits import (
     ByValue,
     Split,
     Surrogate,
-    asked,
     line_of,
     uses_up,
 )
-from dtree_core.trees.tree import Node, Tree
+from dtree_core.trees.tree import Tree
 
 MOST_NAMED = 6  # a longer list names this many and counts the rest
 MOST_COUNTS = 4
@@ -135,7 +136,7 @@ class Names:
 
     def memberships(self, split: ByMembership, x: float) -> str:
         """`0.7 low, 0.3 middle`."""
-        shares = split.memberships(np.array([x]))[:, 0].tolist()
+        shares = memberships(split, np.array([x]))[:, 0].tolist()
         return self.words.join(
             f"{numbers.count(share)} {self.fuzzy_set(split, i)}"
             for i, share in enumerate(shares)
@@ -157,8 +158,10 @@ class Names:
             return ("<≥" if strict else "≤>")[branch], text
         if isinstance(split, ByMembership):
             return "=", self.fuzzy_set(split, branch)
+        if isinstance(split, ByValue) and split.is_other(branch):
+            return "=", self.words("node.other_value")
         if isinstance(split, ByValue):
-            return "=", self._labels(split, [branch], most)
+            return "=", self._labels(split, [split.code(branch)], most)
         if split.rest and branch:
             return "≠", self._labels(split, split.groups[0], most)
         return "∈" if split.groups[branch][1:] else "=", self._labels(

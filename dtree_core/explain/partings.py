@@ -11,9 +11,10 @@ from dtree_core.explain.scores import Scores
 from dtree_core.explain.split_story import SplitStory
 from dtree_core.explain.story import Story
 from dtree_core.explain.words import Words
+from dtree_core.trees.nodes import Node
+from dtree_core.trees.reasons import Reason
 from dtree_core.trees.splits import ByMembership, ByValue
 from dtree_core.trees.steps import Kind
-from dtree_core.trees.tree import Node, Reason
 
 
 def deed(names: Names, node: Node) -> str:

@@ -5,9 +5,9 @@ from typing import Any
 
 from dtree_core.explain.names import Names
 from dtree_core.explain.story import Narrator
+from dtree_core.trees.nodes import Node
 from dtree_core.trees.splits import ByMembership, BySubset, ByThreshold, Split, line_of
 from dtree_core.trees.steps import Kind, Step
-from dtree_core.trees.tree import Node
 
 _THIRD = {"cp": "alpha", "cost-complexity": "alpha", "pessimistic": "as_branch"}
 
@@ -57,7 +57,7 @@ def record(step: Step, narrator: Narrator) -> dict[str, Any]:
         fields |= {"part": step.part, **split_record(candidate.split, names)}
         fields |= {
             **candidate.measures,
-            "allowed": candidate.allowed and bool(board.contest.allowed[0, candidate.split.column]),
+            "allowed": candidate.allowed and bool(board.contest.allowed[candidate.split.column]),
         }
     elif step.kind is Kind.SPLIT:
         ties = boards.at(node).ties
@@ -71,9 +71,8 @@ def record(step: Step, narrator: Narrator) -> dict[str, Any]:
         if verdict.method in _THIRD and math.isfinite(verdict.bar):
             fields[_THIRD[verdict.method]] = verdict.bar
     elif step.kind in (Kind.GROWN, Kind.DONE):
-        fields["leaves"] = len(
-            (narrator.learning.draft if step.kind is Kind.DONE else narrator.tree).leaves()
-        )
+        tree = narrator.learning.draft.tree() if step.kind is Kind.DONE else narrator.tree
+        fields["leaves"] = tree.n_leaves
     else:
         fields |= _node_record(node, names)
     if step.kind is Kind.LEAF:

@@ -16,7 +16,7 @@ from dtree_core.explain.words import Words
 
 def ensemble_lines(ensemble: Ensemble, roles: Mapping[str, Dataset], words: Words) -> Iterator[str]:
     plan, names = ensemble.plan, Names(ensemble.base, words)
-    leaves = sum(len(tree.leaves()) for trees in ensemble.rounds for tree in trees)
+    leaves = sum(tree.n_leaves for trees in ensemble.rounds for tree in trees)
     parts = words(f"beyond.{plan.kind}", n=plan.trees), words("rounds.leaves", n=leaves)
     yield " · ".join([*parts, describe(ensemble.rounds[0][0], words)])
     yield from preparation(names)
@@ -100,7 +100,7 @@ class RoundStory:
             "step": step,
             "kind": self.kind(step),
             "node": 0,
-            "leaves": [len(t.leaves()) for t in trees],
+            "leaves": [t.n_leaves for t in trees],
         }
         curves = {role: curve[step] for role, curve in self.course.curves.items()}
         return fields | {"losses": {role: x for role, x in curves.items() if not math.isnan(x)}}

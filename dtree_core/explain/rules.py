@@ -10,8 +10,8 @@ from dtree_core.data.replays import Means
 from dtree_core.explain import numbers
 from dtree_core.explain.missing import mark_branch, mark_rule, rule_notes
 from dtree_core.explain.names import Names, on_gaps
+from dtree_core.trees.nodes import Node
 from dtree_core.trees.splits import ByMembership, ByThreshold, columns_of
-from dtree_core.trees.tree import Node
 
 
 def condition_text(

@@ -43,7 +43,7 @@ class Scores:
             values = [c.measures[name] for c in board.candidates]
             values += others[name].tolist() if others else []
             if name == "gain" and board.contest.average is not None:
-                values.append(float(board.contest.average[0]))
+                values.append(board.contest.average)
             scale = board.node.weight if name.startswith("sse") else 1.0
             least = numbers.DIGITS
             if impurity is SQUARED_ERROR:

@@ -10,9 +10,9 @@ from dtree_core.explain.scores import GAIN, Scores
 from dtree_core.trees.algorithm import Categories
 from dtree_core.trees.conventions import Gaps, Placement
 from dtree_core.trees.criteria import ERROR, SQUARED_ERROR
-from dtree_core.trees.rows import route
+from dtree_core.trees.rows import asked, memberships, route
 from dtree_core.trees.scoreboard import Alternatives, Candidate
-from dtree_core.trees.splits import ByMembership, BySubset, ByThreshold, Split, asked, line_of
+from dtree_core.trees.splits import ByMembership, BySubset, ByThreshold, Split, line_of
 
 BARELY = 0.05  # a split that removes less of the impurity "barely helps"
 LISTED_SUBSETS = 7
@@ -89,7 +89,7 @@ class SplitStory:
         if not isinstance(split, ByMembership):
             return []
         values = asked(split, data.features, at)
-        member = split.memberships(values)
+        member = memberships(split, values)
         said = self.words("fuzzy.sets", sets=self.names.sets(split))
         if quotes and len(torn := np.flatnonzero((member > 0).sum(0) > 1)):
             x = values[torn[0]]
@@ -149,7 +149,7 @@ class SplitStory:
             key, remarks = "tie", [self._tie_rule(winner), *remarks]
         elif contest.allowed.sum() == 1 and not board.n_parts(board.columns.index(column)):
             key = "only"
-        elif contest.score[contest.allowed].max() > contest.score[0, column] + board.tolerance:
+        elif contest.score[contest.allowed].max() > contest.score[column] + board.tolerance:
             key = "highest_eligible"
         else:
             key = "lowest" if scores.lowest_wins else "highest"
@@ -182,11 +182,11 @@ class SplitStory:
     def _average_gain(self) -> list[str]:
         """C4.5's filter: the average, who is not part of it, and who fell below it."""
         contest, remarks = self.board.contest, []
-        if contest.average is None or contest.averaged is None:
+        if contest.average is None:
             return []
-        average = numbers.fixed(float(contest.average[0]), self.scores.digits["gain"])
+        average = numbers.fixed(contest.average, self.scores.digits["gain"])
         for key, passed in (("many_valued", contest.averaged), ("below_average", contest.eligible)):
-            if columns := np.flatnonzero(contest.allowed[0] & ~passed[0]).tolist():
+            if columns := np.flatnonzero(contest.allowed & ~passed).tolist():
                 splits = (self.board.candidates[self.board.columns.index(c)].split for c in columns)
                 named = self.names.some([*map(self.names.title, splits)], 4)
                 remarks.append(

@@ -16,10 +16,10 @@ from dtree_core.explain.summary import describe, outcome, preparation, size
 from dtree_core.explain.verdicts import VerdictStory
 from dtree_core.explain.words import Words
 from dtree_core.explain.workings import SplitWorkings, Working, node_workings
+from dtree_core.trees.nodes import Node
 from dtree_core.trees.scoreboard import Candidate, Scoreboards
 from dtree_core.trees.splits import ByThreshold
 from dtree_core.trees.steps import Kind, Step
-from dtree_core.trees.tree import Node
 
 FEW_PARTS = 100  # among more thresholds, a score is told apart from its neighbours' only
 
@@ -164,6 +164,6 @@ class Narrator:
         pruned = step.number > self.learning.growth.n_steps
         tree = self.learning.draft.tree() if pruned else self.tree
         key = "done.pruned" if pruned else "done.headline"
-        headline = self.words(key, size=size(tree, self.words), was=len(self.tree.leaves()))
+        headline = self.words(key, size=size(tree, self.words), was=self.tree.n_leaves)
         remarks = outcome(Names(tree, self.words), self.learning, step.kind is Kind.DONE)
         return Story(describe(tree, self.words), headline, remarks)

@@ -32,8 +32,7 @@ def describe(tree: Tree, words: Words) -> str:
 
 
 def size(tree: Tree, words: Words) -> str:
-    leaves = tree.leaves()
-    return words("done.size", n=len(leaves), depth=max(leaf.depth for leaf in leaves))
+    return words("done.size", n=tree.n_leaves, depth=tree.depth)
 
 
 def preparation(names: Names) -> list[str]:

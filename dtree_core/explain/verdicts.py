@@ -12,11 +12,11 @@ from dtree_core.explain.formulas import Atom, Term, equals, number, series, sign
 from dtree_core.explain.names import Names
 from dtree_core.explain.summary import Measure
 from dtree_core.explain.workings import Line, Working
+from dtree_core.trees.criteria import risk
+from dtree_core.trees.nodes import Node, count
 from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.pruning.pessimistic import SLACK, leaf_errors, upper_errors, z_score
 from dtree_core.trees.steps import Kind, Step, Verdict
-from dtree_core.trees.tallies import risk
-from dtree_core.trees.tree import Node
 
 
 def _name(text: str) -> Atom:
@@ -82,7 +82,7 @@ class VerdictStory:
 
     def _cp(self) -> list[Line]:
         verdict, splits = self.verdict, self.verdict.leaves - 1
-        root = float(risk(self.names.data, self.draft.grown.root.tally))
+        root = float(risk(bool(self.names.data.classes), self.draft.grown.root.tally))
         saving = (verdict.as_leaf - verdict.as_subtree) / splits
         digits = numbers.digits_to_differ(
             [saving, verdict.bar], 1e-12 * root, numbers.decimals(root)
@@ -91,7 +91,7 @@ class VerdictStory:
             "saving": numbers.fixed(saving, digits),
             "bar": numbers.fixed(verdict.bar, digits),
         }
-        if verdict.leaves < len(self.leaves):
+        if verdict.leaves < count(self.leaves):
             self.remarks.append(self.words("cp.weak_children"))
         leaf, subtree = numbers.counts(
             [verdict.as_leaf, verdict.as_subtree],

@@ -13,8 +13,9 @@ from dtree_core.explain.names import Names
 from dtree_core.explain.rules import flip_sentence
 from dtree_core.explain.story import Story
 from dtree_core.explain.workings import Line, Working
-from dtree_core.trees.splits import ByMembership, asked
-from dtree_core.trees.tree import Node
+from dtree_core.trees.nodes import Node
+from dtree_core.trees.rows import asked, branches
+from dtree_core.trees.splits import ByMembership
 
 MOST_CLASSES = 4
 
@@ -45,7 +46,7 @@ def passing(
         {"column": names.column(split), "value": value},
     )
     x = asked(split, row, np.arange(1))
-    own = split.route(x)[0] < split.n_branches
+    own = branches(split, x)[0] < split.n_branches
     if own and taken[1:] and isinstance(split, ByMembership):
         return Story(where, words("fuzzy.walk", shares=names.memberships(split, x[0]), **facts))
     if own:

@@ -22,8 +22,8 @@ from dtree_core.explain.formulas import (
 from dtree_core.explain.names import Names
 from dtree_core.explain.scores import AFTER, GAIN, Scores
 from dtree_core.trees.criteria import ENTROPY, GINI, SQUARED_ERROR, TINY, Impurity
+from dtree_core.trees.nodes import Node
 from dtree_core.trees.scoreboard import Candidate
-from dtree_core.trees.tree import Node
 
 MOST_BRANCH_LINES = 5  # more would push the result out of sight, so each opens from its number
 

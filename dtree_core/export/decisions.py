@@ -8,9 +8,10 @@ import numpy as np
 
 from dtree_core.data.dataset import Column
 from dtree_core.data.replays import Edges, Levels, Means, Same
-from dtree_core.trees.rows import Rows
+from dtree_core.trees.nodes import Node
+from dtree_core.trees.rows import Rows, branches
 from dtree_core.trees.splits import ByMembership, BySubset, ByThreshold, Split
-from dtree_core.trees.tree import Node, Tree
+from dtree_core.trees.tree import Tree
 
 
 class Feature(NamedTuple):
@@ -91,12 +92,12 @@ def _tests(tree: Tree, split: Split) -> Iterator[tuple[Test, int]]:
         return
     column = tree.data.features[split.column]
     labels = np.array(column.labels, object)
-    branches = split.route(column.codes().astype(float))
-    for branch in np.unique(branches[branches < split.n_branches]).tolist():
+    taken = branches(split, column.codes().astype(float))
+    for branch in np.unique(taken[taken < split.n_branches]).tolist():
         if isinstance(split, BySubset) and split.rest and branch == 1:
-            yield Among(split.column, labels[branches == 0].tolist(), negated=True), branch
+            yield Among(split.column, labels[taken == 0].tolist(), negated=True), branch
         else:
-            yield Among(split.column, labels[branches == branch].tolist()), branch
+            yield Among(split.column, labels[taken == branch].tolist()), branch
 
 
 def decision(tree: Tree, node: Node) -> Decision:
@@ -107,6 +108,7 @@ def decision(tree: Tree, node: Node) -> Decision:
     for other, flipped, _ in split.fallback.surrogates if split.fallback else ():
         tests += [(test, node.children[branch ^ flipped]) for test, branch in _tests(tree, other)]
     blank = [Column("", np.array([np.nan]))] * len(tree.data.features)
-    division = tree.divide([node], blank, [Rows(np.arange(1))])
-    places = [[*node.children, None][slot] for slot in division.slot.tolist()]
-    return Decision(tests, list(zip(division.rows.shares.tolist(), places, strict=True)), n_own)
+    division = tree.divide(node, blank, Rows.whole(1))
+    parts = [(division.part(branch), node.children[branch]) for branch in division.taken()]
+    places = [(float(rows.shares[0]), to) for rows, to in parts if len(rows.at)]
+    return Decision(tests, [*places] or [(1.0, None)], n_own)

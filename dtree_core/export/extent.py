@@ -5,7 +5,8 @@ from collections import Counter
 from dtree_core.analysis.timeline import Timeline
 from dtree_core.data.notes import Note
 from dtree_core.explain.words import Words
-from dtree_core.trees.tree import Reason, Tree
+from dtree_core.trees.reasons import Reason
+from dtree_core.trees.tree import Tree
 
 MOST_STEPS = {"replay": 1500, "worksheet": 400}  # some 15 seconds of drawing; some 70 pages
 

@@ -7,7 +7,7 @@ from dtree_core.draw.layout import run_dot
 from dtree_core.draw.style import GREY, colour, shorten, width
 from dtree_core.explain.names import Names
 from dtree_core.explain.workings import node_impurity
-from dtree_core.trees.tree import Node
+from dtree_core.trees.nodes import Node
 
 MOST_NODES = 5000  # to lay out; DOT itself has no limit
 SIZE, EMS = 14, 30

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from dtree_core.data import cells
 from dtree_core.data.dataset import Column
 from dtree_core.export.decisions import Among, Feature, Test, decision, used_features
+from dtree_core.trees.nodes import Node
 from dtree_core.trees.splits import ByMembership
-from dtree_core.trees.tree import Node, Tree
+from dtree_core.trees.tree import Tree
 
 _HEAD = '''"""A decision tree. Call predict(row), with a dict from column names to cells.
 

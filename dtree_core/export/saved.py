@@ -21,6 +21,7 @@ from dtree_core.explain.summary import alpha_text
 from dtree_core.export.saved_nodes import check, place_in, read_nodes, write_nodes
 from dtree_core.trees.algorithm import Force
 from dtree_core.trees.criteria import CRITERIA
+from dtree_core.trees.nodes import nodes_under
 from dtree_core.trees.options import DECLARED, Options
 from dtree_core.trees.spelling import read_sets
 from dtree_core.trees.tree import Tree
@@ -181,7 +182,9 @@ def _read_ensemble(rounds: list[list[list[Json]]], plan: Plan, base: Tree) -> En
     check(len(rounds) == plan.trees)
     for trees in rounds:
         check(len(trees) == (1 if plan.kind == "forest" else len(ensemble.start)))
-        ensemble.rounds.append(tuple(Tree(data, algorithm, read_nodes(x, data)) for x in trees))
+        ensemble.rounds.append(
+            tuple(Tree(data, algorithm, nodes_under(read_nodes(x, data))) for x in trees)
+        )
     return ensemble
 
 
@@ -223,7 +226,7 @@ def _read(saved: Json) -> Fitted:
     else:
         algorithm = replace(rowless, prune=options.method).resolve(template)
     algorithm = replace(algorithm, sets=read_sets(options.sets, data) if options.sets else ())
-    tree = Tree(data, algorithm, read_nodes(saved["nodes"], data))
+    tree = Tree(data, algorithm, nodes_under(read_nodes(saved["nodes"], data)))
     ensemble = _read_ensemble(saved["rounds"], plan, tree) if options.ensemble else None
     alpha = None if saved["chosen_alpha"] is None else float(saved["chosen_alpha"])
     fitted = Fitted(tree, options, template, alpha=alpha, ensemble=ensemble)

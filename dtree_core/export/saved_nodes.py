@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 
 from dtree_core.data.dataset import Dataset
+from dtree_core.trees.nodes import Node
+from dtree_core.trees.reasons import Reason
 from dtree_core.trees.splits import (
     ByMembership,
     BySubset,
@@ -16,7 +18,6 @@ from dtree_core.trees.splits import (
     Split,
     Surrogate,
 )
-from dtree_core.trees.tree import Node, Reason
 
 Json = dict[str, Any]
 ROUNDING = 1e-6  # relative: more than sums, or single precision, can be off by
@@ -34,6 +35,8 @@ def _write_split(split: Split) -> Json:
         fields |= {"kind": "fuzzy", "corners": split.corners}
     elif isinstance(split, BySubset):
         fields |= {"kind": "subset", "groups": split.groups, "rest": split.rest}
+    elif split.listed:
+        fields["values"] = split.listed
     if gaps := split.fallback:
         others = [
             {"split": _write_split(s.split), "flipped": s.flipped, "agreement": s.agreement}
@@ -112,7 +115,9 @@ def _read_split(fields: Json, data: Dataset) -> Split:
         check(math.isclose(threshold, limit, rel_tol=ROUNDING, abs_tol=2 * ROUNDING))
         return ByThreshold(column, threshold, limit, below, above, fallback, line)
     if fields["kind"] == "value":
-        return ByValue(column, n_values)
+        listed = tuple(place_in(code, n_values) for code in fields.get("values", ()))
+        check(list(listed) == sorted(set(listed)) and len(listed) < n_values)
+        return ByValue(column, n_values, listed=listed)
     left, right = (tuple(place_in(code, n_values) for code in group) for group in fields["groups"])
     check(fields["kind"] == "subset" and left and len({*left, *right}) == len(left + right))
     return BySubset(column, (left, right), bool(fields["rest"]), fallback)

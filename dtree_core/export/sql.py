@@ -7,8 +7,9 @@ from dtree_core.data.notes import Refusal
 from dtree_core.export.decisions import Among, Feature, Test, decision, used_features
 from dtree_core.export.dialects import Dialect, Value
 from dtree_core.export.sql_cells import case, reading_stages
+from dtree_core.trees.nodes import Node
 from dtree_core.trees.splits import ByMembership
-from dtree_core.trees.tree import Node, Tree
+from dtree_core.trees.tree import Tree
 
 MOST_TESTS = 100_000  # summed over all paths
 GROUP = 40  # terms in one pair of brackets, as databases limit how deep an expression goes

@@ -15,8 +15,8 @@ from dtree_core.explain.summary import describe, preparation
 from dtree_core.explain.words import Words
 from dtree_core.explain.workings import Line
 from dtree_core.export.extent import depth_note
+from dtree_core.trees.nodes import Node
 from dtree_core.trees.steps import Kind, Step
-from dtree_core.trees.tree import Node
 
 BLANK = "□"
 MOST_ROWS, MOST_COLUMNS, MOST_PARTS = 200, 14, 40  # to print; the sheet says when there are more
@@ -188,7 +188,7 @@ class Worksheet:
                 grid.append([self._names.column(candidate.split), *[BLANK] * len(measures)])
                 continue
             name = self._names.split(candidate.split)
-            if not scores.board.contest.allowed[0, candidate.split.column]:
+            if not scores.board.contest.allowed[candidate.split.column]:
                 name += f" · {self.words('board.ruled_out')}"
             grid.append([name, *(scores(candidate, m) for m in measures)])
         return [grid]

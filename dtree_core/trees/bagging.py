@@ -1,12 +1,10 @@
-"""The chance in a forest's tree. It depends on the seed and a node's place, not on the order."""
+"""Bootstrap samples and random feature subsets. They depend on the seed and a node's place only."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dtree_core.data.dataset import Ints
 from dtree_core.trees.algorithm import Bag
-
-Seeds = NDArray[np.uint64]
+from dtree_core.trees.compilable import allocating, inlined
 
 
 def bootstrap(n: int, bag: Bag) -> Ints:
@@ -14,25 +12,41 @@ def bootstrap(n: int, bag: Bag) -> Ints:
     return np.bincount(np.random.default_rng([bag.seed, bag.member]).integers(0, n, n), minlength=n)
 
 
-def _mixed(seeds: Seeds, numbers: Ints) -> Seeds:
-    """The SplitMix64 generator's nth number from each seed (Steele, Lea and Flood, 2014)."""
-    x = seeds + (numbers.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+@inlined
+def _random(seed: np.uint64, nth: int) -> np.uint64:
+    """The SplitMix64 generator's nth number from a seed (Steele, Lea and Flood, 2014)."""
+    x = seed + np.uint64(nth + 1) * np.uint64(0x9E3779B97F4A7C15)
     x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     x = (x ^ (x >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return x ^ (x >> np.uint64(31))
 
 
-def child_seeds(seeds: Seeds, branches: Ints) -> Seeds:
-    return _mixed(seeds, 2 * branches)
+@inlined
+def child_seed(seed: np.uint64, branch: int) -> np.uint64:
+    return _random(seed, 2 * branch)
 
 
-def node_seed(bag: Bag | None, address: tuple[int, ...] = ()) -> Seeds:
-    seed = np.array([bag.seed << 32 | bag.member if bag else 0], np.uint64)
+@allocating
+def shuffle(seed: np.uint64, features: Ints) -> None:
+    """Put the features in the order in which a node is offered them."""
+    keys = np.empty(len(features))
+    for feature in range(len(features)):
+        keys[feature] = _random(seed, 2 * feature + 1)
+    order = np.argsort(keys, kind="mergesort")
+    for i in range(len(features)):
+        features[i] = order[i]
+
+
+@np.errstate(over="ignore")
+def node_seed(bag: Bag, address: tuple[int, ...] = ()) -> np.uint64:
+    seed = np.uint64(bag.seed << 32 | bag.member)
     for branch in (0, *address):
-        seed = child_seeds(seed, np.array([branch]))
+        seed = child_seed(seed, branch)
     return seed
 
 
-def turns(seeds: Seeds, n_columns: int, offered: int) -> Ints:
-    """[node, column]: 0 for the columns that are offered, 1 for the next few, and so on."""
-    return _mixed(seeds[:, None], 2 * np.arange(n_columns) + 1).argsort(1).argsort(1) // offered
+@np.errstate(over="ignore")
+def feature_order(bag: Bag, address: tuple[int, ...], n_features: int) -> Ints:
+    features = np.arange(n_features)
+    shuffle(node_seed(bag, address), features)
+    return features

@@ -1,68 +1,74 @@
 """The one builder: a generator of the steps that grow a tree."""
 
 from collections.abc import Iterator
-from itertools import count
 
-from dtree_core.data.dataset import Dataset
-from dtree_core.trees.algorithm import Algorithm, Order
-from dtree_core.trees.decide import Decider
-from dtree_core.trees.frontier import BestFirst, Frontier, Queue, Stack
-from dtree_core.trees.lanes import Ranks
-from dtree_core.trees.preparation import prepare_rows
-from dtree_core.trees.steps import Detail, Kind, Step
-from dtree_core.trees.tree import Node, Tree
+from dtree_core.trees.compilable import compilable, entry_point
+from dtree_core.trees.search.choice import best_feature, shuffle_features, why_not_split
+from dtree_core.trees.search.frontier import has_waiting, next_node
+from dtree_core.trees.search.partition import gather_rows, partition
+from dtree_core.trees.search.scoring import score_feature
+from dtree_core.trees.search.splitting import split_node
+from dtree_core.trees.search.state import Build, has_room
+from dtree_core.trees.search.stopping import stopping_rule
 
-
-class Growth:
-    """A tree being grown."""
-
-    def __init__(self, decider: Decider, root: Node) -> None:
-        self._decider, self.ranks = decider, decider.ranks
-        self.tree = Tree(self.ranks.data, self.ranks.algorithm, root)
-        self.n_steps = 0  # so far
-
-    @classmethod
-    def of(cls, data: Dataset, algorithm: Algorithm, look_ahead: bool = False) -> "Growth":
-        """With `look_ahead`, nodes are searched early and in batches."""
-        decider = Decider(Ranks(prepare_rows(data, algorithm), algorithm), look_ahead)
-        return cls(decider, decider.roots[0])
-
-    def finish(self) -> Tree:
-        """Grow the tree with nobody watching."""
-        for _ in self.steps(Detail.NONE):
-            pass
-        return self.tree
-
-    def steps(self, detail: Detail = Detail.CANDIDATE) -> Iterator[Step]:
-        """TreeGenerate (Zhou, figure 4.2), with a frontier of waiting nodes in place of recursion.
-
-        Steps that the detail leaves out keep their numbers.
-        """
-        frontier, ids, self.n_steps = self._frontier(), count(), 0
-        frontier.push([self.tree.root])
-        while frontier:
-            node = frontier.take()
-            if not (node.reason or node.split):
-                self._decider.decide(node)  # a leaf with its reason, or the best split
-            node.id, node.first_step = next(ids), self.n_steps
-            node.last_step = node.first_step + (node.n_candidates and 1 + node.n_candidates)
-            self.n_steps = node.last_step + 1
-            if detail is not Detail.NONE:
-                yield from _told(node, detail)
-            if node.children:
-                frontier.push(node.children)
-
-    def _frontier(self) -> Frontier:
-        if most_leaves := self.tree.algorithm.limits.max_leaf_nodes:
-            return BestFirst(self._decider.worth, most_leaves)
-        return Stack() if self.tree.algorithm.order is Order.DEPTH else Queue()
+OPEN, CANDIDATE, SPLIT, LEAF = range(4)
 
 
-def _told(node: Node, detail: Detail) -> Iterator[Step]:
-    """Open the node, try each column that divides its rows, and split it or make it a leaf."""
-    if node.n_candidates:
-        yield Step(node.first_step, Kind.OPEN, node)
-    if detail is Detail.CANDIDATE:
-        for place in range(node.n_candidates):
-            yield Step(node.first_step + 1 + place, Kind.CANDIDATE, node, place)
-    yield Step(node.last_step, Kind.SPLIT if node.split else Kind.LEAF, node)
+@compilable
+def grow(build: Build) -> Iterator[tuple[int, int]]:
+    """TreeGenerate (Zhou, figure 4.2). Yields each step's kind and its node.
+
+    The quoted comments are the lines of the pseudocode on screen. Nodes wait in a frontier instead
+    of a recursion, so a tree can also grow level by level, or best first.
+    """
+    nodes, features = build.tree.nodes, build.scratch.features
+    while has_waiting(build):
+        # "Grow(D): open a node for the rows D"
+        node = next_node(build)
+
+        # "if D is empty: a leaf, predicting as its parent"
+        # "if the rows of D all agree: a leaf"
+        nodes[node]["reason"] = stopping_rule(build, node)
+        if nodes[node]["reason"]:
+            yield LEAF, node
+            continue
+        gather_rows(build, node)
+        yield OPEN, node
+
+        # "for each column a that divides D:"
+        shuffle_features(build, node)  # only in a forest, which is offered a few at a time
+        for i in range(len(features)):
+            if i % build.rules.n_offered == 0 and nodes[node]["n_candidates"] > 0:
+                break
+            # "find the {measure} of its best subset or threshold"
+            if score_feature(build, node, features[i]):
+                nodes[node]["n_candidates"] += 1
+                yield CANDIDATE, node
+
+        # "a* ← the column of highest {measure}"
+        winner = best_feature(build)
+
+        # "if nothing divides D, or at a limit: a majority leaf"
+        nodes[node]["reason"] = why_not_split(build, node, winner)
+        if nodes[node]["reason"]:
+            yield LEAF, node
+            continue
+
+        # "for each branch v of a*: Grow(Dᵛ)"
+        split_node(build, node, winner)
+        partition(build, node)  # makes the children, which then wait
+        yield SPLIT, node
+
+
+@entry_point
+def advance(build: Build, most_cells: int) -> None:
+    """Grow at least one node, and stop after about so many cells or when an array is full.
+
+    All that the generator knows is in `build`, so the next call goes on from there.
+    """
+    counts = build.counts[0]
+    enough = counts["n_cells"] + most_cells
+    for kind, _ in grow(build):
+        counts["n_cells"] += counts["n_here"] if kind == CANDIDATE else 1
+        if kind in (SPLIT, LEAF) and (counts["n_cells"] >= enough or not has_room(build)):
+            break

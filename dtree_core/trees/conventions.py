@@ -30,7 +30,6 @@ class Convention:
     placement: Placement = Placement.MIDPOINT
     least_step: float = 0.0  # no threshold falls between values this close
     tolerance: float = TIE
-    running_best: bool = False  # a score must beat the best so far by the tolerance
     needs_gain: bool = False  # a split that gains nothing is not made
     whole_rows: bool = False  # fractions of rows alone do not justify a split
     needs_mixed: bool = False  # a column whose known rows all have one target offers no split
@@ -59,7 +58,6 @@ WEKA = Convention(  # J48, as in Weka 3.6
     placement=Placement.TABLE_VALUE,
     least_step=1e-5,
     tolerance=1e-6,
-    running_best=True,
     needs_gain=True,
     two_branches=True,
     mdl=True,

@@ -1,58 +1,122 @@
 """Impurity, and the measures of a split that are built on it.
 
 A *tally* sums up some rows along its first axis: the weight of each class or, for regression,
-Σw, Σw·y and Σw·y². A split's tally has its branches on the second axis. Any further axes are
-carried along, so the same lines score one candidate on screen and every threshold of a search.
+Σw, Σw·y and Σw·y². A split's tally has its branches on the second axis. The formulas take single
+numbers in the search and whole arrays on a scoreboard. Each gives the impurity times the weight,
+|D|·I(D), because that adds up over branches.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from dtree_core.data.dataset import Floats
+from dtree_core.trees.compilable import inlined
 
 TINY = 1e-300  # added under a division or a logarithm, so that 0·log 0 = 0
+Number = Any  # a float, or an array of them
+
+BY_ENTROPY, BY_GINI, BY_ERROR, BY_SQUARED_ERROR = range(4)
 
 
-def _x_log2_x(x: Floats) -> Floats:
-    result: Floats = np.log2(x + TINY)
-    result *= x
-    return result
+@inlined
+def entropy(weight_term: Number, class_terms: Number) -> Number:
+    """|D|·Ent(D) = −|D| Σ p_k log₂ p_k = |D| log₂ |D| − Σ c_k log₂ c_k."""
+    return weight_term - class_terms
 
 
-def _class_weight(tally: Floats) -> Floats:
-    total: Floats = tally[0] + tally[1] if len(tally) == 2 else tally.sum(0)  # the first is faster
-    return total
+@inlined
+def gini(weight: Number, class_terms: Number) -> Number:
+    """|D|·Gini(D) = |D| (1 − Σ p_k²) = |D| − Σ c_k² / |D|."""
+    return weight - class_terms / (weight + TINY)
 
 
-def _entropy(tally: Floats) -> Floats:
-    """|D|·Ent(D), where Ent(D) = −Σ p_k log₂ p_k."""
-    total: Floats = _x_log2_x(_class_weight(tally)) - _class_weight(_x_log2_x(tally))
-    return total
+@inlined
+def error(weight: Number, tally: Floats) -> Number:
+    """|D|·Err(D) = |D| (1 − max p_k) = |D| − max c_k."""
+    largest = tally[0]
+    for k in range(1, len(tally)):
+        largest = np.maximum(largest, tally[k])
+    return weight - largest
 
 
-def _gini(tally: Floats) -> Floats:
-    """|D|·Gini(D), where Gini(D) = 1 − Σ p_k²."""
-    total, squares = _class_weight(tally), np.einsum("k...,k...->...", tally, tally)
-    squares /= total + TINY
-    total -= squares
-    return total
-
-
-def _error(tally: Floats) -> Floats:
-    """|D|·Err(D), where Err(D) = 1 − max p_k."""
-    total: Floats = tally.sum(0) - tally.max(0)
-    return total
-
-
-def _squared_error(tally: Floats) -> Floats:
+@inlined
+def squared_error(weight: Number, total: Number, squares: Number) -> Number:
     """Σ (y − ȳ)² = Σ y² − (Σ y)² / |D|."""
-    total: Floats = tally[1] * tally[1]
-    total /= -TINY - tally[0]
-    if len(tally) > 2:  # a search leaves Σ y² out, since no split changes it
-        total += tally[2]
-    return total
+    return squares - total * total / (weight + TINY)
+
+
+@inlined
+def term(formula: int, count: Number) -> Number:
+    """What a class of weight c_k adds to the sum over classes: c_k log₂ c_k, or c_k²."""
+    if formula == BY_ENTROPY:
+        return count * np.log2(np.maximum(count, TINY))
+    return count * count
+
+
+@inlined
+def class_impurity(
+    formula: int, tally: Floats, weight: Number, weight_term: Number, class_terms: Number
+) -> Number:
+    """Given the sum of the terms, entropy and Gini cost the same for any number of classes."""
+    if formula == BY_GINI:
+        return gini(weight, class_terms)
+    if formula == BY_ENTROPY:
+        return entropy(weight_term, class_terms)
+    return error(weight, tally)
+
+
+@inlined
+def tally_weight(formula: int, tally: Floats) -> Number:
+    weight = tally[0]
+    if formula != BY_SQUARED_ERROR:
+        for k in range(1, len(tally)):
+            weight = weight + tally[k]
+    return weight
+
+
+@inlined
+def total_impurity(formula: int, tally: Floats) -> Number:
+    if formula == BY_SQUARED_ERROR:
+        return squared_error(tally[0], tally[1], tally[2])
+    weight, class_terms = tally_weight(formula, tally), term(formula, tally[0])
+    for k in range(1, len(tally)):
+        class_terms = class_terms + term(formula, tally[k])
+    return class_impurity(formula, tally, weight, term(formula, weight), class_terms)
+
+
+@inlined
+def per_row(total: Number, weight: Number) -> Number:
+    return np.maximum(total, 0.0) / (weight + TINY)  # rounding can dip below zero
+
+
+@inlined
+def gain(before: Number, after: Number, node_weight: Number) -> Number:
+    """ρ · (I(D̃) − Σ_v |D̃ᵛ|/|D̃| · I(D̃ᵛ)), where D̃, a share ρ of D, has a known value.
+
+    `before` is |D̃|·I(D̃), and `after` is Σ_v |D̃ᵛ|·I(D̃ᵛ).
+    """
+    return per_row(before - after, node_weight)
+
+
+@inlined
+def split_info(sizes: Floats, unknown: Number) -> Number:
+    """IV(a) = −Σ_v |Dᵛ|/|D| · log₂ |Dᵛ|/|D|: the entropy of the branches' sizes.
+
+    The `unknown` weight counts as one more branch.
+    """
+    weight, terms = unknown, term(BY_ENTROPY, unknown)
+    for branch in range(len(sizes)):
+        weight = weight + sizes[branch]
+        terms = terms + term(BY_ENTROPY, sizes[branch])
+    return per_row(entropy(term(BY_ENTROPY, weight), terms), weight)
+
+
+@inlined
+def gain_ratio(gain: Number, info: Number) -> Number:
+    """Gain(D, a) / IV(a)."""
+    return gain / (info + TINY)
 
 
 @dataclass(frozen=True)
@@ -60,54 +124,42 @@ class Impurity:
     """A way to say how mixed some rows are."""
 
     name: str
-    total: Callable[[Floats], Floats]  # the impurity times the weight, which adds up over branches
-    weight: Callable[[Floats], Floats] = _class_weight
+    formula: int
+
+    def total(self, tally: Floats) -> Floats:
+        """|D|·I(D)."""
+        total: Floats = total_impurity(self.formula, tally)
+        return total
+
+    def weight(self, tally: Floats) -> Floats:
+        weight: Floats = tally_weight(self.formula, tally)
+        return weight
 
     def __call__(self, tally: Floats) -> Floats:
-        return self._per_row(self.total(tally), self.weight(tally))
+        impurity: Floats = per_row(self.total(tally), self.weight(tally))
+        return impurity
 
     def after(self, branches: Floats) -> Floats:
         """Σ_v |Dᵛ|/|D| · I(Dᵛ), over the rows whose value is known."""
-        return self._per_row(self.total(branches).sum(0), self.weight(branches).sum(0))
+        impurity: Floats = per_row(self.total(branches).sum(0), self.weight(branches).sum(0))
+        return impurity
 
-    def gain(
-        self, branches: Floats, node_weight: Floats | float, left: Floats | None = None
-    ) -> Floats:
-        """ρ · (I(D̃) − Σ_v |D̃ᵛ|/|D̃| · I(D̃ᵛ)), where D̃, a share ρ of D, has a known value.
-
-        `left` is the sum of the branches' totals, if that is at hand.
-        """
-        left = self.total(branches).sum(0) if left is None else left
-        return self._per_row(self.total(branches.sum(1)) - left, node_weight)
-
-    @staticmethod
-    def _per_row(total: Floats, weight: Floats | float) -> Floats:
-        return np.maximum(total, 0.0) / (weight + TINY)  # rounding can dip below zero
+    def gain(self, branches: Floats, node_weight: Floats | float) -> Floats:
+        gains: Floats = gain(self.total(branches.sum(1)), self.total(branches).sum(0), node_weight)
+        return gains
 
 
-ENTROPY = Impurity("entropy", _entropy)
-GINI = Impurity("gini", _gini)
-ERROR = Impurity("error", _error)
-SQUARED_ERROR = Impurity("squared_error", _squared_error, weight=lambda tally: tally[0])
-
-
+ENTROPY = Impurity("entropy", BY_ENTROPY)
+GINI = Impurity("gini", BY_GINI)
+ERROR = Impurity("error", BY_ERROR)
+SQUARED_ERROR = Impurity("squared_error", BY_SQUARED_ERROR)
 IMPURITIES = (ENTROPY, GINI, ERROR)  # of classes
 
 
-def split_info(branches: Floats, node_weight: Floats | float | None = None) -> Floats:
-    """IV(a) = −Σ_v |Dᵛ|/|D| · log₂ |Dᵛ|/|D|: the entropy of the branches' sizes.
-
-    Given the node's weight, the rows that are in no branch count as one more.
-    """
-    sizes = branches.sum(0)
-    if node_weight is not None:
-        sizes = np.concatenate([sizes, np.maximum(node_weight - sizes.sum(0, keepdims=True), 0.0)])
-    return ENTROPY(sizes)
-
-
-def gain_ratio(gain: Floats, info: Floats) -> Floats:
-    """Gain(D, a) / IV(a)."""
-    return gain / (info + TINY)
+@inlined
+def risk(classes: bool, tally: Floats) -> Number:
+    """The training errors of a leaf: the weight that it gets wrong, or its squared error."""
+    return total_impurity(BY_ERROR if classes else BY_SQUARED_ERROR, tally)
 
 
 @dataclass(frozen=True)

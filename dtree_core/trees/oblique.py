@@ -4,13 +4,12 @@ import numpy as np
 
 from dtree_core.data.dataset import Dataset, Floats
 from dtree_core.trees.rows import Rows
-from dtree_core.trees.splits import ByThreshold, Line
+from dtree_core.trees.splits import Line
 
 RIDGE = 0.05  # on standardised columns; it keeps collinear columns and separable classes finite
 ROUNDS, SETTLED = 25, 1e-4  # of Newton's method
 NEGLIGIBLE = 0.05  # of the largest standardised weight
 DIGITS = 3  # of a weight, so that the line that is printed is the line that is used
-GRAIN = 1e-10  # of a projection's size: closer values differ only by rounding
 
 
 def _ridge(x: Floats, w: Floats, right: Floats) -> Floats:
@@ -51,7 +50,7 @@ def fit_line(data: Dataset, rows: Rows) -> Line | None:
     if varied.sum() < 2:
         return None
     x, columns, y = x[varied], columns[varied], data.target.values.take(rows.at)
-    w = Rows(rows.at, rows.weights(data.weights)).shares
+    w = rows.weights(data.weights)
     w = w * rows.shares.sum() / w.sum()
     known = ~np.isnan(x)
     size = np.fmax.reduce(abs(x), axis=1)  # so that no square overflows
@@ -74,18 +73,8 @@ def fit_line(data: Dataset, rows: Rows) -> Line | None:
     return Line(tuple(columns[kept].tolist()), tuple(weights))
 
 
-def projected(data: Dataset, line: Line | None, rows: Rows) -> Floats:
-    """The rows' places along a line, as the search sees them."""
-    if not line:
-        return np.zeros(len(rows.at))
-    values = line.project(data.features, rows.at)
-    size = np.fmax.reduce(abs(values), initial=0.0)
-    return values.round(-int(np.floor(np.log10(size * GRAIN)))) if 0 < size < np.inf else values
-
-
-def on_line(split: ByThreshold, column: int, line: Line | None) -> ByThreshold:
-    """With the shortest threshold that is near the midpoint, since sums have many digits."""
-    leeway = (split.above - split.below) / 4
-    short = (float(f"{split.threshold:.{digits}g}") for digits in range(DIGITS, 18))
-    threshold = next(x for x in short if abs(x - split.threshold) <= leeway)
-    return split._replace(column=column, threshold=threshold, limit=threshold, line=line)
+def short_threshold(midpoint: float, below: float, above: float) -> float:
+    """The shortest number that is near the midpoint, since sums have many digits."""
+    leeway = (above - below) / 4
+    short = (float(f"{midpoint:.{digits}g}") for digits in range(DIGITS, 18))
+    return next(x for x in short if abs(x - midpoint) <= leeway)

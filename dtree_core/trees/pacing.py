@@ -1,10 +1,53 @@
-"""Long work passes checkpoints, at which a server can hold it up or end it."""
+"""Long work reports to its host, which can show progress, hold the work up or end it."""
 
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
-watchers: list[Callable[[], None]] = []
+Progress = Callable[[float], object]  # is told the share of the work that is done
+
+
+class Host:
+    """A plain Python program. The app and the command line each have their own kind."""
+
+    def checkpoint(self) -> None:
+        """Between two short stretches of work."""
+
+    @contextmanager
+    def waiting(self) -> Iterator[None]:
+        """Around a short wait for other threads."""
+        yield
+
+    @contextmanager
+    def compiling(self) -> Iterator[Progress]:
+        """Around the wait for the compiler."""
+        yield lambda done: None
+
+
+host = Host()
+_thread = threading.local()
+
+
+def set_host(new: Host) -> None:
+    global host
+    host = new
+
+
+@contextmanager
+def checking(check: Callable[[], None]) -> Iterator[None]:
+    """This thread's checkpoints also call `check`, which may raise."""
+    _thread.check = check
+    try:
+        yield
+    finally:
+        _thread.check = None
+
+
+def is_checked() -> bool:
+    return getattr(_thread, "check", None) is not None
 
 
 def checkpoint() -> None:
-    for watcher in watchers:
-        watcher()
+    if is_checked():
+        _thread.check()
+    host.checkpoint()

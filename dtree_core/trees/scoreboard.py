@@ -2,23 +2,19 @@
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import pairwise
 
 import numpy as np
 
 from dtree_core.data.dataset import Floats, Ints
 from dtree_core.trees.algorithm import Force
-from dtree_core.trees.bagging import node_seed
 from dtree_core.trees.conventions import Gaps
-from dtree_core.trees.criteria import ENTROPY, IMPURITIES, SQUARED_ERROR, gain_ratio
-from dtree_core.trees.cuts import between
-from dtree_core.trees.lanes import Ranks
-from dtree_core.trees.rows import Division, Rows, divide, join
-from dtree_core.trees.scan import Scan
-from dtree_core.trees.search import Search
+from dtree_core.trees.criteria import ENTROPY, IMPURITIES, SQUARED_ERROR, gain_ratio, split_info
+from dtree_core.trees.node_search import Cuts, NodeSearch
+from dtree_core.trees.nodes import Node
+from dtree_core.trees.rows import Division, Rows, divide
+from dtree_core.trees.search.table import SortedTable
 from dtree_core.trees.splits import BySubset, ByThreshold, ByValue, Split, uses_up
-from dtree_core.trees.tallies import everything
-from dtree_core.trees.tree import Node
+from dtree_core.trees.tree import Tree
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,22 +30,19 @@ class Candidate:
 class Alternatives:
     """Every threshold or subset of one column at one node."""
 
-    def __init__(self, board: "Scoreboard", scan: Scan) -> None:
-        self._board, self._scan = board, scan
-        self._cuts = np.flatnonzero(scan.cuts.real[0])
-        self.measures = board.measure(scan.tallies[:, :, 0].take(self._cuts, axis=-1), scan.bits)
-        self.allowed = scan.allowed[0, self._cuts]
-        self.best = int(self._cuts.searchsorted(scan.best[0]))
-        self.tied: list[int] = np.flatnonzero(scan.ties[0, self._cuts]).tolist()
+    def __init__(self, board: "Scoreboard", cuts: Cuts, best: int) -> None:
+        self._board, self._cuts, self.allowed = board, cuts, cuts.allowed
+        self.measures = board.measure(cuts.tallies, cuts.bits)
+        self.best = int(cuts.numbers.searchsorted(best))
+        after = board.impurity.total(cuts.tallies).sum(0)
+        after[cuts.allowed != cuts.allowed[self.best]] = np.inf
+        ties = after <= after.min() + board.tolerance * board.node.weight
+        self.tied: list[int] = np.flatnonzero(ties).tolist()
 
     @cached_property
     def thresholds(self) -> tuple[Floats, Floats, Ints]:
         """Of a numeric column: each threshold, the value above it, and the side of the gaps."""
-        lanes = self._scan.cuts.lanes
-        assert lanes
-        side, position = np.divmod(self._cuts, len(lanes.ranks[0]))
-        threshold, _, _, above = between(lanes, 0 * position, position)
-        return threshold, above, side
+        return self._board.search.thresholds(self._cuts)
 
     def nearest(self, threshold: float, side: int | None = None) -> int:
         """The part that divides the rows as a threshold would, or the nearest that there is."""
@@ -60,46 +53,54 @@ class Alternatives:
         return int(parts[min(int(above[parts].searchsorted(threshold, "right")), len(parts) - 1)])
 
     def __len__(self) -> int:
-        return len(self._cuts)
+        return len(self._cuts.numbers)
 
     def __getitem__(self, part: int) -> Candidate:
-        scan, cut = self._scan, self._cuts[[part]]
-        measures = {name: values[[part]] for name, values in self.measures.items()}
-        return self._board.records(scan, 0 * cut, cut, measures)[0]
+        measures = {name: float(values[part]) for name, values in self.measures.items()}
+        return self._board.candidate(self._cuts, part, measures)
 
 
 class Scoreboard:
     """The search at one node, run again and kept whole."""
 
-    def __init__(self, ranks: Ranks, node: Node, rows: Rows) -> None:
-        self.node, self.rows, self.data = node, rows, ranks.data
-        self._search = Search(ranks, [node], join([rows]), full=True)
+    def __init__(self, tree: Tree, table: SortedTable, node: Node, rows: Rows) -> None:
+        self.node, self.rows, self.data, self._algorithm = node, rows, tree.data, tree.algorithm
+        self.impurity = tree.algorithm.criterion.impurity
         self.used = {n.split.column for n in node.path()[:-1] if n.split and uses_up(n.split)}
-        open_ = np.array([[column not in self.used for column in range(ranks.n_columns)]])
-        bag = ranks.algorithm.bag
-        self._best: dict[int, Candidate] = {}
-        seed = node_seed(bag, node.address() if bag else ())
-        self.contest = self._search.contest(open_, seed, self._note)
-        self.tolerance = float(self._search.tolerance[0])
-        self.columns: list[int] = np.flatnonzero(self.contest.separates[0]).tolist()
-        self.candidates = [self._best[column] for column in self.columns]  # each one's best split
+        self.search = NodeSearch(tree, table, node, rows, self.used)
+        self.contest, self.tolerance = self.search.contest, self.search.tolerance
+        self.columns: list[int] = np.flatnonzero(self.contest.separates).tolist()
+        self.candidates = [self._best_of(column) for column in self.columns]
         self.alternatives = lru_cache(maxsize=4)(self._alternatives)
 
-    def _note(self, scan: Scan, columns: Ints) -> None:
-        if len(lanes := np.flatnonzero(scan.separates)):
-            measures = {k: x[lanes] for k, x in self.measure(scan.tally, scan.bits).items()}
-            records = self.records(scan, lanes, scan.best[lanes], measures)
-            self._best |= dict(zip(columns[lanes].tolist(), records, strict=True))
+    def _best_of(self, column: int) -> Candidate:
+        cuts = self.search.cuts(column, only_best=True)
+        measures = self.measure(cuts.tallies[..., 0], cuts.bits)
+        return self.candidate(cuts, 0, {name: float(x) for name, x in measures.items()})
+
+    def _alternatives(self, place: int) -> Alternatives:
+        column = self.columns[place]
+        return Alternatives(self, self.search.cuts(column), self.search.best_cuts[column])
+
+    def candidate(self, cuts: Cuts, part: int, measures: dict[str, float]) -> Candidate:
+        split = self.search.split(cuts.column, int(cuts.numbers[part]))
+        tally = cuts.tallies[..., part].copy()
+        if isinstance(split, ByValue):  # the search leaves out the branches that get no rows
+            values = self.data.features[split.column].values[self.rows.at]
+            present = np.unique(values[~np.isnan(values)]).astype(np.intp)
+            tally, filled = np.zeros((len(tally), split.n_branches)), tally
+            tally[:, np.arange(len(present)) if split.listed else present] = filled
+        return Candidate(split, tally, measures, bool(cuts.allowed[part]), cuts.least, cuts.bits)
 
     @cached_property
     def ties(self) -> list[Candidate]:
         """The best splits, the winner first."""
-        tied, winner = [], self.contest.winner[0]
-        places = np.flatnonzero(self.contest.best[0, self.columns]).tolist()
+        tied, winner = [], self.contest.winner
+        places = np.flatnonzero(self.contest.best[self.columns]).tolist()
         for place in sorted(places, key=lambda place: self.columns[place] != winner):
             options = self.alternatives(place)
             parts = dict.fromkeys([options.best, *options.tied])
-            if self._search.algorithm.criterion.ratio:
+            if self._algorithm.criterion.ratio:
                 ratio = options.measures["gain_ratio"]
                 parts = {
                     p: None for p in parts if abs(ratio[p] - ratio[options.best]) <= self.tolerance
@@ -145,8 +146,8 @@ class Scoreboard:
         else:
             return best
         # A cut may be there twice, with the gaps on either side.
-        impurity = self._search.algorithm.criterion.impurity
-        return min(found, key=lambda option: float(impurity.after(option.tally)), default=None)
+
+        return min(found, key=lambda option: float(self.impurity.after(option.tally)), default=None)
 
     def measure(self, branches: Floats, bits: Floats | float) -> dict[str, Floats]:
         """Every measure of some splits. An impurity is that left after the split."""
@@ -160,7 +161,9 @@ class Scoreboard:
                 "squared_error_gain": gain,
             }
         gain = ENTROPY.gain(branches, weight) - bits / weight
-        info = self._search.split_info(branches, weight)
+        sizes = branches.sum(0)
+        unknown = np.maximum(weight - sizes.sum(0), 0.0)
+        info = split_info(sizes, unknown if self._algorithm.rules.gaps_are_a_branch else 0.0)
         measures = {
             "entropy": ENTROPY.after(branches),
             "gain": gain,
@@ -172,53 +175,31 @@ class Scoreboard:
             measures[f"{other.name}_gain"] = other.gain(branches, weight)
         return measures
 
-    def records(
-        self, scan: Scan, lanes: Ints, cuts: Ints, measures: dict[str, Floats]
-    ) -> list[Candidate]:
-        least, bits = (
-            np.broadcast_to(np.ravel(x), scan.best.shape) for x in (scan.least, scan.bits)
-        )
-        found = []
-        for i, split in enumerate(scan.cuts.splits(lanes, cuts)):
-            lane, cut = lanes[i], cuts[i]
-            tally = scan.tallies[:, : split.n_branches, lane, cut].copy()
-            if isinstance(split, ByValue):  # the search leaves out the branches that get no rows
-                values = self.data.features[split.column].values[self.rows.at]
-                present = np.unique(values[~np.isnan(values)]).astype(np.intp)
-                tally, filled = np.zeros((len(tally), split.n_branches)), tally
-                tally[:, present] = filled[:, : len(present)]
-            scores = {name: float(values[i]) for name, values in measures.items()}
-            allowed = bool(scan.allowed[lane, cut])
-            found.append(
-                Candidate(split, tally, scores, allowed, float(least[lane]), float(bits[lane]))
-            )
-        return found
-
-    def _alternatives(self, place: int) -> Alternatives:
-        (scan,) = self._search.scan(np.zeros(1, np.intp), np.array([self.columns[place]]))
-        return Alternatives(self, scan)
-
 
 class Scoreboards:
     """Finds any node's rows and scoreboard, and remembers the latest."""
 
-    def __init__(self, ranks: Ranks) -> None:
-        self._data = ranks.data
-        by_gaps = ranks.has_gaps and ranks.algorithm.rules.gaps is Gaps.DIVIDE
-        self.divides_rows = by_gaps or bool(ranks.sets)
+    def __init__(self, tree: Tree, table: SortedTable) -> None:
+        self._data = tree.data
+        has_gaps = bool((table.features["n_known"][: len(table.values)] < len(tree.data)).any())
+        by_gaps = has_gaps and tree.algorithm.rules.gaps is Gaps.DIVIDE
+        self.divides_rows = by_gaps or tree.algorithm.splits == "fuzzy"
         self._divided: dict[Node, Division] = {}
-        self.at = lru_cache(maxsize=8)(lambda node: Scoreboard(ranks, node, self.rows(node)))
+        self.at = lru_cache(maxsize=8)(lambda node: Scoreboard(tree, table, node, self.rows(node)))
 
     def rows(self, node: Node) -> Rows:
         """Route the rows down to a node, reusing the way to the last one asked for."""
-        data, known, divided = self._data, self._divided, {}
-        rows = None
-        for above, below in pairwise(node.path()):
-            divided[above] = known.get(above) or self.divide(above, rows or everything(data).rows)
-            rows = divided[above].part(below.branch)
+        known, divided = self._divided, dict[Node, Division]()
+        for above in node.path()[:-1]:
+            divided[above] = known.get(above) or self.divide(above, self._part(divided, above))
         self._divided = divided
-        return rows or everything(data).rows
+        return self._part(divided, node)
+
+    def _part(self, divided: dict[Node, Division], node: Node) -> Rows:
+        return (
+            divided[node.parent].part(node.branch) if node.parent else Rows.whole(len(self._data))
+        )
 
     def divide(self, node: Node, rows: Rows) -> Division:
         assert node.split
-        return divide([node.split], self._data.features, [rows], self._data.weights)
+        return divide(node.split, self._data.features, rows, self._data.weights)

@@ -9,6 +9,7 @@ from typing import Any
 
 from dtree_core.data.dataset import Dataset
 from dtree_core.data.declarations import Option
+from dtree_core.data.limits import HEAVIEST, LIGHTEST
 from dtree_core.data.notes import Refusal
 from dtree_core.trees.algorithm import Force
 
@@ -63,7 +64,7 @@ def read_class_weight(
         if isinstance(typed, Mapping):
             places = {data.classes.index(str(label)): weight for label, weight in typed.items()}
             typed = [places.get(place, 1.0) for place in range(len(data.classes))]
-        if len(typed) == len(data.classes) and all(0 < weight < math.inf for weight in typed):
+        if len(typed) == len(data.classes) and all(LIGHTEST <= w <= HEAVIEST for w in typed):
             return tuple(map(float, typed))
     except (ValueError, TypeError, OverflowError):
         pass

@@ -1,11 +1,10 @@
-"""The kinds of split. Each gives a value its branch, and a gap the number after the last."""
+"""The kinds of split, as plain records. `routing.py` sends rows down them."""
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Collection
 from typing import NamedTuple
 
-import numpy as np
-
-from dtree_core.data.dataset import Column, Floats, Ints
+MOST_EMPTY_BRANCHES = 10  # more become one branch, for any other value
 
 
 class Surrogate(NamedTuple):
@@ -26,14 +25,33 @@ class Fallback(NamedTuple):
 
 
 class ByValue(NamedTuple):
-    """A branch for every value that the column has in the table."""
+    """A branch for every value that the column has in the table.
+
+    If many would be empty, only the `listed` codes have their own, and the last is for the others.
+    """
 
     column: int
-    n_branches: int
+    n_values: int
     fallback: Fallback | None = None
+    listed: tuple[int, ...] = ()
 
-    def route(self, values: Floats) -> Ints:
-        return np.fmin(values, self.n_branches).astype(np.intp)
+    @classmethod
+    def of(cls, column: int, n_values: int, present: Collection[int]) -> "ByValue":
+        few_empty = n_values - len(present) <= MOST_EMPTY_BRANCHES
+        return cls(column, n_values, listed=() if few_empty else tuple(sorted(present)))
+
+    @property
+    def n_branches(self) -> int:
+        return len(self.listed) + 1 if self.listed else self.n_values
+
+    def is_other(self, branch: int) -> bool:
+        return bool(self.listed) and branch == len(self.listed)
+
+    def code(self, branch: int) -> int:
+        """The value that a branch is for; or the first of the other values."""
+        if self.is_other(branch):
+            return bisect_left(range(branch), True, key=lambda i: self.listed[i] != i)
+        return self.listed[branch] if self.listed else branch
 
 
 class Line(NamedTuple):
@@ -41,10 +59,6 @@ class Line(NamedTuple):
 
     columns: tuple[int, ...]
     weights: tuple[float, ...]
-
-    def project(self, features: Sequence[Column], at: Ints) -> Floats:
-        terms = (w * features[i].values.take(at) for i, w in zip(*self, strict=True))
-        return np.asarray(sum(terms))
 
 
 class ByThreshold(NamedTuple):
@@ -65,15 +79,6 @@ class ByThreshold(NamedTuple):
     def n_branches(self) -> int:
         return 2
 
-    def route(self, values: Floats) -> Ints:
-        return beyond(values, self.limit)
-
-
-def beyond(values: Floats, limit: Floats | float) -> Ints:
-    branch = (values > limit).astype(np.intp)
-    branch[np.isnan(values)] = 2
-    return branch
-
 
 class BySubset(NamedTuple):
     """Two groups of the values at the node. Any other value is a gap or, with `rest`, second."""
@@ -87,14 +92,6 @@ class BySubset(NamedTuple):
     def n_branches(self) -> int:
         return 2
 
-    def route(self, values: Floats) -> Ints:
-        other = max(self.groups[0] + self.groups[1]) + 1
-        branch = np.full(other + 2, 1 if self.rest else 2)
-        branch[list(self.groups[0])] = 0
-        branch[list(self.groups[1])] = 1
-        branch[-1] = 2
-        return branch[np.fmin(np.minimum(values, other), other + 1).astype(np.intp)]
-
 
 class ByMembership(NamedTuple):
     """A branch for each fuzzy set. Between each pair of corners, one set gives way to the next."""
@@ -106,29 +103,6 @@ class ByMembership(NamedTuple):
     @property
     def n_branches(self) -> int:
         return len(self.corners) // 2 + 1
-
-    def route(self, values: Floats) -> Ints:
-        """The set that a value belongs to most."""
-        nearest = np.ceil(places(values, np.array(self.corners)) - 0.5)
-        return np.where(np.isnan(values), self.n_branches, nearest).astype(np.intp)
-
-    def memberships(self, values: Floats) -> Floats:
-        """[set, value]"""
-        return memberships(places(values, np.array(self.corners)), self.n_branches)
-
-
-def memberships(among: Floats, n_sets: int) -> Floats:
-    return np.array([np.maximum(1 - abs(among - i), 0) for i in range(n_sets)])
-
-
-def places(values: Floats, corners: Floats) -> Floats:
-    """Among the sets: 0.3 is 0.7 of the first and 0.3 of the second."""
-    place = np.zeros(values.shape)
-    with np.errstate(all="ignore"):  # sets that do not overlap have no slope
-        for start, end in zip(corners[::2], corners[1::2], strict=True):
-            slope = np.clip((values - start) / (end - start), 0, 1).round(12)
-            place += np.where(end > start, slope, values > start)
-    return place
 
 
 Split = ByValue | ByThreshold | BySubset | ByMembership
@@ -142,10 +116,10 @@ def columns_of(split: Split) -> tuple[int, ...]:
     return line.columns if (line := line_of(split)) else (split.column,)
 
 
-def asked(split: Split, features: Sequence[Column], at: Ints) -> Floats:
-    """The values that a split asks some rows for."""
-    line = line_of(split)
-    return line.project(features, at) if line else features[split.column].values.take(at)
+def with_surrogates(split: Split) -> list[Split]:
+    return (
+        [split, *(each.split for each in split.fallback.surrogates)] if split.fallback else [split]
+    )
 
 
 def uses_up(split: Split | None) -> bool:

@@ -4,7 +4,7 @@ from enum import Enum, StrEnum
 from typing import NamedTuple
 
 from dtree_core.data.dataset import Floats, Ints
-from dtree_core.trees.tree import Node
+from dtree_core.trees.nodes import Node
 
 
 class Kind(StrEnum):
@@ -20,7 +20,6 @@ class Kind(StrEnum):
 
 
 class Detail(Enum):
-    NONE = "none"
     NODE = "node"
     CANDIDATE = "candidate"
 

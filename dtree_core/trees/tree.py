@@ -1,104 +1,60 @@
-"""A tree and its nodes."""
+"""A tree, and what it says of rows."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from enum import StrEnum
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from dtree_core.data.dataset import Column, Dataset, Floats, Ints
 from dtree_core.trees.algorithm import Algorithm
-from dtree_core.trees.conventions import Gaps
+from dtree_core.trees.arrays import NONE, THRESHOLD, TreeArrays
+from dtree_core.trees.compiler import fastest
+from dtree_core.trees.dividing import divide_rows
+from dtree_core.trees.losses import find_likeliest
+from dtree_core.trees.nodes import GrownNodes, Node, Nodes
 from dtree_core.trees.pacing import checkpoint
 from dtree_core.trees.preparation import fill
-from dtree_core.trees.rows import Division, Rows, divide, halve, join
-from dtree_core.trees.splits import Split, columns_of
+from dtree_core.trees.routing import add_predictions, add_to_ends, new_gap_branch
+from dtree_core.trees.rows import Division, Rows, divide_new
+from dtree_core.trees.splits import Split, with_surrogates
 
-MANY_ROWS = 500  # a node with more is divided by itself, and smaller ones all together
-
-
-class Reason(StrEnum):
-    """Why a node is a leaf."""
-
-    PURE = "pure"
-    NO_COLUMNS = "no_columns"
-    IDENTICAL = "identical"
-    KNOWN_PURE = "known_pure"  # in each column that divides its rows, the known ones agree
-    EMPTY = "empty"
-    FRAGMENT = "fragment"  # gaps have left it less than one row
-    SLIVERS = "slivers"  # its rows agree, but for slivers of rows that gaps have left
-    NO_GAIN = "no_gain"
-    RULED_OUT = "ruled_out"  # J48's rules leave no column
-    NO_AVERAGE = "no_average"  # or none whose gain it would average
-    MAX_DEPTH = "max_depth"
-    MIN_SAMPLES_SPLIT = "min_samples_split"
-    MIN_SAMPLES_LEAF = "min_samples_leaf"
-    MAX_LEAF_NODES = "max_leaf_nodes"
-    MIN_GAIN = "min_gain"
-    MIN_IMPURITY_DECREASE = "min_impurity_decrease"
-    PURITY = "purity"
-    CP = "cp"
-    PRUNED = "pruned"
-
-
-@dataclass(slots=True, eq=False)
-class Node:
-    """Keeps no rows: they are found again by routing, so that memory follows the tree."""
-
-    parent: "Node | None" = field(repr=False)
-    branch: int  # its place among its parent's children
-    depth: int
-    tally: Floats  # for regression, measured from `mean`
-    weight: float
-    size: float  # its number of rows, which is its weight unless rows or classes have weights
-    mean: float
-    reason: Reason | None = None
-    split: Split | None = None
-    children: Sequence["Node"] = field(default=(), repr=False)
-    n_candidates: int = 0
-    forced: bool = False
-    met_gaps: bool = False  # some training rows here had no value for its split, or a filled one
-    id: int = -1  # nodes are numbered as they are opened
-    first_step: int = -1
-    last_step: int = -1  # the step that splits it, or makes it a leaf
-
-    @property
-    def voters(self) -> "Node":
-        """The node whose rows decide this one's prediction: an empty branch asks its parent."""
-        node = self
-        while not node.weight and node.parent:
-            node = node.parent
-        return node
-
-    def path(self) -> list["Node"]:
-        """From the root down to this node."""
-        nodes = [self]
-        while nodes[-1].parent:
-            nodes.append(nodes[-1].parent)
-        return nodes[::-1]
-
-    def address(self) -> tuple[int, ...]:
-        """The branches that lead to it, which stay the same when other parts regrow."""
-        return tuple(node.branch for node in self.path()[1:])
-
-    def walk(self) -> Iterator["Node"]:
-        """This node and all under it, parents first."""
-        stack = [self]
-        while stack:
-            node = stack.pop()
-            yield node
-            stack.extend(reversed(node.children))
+BLOCK_ROWS = 4096  # go down the tree together, and stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
 class Tree:
     data: Dataset  # the training rows, as the algorithm prepared them
     algorithm: Algorithm
-    root: Node
+    nodes: Nodes
+
+    @classmethod
+    def of_arrays(cls, data: Dataset, algorithm: Algorithm, arrays: TreeArrays) -> "Tree":
+        """From those that the builder has finished."""
+        nodes = GrownNodes(data, algorithm)
+        nodes.update(arrays, len(arrays.nodes))
+        return cls(data, algorithm, nodes)
+
+    @property
+    def root(self) -> Node:
+        return self.nodes.root
 
     def leaves(self) -> list[Node]:
         return [node for node in self.root.walk() if not node.children]
+
+    @property
+    def n_nodes(self) -> int:
+        """Like `n_leaves`, it counts every empty branch, drawn or not."""
+        return int(self.nodes.arrays.nodes["n_leaves"].sum())
+
+    @property
+    def n_leaves(self) -> int:
+        records = self.nodes.arrays.nodes
+        return int(records["n_leaves"][records["split"] == NONE].sum())
+
+    @property
+    def depth(self) -> int:
+        return int(self.nodes.arrays.nodes["depth"].max())
 
     @cached_property
     def class_order(self) -> Ints:
@@ -108,14 +64,25 @@ class Tree:
 
     def majority(self, shares: Floats) -> Ints:
         """The likeliest class, along the last axis."""
-        shares = shares.T[self.class_order]  # NumPy reduces a short last axis slowly
-        tied = shares >= shares.max(0) - self.algorithm.rules.tolerance
-        return np.asarray(self.class_order[tied.argmax(0)])
+        lines = np.array(shares, np.float64, order="C", ndmin=2)
+        labels, tolerance = np.empty(len(lines), np.intp), self.algorithm.rules.tolerance
+        fastest(find_likeliest, len(lines))(lines, self.class_order, tolerance, labels)
+        return labels.reshape(shares.shape[:-1])
 
     def value(self, node: Node) -> Floats:
         """What a node predicts: the share of each class, or the mean."""
         voters = node.voters
         return voters.tally / voters.weight if self.data.classes else np.array([voters.mean])
+
+    def values(self) -> Floats:
+        """The `value` of every node, in the order of the arrays."""
+        records, tallies, *_ = self.nodes.arrays
+        voters = np.arange(len(records))
+        while len(empty := np.flatnonzero(records["weight"][voters] == 0)):
+            voters[empty] = records["parent"][voters[empty]]
+        if self.data.classes:
+            return np.asarray(tallies[voters] / records["weight"][voters, None])
+        return np.asarray(records["mean"][voters, None])
 
     def label(self, node: Node) -> int:
         return int(self.majority(self.value(node)))
@@ -123,68 +90,109 @@ class Tree:
     def splits(self) -> list[Split]:
         """Every split, and every surrogate."""
         splits = [node.split for node in self.root.walk() if node.split]
-        return splits + [
-            s.split for each in splits if each.fallback for s in each.fallback.surrogates
-        ]
+        return [each for split in splits for each in with_surrogates(split)]
+
+    def columns_asked(self, surrogates: bool) -> list[int]:
+        """Those that the splits ask about; or else those that their surrogates do."""
+        nodes, _, splits, entries = self.nodes.arrays
+        indexes = nodes["split"][nodes["split"] != NONE]
+        if surrogates:
+            counts = splits["n_surrogates"][indexes]
+            nth = [indexes[counts >= n] + n for n in range(1, counts.max(initial=0) + 1)]
+            indexes = np.concatenate([indexes[:0], *nth])
+        own = splits[indexes]
+        oblique = (own["kind"] == THRESHOLD) & (own["n_entries"] > 0)
+        columns = set(np.unique(own["column"][~oblique]).tolist())
+        for first, n in own[oblique][["first_entry", "n_entries"]].tolist():
+            columns.update(entries["key"][first : first + n].tolist())
+        return sorted(columns)
 
     @cached_property
     def columns(self) -> list[int]:
         """Those that some split or surrogate asks about."""
-        return sorted({column for split in self.splits() for column in columns_of(split)})
+        return sorted({*self.columns_asked(False), *self.columns_asked(True)})
 
     def prepared(self, features: Sequence[Column]) -> Sequence[Column]:
         """New rows' columns, made ready as the training rows' were. Twice is the same as once."""
         return fill(self.data.replay(features), self.data.fills)
 
-    def divide(
-        self, nodes: Sequence[Node], features: Sequence[Column], parts: Sequence[Rows]
-    ) -> Division:
-        """Send new rows down some nodes' splits."""
-        checkpoint()
-        by_rows = self.algorithm.rules.gaps is Gaps.SURROGATES
-        sizes = [
-            child.size if by_rows else child.weight for node in nodes for child in node.children
-        ]
-        return divide(
-            [node.split for node in nodes if node.split], features, parts, sizes=np.array(sizes)
-        )
+    def divide(self, node: Node, features: Sequence[Column], rows: Rows) -> Division:
+        """Send new rows down a node's split."""
+        assert node.split
+        by_rows = node.split.fallback and node.split.fallback.larger
+        sizes = np.array([child.size if by_rows else child.weight for child in node.children])
+        return divide_new(node.split, features, rows, sizes)
 
-    def visit(self, features: Sequence[Column]) -> Iterator[tuple[Node, Rows, Rows | None]]:
-        """Send rows down. Yield each node that some reach, its rows, and any that end there."""
+    def visit(
+        self, features: Sequence[Column], least: float = 0.0
+    ) -> Iterator[tuple[Node, Rows, Rows | None]]:
+        """Send rows down. Yield each node that some reach, its rows, and any that end there.
+
+        Nodes that had fewer than `least` training rows are left out.
+        """
+        arrays, objects = self.nodes.arrays, self.nodes.objects
+        values = stacked(self.prepared(features), self.columns)
+        everything, fractions = Rows.whole(values.shape[1]), arrays.nodes["fraction"].copy()
+        divide = fastest(divide_rows, self.work(values.shape[1]))
+        stack: list[tuple[int, Division | None]] = [(0, None)]
+        while stack:
+            index, above = stack.pop()
+            if (node := objects[index]).size < least:
+                continue
+            rows = above.part(node.branch) if above else everything
+            if not len(rows.at):
+                continue
+            if not node.split:
+                yield node, rows, rows
+                continue
+            checkpoint()
+            record = arrays.nodes[index]
+            split, first = int(record["split"]), int(record["first_child"])
+            gap_branch = new_gap_branch(arrays, record)
+            divided = divide(arrays, split, gap_branch, values, everything.shares, *rows)
+            own_fractions = fractions[first : first + len(node.children)]
+            division = Division(divided._replace(fractions=own_fractions))
+            staying = division.staying
+            yield node, rows, staying if len(staying.at) else None
+            stack += [(first + branch, division) for branch in reversed(division.taken())]
+
+    def work(self, n_rows: int) -> float:
+        """About how many splits so many rows pass."""
+        return n_rows * float(np.log2(len(self.nodes.arrays.nodes)))
+
+    def blocks(self, features: Sequence[Column]) -> Iterator[tuple[slice, Floats]]:
+        """New rows, a few at a time, as [column, row]."""
         features = self.prepared(features)
-        level = [(self.root, Rows(np.arange(len(features[0].values))))]
-        while level:
-            inner, level = level, []
-            while inner:
-                node, rows = inner.pop()
-                if not node.split:
-                    yield node, rows, rows
-                elif len(rows.at) > MANY_ROWS and (parts := halve(node.split, features, rows)):
-                    yield node, rows, None
-                    inner += [
-                        pair for pair in zip(node.children, parts, strict=True) if len(pair[1].at)
-                    ]
-                else:
-                    level.append((node, rows))
-            if not level:
-                return
-            children = [child for node, _ in level for child in node.children]
-            division = self.divide(
-                [node for node, _ in level], features, [rows for _, rows in level]
-            )
-            filled = np.diff(division.edges).tolist()
-            for slot, (node, rows) in enumerate(level, len(children)):
-                yield node, rows, division.part(slot) if filled[slot] else None
-            level = [(child, division.part(i)) for i, child in enumerate(children) if filled[i]]
+        for start in range(0, len(features[0].values), BLOCK_ROWS):
+            checkpoint()
+            block = slice(start, start + BLOCK_ROWS)
+            yield block, stacked(features, self.columns, block)
+
+    def room_to_walk(self) -> tuple[Ints, Floats]:
+        """For `routing.walk`."""
+        n = len(self.nodes.arrays.nodes) + 1
+        return np.empty(n, np.intp), np.empty(n)
 
     def predict(self, features: Sequence[Column]) -> Floats:
         """For each row, the values of the nodes where it ends, weighted by its share in each."""
-        ends = [(node, rows) for node, _, rows in self.visit(features) if rows]
-        rows, lengths = join([rows for _, rows in ends])
-        values, n = np.array([self.value(node) for node, _ in ends]), len(features[0].values)
-        if rows.share is None:  # each row ends in one place
-            end = np.empty(n, np.intp)
-            end[rows.at] = np.arange(len(ends)).repeat(lengths)
-            return values.take(end, axis=0)
-        sums = [np.bincount(rows.at, v.repeat(lengths) * rows.share, n) for v in values.T]
-        return np.array(sums, np.float64).T
+        n, by_node, room = len(features[0].values), self.values(), self.room_to_walk()
+        predicted, add = np.zeros((n, by_node.shape[1])), fastest(add_predictions, self.work(n))
+        for block, values in self.blocks(features):
+            add(self.nodes.arrays, values, by_node, predicted[block], *room)
+        return predicted
+
+    def sum_at_ends(self, features: Sequence[Column], by_row: Floats) -> Floats:
+        """[node, sum]: the amounts of the rows that end at each node, times their shares there."""
+        sums, room = np.zeros((len(self.nodes.arrays.nodes), by_row.shape[1])), self.room_to_walk()
+        add = fastest(add_to_ends, self.work(len(by_row)))
+        for block, values in self.blocks(features):
+            add(self.nodes.arrays, values, by_row[block], sums, *room)
+        return sums
+
+
+def stacked(features: Sequence[Column], wanted: Sequence[int], rows: slice = slice(None)) -> Floats:
+    """[column, row]. Only the wanted columns are filled in."""
+    values = np.empty((len(features), len(features[0].values[rows])))
+    for column in wanted:
+        values[column] = features[column].values[rows]
+    return values

@@ -12,7 +12,7 @@ from dtree_core.analysis.exercises import is_sample
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.reader import file_content
 from dtree_core.explain.words import LANGUAGES
-from dtree_core.trees.pacing import watchers
+from dtree_core.trees.pacing import set_host
 from dtree_core.ui.fragments import but_for_steps
 from dtree_core.ui.keeper import COOKIE, Keeper, Kept
 from dtree_core.ui.privacy import protect
@@ -25,7 +25,8 @@ from dtree_core.ui.state.link import OWN, Link
 from dtree_core.ui.state.merge import from_other_tab, nothing
 from dtree_core.ui.state.source import Source
 from dtree_core.ui.state.workspace import OPENING, KeptTable, Workspace
-from dtree_core.ui.turns import give_way
+from dtree_core.ui.turns import AppHost
+from dtree_core.ui.widgets import compiling_notice
 
 
 @dataclass
@@ -53,7 +54,7 @@ def _served() -> KeptTable | None:
 @cache
 def _prepare() -> None:
     protect()
-    watchers.append(give_way)
+    set_host(AppHost(compiling_notice))
 
 
 def begin() -> None:

@@ -118,6 +118,19 @@ def progress(key: str) -> Iterator[Callable[[float], None]]:
         place.empty()
 
 
+@contextmanager
+def compiling_notice() -> Iterator[Callable[[float], object]]:
+    """Drawn straight onto the page, since the wait can come in the middle of any work."""
+    place, text = st.empty(), current_session().words("app.compiling")
+
+    def report(done: float) -> None:
+        with place.container(key="compiling"):
+            st.progress(done, text)
+
+    yield report
+    place.empty()
+
+
 def download(
     label: str, content: Callable[[], bytes | str], name: str, key: str = "", **look: Any
 ) -> None:

@@ -6,11 +6,16 @@ from fractions import Fraction
 import numpy as np
 
 from dtree_core import fit, read_table
-from dtree_core.analysis.holdout import folds
+from dtree_core.analysis.holdout import fold_numbers, split_fold
 from dtree_core.data.prepare import prepare
 from dtree_core.trees.algorithm import Holdout
 from tests import naive
 from tests.trees.support import frame, random_rows, task
+
+
+def folds(data, holdout):
+    fold = fold_numbers(data, holdout)
+    return [split_fold(data, fold, number) for number in range(fold.max() + 1)]
 
 
 def dataset(source, **options):

@@ -11,7 +11,7 @@ from dtree_core import fit
 from dtree_core.analysis.cross_validation import Curve
 from dtree_core.analysis.learning import Study
 from dtree_core.analysis.timeline import Timeline
-from dtree_core.trees.builder import Growth
+from dtree_core.trees.growth import Growth
 from dtree_core.trees.options import Options
 from dtree_core.trees.pruning.cost_complexity import stages
 from dtree_core.trees.pruning.draft import Draft
@@ -108,8 +108,8 @@ def test_of_trees_with_the_least_error_the_simplest_is_chosen():
 
 
 def test_a_tree_is_grown_once_a_fold_and_never_again_as_alpha_moves(monkeypatch):
-    grown, grow = [], Growth.steps
-    monkeypatch.setattr(Growth, "steps", lambda *args: grown.append(1) or grow(*args))
+    grown, grow = [], Growth.finish
+    monkeypatch.setattr(Growth, "finish", lambda *args: grown.append(1) or grow(*args))
     data = dataset("noisy")
     study = Study(data, Options(prune="cost-complexity").resolve(data))
     dials = [{"rule": "min"}, {"rule": "1se"}, {"ccp_alpha": 0.004}, {"ccp_alpha": 0.5}]

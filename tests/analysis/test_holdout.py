@@ -9,9 +9,9 @@ import pytest
 from pytest import approx
 
 from dtree_core import Refusal, fit
-from dtree_core.analysis.holdout import folds, split_rows
+from dtree_core.analysis.holdout import split_rows
 from dtree_core.trees.algorithm import Holdout
-from tests.analysis.reference import dataset, names
+from tests.analysis.reference import dataset, folds, names
 from tests.trees.support import frame, shape
 
 SAMPLES = ["iris", "penguins", "contact_lenses", "regression_10"]

@@ -6,7 +6,7 @@ from pytest import approx
 
 from dtree_core import fit
 from dtree_core.analysis.sweeps import LIMITS, Search, sweep
-from dtree_core.trees.builder import Growth
+from dtree_core.trees.growth import Growth
 from dtree_core.trees.options import Options
 from tests.analysis.reference import dataset, loss, random_data, regrown
 
@@ -40,8 +40,8 @@ def test_a_sweep_equals_regrowing_each_value_in_each_fold(rows, options, name):
 
 
 def test_a_sweep_of_depth_grows_one_tree_a_fold(monkeypatch):
-    grown, grow = [], Growth.steps
-    monkeypatch.setattr(Growth, "steps", lambda *args: grown.append(1) or grow(*args))
+    grown, grow = [], Growth.finish
+    monkeypatch.setattr(Growth, "finish", lambda *args: grown.append(1) or grow(*args))
     assert len(sweep(dataset("noisy"), Options(), "max_depth").values) > 5
     assert len(grown) <= 10 + 2
 

@@ -9,10 +9,10 @@ import threading
 from pathlib import Path
 
 from dtree_core.cli import main
-from dtree_core.trees.builder import Growth
+from dtree_core.trees.growth import Growth
 
 HOLD = Path(sys.argv[1])
-real_steps = Growth.steps
+real_finish = Growth.finish
 
 
 def report_end(run):
@@ -20,20 +20,20 @@ def report_end(run):
     print("Ended")
 
 
-def held_steps(growth, *args):
+def held_finish(growth):
     data, algorithm = growth.tree.data, growth.tree.algorithm
     if HOLD.exists() and data.features[0].name == "slow":
         print("Growing")
         try:
             while HOLD.exists():
-                list(real_steps(Growth.of(data, algorithm, look_ahead=True)))
+                real_finish(Growth.of(data, algorithm))
         except BaseException:
             print("Cancelled")
             threading.Thread(target=report_end, args=[threading.current_thread()]).start()
             raise
         print("Released")
-    yield from real_steps(growth, *args)
+    return real_finish(growth)
 
 
-Growth.steps = held_steps
+Growth.finish = held_finish
 main(["serve", "--no-browser"])

@@ -51,7 +51,7 @@ def spread(data, method, rng):
 
 def timeline(data, **options):
     algorithm = Options(**options).resolve(data)
-    return Timeline(Study(data, algorithm, look_ahead=True), algorithm)
+    return Timeline(Study(data, algorithm), algorithm)
 
 
 def check_frames(line, pruning=False):

@@ -17,7 +17,7 @@ def problem(table, **options):
 
 
 def grown(table, lang="en", **options):
-    study = Study(*problem(table, **options), look_ahead=True)
+    study = Study(*problem(table, **options))
     assert study.steps
     return study, Names(study.growth.tree, Words(lang))
 

@@ -10,10 +10,10 @@ from pytest import approx
 
 from dtree_core import fit, read_table
 from dtree_core.data.prepare import prepare
-from dtree_core.trees.lanes import Ranks
+from dtree_core.trees.criteria import risk
 from dtree_core.trees.scoreboard import Scoreboards
+from dtree_core.trees.search.table import sort_table
 from dtree_core.trees.splits import ByThreshold
-from dtree_core.trees.tallies import risk
 from tests.trees.programs import (
     J48_MODES,
     RPART_SETTINGS,
@@ -71,11 +71,13 @@ def test_rpart_gives_the_tree_that_rpart_prints_up_to_exact_ties(path):
     theirs = {int(i): rest for i, *rest in re.findall(line, path.read_text("utf-8"), re.MULTILINE)}
     data = sample(path.stem, complete=True)
     tree = fit(data, like="rpart", min_samples_split=2, min_samples_leaf=1, cp=0).tree
-    boards, stack = Scoreboards(Ranks(tree.data, tree.algorithm)), [(tree.root, 1)]
+    boards, stack = Scoreboards(tree, sort_table(tree.data, tree.algorithm)), [(tree.root, 1)]
     while stack:
         node, i = stack.pop()
         _, rows, errors, value = theirs[i]
-        assert [node.size, risk(data, node.tally)] == approx([int(rows), float(errors)], abs=1e-5)
+        assert [node.size, risk(bool(data.classes), node.tally)] == approx(
+            [int(rows), float(errors)], abs=1e-5
+        )
         if data.classes:
             assert data.classes[tree.label(node)] == value
         else:
@@ -94,7 +96,11 @@ def test_rpart_gives_rparts_nodes_surrogates_and_predictions_with_gaps(key):
     data, theirs = table_of(name, sizes=(60, 150, 400)), RPART[key]
     tree = fit(data, like="rpart", **RPART_SETTINGS[int(setting)]).tree
     ours = [
-        (n.size, len(n.split.fallback.surrogates) if n.split else 0, risk(data, n.tally))
+        (
+            n.size,
+            len(n.split.fallback.surrogates) if n.split else 0,
+            risk(bool(data.classes), n.tally),
+        )
         for n in tree.root.walk()
     ]
     nodes = zip(theirs["rows"], theirs["surrogates"], theirs["risk"], strict=True)

@@ -9,6 +9,7 @@ import pytest
 from dtree_core import Refusal, fit, load, steps
 from dtree_core.data.dataset import Column
 from dtree_core.trees.fuzzy import dragged_to
+from dtree_core.trees.rows import memberships
 from dtree_core.trees.splits import ByMembership
 
 AGES = pd.DataFrame({"age": [20, 28, 40, 52, 60], "buys": ["no", "no", "yes", "yes", "no"]})
@@ -33,7 +34,7 @@ def table(seed, gaps=0.0, rows=60):
 def test_memberships_are_shares_that_sum_to_one(seed):
     random = np.random.default_rng(seed)
     corners = tuple(np.sort(random.integers(0, 6, random.choice([2, 4]))).astype(float))
-    member = ByMembership(0, corners).memberships(np.r_[random.uniform(-1, 7, 50), corners])
+    member = memberships(ByMembership(0, corners), np.r_[random.uniform(-1, 7, 50), corners])
     assert member.min() >= 0
     assert member.sum(0) == pytest.approx(1)
 

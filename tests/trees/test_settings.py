@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 from dtree_core import Refusal, fit, steps
-from dtree_core.trees.builder import Growth
+from dtree_core.trees.growth import Growth
 from dtree_core.trees.options import Options
 from dtree_core.trees.steps import Detail
 from tests.trees.programs import random_data
@@ -128,13 +128,11 @@ def test_cp_can_follow_j48s_collapse():
 
 
 @pytest.mark.parametrize("like", ["textbook", "weka", "sklearn", "rpart"])
-def test_looking_ahead_grows_the_tree_that_lazy_steps_do(like):
+def test_growing_unwatched_gives_the_tree_that_lazy_steps_do(like):
     for seed in range(12):
         data = random_data(seed, like != "weka" and seed % 2, (20, 60), weighted=seed % 3 == 0)
         options = {"like": like} | ({"min_samples_split": 6} if like == "rpart" else {})
-        grown = []
-        for look_ahead in (False, True):
-            growth = Growth.of(data, Options(**options).resolve(data), look_ahead)
-            list(growth.steps(Detail.NONE))
-            grown.append(shape(growth))
-        assert grown[0] == grown[1]
+        lazy, eager = (Growth.of(data, Options(**options).resolve(data)) for _ in range(2))
+        list(lazy.steps(Detail.NODE))
+        eager.finish()
+        assert shape(lazy) == shape(eager)

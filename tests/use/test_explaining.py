@@ -14,6 +14,7 @@ from dtree_core import fit, read_table
 from dtree_core.analysis.rules import Range, rule
 from dtree_core.draw.slides import Rules, Walk
 from dtree_core.explain.words import Words
+from dtree_core.trees.rows import branches
 from tests.use.spread import (
     KIND,
     KINDS,
@@ -38,10 +39,11 @@ def expected(tree, node, row, known):
         return tree.value(node)
     weights = [child.weight for child in node.children]
     if split.column in known:
-        branch = split.route(row[split.column].values)[0]
+        branch = branches(split, row[split.column].values)[0]
         if branch == split.n_branches and split.fallback:
             others = [
-                (s.split.route(row[s.split.column].values)[0], s) for s in split.fallback.surrogates
+                (branches(s.split, row[s.split.column].values)[0], s)
+                for s in split.fallback.surrogates
             ]
             said = [b ^ s.flipped for b, s in others if b < 2]
             left, right = (child.size for child in node.children)

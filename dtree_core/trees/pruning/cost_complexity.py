@@ -6,71 +6,133 @@ impurity (scikit-learn's "impurity").
 
 import heapq
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from dtree_core.data.dataset import Floats
+from dtree_core.data.dataset import Bools, Floats
+from dtree_core.trees.arrays import NONE, Records, TreeArrays, record_type
+from dtree_core.trees.compilable import allocating, entry_point, inlined
+from dtree_core.trees.compiler import fastest
 from dtree_core.trees.conventions import TIE
+from dtree_core.trees.criteria import risk
+from dtree_core.trees.nodes import Node
 from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.steps import Kind, Verdict
-from dtree_core.trees.tallies import risk
-from dtree_core.trees.tree import Node
+
+# A node t, with R(t), R(T_t) and |T_t|.
+LINK = record_type(
+    as_leaf=np.float64,
+    as_subtree=np.float64,
+    leaves=np.int64,
+    g=np.float64,
+    node=np.int64,
+    stage=np.int64,  # links of equal strength are cut together
+    in_tree=np.bool_,
+)
 
 
-def _costs(draft: Draft, cost: str, tallies: Floats) -> Floats:
-    impurity = draft.grown.algorithm.criterion.impurity
-    totals = risk(draft.data, tallies) if cost == "errors" else impurity.total(tallies)
-    return np.maximum(totals, 0.0) / draft.root.weight
-
-
-class Links:
-    """R(t), R(T_t) and |T_t| of every node, or of those under `top`."""
-
-    def __init__(self, draft: Draft, cost: str, top: Node | None = None) -> None:
-        nodes, self.inner = list(draft.walk(top)), draft.bottom_up(top)
-        costs = _costs(draft, cost, np.array([node.tally for node in nodes]).T)
-        self.as_leaf: dict[Node, float] = dict(zip(nodes, costs.tolist(), strict=True))
-        self.as_subtree, self.leaves = dict(self.as_leaf), dict.fromkeys(nodes, 1)
-        for node in self.inner:
-            self.as_subtree[node] = sum(self.as_subtree[child] for child in node.children)
-            self.leaves[node] = sum(self.leaves[child] for child in node.children)
-
-    def g(self, node: Node) -> float:
-        """g(t) = (R(t) − R(T_t)) / (|T_t| − 1)."""
-        return max(self.as_leaf[node] - self.as_subtree[node], 0.0) / (self.leaves[node] - 1)
-
-
-def weakest_links(draft: Draft, cost_name: str) -> Iterator[Verdict]:
-    """Yield the cuts in order, until only the root is left. A verdict's `bar` is its g(t)."""
-    links = Links(draft, cost_name)
-    g, as_leaf, cost, leaves = links.g, links.as_leaf, links.as_subtree, links.leaves
-    heap = [(g(node), node.id, node) for node in links.inner]
-    heapq.heapify(heap)
-    gone: set[Node] = set()
-    while heap:
-        alpha, _, node = heapq.heappop(heap)
-        if node in gone:
-            continue
-        if g(node) > alpha:  # a cut below has made it stronger; no cut can make it weaker
-            heapq.heappush(heap, (g(node), node.id, node))
-            continue
-        yield Verdict(
-            "cost-complexity", Kind.CUT, node, as_leaf[node], cost[node], leaves[node], alpha
-        )
-        rise, lost = as_leaf[node] - cost[node], leaves[node] - 1
-        for above in node.path():
-            cost[above] += rise
-            leaves[above] -= lost
-        stack = [node]
-        while stack:
-            gone.add(stack[-1])
-            stack.extend(child for child in stack.pop().children if child not in gone)
+def _costs(draft: Draft, cost: str) -> Floats:
+    """R(t) of every node."""
+    tree, classes = draft.grown, bool(draft.data.classes)
+    tallies, impurity = tree.nodes.arrays.tallies.T, tree.algorithm.criterion.impurity
+    totals = risk(classes, tallies) if cost == "errors" else impurity.total(tallies)
+    return np.asarray(np.maximum(totals, 0.0) / tree.nodes.arrays.nodes[0]["weight"])
 
 
 def slack(draft: Draft, cost: str) -> float:
     """α's this close are equal."""
-    return TIE * float(_costs(draft, cost, draft.root.tally))
+    return TIE * float(_costs(draft, cost)[0])
+
+
+@inlined
+def _strength(as_leaf: float, as_subtree: float, leaves: int) -> float:
+    """g(t) = (R(t) − R(T_t)) / (|T_t| − 1)."""
+    return max(as_leaf - as_subtree, 0.0) / (leaves - 1)
+
+
+@entry_point
+def sum_subtrees(tree: TreeArrays, costs: Floats, cut: Bools, links: Records) -> None:
+    """Fill in a link for every node. Those that are split in the draft are `in_tree`."""
+    nodes = tree.nodes
+    for index in range(len(nodes)):
+        link, parent = links[index], nodes[index]["parent"]
+        link["node"], link["leaves"] = index, nodes[index]["n_leaves"]
+        link["as_leaf"] = link["as_subtree"] = costs[index]
+        is_split = nodes[index]["split"] != NONE and not cut[index]
+        link["in_tree"] = is_split and (parent == NONE or links[parent]["in_tree"])
+    for index in range(len(nodes) - 1, -1, -1):
+        link, first = links[index], nodes[index]["first_child"]
+        if link["in_tree"]:
+            link["as_subtree"], link["leaves"] = 0.0, 0
+            for child in range(first, first + tree.splits[nodes[index]["split"]]["n_branches"]):
+                link["as_subtree"] += links[child]["as_subtree"]
+                link["leaves"] += links[child]["leaves"]
+            link["g"] = _strength(link["as_leaf"], link["as_subtree"], link["leaves"])
+
+
+@entry_point
+@allocating
+def cut_weakest(nodes: Records, links: Records, near: float, cuts: Records) -> int:
+    """Copy the links to `cuts` as they are cut, until only the root is left. Returns how many."""
+    heap = [(links[i]["g"], nodes[i]["id"], i) for i in range(len(links)) if links[i]["in_tree"]]
+    heapq.heapify(heap)
+    n_cuts, stage, stage_alpha = 0, 0, 0.0
+    while heap and links[0]["in_tree"]:
+        alpha, number, index = heapq.heappop(heap)
+        link, above = links[index], index
+        while above != NONE and links[above]["in_tree"]:
+            above = nodes[above]["parent"]
+        if above != NONE:  # it went with a cut above it
+            continue
+        link["g"] = _strength(link["as_leaf"], link["as_subtree"], link["leaves"])
+        if link["g"] > alpha:  # a cut below has made it stronger; no cut can make it weaker
+            heapq.heappush(heap, (link["g"], number, index))
+            continue
+        if stage == 0 or alpha > stage_alpha + near:
+            stage, stage_alpha = stage + 1, alpha if alpha > near else 0.0
+        link["g"], link["stage"], link["in_tree"] = alpha, stage, False
+        cuts[n_cuts] = link
+        n_cuts += 1
+        above = nodes[index]["parent"]
+        while above != NONE:
+            links[above]["as_subtree"] += link["as_leaf"] - link["as_subtree"]
+            links[above]["leaves"] -= link["leaves"] - 1
+            above = nodes[above]["parent"]
+    return n_cuts
+
+
+def links_of(draft: Draft, cost: str) -> Records:
+    """One for each node of the grown tree's arrays."""
+    arrays = draft.grown.nodes.arrays
+    links = np.zeros(len(arrays.nodes), LINK)
+    fastest(sum_subtrees, len(links))(arrays, _costs(draft, cost), draft.cut_mask(), links)
+    return links
+
+
+class Cuts(NamedTuple):
+    """The whole tree's link, and then those that are cut, in order."""
+
+    links: Records
+    alphas: Floats  # at which each stage begins
+
+    @classmethod
+    def of(cls, draft: Draft, cost: str) -> "Cuts":
+        links, near = links_of(draft, cost), slack(draft, cost)
+        cuts = np.zeros(len(links) + 1, LINK)
+        cuts[0] = links[0]
+        cut = fastest(cut_weakest, draft.grown.work(len(links)))
+        cuts = cuts[: 1 + cut(draft.grown.nodes.arrays.nodes, links, near, cuts[1:])]
+        firsts = cuts["g"][1:][np.diff(cuts["stage"]) > 0]
+        return cls(cuts, np.r_[0.0, np.where(firsts > near, firsts, 0.0)])
+
+
+def weakest_links(draft: Draft, cost: str) -> Iterator[Verdict]:
+    """Yield the cuts in order, until only the root is left. A verdict's `bar` is its g(t)."""
+    nodes = draft.grown.nodes.objects
+    for as_leaf, as_subtree, leaves, g, node, *_ in Cuts.of(draft, cost).links[1:].tolist():
+        yield Verdict("cost-complexity", Kind.CUT, nodes[node], as_leaf, as_subtree, leaves, g)
 
 
 def cost_complexity(draft: Draft, cost: str, alpha: float) -> Iterator[Verdict]:
@@ -93,16 +155,12 @@ class Stage(NamedTuple):
 
 
 def stages(draft: Draft, cost: str = "impurity") -> list[Stage]:
-    """The whole tree, then each smaller one. Links of equal strength are cut together."""
-    leaves, near = draft.leaves(), slack(draft, cost)
-    whole = _costs(draft, cost, np.array([leaf.tally for leaf in leaves]).T).sum()
-    path = [Stage(0.0, [], len(leaves), float(whole))]
-    for link in weakest_links(draft, cost):
-        last = path[-1]
-        if not last.cuts or link.bar > last.alpha + near:
-            path.append(last := last._replace(alpha=link.bar if link.bar > near else 0.0, cuts=[]))
-        last.cuts.append(link.node)
-        path[-1] = last._replace(
-            leaves=last.leaves - link.leaves + 1, cost=last.cost + link.as_leaf - link.as_subtree
-        )
-    return path
+    """The whole tree, then each smaller one."""
+    (links, alphas), nodes = Cuts.of(draft, cost), draft.grown.nodes.objects
+    whole, cuts = links[0], links[1:]
+    leaves = whole["leaves"] - np.r_[0, (cuts["leaves"] - 1).cumsum()]
+    costs = np.r_[whole["as_subtree"], cuts["as_leaf"] - cuts["as_subtree"]].cumsum()
+    ends = links["stage"].searchsorted(np.arange(len(alphas)), "right") - 1
+    cut_nodes = [nodes[index] for index in cuts["node"].tolist()]
+    groups = [cut_nodes[start:end] for start, end in pairwise([0, *ends.tolist()])]
+    return list(map(Stage, alphas.tolist(), groups, leaves[ends].tolist(), costs[ends].tolist()))

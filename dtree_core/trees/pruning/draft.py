@@ -5,9 +5,14 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 
+import numpy as np
+
+from dtree_core.data.dataset import Bools
+from dtree_core.trees.nodes import Node, nodes_under
 from dtree_core.trees.pacing import checkpoint
+from dtree_core.trees.reasons import Reason
 from dtree_core.trees.steps import Kind, Verdict
-from dtree_core.trees.tree import Node, Reason, Tree
+from dtree_core.trees.tree import Tree
 
 
 class Draft:
@@ -46,6 +51,18 @@ class Draft:
             return self.split_at.get(node, math.inf) >= self._now
         gone_back = self._undone and self._now > self._undone.stop
         return self.cut_at.get(node, math.inf) < (self._undone.start if gone_back else self._now)
+
+    def cut_mask(self) -> Bools:
+        """`is_cut` for each node of the grown tree's arrays. No subtree may have been raised."""
+        assert not self._raised
+        nodes = self.grown.nodes
+        if self._top_down_from is not None:
+            return np.array([self.is_cut(node) for node in nodes.objects])
+        mask = np.zeros(len(nodes.arrays.nodes), bool)
+        if self.cut_at:
+            indexes = nodes.indexes()
+            mask[[indexes[node] for node in self.cut_at if self.is_cut(node)]] = True
+        return mask
 
     def current(self, node: Node) -> Node:
         """What stands in a node's place."""
@@ -87,13 +104,13 @@ class Draft:
         """A tree of its own, whose nodes keep their ids."""
         if not self._raised and (ghosts or not (self.cut_at or self.split_at)):
             return self.grown
-        root = copy(self.root)
+        root = self.root.copy(None)
         stack = [(self.root, root)]
         while stack:
             old, new = stack.pop()
             if children := self.children(old, ghosts):
-                new.children = [replace(child, parent=new) for child in children]
+                new.children = [child.copy(new) for child in children]
                 stack.extend(zip(children, new.children, strict=True))
             elif old.children:
                 new.split, new.children, new.reason = None, (), Reason.PRUNED
-        return replace(self.grown, root=root)
+        return replace(self.grown, nodes=nodes_under(root))

@@ -3,27 +3,25 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
 from dtree_core.trees.conventions import TIE
+from dtree_core.trees.criteria import risk
+from dtree_core.trees.nodes import Node
 from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.steps import Kind, Verdict
-from dtree_core.trees.tallies import risk
-from dtree_core.trees.tree import Node
 
 COLLAPSE_SLACK = 1e-3  # J48's
 
 
 def _risks(draft: Draft) -> dict[Node, float]:
-    nodes = list(draft.walk())
-    risks = risk(draft.data, np.array([node.tally for node in nodes]).T)
-    return dict(zip(nodes, risks.tolist(), strict=True))
+    nodes = draft.grown.nodes
+    risks = risk(bool(draft.data.classes), nodes.arrays.tallies.T)
+    return dict(zip(nodes.objects, risks.tolist(), strict=True))
 
 
 def collapse(draft: Draft) -> Iterator[Verdict]:
     """J48: from the root down, undo each subtree that makes no fewer errors than a leaf."""
     as_leaf = _risks(draft)
-    errors, leaves = dict(as_leaf), dict.fromkeys(as_leaf, 1)
+    errors, leaves = dict(as_leaf), {node: node.counts_as for node in as_leaf}
     for node in draft.bottom_up():
         errors[node] = sum(errors[child] for child in node.children)
         leaves[node] = sum(leaves[child] for child in node.children)
@@ -47,7 +45,7 @@ def complexity(draft: Draft, cp: float) -> Iterator[Verdict]:
     """
     as_leaf = _risks(draft)
     alpha = cp * as_leaf[draft.root]
-    reports = {node: _Report(alpha, errors, errors, 1) for node, errors in as_leaf.items()}
+    reports = {node: _Report(alpha, own, own, node.counts_as) for node, own in as_leaf.items()}
     numbers = draft.data.target.codes()
 
     def weakest_first(node: Node) -> tuple[float, float]:
@@ -62,7 +60,8 @@ def complexity(draft: Draft, cp: float) -> Iterator[Verdict]:
         for child in below:
             if (own - errors) / (leaves - 1) <= child.complexity:
                 break
-            errors, leaves = errors - child.errors + child.as_leaf, leaves - child.leaves + 1
+            if child.as_leaf > child.errors:  # it is a subtree
+                errors, leaves = errors - child.errors + child.as_leaf, leaves - child.leaves + 1
         saving = (own - errors) / (leaves - 1)
         if saving <= alpha + TIE * own:
             yield Verdict("cp", Kind.CUT, node, own, errors, leaves, alpha)

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dtree_core.analysis.course import learner, on_the_same_folds
-from dtree_core.analysis.cross_validation import Curve, Progress
+from dtree_core.analysis.cross_validation import Curve
 from dtree_core.analysis.effects import importance
 from dtree_core.analysis.ensembles import Plan
 from dtree_core.analysis.scores import score
@@ -18,6 +18,7 @@ from dtree_core.draw.style import render
 from dtree_core.explain import numbers
 from dtree_core.explain.summary import Measure, size
 from dtree_core.trees.algorithm import Algorithm
+from dtree_core.trees.pacing import Progress
 from dtree_core.trees.tree import Tree
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees

@@ -8,16 +8,15 @@ from typing import Any
 import streamlit as st
 
 from dtree_core.analysis.course import Course
-from dtree_core.analysis.cross_validation import Progress
 from dtree_core.analysis.ensembles import Plan
 from dtree_core.analysis.holdout import assign
-from dtree_core.analysis.learning import collector_paused
 from dtree_core.data.notes import Refusal
 from dtree_core.draw.frames import still_window
 from dtree_core.draw.rounds import Rounds, loss_chart
 from dtree_core.explain.words import Words
 from dtree_core.trees.algorithm import Algorithm, Bag, Holdout
 from dtree_core.trees.options import Options, Range
+from dtree_core.trees.pacing import Progress
 from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.tree import Tree
 from dtree_core.ui.beyond import beside
@@ -86,11 +85,10 @@ def _course(
 ) -> Course:
     """The first tree is on screen while the others grow."""
     course = Course(problem.data, algorithm, plan)
-    with collector_paused():
-        for n, trees in enumerate(course.steps(), 1):
-            if n == 1:
-                show_first(trees[0])
-            report(n / plan.trees)
+    for n, trees in enumerate(course.steps(), 1):
+        if n == 1:
+            show_first(trees[0])
+        report(n / plan.trees)
     return course
 
 

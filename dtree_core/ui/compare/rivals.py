@@ -4,7 +4,6 @@ from functools import partial
 
 import streamlit as st
 
-from dtree_core.analysis.cross_validation import Progress
 from dtree_core.analysis.rivals import Duel, Rival, offered, summary
 from dtree_core.draw.beside import Beside, duel_window
 from dtree_core.draw.frames import Json
@@ -12,6 +11,7 @@ from dtree_core.draw.style import render
 from dtree_core.explain.summary import Measure
 from dtree_core.explain.words import Words
 from dtree_core.trees.algorithm import ALGORITHMS, Algorithm
+from dtree_core.trees.pacing import Progress
 from dtree_core.ui.player import linked_step, slide_show, still
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees

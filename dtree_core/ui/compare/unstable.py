@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from dtree_core.analysis.cross_validation import Progress
 from dtree_core.analysis.instability import (
     CHANGES,
     MOST_TRIALS,
@@ -25,6 +24,7 @@ from dtree_core.explain.names import Names
 from dtree_core.explain.partings import change_story
 from dtree_core.explain.words import Words
 from dtree_core.trees.algorithm import Algorithm
+from dtree_core.trees.pacing import Progress
 from dtree_core.trees.splits import columns_of
 from dtree_core.ui.player import still
 from dtree_core.ui.row_number import row_input

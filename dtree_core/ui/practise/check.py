@@ -12,7 +12,7 @@ from dtree_core.draw.practice import counts_panel, rows_of, story_panel
 from dtree_core.explain.choices import scores_beside
 from dtree_core.explain.hints import Tutor, questions, title
 from dtree_core.explain.names import Names
-from dtree_core.trees.tree import Node
+from dtree_core.trees.nodes import Node
 from dtree_core.ui.practise.panels import panels
 from dtree_core.ui.practise.picking import picker, select
 from dtree_core.ui.practise.progress import changed, current_practice
@@ -77,9 +77,9 @@ def show(session: Session) -> None:
     if not node.n_candidates:
         st.info(words("choose.no_split"))
         return
-    for branch in desk.address:
-        if branch in range(len(node.children)) and node.children[branch].n_candidates:
-            node = node.children[branch]
+    for number in desk.address:
+        if (child := node.child(number)) and child.n_candidates:
+            node = child
     board = study.boards.at(node)
     pick = desk.pick if desk.pick.column in board.columns else Pick(board.columns[0])
 

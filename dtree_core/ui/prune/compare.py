@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from dtree_core.analysis.cross_validation import Progress
 from dtree_core.analysis.effects import Result, compare
 from dtree_core.draw.effects import comparison_chart
 from dtree_core.draw.style import render
 from dtree_core.explain import numbers
 from dtree_core.explain.summary import Measure
 from dtree_core.trees.options import Options
+from dtree_core.trees.pacing import Progress
 from dtree_core.ui.session import Session
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.source import Problem

@@ -12,6 +12,7 @@ from dtree_core.draw.regions import has_map, region_map
 from dtree_core.explain.names import Names
 from dtree_core.explain.summary import Measure, alpha_text
 from dtree_core.trees.algorithm import Algorithm, Force
+from dtree_core.trees.nodes import count
 from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.steps import Step
 from dtree_core.ui.lessons import lesson_banner, lessons_menu
@@ -97,7 +98,7 @@ def _slider(session: Session, timeline: Timeline) -> None:
             ),
         )
     elif pruning.method == "cost-complexity" and len(path := learning.path.stages) > 1:
-        leaves = len(learning.draft.leaves())
+        leaves = count(learning.draft.leaves())
         now = next(i for i, stage in enumerate(path) if stage.leaves <= leaves)
         stops = {
             *np.linspace(0, len(path) - 1, MOST_STOPS).astype(int).tolist(),

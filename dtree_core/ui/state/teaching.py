@@ -71,7 +71,7 @@ def _facts(lesson: Lesson, lang: str) -> dict[str, Facts]:
         else:
             algorithm = trees.on_grow(options, stage[STRIDE]).resolve(data)
         if (key := (stage.table.source, algorithm)) not in timelines:
-            timelines[key] = Timeline(Study(data, algorithm, look_ahead=True), algorithm)
+            timelines[key] = Timeline(Study(data, algorithm), algorithm)
         timeline, (number, _, part) = timelines[key], stage[STEP[stage.view]].partition(".")
         if int(number) > timeline.last and number != END:
             raise Refusal("lesson.past_the_end", name=name, last=timeline.last)

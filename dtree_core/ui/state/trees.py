@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from dtree_core.analysis.cross_validation import Progress
 from dtree_core.analysis.fitted import Fitted
 from dtree_core.analysis.holdout import split_rows
 from dtree_core.analysis.learning import Study
@@ -14,6 +13,7 @@ from dtree_core.draw.frames import Frames
 from dtree_core.explain.words import Words
 from dtree_core.trees.algorithm import Algorithm, Pruning
 from dtree_core.trees.options import PRUNING, Options
+from dtree_core.trees.pacing import Progress
 from dtree_core.trees.tree import Tree
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.source import Problem
@@ -55,7 +55,7 @@ def training_rows(problem: Problem, options: Options) -> Dataset:
 
 @cached()
 def _grown(problem: Problem, algorithm: Algorithm) -> Study:
-    return Study(problem.data, algorithm, look_ahead=True).grown()
+    return Study(problem.data, algorithm).grown()
 
 
 def study(problem: Problem, algorithm: Algorithm) -> Study:

@@ -1,6 +1,7 @@
 """Does the tree still hold?"""
 
 import math
+from heapq import nlargest
 
 import streamlit as st
 
@@ -83,15 +84,17 @@ def _gains(subject: Subject, new: Dataset) -> None:
         subject.fitted.tree,
         subject.fitted.roles.get("training"),
     )
-    now, then = _gains_on(tree, new), _gains_on(tree, training) if training else {}
-    names, inner = Names(tree, words), [node for node in tree.root.walk() if node.split]
+    inner = (node for node in tree.root.walk() if node.split)
+    names, largest = Names(tree, words), nlargest(MOST_SPLITS, inner, key=lambda node: node.size)
+    least = largest[-1].size if largest else 0.0
+    now, then = _gains_on(tree, new, least), _gains_on(tree, training, least) if training else {}
     rows = [
         [
             names.node(node),
             names.split(node.split),
             *(numbers.fixed(g[node]) if node in g else "–" for g in (then, now)),
         ]
-        for node in sorted(inner, key=lambda node: -node.size)[:MOST_SPLITS]
+        for node in largest
         if node.split
     ]
     header = [words(f"drift.{name}") for name in ("node", "split", "gain_then", "gain_now")]

@@ -5,7 +5,6 @@ from functools import partial
 
 import streamlit as st
 
-from dtree_core.analysis.cross_validation import Progress
 from dtree_core.analysis.fitted import Fitted
 from dtree_core.data.dataset import Column, Dataset
 from dtree_core.data.new_rows import likely_language, why_unlabelled
@@ -15,6 +14,7 @@ from dtree_core.data.table import Table, excerpt
 from dtree_core.explain.summary import describe, size
 from dtree_core.explain.words import Words
 from dtree_core.trees.options import Options
+from dtree_core.trees.pacing import Progress
 from dtree_core.ui.data.intake import file_box
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees

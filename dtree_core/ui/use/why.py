@@ -7,10 +7,10 @@ import streamlit as st
 
 from dtree_core.analysis.effects import importance
 from dtree_core.analysis.quality import SHUFFLES, permutation_importance
-from dtree_core.analysis.shapley import shap_values
 from dtree_core.data.dataset import Column, Floats
 from dtree_core.data.notes import Refusal
 from dtree_core.draw.judging import MOST_BARS, bars, swarm, waterfall
+from dtree_core.trees.shapley import shap_values
 from dtree_core.trees.tree import Tree
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.choices import EXPLAINED, WHY
@@ -45,7 +45,7 @@ def _importance(subject: Subject) -> None:
         else:
             top = order = np.argsort(-shares, kind="stable")[:MOST_BARS]
             method = words(f"method.{tree.algorithm.pruning.method}")
-            st.markdown(words("why.impurity", method=method, n=len(tree.leaves())))
+            st.markdown(words("why.impurity", method=method, n=tree.n_leaves))
             names = [tree.data.features[i].name for i in order]
             chart(
                 bars(names, shares[order], None, words("chart.importance_axis"), ".0%"), "impurity"

@@ -1,0 +1,122 @@
+"""Subtree raising: a node's largest branch takes its place, and gets all of its rows."""
+
+import numpy as np
+
+from dtree_core.trees.arrays import NONE, TreeArrays, at_least
+from dtree_core.trees.compiler import fastest, prepare_for
+from dtree_core.trees.dividing import divide_rows
+from dtree_core.trees.nodes import Node, nodes_under, pack
+from dtree_core.trees.packing import Packer
+from dtree_core.trees.pruning.draft import Draft
+from dtree_core.trees.pruning.estimates import Confidence, Training, subtree_estimate
+from dtree_core.trees.reasons import Reason
+from dtree_core.trees.rows import Division, Rows, branches, divide, route
+from dtree_core.trees.splits import ByValue, Split, columns_of
+from dtree_core.trees.tree import stacked
+
+
+class Raiser:
+    """Keeps a copy of the draft in arrays, on which a raising is tried."""
+
+    def __init__(self, draft: Draft, confidence: Confidence) -> None:
+        self._draft, self._data, self._confidence = draft, draft.data, confidence
+        data, grown = draft.data, draft.grown
+        prepare_for(grown.work(len(data)) * grown.depth)
+        self._tree = grown.nodes.arrays.copy()
+        self._tree.nodes["split"][draft.cut_mask()] = NONE
+        self._indexes, self._lengths = dict(grown.nodes.indexes()), list(map(len, self._tree))
+        self._next_id = len(self._indexes)
+        by_value = Packer()
+        for i, column in enumerate(data.features):
+            by_value.add(ByValue(i, len(column.labels or ())))
+        self._table = Training(
+            stacked(data.features, grown.columns),
+            np.array(data.target.values),
+            Rows.whole(len(data)).weights(data.weights),
+            by_value.arrays(),
+        )
+
+    def divide(self, node: Node, rows: Rows) -> Division:
+        split = int(self._tree.nodes["split"][self._indexes[node]])
+        gap_branch, table = int(self._tree.splits["gap_branch"][split]), self._table
+        return Division(
+            fastest(divide_rows)(self._tree, split, gap_branch, table.values, table.weights, *rows)
+        )
+
+    def cut(self, node: Node) -> None:
+        self._tree.nodes["split"][self._indexes[node]] = NONE
+
+    def estimate(self, branch: Node, rows: Rows) -> float:
+        estimate = fastest(subtree_estimate)
+        top = self._indexes[branch]
+        return float(estimate(self._tree, top, self._table, *rows, self._confidence))
+
+    def raise_branch(self, node: Node, branch: Node, rows: Rows) -> Node:
+        """A copy of the branch's subtree in the node's place, recounted on the node's rows."""
+        top = node.copy(node.parent)
+        stack = [(branch, top, rows)]
+        while stack:
+            old, new, rows = stack.pop()
+            assert old.split
+            new.split, sources = self._resplit(old, rows)
+            new.met_gaps, new.children = self._meets_gaps(new.split, rows), []
+            division = divide(new.split, self._data.features, rows, self._data.weights)
+            for place, source in enumerate(sources):
+                own = division.part(place)
+                new.children.append(child := self._recounted(source, new, place, own))
+                if self._draft.children(source):
+                    child.reason = None
+                    stack.append((source, child, own))
+        self._replace(node, top)
+        return top
+
+    def _resplit(self, old: Node, rows: Rows) -> tuple[Split, list[Node]]:
+        """The split for the new rows, and the old child that each of its branches copies."""
+        split, children = old.split, list(self._draft.children(old))
+        assert split
+        if not (isinstance(split, ByValue) and split.listed):
+            return split, children
+        values = self._data.features[split.column].values[rows.at]
+        present = np.unique(values[~np.isnan(values)]).astype(np.intp).tolist()
+        new = ByValue.of(split.column, split.n_values, {*present, *split.listed})
+        codes = np.array([new.code(branch) for branch in range(new.n_branches)], np.float64)
+        sources = [children[branch] for branch in branches(split, codes)]
+        for place in [i for i, source in enumerate(sources) if source is children[-1]][:-1]:
+            sources[place] = sources[place].copy(None)  # a value that leaves the others
+            sources[place].id, self._next_id = self._next_id, self._next_id + 1
+        return new, sources
+
+    def _meets_gaps(self, split: Split, rows: Rows) -> bool:
+        if self._data.filled:
+            return not set(columns_of(split)).isdisjoint(self._data.filled)
+        own = route(split._replace(fallback=None), self._data.features, rows.at)
+        return bool((own == split.n_branches).any())
+
+    def _recounted(self, source: Node, parent: Node, place: int, rows: Rows) -> Node:
+        """As a leaf."""
+        data, weights = self._data, rows.weights(self._data.weights)
+        labels = data.target.values[rows.at].astype(np.intp)
+        tally = np.bincount(labels, weights, len(data.classes)).astype(np.float64)
+        weight, size = float(weights.sum()), float(rows.shares.sum())
+        node = Node(parent, place, parent.depth + 1, tally, weight, size, 0.0)
+        node.id, node.first_step, node.last_step = source.id, source.first_step, source.last_step
+        n_present = np.count_nonzero(tally)
+        node.reason = Reason.PRUNED if n_present > 1 else Reason.PURE if weight else Reason.EMPTY
+        return node
+
+    def _replace(self, old: Node, top: Node) -> None:
+        """Append the new subtree to the arrays, and put its top in the old node's record."""
+        nodes = nodes_under(top).objects
+        added, (n_nodes, _, n_splits, n_entries) = pack(nodes), self._lengths
+        added.nodes["first_child"] += n_nodes
+        added.nodes["split"][added.nodes["split"] != NONE] += n_splits
+        added.splits["first_entry"] += n_entries
+        arrays = []
+        for i, (array, more) in enumerate(zip(self._tree, added, strict=True)):
+            start, end = self._lengths[i], self._lengths[i] + len(more)
+            arrays.append(at_least(array, end))
+            arrays[i][start:end], self._lengths[i] = more, end
+        self._tree = TreeArrays._make(arrays)
+        self._indexes.update(zip(nodes, range(n_nodes, n_nodes + len(nodes)), strict=True))
+        self._indexes[top] = self._indexes[old]
+        self._tree.nodes[self._indexes[top]] = added.nodes[0]

@@ -1,0 +1,33 @@
+"""Why a node is a leaf."""
+
+from enum import StrEnum
+
+
+class Reason(StrEnum):
+    PURE = "pure"
+    NO_COLUMNS = "no_columns"
+    IDENTICAL = "identical"
+    KNOWN_PURE = "known_pure"  # in each column that divides its rows, the known ones agree
+    EMPTY = "empty"
+    FRAGMENT = "fragment"  # gaps have left it less than one row
+    SLIVERS = "slivers"  # its rows agree, but for slivers of rows that gaps have left
+    NO_GAIN = "no_gain"
+    RULED_OUT = "ruled_out"  # J48's rules leave no column
+    NO_AVERAGE = "no_average"  # or none whose gain it would average
+    MAX_DEPTH = "max_depth"
+    MIN_SAMPLES_SPLIT = "min_samples_split"
+    MIN_SAMPLES_LEAF = "min_samples_leaf"
+    MAX_LEAF_NODES = "max_leaf_nodes"
+    MIN_GAIN = "min_gain"
+    MIN_IMPURITY_DECREASE = "min_impurity_decrease"
+    PURITY = "purity"
+    CP = "cp"
+    PRUNED = "pruned"
+
+
+REASONS = (None, *Reason)  # by their numbers in compiled code
+GO_ON = 0
+
+
+def number(reason: Reason | None) -> int:
+    return REASONS.index(reason)

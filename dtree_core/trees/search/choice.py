@@ -1,0 +1,123 @@
+"""Which features are tried at a node, which one wins, and whether that is good enough."""
+
+import numpy as np
+
+from dtree_core.trees.arrays import EACH_VALUE, FUZZY, NONE, SOME_VALUES
+from dtree_core.trees.bagging import shuffle
+from dtree_core.trees.compilable import compilable, entry_point, inlined
+from dtree_core.trees.reasons import GO_ON, Reason, number
+from dtree_core.trees.search.partition import gather_rows
+from dtree_core.trees.search.scoring import score_feature
+from dtree_core.trees.search.state import Build
+
+NO_COLUMNS = number(Reason.NO_COLUMNS)
+IDENTICAL = number(Reason.IDENTICAL)
+KNOWN_PURE = number(Reason.KNOWN_PURE)
+RULED_OUT = number(Reason.RULED_OUT)
+MIN_SAMPLES_LEAF = number(Reason.MIN_SAMPLES_LEAF)
+NO_AVERAGE = number(Reason.NO_AVERAGE)
+NO_GAIN = number(Reason.NO_GAIN)
+MIN_GAIN = number(Reason.MIN_GAIN)
+MIN_IMPURITY_DECREASE = number(Reason.MIN_IMPURITY_DECREASE)
+
+
+@inlined
+def shuffle_features(build: Build, node: int) -> None:
+    features = build.scratch.features
+    if build.rules.n_offered < len(features):
+        shuffle(build.waiting[node]["seed"], features)
+
+
+@compilable
+def best_feature(build: Build) -> int:
+    """The first of those with the highest score, or NONE."""
+    rules, scores, counts = build.rules, build.scores, build.counts[0]
+    tolerance, least_gain = counts["tolerance"], -np.inf
+    if rules.average_gain:  # C4.5 asks for at least the average gain
+        total, n = 0.0, 0
+        for feature in range(len(scores)):
+            score = scores[feature]
+            score["averaged"] = (
+                score["allowed"] and not build.table.features[feature]["many_valued"]
+            )
+            if score["averaged"]:
+                total, n = total + score["gain"], n + 1
+        counts["average_gain"] = total / max(n, 1)
+        slack = rules.average_slack if rules.average_slack else tolerance
+        least_gain = counts["average_gain"] - slack if n else np.inf
+
+    winner, highest = NONE, -np.inf
+    for feature in range(len(scores)):
+        score = scores[feature]
+        score["eligible"] = score["allowed"] and score["gain"] >= least_gain
+        score["best"] = score["eligible"] and (score["score"] > tolerance or not rules.needs_gain)
+        if score["best"]:
+            highest = max(highest, score["score"])
+            if winner == NONE or score["score"] > scores[winner]["score"] + tolerance:
+                winner = feature
+    for feature in range(len(scores)):
+        if scores[feature]["score"] < highest - tolerance:
+            scores[feature]["best"] = False
+    return winner
+
+
+@entry_point
+def score_node(build: Build, node: int) -> int:
+    """The builder's search without its steps, for a scoreboard or to rank a node. The winner."""
+    gather_rows(build, node)
+    shuffle_features(build, node)
+    found = False
+    for i in range(len(build.scratch.features)):
+        if i % build.rules.n_offered == 0 and found:
+            break
+        found |= score_feature(build, node, build.scratch.features[i])
+    return best_feature(build)
+
+
+@compilable
+def why_not_split(build: Build, index: int, winner: int) -> int:
+    """The reason to make a leaf of a node whose features have been scored, or GO_ON."""
+    rules, scores, nodes = build.rules, build.scores, build.tree.nodes
+    if build.waiting[index]["forced_split"] != NONE:
+        return GO_ON
+    if winner != NONE:
+        tolerance = build.counts[0]["tolerance"]
+        if rules.min_gain and scores[winner]["score"] < rules.min_gain - tolerance:
+            return MIN_GAIN
+        decrease = (
+            (scores[winner]["gain"] + tolerance) * nodes[index]["weight"] / nodes[0]["weight"]
+        )
+        if rules.min_impurity_decrease and decrease < rules.min_impurity_decrease:
+            return MIN_IMPURITY_DECREASE
+        return GO_ON
+
+    known_pure = separates = allowed = eligible = False
+    for feature in range(len(scores)):
+        known_pure |= scores[feature]["known_pure"]
+        separates |= scores[feature]["separates"]
+        allowed |= scores[feature]["allowed"]
+        eligible |= scores[feature]["eligible"]
+    if eligible:
+        return NO_GAIN
+    if allowed:
+        return NO_AVERAGE
+    if separates:
+        return RULED_OUT if rules.two_branches else MIN_SAMPLES_LEAF
+    if known_pure:
+        return KNOWN_PURE
+    return NO_COLUMNS if _all_used(build, index) else IDENTICAL
+
+
+@inlined
+def _all_used(build: Build, index: int) -> bool:
+    """Whether every column has been split by value or by fuzzy sets on the way here."""
+    nodes = build.tree.nodes
+    if nodes[index]["depth"] != len(build.table.values):
+        return False
+    above = nodes[index]["parent"]
+    while above != NONE:
+        kind = build.tree.splits[nodes[above]["split"]]["kind"]
+        if kind != EACH_VALUE and kind != SOME_VALUES and kind != FUZZY:
+            return False
+        above = nodes[above]["parent"]
+    return True

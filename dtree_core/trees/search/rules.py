@@ -1,0 +1,94 @@
+"""An algorithm as plain numbers, for compiled code. A limit of 0 is no limit."""
+
+from typing import NamedTuple
+
+from dtree_core.data.dataset import Dataset
+from dtree_core.trees.algorithm import Algorithm, Categories, Order
+from dtree_core.trees.conventions import Gaps, Placement
+
+ROW_SLACK = 1e-9  # fractions of rows that make a whole number of rows may sum to a little less
+NO_DEPTH_LIMIT = 2**31
+PLACEMENTS = tuple(Placement)
+
+
+class Rules(NamedTuple):
+    """The names are those of `Algorithm`, `Convention` and `Limits`."""
+
+    formula: int
+    ratio: bool
+    average_gain: bool
+    n_classes: int  # 0 for regression
+    n_offered: int  # features at a time
+    by_level: bool
+    quantiles: int
+    subsets: bool
+    one_vs_rest: bool
+    one_hot: bool
+    all_subsets: int
+
+    gaps_to_a_side: bool
+    surrogates: bool
+    placement: int
+    least_step: float
+    tolerance: float
+    needs_gain: bool
+    whole_rows: bool
+    needs_mixed: bool
+    pure_within: float
+    two_branches: bool
+    mdl: bool
+    gaps_are_a_branch: bool
+    average_slack: float
+
+    max_depth: int
+    min_samples_split: float
+    min_samples_leaf: float
+    max_leaf_nodes: int
+    min_gain: float
+    min_impurity_decrease: float
+    purity: float
+    cp: float
+
+
+def rules_of(algorithm: Algorithm, data: Dataset) -> Rules:
+    convention, limits, categories = algorithm.rules, algorithm.limits, algorithm.categories
+    n_classes, n_features = len(data.classes), len(data.features) + (algorithm.splits == "oblique")
+    bag = algorithm.bag
+    return Rules(
+        formula=algorithm.criterion.impurity.formula,
+        ratio=algorithm.criterion.ratio,
+        average_gain=algorithm.average_gain and algorithm.criterion.ratio,
+        n_classes=n_classes,
+        n_offered=bag.offered(n_features, n_classes > 0) if bag else n_features,
+        by_level=algorithm.order is Order.LEVEL,
+        quantiles=min(algorithm.quantiles or 0, 2**62),
+        subsets=categories is Categories.SUBSETS,
+        one_vs_rest=categories in (Categories.ONE_VS_REST, Categories.ONE_HOT),
+        one_hot=categories is Categories.ONE_HOT,
+        all_subsets=(
+            convention.all_subsets if n_classes > 2 else convention.all_subsets_if_order_is_exact
+        ),
+        gaps_to_a_side=convention.gaps is Gaps.SIDE,
+        surrogates=convention.gaps is Gaps.SURROGATES,
+        placement=PLACEMENTS.index(convention.placement),
+        least_step=convention.least_step,
+        tolerance=convention.tolerance,
+        needs_gain=convention.needs_gain,
+        whole_rows=convention.whole_rows,
+        needs_mixed=convention.needs_mixed,
+        pure_within=convention.pure_within,
+        two_branches=convention.two_branches,
+        mdl=convention.mdl,
+        gaps_are_a_branch=convention.gaps_are_a_branch,
+        average_slack=convention.average_slack,
+        max_depth=(
+            NO_DEPTH_LIMIT if limits.max_depth is None else min(limits.max_depth, NO_DEPTH_LIMIT)
+        ),
+        min_samples_split=float(limits.min_samples_split or 0),
+        min_samples_leaf=float(limits.min_samples_leaf or 0),
+        max_leaf_nodes=min(limits.max_leaf_nodes or 0, 2**62),
+        min_gain=float(limits.min_gain or 0),
+        min_impurity_decrease=float(limits.min_impurity_decrease or 0),
+        purity=float(limits.purity or 0),
+        cp=float(limits.cp or 0),
+    )

@@ -1,0 +1,255 @@
+"""All that a growing tree needs, in arrays that are made beforehand."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dtree_core.data.dataset import Floats, Ints
+from dtree_core.trees.arrays import (
+    ENTRY,
+    NODE,
+    NONE,
+    SPLIT,
+    Records,
+    RowNumbers,
+    TreeArrays,
+    at_least,
+    record_type,
+)
+from dtree_core.trees.compilable import inlined
+from dtree_core.trees.packing import Packer
+from dtree_core.trees.search.rules import Rules
+from dtree_core.trees.search.table import SortedTable
+from dtree_core.trees.splits import Split
+
+MOST_SURROGATES = 5  # rpart's maxsurrogate
+SPLITS_A_NODE = 1 + MOST_SURROGATES
+
+# What a node needs until it is opened. Its rows are two ranges of the lists: its own, and those
+# that it shares with its siblings because a gap or fuzzy sets divide them.
+WAITING = record_type(
+    start=np.int64,
+    end=np.int64,
+    shared_start=np.int64,
+    shared_end=np.int64,
+    priority=np.float64,  # the lowest is opened first
+    seed=np.uint64,  # in a forest
+    more_leaves=np.int64,  # that its split would add, when growing best first
+    line=np.int32,  # the split that holds its oblique line, or NONE
+    forced_split=np.int32,  # or NONE
+    pure=np.bool_,
+)
+COUNTS = record_type(
+    n_nodes=np.int64,
+    n_splits=np.int64,
+    n_entries=np.int64,
+    n_listed=np.int64,  # how much of the lists is taken
+    n_admitted=np.int64,  # nodes that have joined the frontier
+    n_waiting=np.int64,
+    n_opened=np.int64,
+    n_leaves=np.int64,
+    n_cells=np.int64,  # searched so far
+    most_branches=np.int64,  # that one split can have
+    most_entries=np.int64,
+    most_gathered=np.int64,  # the most rows of any node that shares some
+    # The open node:
+    node=np.int64,
+    start=np.int64,
+    n_here=np.int64,
+    tolerance=np.float64,  # scores this close tie
+    average_gain=np.float64,
+)
+SCORE = record_type(
+    gain=np.float64,
+    score=np.float64,  # the gain, or its ratio
+    bits=np.float64,  # taken from its gain, for naming one threshold among many
+    least=np.float64,  # rows that a branch needs
+    cut=np.int64,  # its best
+    n_cuts=np.int64,
+    n_branches=np.int64,  # of each cut, not counting empty ones
+    tried=np.bool_,
+    separates=np.bool_,  # it has two values here, and so is a candidate
+    known_pure=np.bool_,  # it would be one, but the rows that have a value all have one target
+    allowed=np.bool_,  # it has a split that the rules allow
+    averaged=np.bool_,  # its gain is part of the average, if features must reach one
+    eligible=np.bool_,
+    best=np.bool_,  # the winner, or one that ties with it
+)
+VALUE = record_type(code=np.int64, size=np.float64, place=np.int64)
+
+NO_CUT, TOO_SMALL, ALLOWED = range(3)
+
+
+class Lists(NamedTuple):
+    """The waiting nodes' rows. A range holds the same rows in every list."""
+
+    by_column: RowNumbers  # [column, place]: sorted by that column
+    rows: RowNumbers
+    shares: Floats  # how much of each of `rows` is there
+
+
+class Cuts(NamedTuple):
+    """The cuts of the feature that was scored last."""
+
+    states: NDArray[np.uint8]  # NO_CUT, TOO_SMALL or ALLOWED
+    # Of each cut's branches, one after another:
+    impurities: Floats
+    weights: Floats  # these two only if a rule asks for them
+    sizes: Floats
+    tallies: Floats  # [branch, class], but only for a scoreboard
+
+
+class Here(NamedTuple):
+    """The open node's rows, by their numbers in the table."""
+
+    targets: Floats  # a number is measured from the node's mean
+    weights: Floats
+    sizes: Floats
+
+
+class Scratch(NamedTuple):
+    groups: RowNumbers  # where the split sends each row
+    features: Ints  # in the order in which they are tried
+    edges: Ints  # of those groups
+    values: Records  # a column's categories that are here
+    value_tallies: Floats  # [value, class]
+    tallies: Floats  # four spare ones
+    node: Records  # a spare one
+    floats: Floats  # [2, row or branch]
+    integers: RowNumbers  # [2, row or branch]
+
+
+class Build(NamedTuple):
+    table: SortedTable
+    rules: Rules
+    tree: TreeArrays
+    waiting: Records  # one for each node
+    frontier: Ints  # a heap of nodes
+    lists: Lists
+    scores: Records  # one for each feature, at the open node
+    here: Here
+    cuts: Cuts
+    scratch: Scratch
+    counts: Records  # just one
+
+
+def root_lists(table: SortedTable) -> Lists:
+    """Every row; but in a forest, only those that were drawn."""
+    drawn = table.copies > 0
+    rows = np.flatnonzero(drawn).astype(np.uint32)
+    if drawn.all():
+        return Lists(table.order.copy(), rows, np.ones(len(rows)))
+    by_column = table.order.compress(drawn.take(table.order).ravel()).reshape(-1, len(rows))
+    return Lists(by_column, rows, np.ones(len(rows)))
+
+
+def new_build(table: SortedTable, rules: Rules, lists: Lists, n_nodes: int) -> Build:
+    """With room for so many nodes, and a root that holds the listed rows but is not yet tallied."""
+    n_table, n_rows, width = len(table.targets), len(lists.rows), rules.n_classes or 3
+    n_labels, n_features = int(table.features["n_labels"].max()), len(table.features)
+    n_values = min(n_labels, n_rows) + 1  # and the gaps
+    most_branches = max(n_labels, 3)
+    most_entries = SPLITS_A_NODE * (n_labels + 4) + n_features
+    n_cuts = max(n_rows * (2 if rules.gaps_to_a_side else 1), len(table.subsets), 2)
+    n_nodes += most_branches
+    tree = TreeArrays(
+        np.zeros(n_nodes, NODE),
+        np.zeros((n_nodes, width)),
+        np.zeros(n_nodes // 2 + SPLITS_A_NODE, SPLIT),
+        np.zeros(2 * most_entries, ENTRY),
+    )
+    cuts = Cuts(
+        np.empty(n_cuts, np.uint8),
+        np.empty(2 * n_cuts),
+        np.empty(2 * n_cuts),
+        np.empty(2 * n_cuts),
+        np.empty((0, width)),
+    )
+    length = max(n_table, most_branches, n_features) + 3
+    scratch = Scratch(
+        groups=np.empty(n_table, np.uint32),
+        features=np.arange(n_features),
+        edges=np.empty(most_branches + 3, np.intp),
+        values=np.empty(n_values, VALUE),
+        value_tallies=np.empty((max(n_values, 3), width)),
+        tallies=np.empty((4, width)),
+        node=np.zeros(1, NODE),
+        floats=np.empty((2, length)),
+        integers=np.empty((2, length), np.uint32),
+    )
+    counts, waiting = np.zeros(1, COUNTS), np.zeros(n_nodes, WAITING)
+    counts[["n_nodes", "n_leaves", "n_listed"]] = 1, 1, n_rows
+    counts[["most_branches", "most_entries"]] = most_branches, most_entries
+    tree.nodes[:1][["parent", "split", "id", "n_leaves"]] = NONE, NONE, NONE, 1
+    waiting[:1][["end", "line", "forced_split"]] = n_rows, NONE, NONE
+    frontier, scores = np.empty(n_nodes, np.intp), np.zeros(n_features, SCORE)
+    here = Here(np.empty(n_table), np.empty(n_table), np.empty(n_table))
+    return Build(table, rules, tree, waiting, frontier, lists, scores, here, cuts, scratch, counts)
+
+
+@inlined
+def has_room(build: Build) -> bool:
+    """For whatever one more node may need."""
+    counts, tree = build.counts[0], build.tree
+    return bool(
+        counts["n_nodes"] + counts["most_branches"] <= len(tree.nodes)
+        and counts["n_splits"] + SPLITS_A_NODE <= len(tree.splits)
+        and counts["n_entries"] + counts["most_entries"] <= len(tree.entries)
+        and counts["n_listed"] + counts["most_gathered"] <= len(build.lists.rows)
+    )
+
+
+def with_room(build: Build) -> Build:
+    """The same, with longer arrays where they are full."""
+    counts, (nodes, tallies, splits, entries) = build.counts[0], build.tree
+    n_nodes = counts["n_nodes"] + counts["most_branches"]
+    tree = TreeArrays(
+        at_least(nodes, n_nodes),
+        at_least(tallies, n_nodes),
+        at_least(splits, counts["n_splits"] + SPLITS_A_NODE),
+        at_least(entries, counts["n_entries"] + counts["most_entries"]),
+    )
+    waiting, frontier = at_least(build.waiting, n_nodes), at_least(build.frontier, n_nodes)
+    build = build._replace(tree=tree, waiting=waiting, frontier=frontier)
+    if counts["n_listed"] + counts["most_gathered"] > len(build.lists.rows):
+        build = build._replace(lists=_compacted(build))
+    return build
+
+
+def add_split(build: Build, split: Split) -> tuple[Build, int]:
+    """Write a split that Python chose into the arrays. Returns its index too."""
+    build, packer, counts = with_room(build), Packer(), build.counts[0]
+    packer.add(split)
+    _, _, splits, entries = packer.arrays()
+    splits["first_entry"] += counts["n_entries"]
+    index = int(counts["n_splits"])
+    build.tree.splits[index : index + len(splits)] = splits
+    build.tree.entries[counts["n_entries"] : counts["n_entries"] + len(entries)] = entries
+    counts["n_splits"] += len(splits)
+    counts["n_entries"] += len(entries)
+    return build, index
+
+
+def _compacted(build: Build) -> Lists:
+    """Keep only the rows of the nodes that still wait, and move their ranges to match."""
+    counts, old = build.counts[0], build.lists
+    new_nodes = np.arange(counts["n_admitted"], counts["n_nodes"])
+    nodes = np.concatenate([build.frontier[: counts["n_waiting"]], new_nodes])
+    ranges = {name: build.waiting[name] for name in ("start", "end", "shared_start", "shared_end")}
+    edges = np.zeros(len(old.rows) + 1, np.intp)
+    for name, places in ranges.items():
+        np.add.at(edges, places[nodes], 1 if name.endswith("start") else -1)
+    kept = np.flatnonzero(edges.cumsum() > 0)
+    for places in ranges.values():
+        places[nodes] = kept.searchsorted(places[nodes])
+    n = counts["n_listed"] = len(kept)
+    length = max(2 * (n + counts["most_gathered"]), len(old.rows))
+    lists = Lists(
+        np.empty((len(old.by_column), length), np.uint32),
+        np.empty(length, np.uint32),
+        np.empty(length),
+    )
+    lists.by_column[:, :n] = old.by_column.take(kept, axis=1)
+    lists.rows[:n], lists.shares[:n] = old.rows[kept], old.shares[kept]
+    return lists
