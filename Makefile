@@ -12,6 +12,7 @@ run: .venv/.app
 
 test: .venv/.dev
 	@scripts/setup.sh browser $(BIN)/python
+	$(BIN)/dtree compile
 	$(PYTEST) $(ARGS)
 
 # Against nginx, Weka, PostgreSQL and MariaDB, from Debian's packages.

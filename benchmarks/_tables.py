@@ -23,3 +23,13 @@ def binned(frame: pd.DataFrame, columns: int, values: int) -> pd.DataFrame:
     """The first columns turned into categories."""
     labels = [f"v{i}" for i in range(values)]
     return frame.assign(**{c: pd.qcut(frame[c], values, labels) for c in frame.columns[:columns]})
+
+
+def words(rows: int, gaps: float = 0.0) -> pd.DataFrame:
+    """Two numbers, and columns of categories with a value for every 4, 10 and 25 rows."""
+    random, frame = np.random.default_rng(0), table(rows, 4).drop(columns=["x2", "x3"])
+    for every in (4, 10, 25):
+        codes = pd.Series(random.integers(0, rows // every, rows)).map("v{}".format)
+        codes = codes.mask(random.random(rows) < gaps)
+        frame.insert(0, f"one_in_{every}", codes.astype("category"))
+    return frame

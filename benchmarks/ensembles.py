@@ -3,18 +3,17 @@
 from functools import partial
 
 from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier
-from threadpoolctl import threadpool_limits
 
 from benchmarks._tables import table
-from benchmarks._timing import report, seconds
+from benchmarks._timing import one_thread, report, seconds
 from dtree_core import fit
 
 PEERS = {"forest": RandomForestClassifier, "boosting": GradientBoostingClassifier}
 
 if __name__ == "__main__":
     print("Ours, theirs, and how many times as fast. One thread; the least of three runs.")
-    with threadpool_limits(1):
-        for rows, columns, target in ((1_000, 10, 0), (10_000, 20, 0.5)):
+    with one_thread():
+        for rows, columns, target in ((1_000, 10, 2), (10_000, 20, 2)):
             whole = table(rows, columns)
             x, y = whole.iloc[:, :-1], whole.y.cat.codes
             for kind, peer in PEERS.items():

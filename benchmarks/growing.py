@@ -1,80 +1,91 @@
-"""Time and memory to grow a tree, beside scikit-learn and Weka. One thread each.
+"""Time and memory to grow a tree, beside scikit-learn, YDF and Weka. One thread each.
 
-Times are the least process CPU time of a few runs, taken in turn. Ours is the public `fit` on a
-DataFrame, so it includes reading the table. Name sections to run only those:
-`python -m benchmarks.growing sklearn shapes weka gaps memory`.
+Times are the least of a few runs, taken in turn. Ours is the public `fit` on a DataFrame, so it
+includes reading the table. Name sections to run only those:
+`python -m benchmarks.growing peers shapes weka scaling memory`.
 """
 
-import gc
 import os
 import re
 import shutil
 import subprocess
 import sys
 import tempfile
-import time
 import tracemalloc
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import ydf
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
-from threadpoolctl import threadpool_limits
 
-from benchmarks._tables import binned, table
-from dtree_core import fit
+from benchmarks._tables import binned, table, words
+from benchmarks._timing import one_thread, side_by_side
+from dtree_core import Refusal, fit
 
 RUNS = 3
 WEKA_JAR = Path(os.environ.get("WEKA_JAR", "/usr/share/java/weka.jar"))  # Debian's place for it
 
 
-def seconds(*jobs: Callable[[], object]) -> list[float]:
-    def once(job: Callable[[], object]) -> float:
-        gc.collect()  # the last run's tree
-        start = time.process_time()
-        job()
-        return time.process_time() - start
-
-    return [min(times) for times in zip(*(map(once, jobs) for _ in range(RUNS)), strict=True)]
-
-
-def race(name: str, frame: pd.DataFrame, limits: dict[str, Any] | None = None, **ours: Any) -> None:
-    limits = limits or {}
-    classes = frame.y.dtype == "category"
+def race(
+    name: str,
+    frame: pd.DataFrame,
+    limits: dict[str, Any] | None = None,
+    entropy: bool = False,
+    with_ydf: bool = False,
+    **ours: Any,
+) -> None:
+    limits, classes = limits or {}, frame.y.dtype == "category"
     x = np.column_stack([c.cat.codes if c.dtype == "category" else c for _, c in frame.items()])
     learner = (DecisionTreeClassifier if classes else DecisionTreeRegressor)(
-        random_state=0, **limits
+        random_state=0, **limits, **({"criterion": "entropy"} if entropy else {})
     )
-    a, b = seconds(partial(fit, frame, **limits, **ours), partial(learner.fit, x[:, :-1], x[:, -1]))
-    print(f"| {name} | {a:.3f} s | {b:.3f} s | {b / a:.2f}× |", flush=True)
+    grow = partial(fit, frame, criterion="gain" if entropy else None, **limits, **ours)
+    jobs = [grow, lambda: grow().tree.root, partial(learner.fit, x[:, :-1], x[:, -1])]
+    if with_ydf:  # it has only entropy, and counts the root as depth 1
+        cart = ydf.CartLearner(
+            label="y",
+            task=ydf.Task.CLASSIFICATION if classes else ydf.Task.REGRESSION,
+            max_depth=limits.get("max_depth", -2) + 1,
+            min_examples=1,
+            validation_ratio=0.0,
+            num_threads=1,
+        )
+        jobs.append(partial(cart.train, frame.astype({"y": str}) if classes else frame, verbose=0))
+    own, looked_at, *peers = side_by_side(*jobs, runs=RUNS if len(frame) > 20_000 else 7)
+    cells = " | ".join(f"{seconds:.3f} s | {seconds / own:.1f}×" for seconds in peers)
+    print(f"| {name} | {own:.3f} s | {looked_at:.3f} s | {cells} |", flush=True)
 
 
 def heading(*cells: str) -> None:
     print(f"\n| {' | '.join(cells)} |\n|{' --- |' * len(cells)}")
 
 
-def sklearn() -> None:
-    heading("Table", "Ours", "scikit-learn", "Faster")
-    race("100,000 × 20, depth 10", table(100_000), {"max_depth": 10})
-    race("10,000 × 20, 2 classes", table(10_000))
-    race("10,000 × 20, 5 classes", table(10_000, classes=5))
-    race("10,000 × 20, regression", table(10_000, classes=0))
+def peers() -> None:
+    heading("Table", "Ours", "With objects", "scikit-learn", "Faster", "YDF", "Faster")
+    large, depth = table(100_000), {"max_depth": 10}
+    race("100,000 × 20, depth 10, Gini", large, depth, with_ydf=True)
+    race("the same, entropy", large, depth, entropy=True, with_ydf=True)
+    for classes in (2, 5, 50):
+        race(f"10,000 × 20, {classes} classes", table(10_000, classes=classes), with_ydf=True)
+    race("10,000 × 20, regression", table(10_000, classes=0), with_ydf=True)
 
 
 def shapes() -> None:
-    heading("Other shapes", "Ours", "scikit-learn", "Faster")
-    race("2,000 × 500", table(2_000, 500))
-    race("10,000 × 20, 50 classes", table(10_000, classes=50))
-    race("10,000 × 20, a 300-value column", binned(table(10_000), 1, 300))
-    race("the same, 5 classes", binned(table(10_000, classes=5), 1, 300))
+    heading("Other shapes", "Ours", "With objects", "scikit-learn", "Faster")
     race("10,000 × 20, 500 leaves", table(10_000), {"max_leaf_nodes": 500})
-    race("10,000 × 20, like sklearn", table(10_000), like="sklearn")
-    race("the same, 20% gaps", table(10_000, gaps=0.2), like="sklearn")
+    race("10,000 × 20, 20% gaps, like sklearn", table(10_000, gaps=0.2), like="sklearn")
     limits = {"min_samples_split": 20, "min_samples_leaf": 7}
     race("10,000 × 20, like rpart", table(10_000), limits, like="rpart")
+    race("10,000 × 20, a 300-value column", binned(table(10_000), 1, 300))
+    race("the same, 5 classes", binned(table(10_000, classes=5), 1, 300))
+    race("30,000 × 20, whole numbers", table(30_000).round())
+    race("30,000 × 20, half categories", binned(table(30_000), 10, 6))
+    race("2,000 × 500", table(2_000, 500))
+    race("300,000 × 5", table(300_000, 5))
+    race("1,000 × 10", table(1_000, 10))
 
 
 def j48_seconds(frame: pd.DataFrame) -> float:
@@ -104,16 +115,43 @@ def weka() -> None:
         "like weka": {"like": "weka"},
         "textbook C4.5, unpruned": {"algorithm": "c45"},
     }.items():
-        (ours,) = seconds(partial(fit, frame, **options))
+        (ours,) = side_by_side(partial(fit, frame, **options))
         print(f"| {name} | {ours:.3f} s | {theirs:.2f} s | {theirs / ours:.2f}× |", flush=True)
 
 
-def gaps() -> None:
-    heading("10,000 × 20", "No gaps", "30% gaps", "Slower")
-    frames = table(10_000), table(10_000, gaps=0.3)
-    for algorithm in ("cart", "id3", "c45"):
-        a, b = seconds(*(partial(fit, frame, algorithm=algorithm) for frame in frames))
-        print(f"| {algorithm} | {a:.3f} s | {b:.3f} s | {b / a:.1f}× |", flush=True)
+def cost(frame: pd.DataFrame, **options: Any) -> tuple[float, int, bool]:
+    """Time, peak memory, and whether the tree was refused for its size."""
+
+    def grow() -> bool:
+        try:
+            fit(frame, **options)
+        except Refusal:
+            return True
+        return False
+
+    tracemalloc.start()
+    refused, peak = grow(), tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return side_by_side(grow, runs=2)[0], peak, refused
+
+
+def scaling() -> None:
+    """Ten times the rows."""
+    heading("From 2,000 rows to 20,000", "Algorithm", "Time", "Times as long", "Times the memory")
+    tables = {
+        "30% gaps": partial(table, gaps=0.3),
+        "100 classes": partial(table, classes=100),
+        "100 classes, 20% gaps": partial(table, classes=100, gaps=0.2),
+        "thousands of values": words,
+        "the same, 30% gaps": partial(words, gaps=0.3),
+    }
+    for name, make in tables.items():
+        frames = make(2_000), make(20_000)
+        for algorithm in ("id3", "c45", "cart"):
+            small, large = (cost(frame, algorithm=algorithm) for frame in frames)
+            time = f"{large[0]:.2f} s{', refused' if large[2] else ''}"
+            ratios = f"{large[0] / small[0]:.0f} | {large[1] / small[1]:.0f}"
+            print(f"| {name} | {algorithm} | {time} | {ratios} |", flush=True)
 
 
 def memory() -> None:
@@ -128,7 +166,7 @@ def memory() -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (sklearn, shapes, weka, gaps, memory)}
-    with threadpool_limits(1):
+    sections = {section.__name__: section for section in (peers, shapes, weka, scaling, memory)}
+    with one_thread():
         for section in sys.argv[1:] or sections:
             sections[section]()

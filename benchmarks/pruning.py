@@ -9,8 +9,8 @@ import pandas as pd
 import sklearn
 from sklearn.model_selection import GridSearchCV
 from sklearn.tree import DecisionTreeClassifier
-from threadpoolctl import threadpool_limits
 
+from benchmarks._timing import one_thread
 from dtree_core import fit
 
 ROWS, COLUMNS, FOLDS = 2000, 20, 10
@@ -45,7 +45,7 @@ def main() -> None:
     )
     print(f"{ROWS} rows, {COLUMNS} columns, {FOLDS} folds, one thread, one run", flush=True)
     table, seconds = noisy_table(), []
-    with threadpool_limits(1):
+    with one_thread():
         for name, choose in (("fit", ours), ("GridSearchCV", theirs)):
             started = time.perf_counter()
             chosen = choose(table)

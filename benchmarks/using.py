@@ -3,16 +3,14 @@
 import shutil
 import warnings
 
-import dtreeviz
 import numpy as np
 import pandas as pd
 import pygraphviz
 import shap
 from sklearn.tree import DecisionTreeClassifier, export_graphviz
-from threadpoolctl import threadpool_limits
 
 from benchmarks._tables import table
-from benchmarks._timing import report, seconds
+from benchmarks._timing import one_thread, report, seconds
 from dtree_core import fit
 
 
@@ -33,6 +31,8 @@ def drawing() -> None:
         return pygraphviz.AGraph(string=dot).draw(format="svg", prog="dot")
 
     def viz() -> object:
+        import dtreeviz
+
         model = dtreeviz.model(grown(), x, y, feature_names=list(x), class_names=["0", "1"])
         return model.view(fontname="DejaVu Sans").svg()
 
@@ -49,16 +49,16 @@ def predicting() -> None:
     x, y, new = x[:100_000], y[:100_000], x[100_000:].copy()
     ours, theirs = fit(x.assign(y=y), max_depth=10), DecisionTreeClassifier(max_depth=10).fit(x, y)
     times = [seconds(lambda model=model: model.predict(new)) for model in (ours, theirs)]
-    report("Predicting 1,000,000 rows", *times, 0.5)
+    report("Predicting 1,000,000 rows", *times, 1)
 
     rows = new[:1000]
     times = seconds(lambda: ours.shap(rows)), seconds(lambda: shap.TreeExplainer(theirs)(rows))
-    report("SHAP for 1,000 rows", *times, 0.2)
+    report("SHAP for 1,000 rows", *times, 2)
     assert np.allclose(ours.shap(rows)[0].sum(1) + ours.shap(rows)[1], ours.predict_proba(rows))
 
 
 if __name__ == "__main__":
     print("Ours, theirs, and how many times as fast. One thread; the least of three runs.")
-    with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
+    with one_thread(), warnings.catch_warnings(action="ignore"):
         drawing()
         predicting()

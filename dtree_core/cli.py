@@ -325,5 +325,15 @@ def lessons(lang: str) -> None:
             click.echo("\n    ".join([f"/?lesson={name}", *parts.values()]) + "\n")
 
 
+@main.command("compile")
+@lang_option
+def compile_engine(lang: str) -> None:
+    """Prepare the fast code now, so that the first large table need not wait for it."""
+    from dtree_core.trees.compiler import WORTH_WAITING, prepare_for
+
+    with _speaking(lang):
+        prepare_for(WORTH_WAITING)
+
+
 if __name__ == "__main__":
     main()

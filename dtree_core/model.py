@@ -19,6 +19,7 @@ from dtree_core.analysis.fitted import Fitted
 from dtree_core.analysis.rules import smallest_flip
 from dtree_core.analysis.scores import losses, score
 from dtree_core.data.dataset import Column, Dataset, Floats
+from dtree_core.data.frame import from_frame
 from dtree_core.data.new_rows import likely_language, why_unlabelled
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.reader import Readable, read_table
@@ -122,6 +123,8 @@ class Model:
         with in_words(self.lang) as words:
             if isinstance(source, Mapping):
                 source = pd.DataFrame([source])
+            if isinstance(source, pd.DataFrame):
+                source = from_frame(source, copy=False)
             lang = likely_language(self.fitted.template, self.lang)
             yield self.fitted.spelled(read_table(source, lang=lang)), notes
         for note in dict.fromkeys(

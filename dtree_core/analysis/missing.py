@@ -28,11 +28,7 @@ class MissingRoute(NamedTuple):
     @property
     def share(self) -> float:
         """How much of such a row arrives, if rows are divided."""
-        return math.prod(
-            node.weight / sum(child.weight for child in node.parent.children)
-            for node in self.nodes
-            if node.parent
-        )
+        return math.prod(node.weight / node.parent.weight for node in self.nodes if node.parent)
 
 
 def _by_columns(nodes: Sequence[Node]) -> dict[tuple[int, ...], list[Node]]:

@@ -13,7 +13,7 @@ from dtree_core.data.notes import Refusal
 from dtree_core.data.replays import Edges, Means, Same
 from dtree_core.trees.nodes import Node
 from dtree_core.trees.rows import branches
-from dtree_core.trees.splits import ByMembership, ByThreshold, Split, line_of
+from dtree_core.trees.splits import ByMembership, ByThreshold, ByValue, Split, line_of
 from dtree_core.trees.tree import Tree
 
 MOST_TRIALS = 2000  # changed rows that are predicted, for each number of changes
@@ -65,10 +65,12 @@ def _narrowed(tree: Tree, conditions: Conditions, split: Split, branch: int) -> 
         new = new._replace(low=split) if branch else new._replace(high=split)
         if not branch and split.threshold == math.inf and isinstance(old, Range) and old.high:
             new = old  # "has a value" adds nothing to a bound
+    elif isinstance(split, ByValue) and not split.is_other(branch):
+        new = frozenset([split.code(branch)])
+        new = new & old if isinstance(old, frozenset) else new
     else:
-        new = frozenset(
-            np.flatnonzero(branches(split, column.codes().astype(float)) == branch).tolist()
-        )
+        codes = column.codes().astype(float)
+        new = frozenset(np.flatnonzero(branches(split, codes) == branch).tolist())
         new = new & old if isinstance(old, frozenset) else new
     return conditions | {split.column: new}
 
@@ -78,12 +80,37 @@ def merges(split: Split | None) -> bool:
     return not (line_of(split) or isinstance(split, ByMembership))
 
 
-def rule(tree: Tree, node: Node) -> Conditions:
-    conditions: Conditions = {}
-    for above, below in pairwise(node.path()):
-        if above.split and merges(above.split):
-            conditions = _narrowed(tree, conditions, above.split, below.branch)
-    return conditions
+class Way(NamedTuple):
+    """The path to a node, summed up."""
+
+    conditions: Conditions
+    unmerged: tuple[Node, ...] = ()  # those under a fuzzy or oblique split
+    met_gaps: bool = False
+
+
+class Ways:
+    """Works out each from its parent's, so that all the rules of a deep tree cost little."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree, self._known = tree, dict[Node, Way]()
+
+    def to(self, node: Node) -> Way:
+        unknown = []
+        while node.parent and node not in self._known:
+            unknown.append(node)
+            node = node.parent
+        way = self._known.get(node) or Way({})
+        for below in reversed(unknown):
+            assert below.parent and below.parent.split
+            split, met_gaps = below.parent.split, way.met_gaps or below.parent.met_gaps
+            if merges(split):
+                conditions = _narrowed(self._tree, way.conditions, split, below.branch)
+                way = Way(conditions, way.unmerged, met_gaps)
+            else:
+                way = Way(way.conditions, (*way.unmerged, below), met_gaps)
+            if below.children:
+                self._known[below] = way
+        return way
 
 
 class Change(NamedTuple):

@@ -12,7 +12,7 @@ from dtree_core.data.kinds import numeric_column, read_column
 from dtree_core.data.labels import match_labels
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.numbers import EITHER, Numbers, read_numbers, shown_mark
-from dtree_core.data.table import Field, Table, first_few, matches
+from dtree_core.data.table import GAPS, Field, Table, first_few, matches
 from dtree_core.data.target import classes_at
 
 
@@ -44,6 +44,8 @@ def encode(
     for i, (feature, field) in enumerate(zip(features, found, strict=True)):
         if field is None:
             values = np.full(len(table), np.nan)
+        elif feature.numeric and _all_numbers(table, field):
+            values = field.cells
         elif feature.numeric:
             format = replace(feature.format, decimal=mark or feature.format.decimal)
             numbers = read_numbers(table, field, format)
@@ -58,6 +60,16 @@ def encode(
                 notes.append(Note("note.unseen", {"column": field.name, "texts": texts}))
         columns.append(replace(feature, values=values))
     return tuple(columns)
+
+
+def _all_numbers(table: Table, field: Field) -> bool:
+    """Whether the cells can be taken as they are."""
+    usual_markers = table.markers <= GAPS
+    return (
+        usual_markers
+        and isinstance(field.cells, np.ndarray)
+        and bool(np.isfinite(field.cells).all())
+    )
 
 
 def _changed_mark(

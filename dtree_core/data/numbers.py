@@ -22,7 +22,7 @@ from dtree_core.data.cells import (
 from dtree_core.data.dataset import Bools, CellFormat, Floats, Ints
 from dtree_core.data.limits import HEAD
 from dtree_core.data.notes import Note
-from dtree_core.data.table import Field, Table, Texts, among, first_few, matches
+from dtree_core.data.table import GAPS, Field, Table, Texts, among, first_few, matches
 
 FEW = 10  # whole numbers: up to this many different ones may be categories
 EITHER = r"[+-]?[1-9]\d{0,2}[.,]\d{3}"  # 1,250 and 1.250 are numbers under both marks
@@ -108,7 +108,7 @@ def read_numbers(table: Table, field: Field, known: CellFormat | None = None) ->
             table = replace(table, decimal=known.decimal, decimal_known=True)
         numbers = _plain(table, field, gaps) or _formatted(table, field, gaps, known)
     values, gaps = numbers.values, numbers.gaps
-    if codes := Numeric(numbers.format.decimal or ".", (), table.markers).gap_numbers:
+    if codes := Numeric(numbers.format.decimal or ".", (), table.markers - GAPS).gap_numbers:
         gaps = gaps | np.isin(values, codes)
         values = np.where(gaps, np.nan, values)
     if (infinite := np.isinf(values)).any():

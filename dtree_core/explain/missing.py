@@ -79,7 +79,7 @@ def _filled(names: Names, nodes: Sequence[Node]) -> list[str]:
 
 def rule_notes(names: Names, leaf: Node, most: int | None = None) -> list[str]:
     """The sentences that follow a rule."""
-    nodes = leaf.path()[1:] if leaf.weight else []
+    nodes = leaf.path()[1:] if leaf.weight and names.ways.to(leaf).met_gaps else []
     if not (routes := _routes(names, nodes)):
         return _filled(names, nodes)
     if split_above(leaf).fallback:
@@ -89,7 +89,7 @@ def rule_notes(names: Names, leaf: Node, most: int | None = None) -> list[str]:
 
 def mark_rule(names: Names, leaf: Node, conditions: str) -> str:
     """In a list of rules, say that more rows count than meet the conditions."""
-    if leaf.weight and _routes(names, leaf.path()[1:]):
+    if leaf.weight and names.ways.to(leaf).met_gaps and _routes(names, leaf.path()[1:]):
         return names.words("missing.also", conditions=conditions)
     return conditions
 

@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
+from dtree_core.analysis.rules import Ways
 from dtree_core.data.dataset import Column, Floats
 from dtree_core.explain import numbers
 from dtree_core.explain.words import Words
@@ -43,6 +44,7 @@ class Names:
 
     def __init__(self, tree: Tree, words: Words) -> None:
         self.tree, self.data, self.words = tree, tree.data, words
+        self.ways = Ways(tree)
         self._row: Sequence[Column] | None = None
 
     def for_new_rows(self, row: Sequence[Column] = ()) -> "Names":

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 
 from dtree_core.analysis.missing import met_when_missing, split_above
-from dtree_core.analysis.rules import Condition, Flip, Range, merges, only_gaps, rule
+from dtree_core.analysis.rules import Condition, Flip, Range, merges, only_gaps
 from dtree_core.data.dataset import Column
 from dtree_core.data.replays import Means
 from dtree_core.explain import numbers
@@ -12,6 +12,8 @@ from dtree_core.explain.missing import mark_branch, mark_rule, rule_notes
 from dtree_core.explain.names import Names, on_gaps
 from dtree_core.trees.nodes import Node
 from dtree_core.trees.splits import ByMembership, ByThreshold, columns_of
+
+MOST_INDENTS = 40
 
 
 def condition_text(
@@ -29,9 +31,8 @@ def condition_text(
     labels = feature.labels or ()
     if not condition:
         return f"{feature.name} {names.words('node.missing')}"
-    others = [code for code in range(len(labels)) if code not in condition]
-    negated = 0 < 2 * len(others) < len(condition)
-    codes = others if negated else sorted(condition)
+    negated = 0 < 2 * (len(labels) - len(condition)) < len(condition)
+    codes = sorted({*range(len(labels))} - condition if negated else condition)
     listed = names.some([labels[code] for code in codes], most)
     sign = ("=∈", "≠∉")[negated][len(codes) > 1]
     return f"{feature.name} {sign} {f'{{{listed}}}' if codes[1:] else listed}"
@@ -39,11 +40,11 @@ def condition_text(
 
 def conditions(names: Names, node: Node, most: int | None = None) -> str:
     """Merged column by column. One that rows met by having no value says "or missing"."""
-    path = node.path()[1:]
-    merging = [below for below in path if merges(split_above(below))]
-    by_gap = met_when_missing(names.tree, merging)
-    texts = [names.node(below, most) for below in path if not merges(split_above(below))]
-    for column, condition in rule(names.tree, node).items():
+    way = names.ways.to(node)
+    path = node.path()[1:] if way.met_gaps else []
+    by_gap = met_when_missing(names.tree, [below for below in path if merges(split_above(below))])
+    texts = [names.node(below, most) for below in way.unmerged]
+    for column, condition in way.conditions.items():
         text = condition_text(names, names.data.features[column], condition, most)
         if column in by_gap and not only_gaps(condition):
             text = names.words("missing.or_missing", condition=text)
@@ -165,6 +166,11 @@ def flip_sentence(names: Names, flip: Flip | None) -> str:
     )
 
 
+def indent(depth: int) -> str:
+    """Of a line in an outline. Past a depth that nobody can count, it is written as a number."""
+    return "|   " * depth if depth <= MOST_INDENTS else f"{'|   ' * MOST_INDENTS}({depth}) "
+
+
 def _text_condition(names: Names, node: Node) -> str:
     split = split_above(node)
     if not isinstance(split, ByThreshold) or names.levels(split) or on_gaps(split):
@@ -183,13 +189,13 @@ def export_text(names: Names) -> Iterator[str]:
     for node in names.tree.root.walk():
         if node.parent:
             line = mark_branch(names, node, _text_condition(names, node))
-            yield f"{'|   ' * (node.depth - 1)}|--- {line}"
+            yield f"{indent(node.depth - 1)}|--- {line}"
         if not node.children:
             result = (
                 f"class: {names.prediction(node)}"
                 if names.data.classes
                 else f"value: [{node.voters.mean:.{digits}f}]"
             )
-            yield f"{'|   ' * node.depth}|--- {result}"
+            yield f"{indent(node.depth)}|--- {result}"
     yield from set_lines(names, names.tree.root.walk())
     yield from encoding_lines(names, names.tree.columns)

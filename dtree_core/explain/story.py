@@ -138,6 +138,8 @@ class Narrator:
             why=self.words(f"leaf.{node.reason}", **limits),
         )
         remarks = [] if node.parent else preparation(self.names)
+        if node.counts_as > 1:
+            remarks.append(self.words("leaf.other_values", n=node.counts_as))
         if not classes:
             remarks.append(self.words("leaf.mean" if voters is node else "leaf.parent_mean"))
         elif np.count_nonzero(voters.tally) > 1:

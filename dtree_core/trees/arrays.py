@@ -57,10 +57,10 @@ SPLIT = record_type(
     first_entry=np.int32,
     n_entries=np.int32,
     other_branch=np.int32,  # of a code that has no entry
-    kind=np.int8,
-    gap_branch=np.int8,  # or DIVIDED, or STAYS
+    kind=np.int32,
+    gap_branch=np.int32,  # or DIVIDED, or STAYS
     gaps_to_larger=np.bool_,  # for new rows
-    n_surrogates=np.int8,  # they follow it
+    n_surrogates=np.int32,  # they follow it
     flipped=np.bool_,  # of a surrogate
 )
 ENTRY = record_type(key=np.int64, value=np.float64)

@@ -7,7 +7,7 @@ import numpy as np
 from dtree_core.data.dataset import Floats, Ints
 from dtree_core.trees.arrays import NONE, Records, TreeArrays
 from dtree_core.trees.compilable import allocating, entry_point, inlined
-from dtree_core.trees.routing import walk
+from dtree_core.trees.routing import Room, descend, walk
 
 NEVER = 2**62  # a stage
 
@@ -66,14 +66,16 @@ def add_stage_losses(
     going: tuple[Ints, Ints],
     rows: tuple[Floats, Floats, Floats],
     judge: tuple[Ints, float],
-    room: tuple[Ints, Floats],
+    room: Room,
     changes: Floats,
 ) -> None:
     """Add how much each stage changes the rows' loss. Each row goes down the tree only once."""
-    (gone_at, successors), (values, targets, weights), (reached, shares) = going, rows, room
+    (gone_at, successors), (values, targets, weights) = going, rows
+    reached, shares = room.reached, room.shares
+    descend(tree, values, room)
     predicted = np.empty(by_node.shape[1])
     for row in range(len(targets)):
-        n_ends = walk(tree, values, row, reached, shares)
+        n_ends = walk(tree, values, row, room)
         predicted[:] = 0.0
         for i in range(n_ends):
             for k in range(len(predicted)):

@@ -1,5 +1,7 @@
 """Where a row goes at a split. All growing, pruning, predicting and explaining asks here."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from dtree_core.data.dataset import Floats, Ints
@@ -12,9 +14,11 @@ from dtree_core.trees.arrays import (
     THRESHOLD,
     Record,
     Records,
+    RowNumbers,
     TreeArrays,
 )
 from dtree_core.trees.compilable import compilable, entry_point, inlined
+from dtree_core.trees.conventions import TIE
 from dtree_core.trees.criteria import Number
 
 MEMBERSHIP_SCALE = 1e12  # memberships are rounded to 12 decimals, so that a half is exactly a half
@@ -61,12 +65,17 @@ def _category_branch(listed: Records, code: float, other_branch: int) -> float:
 
 
 @inlined
+def _side(split: Record, value: float) -> int:
+    return int(value > split["limit"])
+
+
+@inlined
 def own_position(split: Record, entries: Records, value: float) -> float:
     """A value's branch; between two branches for fuzzy sets; NONE if the split cannot place it."""
     if value != value:
         return NONE
     if split["kind"] == THRESHOLD:
-        return 1.0 if value > split["limit"] else 0.0
+        return float(_side(split, value))
     if split["kind"] == EACH_VALUE:
         return value
     own = entries[split["first_entry"] : split["first_entry"] + split["n_entries"]]
@@ -104,7 +113,7 @@ def group_of(position: float, n_branches: int) -> int:
 
 @inlined
 def larger(left: float, right: float) -> int:
-    if left == right:
+    if abs(left - right) <= TIE * left:
         return STAYS
     return 1 if right > left else 0
 
@@ -126,14 +135,49 @@ def ask_rows(tree: TreeArrays, values: Floats, asked: Floats, positions: Floats)
         positions[row] = position(tree, 0, values, row, NONE)
 
 
-@inlined
-def walk(tree: TreeArrays, values: Floats, row: int, reached: Ints, shares: Floats) -> int:
-    """List the nodes where a new row ends, with its share in each. Returns how many there are.
+class Room(NamedTuple):
+    """For sending a block of new rows down a tree."""
 
-    The lists have room for every node. Their far ends hold the branches not yet followed.
+    starts: Ints  # for each row, the node that `descend` took it to
+    moving: RowNumbers
+    reached: Ints  # these two have a place for each node
+    shares: Floats
+
+
+@compilable
+def descend(tree: TreeArrays, values: Floats, room: Room) -> None:
+    """Take each row down as far as plain thresholds lead it.
+
+    All go one level at a time, so the processor need not wait to learn a row's next node.
     """
+    starts, moving, n_moving = room.starts, room.moving, values.shape[1]
+    for row in range(n_moving):
+        starts[row], moving[row] = 0, row
+    while n_moving:
+        n_before, n_moving = n_moving, 0
+        for i in range(n_before):
+            row = moving[i]
+            node = tree.nodes[np.uint32(starts[row])]
+            if node["split"] == NONE:
+                continue
+            split = tree.splits[np.uint32(node["split"])]
+            if split["kind"] == THRESHOLD and split["n_entries"] == 0:
+                value = values[np.uint32(split["column"]), row]
+                if value == value:
+                    starts[row] = node["first_child"] + _side(split, value)
+                    moving[np.uint32(n_moving)] = row
+                    n_moving += 1
+
+
+@inlined
+def walk(tree: TreeArrays, values: Floats, row: int, room: Room) -> int:
+    """After `descend`: list the nodes where a row ends, with its share in each. Returns how many.
+
+    The far ends of the lists hold the branches that are not yet followed.
+    """
+    reached, shares = room.reached, room.shares
     n_ends, waiting = 0, len(reached)
-    index, share = 0, 1.0
+    index, share = int(room.starts[row]), 1.0
     while True:
         node = tree.nodes[index]
         at = float(STAYS)
@@ -160,21 +204,21 @@ def walk(tree: TreeArrays, values: Floats, row: int, reached: Ints, shares: Floa
 
 @entry_point
 def add_predictions(
-    tree: TreeArrays, values: Floats, by_node: Floats, out: Floats, reached: Ints, shares: Floats
+    tree: TreeArrays, values: Floats, by_node: Floats, out: Floats, room: Room
 ) -> None:
     """Add to each row the values of the nodes where it ends, weighted by its share in each."""
+    descend(tree, values, room)
     for row in range(len(out)):
-        for i in range(walk(tree, values, row, reached, shares)):
+        for i in range(walk(tree, values, row, room)):
             for k in range(out.shape[1]):
-                out[row, k] += shares[i] * by_node[reached[i], k]
+                out[row, k] += room.shares[i] * by_node[room.reached[i], k]
 
 
 @entry_point
-def add_to_ends(
-    tree: TreeArrays, values: Floats, by_row: Floats, out: Floats, reached: Ints, shares: Floats
-) -> None:
+def add_to_ends(tree: TreeArrays, values: Floats, by_row: Floats, out: Floats, room: Room) -> None:
     """Add to each node the amounts of the rows that end there, weighted by their shares."""
+    descend(tree, values, room)
     for row in range(len(by_row)):
-        for i in range(walk(tree, values, row, reached, shares)):
+        for i in range(walk(tree, values, row, room)):
             for k in range(out.shape[1]):
-                out[reached[i], k] += shares[i] * by_row[row, k]
+                out[room.reached[i], k] += room.shares[i] * by_row[row, k]

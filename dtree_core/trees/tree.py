@@ -15,7 +15,7 @@ from dtree_core.trees.losses import find_likeliest
 from dtree_core.trees.nodes import GrownNodes, Node, Nodes
 from dtree_core.trees.pacing import checkpoint
 from dtree_core.trees.preparation import fill
-from dtree_core.trees.routing import add_predictions, add_to_ends, new_gap_branch
+from dtree_core.trees.routing import Room, add_predictions, add_to_ends, new_gap_branch
 from dtree_core.trees.rows import Division, Rows, divide_new
 from dtree_core.trees.splits import Split, with_surrogates
 
@@ -168,17 +168,17 @@ class Tree:
             block = slice(start, start + BLOCK_ROWS)
             yield block, stacked(features, self.columns, block)
 
-    def room_to_walk(self) -> tuple[Ints, Floats]:
-        """For `routing.walk`."""
+    def room_to_walk(self) -> Room:
         n = len(self.nodes.arrays.nodes) + 1
-        return np.empty(n, np.intp), np.empty(n)
+        starts, moving = np.empty(BLOCK_ROWS, np.intp), np.empty(BLOCK_ROWS, np.uint32)
+        return Room(starts, moving, np.empty(n, np.intp), np.empty(n))
 
     def predict(self, features: Sequence[Column]) -> Floats:
         """For each row, the values of the nodes where it ends, weighted by its share in each."""
         n, by_node, room = len(features[0].values), self.values(), self.room_to_walk()
         predicted, add = np.zeros((n, by_node.shape[1])), fastest(add_predictions, self.work(n))
         for block, values in self.blocks(features):
-            add(self.nodes.arrays, values, by_node, predicted[block], *room)
+            add(self.nodes.arrays, values, by_node, predicted[block], room)
         return predicted
 
     def sum_at_ends(self, features: Sequence[Column], by_row: Floats) -> Floats:
@@ -186,7 +186,7 @@ class Tree:
         sums, room = np.zeros((len(self.nodes.arrays.nodes), by_row.shape[1])), self.room_to_walk()
         add = fastest(add_to_ends, self.work(len(by_row)))
         for block, values in self.blocks(features):
-            add(self.nodes.arrays, values, by_row[block], sums, *room)
+            add(self.nodes.arrays, values, by_row[block], sums, room)
         return sums
 
 

@@ -68,6 +68,11 @@ def smooth_table(seed, n=120, classes=3):
     return table
 
 
+def alternating(n):
+    """Its tree is a chain: each split takes off one row."""
+    return pd.DataFrame({"x": np.arange(n) / 2, "y": np.resize(["A", "B"], n)})
+
+
 def of_kind(kind, trace, node=None):
     return [step for step in trace if step.kind == kind and node in (None, step.node)]
 

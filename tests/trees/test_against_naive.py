@@ -11,6 +11,8 @@ from dtree_core import fit, steps
 from tests import naive
 from tests.trees.support import ALGORITHMS, CRITERIA, frame, of_kind, random_rows, task, unfold
 
+pytestmark = pytest.mark.usefixtures("either_way")
+
 LIMITS = [
     {},
     {},

@@ -23,6 +23,8 @@ from tests.trees.programs import (
     sample,
 )
 
+pytestmark = pytest.mark.usefixtures("either_way")
+
 RECORDED = Path(__file__).with_name("recorded")
 J48, RPART = (json.loads((RECORDED / f"{n}.json").read_text("utf-8")) for n in ("j48", "rpart"))
 

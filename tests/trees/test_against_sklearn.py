@@ -14,6 +14,8 @@ from tests.trees.beside_sklearn import CRITERIA, compare
 from tests.trees.programs import random_data, sample
 from tests.trees.support import smooth_table
 
+pytestmark = pytest.mark.usefixtures("either_way")
+
 
 def nodes(model, at=0):
     tree = model.tree_

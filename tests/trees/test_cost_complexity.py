@@ -11,6 +11,8 @@ from dtree_core.trees.pruning.draft import Draft
 from tests import naive
 from tests.trees.support import ALGORITHMS, frame, random_rows, task
 
+pytestmark = pytest.mark.usefixtures("either_way")
+
 IMPURITY = {gain: f for (_, gain), f in (naive.CLASS_IMPURITIES | naive.NUMBER_IMPURITIES).items()}
 
 

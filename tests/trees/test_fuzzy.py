@@ -12,6 +12,8 @@ from dtree_core.trees.fuzzy import dragged_to
 from dtree_core.trees.rows import memberships
 from dtree_core.trees.splits import ByMembership
 
+pytestmark = pytest.mark.usefixtures("either_way")
+
 AGES = pd.DataFrame({"age": [20, 28, 40, 52, 60], "buys": ["no", "no", "yes", "yes", "no"]})
 SETS = {"splits": "fuzzy", "sets": {"age": [25, 35, 45, 55]}}
 

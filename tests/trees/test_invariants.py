@@ -6,14 +6,13 @@ import re
 import tracemalloc
 from itertools import islice
 
-import numpy as np
-import pandas as pd
 import pytest
 from pytest import approx
 
 from dtree_core import Refusal, fit, steps
 from tests.trees.support import (
     ALGORITHMS,
+    alternating,
     frame,
     of_kind,
     random_rows,
@@ -205,7 +204,7 @@ def test_a_split_with_no_gain_is_made_so_that_xor_is_learnt(algorithm):
 
 
 def test_a_chain_2000_levels_deep_grows_prints_predicts_and_prunes():
-    table = pd.DataFrame({"x": np.arange(2001) / 2, "y": ["A", "B"] * 1000 + ["A"]})
+    table = alternating(2001)
     model = fit(table)
     assert (model.depth, model.n_leaves) == (2000, 2001)
     assert model.predict(table).tolist() == list(table.y)

@@ -10,6 +10,8 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 from dtree_core import Refusal, fit, read_table, steps, toy
 from dtree_core.trees.oblique import RIDGE
 
+pytestmark = pytest.mark.usefixtures("either_way")
+
 MELONS = (
     read_table("watermelon_3").preview(17).iloc[:, -3:].astype({"密度": float, "含糖率": float})
 )

@@ -14,6 +14,8 @@ from dtree_core.trees.steps import Detail
 from tests.trees.programs import random_data
 from tests.trees.support import ALGORITHMS, frame, of_kind, shape, smooth_table
 
+pytestmark = pytest.mark.usefixtures("either_way")
+
 
 def weights(model):
     return np.array([node.weight for node in model.tree.root.walk()])

@@ -10,6 +10,8 @@ from pytest import approx
 from dtree_core import fit, steps
 from tests.trees.support import of_kind, unfold
 
+pytestmark = pytest.mark.usefixtures("either_way")
+
 BOOK = tomllib.loads(Path(__file__).with_name("textbook.toml").read_text("utf-8"))
 SCORED = [name for name in BOOK if "scores" in BOOK[name]]
 MELON_CATEGORIES = ["色泽", "根蒂", "敲声", "纹理", "脐部", "触感"]

@@ -11,7 +11,7 @@ import shap
 from sklearn.tree import DecisionTreeRegressor
 
 from dtree_core import fit, read_table
-from dtree_core.analysis.rules import Range, rule
+from dtree_core.analysis.rules import Range, Ways
 from dtree_core.draw.slides import Rules, Walk
 from dtree_core.explain.words import Words
 from dtree_core.trees.rows import branches
@@ -100,7 +100,7 @@ def test_merged_rules_select_exactly_their_leafs_rows(case):
     met = set()
     selected = {leaf: set(range(70)) for leaf in tree.leaves()}
     for leaf, rows in selected.items():
-        for column, condition in rule(tree, leaf).items():
+        for column, condition in Ways(tree).to(leaf).conditions.items():
             holds = condition.holds if isinstance(condition, Range) else condition.__contains__
             rows &= {i for i, x in enumerate(features[column].values) if holds(x)}
         assert rows <= whole.get(leaf, set()) and not rows & met

@@ -76,7 +76,7 @@ class Draft:
 
     def children(self, node: Node, ghosts: bool = False) -> Sequence[Node]:
         """With `ghosts`, branches that were cut are still there."""
-        if not node.children or (self.is_cut(node) and not ghosts):
+        if not node.children or (not ghosts and self.is_cut(node)):
             return ()
         return [self.current(child) for child in node.children] if self._raised else node.children
 

@@ -24,6 +24,7 @@ from dtree_core.trees.search.table import SortedTable
 from dtree_core.trees.splits import Split
 
 MOST_SURROGATES = 5  # rpart's maxsurrogate
+LEAST_CELLS = 1 << 21  # in the lists once rows are shared, so that they are seldom compacted
 SPLITS_A_NODE = 1 + MOST_SURROGATES
 
 # What a node needs until it is opened. Its rows are two ranges of the lists: its own, and those
@@ -237,14 +238,16 @@ def _compacted(build: Build) -> Lists:
     new_nodes = np.arange(counts["n_admitted"], counts["n_nodes"])
     nodes = np.concatenate([build.frontier[: counts["n_waiting"]], new_nodes])
     ranges = {name: build.waiting[name] for name in ("start", "end", "shared_start", "shared_end")}
-    edges = np.zeros(len(old.rows) + 1, np.intp)
+    edges = np.zeros(counts["n_listed"] + 1, np.int32)
     for name, places in ranges.items():
         np.add.at(edges, places[nodes], 1 if name.endswith("start") else -1)
-    kept = np.flatnonzero(edges.cumsum() > 0)
+    kept = np.flatnonzero(edges.cumsum(dtype=np.int32) > 0)
     for places in ranges.values():
         places[nodes] = kept.searchsorted(places[nodes])
     n = counts["n_listed"] = len(kept)
-    length = max(2 * (n + counts["most_gathered"]), len(old.rows))
+    length = max(
+        2 * (n + counts["most_gathered"]), len(old.rows), LEAST_CELLS // (len(old.by_column) + 3)
+    )
     lists = Lists(
         np.empty((len(old.by_column), length), np.uint32),
         np.empty(length, np.uint32),
