@@ -50,7 +50,7 @@ def over_folds(
     job: Callable[[Dataset, Dataset], Result],
     progress: Progress | None = None,
     n_trees: int = 1,
-) -> list[Result]:
+) -> Iterator[Result]:
     """The one loop over folds. A job gets training and held-out rows, and grows `n_trees`."""
     fold = fold_numbers(data, algorithm.holdout)
 
@@ -58,12 +58,17 @@ def over_folds(
         training, held = split_fold(data, fold, number)
         return job(training, weighed_like(held, training, algorithm))
 
-    jobs, results = [partial(run, number) for number in range(fold.max() + 1)], []
-    for result in in_parallel(jobs, len(jobs) * n_trees * work_of(data, algorithm)):
-        results.append(result)
-        if progress:
-            progress(len(results) / len(jobs))
-    return results
+    jobs, report = [partial(run, number) for number in range(fold.max() + 1)], progress or _unheard
+    report(0.0)
+    for done, result in enumerate(
+        in_parallel(jobs, len(jobs) * n_trees * work_of(data, algorithm))
+    ):
+        yield result
+        report((done + 1) / len(jobs))
+
+
+def _unheard(done: float) -> None:
+    pass
 
 
 def cross_validate(

@@ -113,7 +113,6 @@ def begin(data: Dataset, algorithm: Algorithm, plan: Plan) -> tuple[Ensemble, It
     prepare_for(work := n_trees * work_of(rows, each))
     table = sort_table(rows, algorithm)
     base = Growth(rows, replace(algorithm, limits=Limits(max_depth=0)), table).finish()
-    base.root.reason = None
     ensemble = Ensemble(plan, replace(base, algorithm=algorithm))
 
     def steps() -> Iterator[Round]:

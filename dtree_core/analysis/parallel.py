@@ -27,9 +27,11 @@ def in_parallel(jobs: Sequence[Callable[[], Result]], work: float) -> Iterator[R
     import joblib  # slow to import, and the first screen has no use for it
 
     prepare_for(work)
-    _, n_jobs = joblib.parallel.get_active_backend(prefer="threads")
+    backend, n_jobs = joblib.parallel.get_active_backend()
     if pacing.is_checked():  # this is itself one of many jobs
         n_jobs = 1
+    elif n_jobs is None and backend.default_n_jobs != 1:  # a cluster
+        n_jobs = backend.default_n_jobs
     elif n_jobs is None:  # only compiled code lets threads run at the same time
         n_jobs = -1 if is_loaded() and work >= WORTH_LOADING else 1
     if n_jobs == 1:

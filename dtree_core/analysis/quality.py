@@ -1,5 +1,6 @@
 """How good a tree is on some rows, and which columns that rests on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -37,15 +38,27 @@ def trees_to_learn(algorithm: Algorithm) -> int:
     return 1 + algorithm.holdout.folds if chooses_alpha else 1
 
 
-def out_of_fold(data: Dataset, algorithm: Algorithm, progress: Progress | None = None) -> Floats:
-    """Each row's prediction by a tree that was grown and pruned without it."""
+def out_of_fold(
+    data: Dataset,
+    algorithm: Algorithm,
+    progress: Progress | None = None,
+    show_first: Callable[[Dataset, Floats], None] | None = None,
+) -> Floats:
+    """Each row's prediction by a tree that was grown and pruned without it.
+
+    `show_first` gets the first fold's rows and predictions while the others are worked out.
+    """
 
     def job(training: Dataset, held: Dataset) -> Floats:
         return regrow(training, algorithm).predict(held.features)
 
-    by_fold = over_folds(data, algorithm, job, progress, trees_to_learn(algorithm))
+    fold = fold_numbers(data, algorithm.holdout)
     predicted = np.empty((len(data), len(data.classes) or 1))
-    predicted[fold_numbers(data, algorithm.holdout).argsort(kind="stable")] = np.vstack(by_fold)
+    results = over_folds(data, algorithm, job, progress, trees_to_learn(algorithm))
+    for number, own in enumerate(results):
+        predicted[fold == number] = own
+        if show_first and number == 0:
+            show_first(data.take(np.flatnonzero(fold == 0)), own)
     return predicted
 
 

@@ -131,7 +131,7 @@ def confusion_chart(judged: Judgement, words: Words) -> go.Figure:
     counts, classes = judged.confusion, judged.data.classes
     true, called = np.indices(counts.shape).reshape(2, -1)
     figure = go.Figure()
-    text = "%{z}" if len(classes) <= 12 else None
+    text = "%{z:d}" if len(classes) <= 12 else None
     figure.add_heatmap(
         z=counts.tolist(),
         texttemplate=text,

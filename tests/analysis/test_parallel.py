@@ -1,5 +1,6 @@
 """Folds, grids and forests give the same results on one thread, on several, and on a cluster."""
 
+import os
 import threading
 import time
 
@@ -44,13 +45,12 @@ def test_threads_give_the_same_results(on_one_thread):
 
 
 def test_a_dask_cluster_gives_the_same_results(on_one_thread):
-    from distributed import Client, LocalCluster, get_task_stream
+    from distributed import Client, LocalCluster
 
     own = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
-    with LocalCluster(n_workers=2, **own) as cluster, Client(cluster), get_task_stream() as tasks:  # noqa: SIM117
-        with parallel_config(backend="dask"):
-            assert all(map(np.array_equal, results(), on_one_thread))
-    assert len({task["worker"] for task in tasks.data}) == 2
+    with LocalCluster(n_workers=2, **own) as cluster, Client(cluster), parallel_config("dask"):
+        assert os.getpid() not in set(in_parallel([os.getpid] * 2, 0))
+        assert all(map(np.array_equal, results(), on_one_thread))
 
 
 def test_large_jobs_run_at_the_same_time():

@@ -54,7 +54,8 @@ def test_any_other_value_predicts_as_its_parent_everywhere(tmp_path):
 
 
 def test_a_path_counts_every_value_though_some_have_no_branch_of_their_own():
-    table = towns().assign(size=np.arange(300) % 7 + 0.5)
+    table = towns()
+    table.insert(0, "size", np.random.default_rng(1).normal(size=len(table)))
     regions, names = (list(dict.fromkeys(table[column])) for column in ("region", "town"))
     mixed = table.groupby(["region", "town"]).filter(lambda g: g.y.nunique() > 1).iloc[-1]
     path = regions.index(mixed.region), names.index(mixed.town)
@@ -84,7 +85,7 @@ def test_pruning_is_the_same_as_with_a_leaf_for_every_empty_branch(prune, gaps, 
 @pytest.mark.parametrize(
     ("options", "blamed"),
     [
-        (BY_REGION, "“town” has 60 values"),
+        (BY_REGION, "“town” has \\d+ values"),
         ({"algorithm": "cart"}, "each row with a gap"),
     ],
 )

@@ -1,6 +1,6 @@
 """A learner beside a plain tree: scores on the same folds, and decision regions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -103,6 +103,7 @@ def show(
     plain: Algorithm,
     other: Algorithm,
     plan: Plan | None = None,
+    after_maps: Callable[[], None] = lambda: None,
 ) -> None:
     words, data = session.words, session.data
     ways = [
@@ -126,6 +127,7 @@ def show(
             with st.container(key=f"map-{side}", height="stretch"):
                 if figure:
                     chart(figure, f"field-{side}")
+    after_maps()
     with refusals(), progress("beyond.working") as report:
         curve = _scores(session.problem, tuple(ways), report=report)
     measure = Measure.of(data, plain, words)

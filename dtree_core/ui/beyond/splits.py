@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from dtree_core.analysis.parting import stump
 from dtree_core.analysis.quality import regrow
 from dtree_core.data.notes import Refusal
 from dtree_core.data.toys import toy
@@ -31,8 +32,14 @@ from dtree_core.ui.widgets import bound, chart, chosen, refusals
 
 
 @cached()
+def _root_alone(problem: Problem, algorithm: Algorithm) -> Tree:
+    """For its prepared rows, which the editor needs sooner than a large tree can grow."""
+    return regrow(problem.data, stump(algorithm, 0))
+
+
+@cached()
 def _sets(problem: Problem, algorithm: Algorithm) -> dict[int, ByMembership]:
-    return fuzzy_splits(trees.whole_tree(problem, algorithm).data, algorithm)
+    return fuzzy_splits(_root_alone(problem, algorithm).data, algorithm)
 
 
 @cached()
@@ -56,7 +63,7 @@ def _options(session: Session) -> Options:
 
 
 def _editor(session: Session, algorithm: Algorithm, across: int) -> None:
-    words, tree = session.words, beside.grown(session, algorithm)
+    words, tree = session.words, _root_alone(session.problem, algorithm)
     sets = _sets(session.problem, algorithm)
     names = [column.name for column in tree.data.features]
     usual = next((c for c in sets if tree.data.sources[c][0] == across), None)
@@ -158,8 +165,13 @@ def show(session: Session) -> None:
             words("beyond.grow"), type="primary", on_click=_step_through, args=(session, options)
         )
     if kind == "oblique":
-        st.html(render("line.html", text=_about_lines(session, algorithm, columns)))
-        beside.show(session, columns, plain, algorithm)
+        line = st.empty()
+        line.html(render("line.html", text="…"))
+
+        def say_line() -> None:
+            line.html(render("line.html", text=_about_lines(session, algorithm, columns)))
+
+        beside.show(session, columns, plain, algorithm, after_maps=say_line)
         return
     editor, maps = st.columns([1, 2.5], gap="medium")
     with editor:

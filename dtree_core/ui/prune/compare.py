@@ -9,11 +9,12 @@ from dtree_core.explain import numbers
 from dtree_core.explain.summary import Measure
 from dtree_core.trees.options import Options
 from dtree_core.trees.pacing import Progress
+from dtree_core.ui.prune.meanwhile import showing_the_grown_tree
 from dtree_core.ui.session import Session
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.source import Problem
 from dtree_core.ui.toolbar import toolbar
-from dtree_core.ui.widgets import chart, progress, refusals
+from dtree_core.ui.widgets import chart, refusals
 
 
 @cached()
@@ -24,7 +25,7 @@ def _results(problem: Problem, options: Options, *, report: Progress) -> list[Re
 def show(session: Session) -> None:
     words, measure = session.words, Measure.of(session.data, session.algorithm, session.words)
     toolbar(session, stepped=False)
-    with refusals(), progress("app.comparing") as report:
+    with refusals(), showing_the_grown_tree(session, "app.comparing") as report:
         results = _results(session.problem, session.options, report=report)
 
     n = results[0].n_test

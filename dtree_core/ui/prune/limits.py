@@ -7,11 +7,12 @@ from dtree_core.draw.effects import score_chart
 from dtree_core.draw.frames import still_window
 from dtree_core.explain.summary import Measure, size
 from dtree_core.ui.player import picture_name, still
+from dtree_core.ui.prune.meanwhile import showing_the_grown_tree
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees
 from dtree_core.ui.state.choices import LIMIT, LIMIT_VALUE
 from dtree_core.ui.toolbar import toolbar
-from dtree_core.ui.widgets import bound, chart, chosen, progress, refusals
+from dtree_core.ui.widgets import bound, chart, chosen, refusals
 
 
 def show(session: Session) -> None:
@@ -27,7 +28,7 @@ def show(session: Session) -> None:
             width=210,
             **chosen(LIMIT),
         )
-    with refusals(), progress("app.sweeping") as report:
+    with refusals(), showing_the_grown_tree(session, "app.sweeping") as report:
         options = trees.tuning(session.options, name)
         swept = trees.swept(session.problem, options, name, report=report)
     data, values, best = (

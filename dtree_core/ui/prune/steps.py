@@ -17,6 +17,7 @@ from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.steps import Step
 from dtree_core.ui.lessons import lesson_banner, lessons_menu
 from dtree_core.ui.player import play
+from dtree_core.ui.prune.meanwhile import showing_the_grown_tree
 from dtree_core.ui.session import Session
 from dtree_core.ui.settings import choice, number
 from dtree_core.ui.state import trees
@@ -24,7 +25,7 @@ from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.choices import CHART
 from dtree_core.ui.state.source import Problem
 from dtree_core.ui.toolbar import toolbar
-from dtree_core.ui.widgets import bound, chart, chosen, literal, progress, refusals
+from dtree_core.ui.widgets import bound, chart, chosen, literal, refusals
 
 MOST_STOPS = 200  # on the slider of α
 MOST_TIED = 4  # columns that are offered for the root
@@ -204,7 +205,7 @@ def show(session: Session) -> None:
         _method(session)
         dial = st.container()
         lessons_menu(session)
-    with refusals(), progress("app.pruning") as report:
+    with refusals(), showing_the_grown_tree(session, "app.pruning") as report:
         algorithm = trees.pruning(session.options).resolve(session.data)
         frames = trees.frames(session.problem, algorithm, session.words, True, report=report)
         timeline, run = frames.timeline, _trail(session.problem, algorithm)

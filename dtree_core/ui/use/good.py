@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dtree_core.analysis.quality import Judgement, class_counts, out_of_fold
 from dtree_core.data.dataset import Dataset, Floats
@@ -12,6 +13,7 @@ from dtree_core.draw.rows import cell
 from dtree_core.draw.style import render
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
+from dtree_core.explain.words import Words
 from dtree_core.trees.tree import Tree
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.choices import JUDGES, PERCENT, POSITIVE
@@ -19,6 +21,7 @@ from dtree_core.ui.use.subject import Subject
 from dtree_core.ui.widgets import chart, chosen, literal, progress, refusals
 
 MOST_ROWS, MOST_COLUMNS = 50, 12
+MANY_ROWS = 1_000  # in a fold; with fewer, all the folds are done too soon to show the first
 
 _out_of_fold = cached()(out_of_fold)
 
@@ -28,7 +31,17 @@ def _predicted(tree: Tree, data: Dataset) -> Floats:
     return tree.predict(data.features)
 
 
-def _judged(subject: Subject) -> tuple[Judgement, str]:
+def _headline(judged: Judgement, rows: str, words: Words) -> str:
+    scores, classes, names = judged.scores(), judged.data.classes, Names(judged.tree, words)
+    if classes:
+        facts = {name: numbers.percent(x) for name, x in scores.items()}
+        return words("good.accuracy", rows=rows, label=classes[judged.commonest], **facts)
+    r2 = "–" if np.isnan(scores["r2"]) else numbers.fixed(scores["r2"])
+    rmse, baseline = names.mean(scores["rmse"]), names.mean(scores["baseline"])
+    return words("good.error", rows=rows, rmse=rmse, r2=r2, baseline=baseline)
+
+
+def _judged(subject: Subject, headline: DeltaGenerator) -> tuple[Judgement, str]:
     words, tree, roles = subject.session.words, subject.fitted.tree, subject.rows()
     names = [role for role in roles if role in ("new", "test")] + ["folds"] * ("training" in roles)
     names += [role for role in roles if role not in names]
@@ -42,8 +55,16 @@ def _judged(subject: Subject) -> tuple[Judgement, str]:
     )
     if role != "folds":
         return Judgement(tree, roles[role], _predicted(tree, roles[role])), role
+
+    def show_first(held: Dataset, predicted: Floats) -> None:
+        if len(held) >= MANY_ROWS:
+            rows = words("judges.first_fold_rows", n=len(held))
+            headline.markdown(literal(_headline(Judgement(tree, held, predicted), rows, words)))
+
     with refusals(), progress("good.working") as report:
-        predicted = _out_of_fold(roles["training"], tree.algorithm, progress=report)
+        predicted = _out_of_fold(
+            roles["training"], tree.algorithm, progress=report, show_first=show_first
+        )
     return Judgement(tree, roles["training"], predicted), role
 
 
@@ -96,9 +117,10 @@ def show(subject: Subject) -> None:
     if not subject.rows():
         st.info(words("good.no_rows"))
         return
-    classes, names = tree.data.classes, Names(tree, words)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        judged, role = _judged(subject)
+    classes = tree.data.classes
+    controls, line = st.container(horizontal=True, vertical_alignment="bottom"), st.empty()
+    with controls:
+        judged, role = _judged(subject, line)
         if len(classes) > 1:
             places, rarest = range(len(classes)), int(class_counts(tree).argmin())
             positive = st.selectbox(
@@ -117,26 +139,14 @@ def show(subject: Subject) -> None:
             )
             judged = replace(judged, positive=positive, threshold=percent / 100 or None)
 
-    scores, rows = judged.scores(), words(f"judges.{role}_rows", n=len(judged.data))
-    if classes:
-        facts = {name: numbers.percent(x) for name, x in scores.items()}
-        headline = words("good.accuracy", rows=rows, label=classes[judged.commonest], **facts)
-    else:
-        r2 = "–" if np.isnan(scores["r2"]) else numbers.fixed(scores["r2"])
-        headline = words(
-            "good.error",
-            rows=rows,
-            rmse=names.mean(scores["rmse"]),
-            r2=r2,
-            baseline=names.mean(scores["baseline"]),
-        )
+    headline = _headline(judged, words(f"judges.{role}_rows", n=len(judged.data)), words)
     caveat = words(f"caveat.{role}")
     if subject.new and role == "new" and (n := len(subject.new.table) - len(judged.data)):
         caveat += " " + literal(words("good.left_out", n=n, target=judged.data.target.name))
     if judged.threshold:
         level = numbers.percent(judged.threshold, 0)
         caveat += " " + literal(words("good.moved", label=classes[judged.positive], level=level))
-    st.markdown(f"**{literal(headline)}** {caveat}")
+    line.markdown(f"**{literal(headline)}** {caveat}")
     if classes:
         _classes(subject, judged)
     else:
