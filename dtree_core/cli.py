@@ -18,8 +18,9 @@ from dtree_core.data.declarations import Option, declared
 from dtree_core.data.notes import Refusal
 from dtree_core.data.options import READING_OPTIONS, TABLE_OPTIONS, LayoutOptions
 from dtree_core.explain.words import LANGUAGES, Words
+from dtree_core.terminal import Terminal
 from dtree_core.trees.options import DECLARED
-from dtree_core.trees.pacing import Host, Progress, set_host
+from dtree_core.trees.pacing import set_host
 
 if TYPE_CHECKING:
     from dtree_core.data.dataset import Dataset
@@ -88,23 +89,11 @@ reading_options = _options(
 growing_options = _options(*map(_click_option, DECLARED.values()))
 
 
-class _Terminal(Host):
-    def __init__(self, words: Words) -> None:
-        self._words = words
-
-    @contextmanager
-    def compiling(self) -> Iterator[Progress]:
-        click.echo(self._words("app.compiling"), err=True)
-        hidden = not sys.stderr.isatty()
-        with click.progressbar(length=100, file=sys.stderr, show_eta=False, hidden=hidden) as bar:
-            yield lambda done: bar.update(round(100 * done) - bar.pos)
-
-
 @contextmanager
 def _speaking(lang: str) -> Iterator[Words]:
     """A refusal is one message on standard error, and exit status 2."""
     words = Words(lang)
-    set_host(_Terminal(words))
+    set_host(Terminal(words.lang))
     try:
         yield words
     except Refusal as refusal:

@@ -31,11 +31,16 @@ from dtree_core.explain.text import tree_lines
 from dtree_core.explain.words import LANGUAGES, Words
 from dtree_core.export import files, saved
 from dtree_core.export.pictures import MOST_NODES
+from dtree_core.terminal import Terminal
+from dtree_core.trees import pacing
 from dtree_core.trees.options import Options
 from dtree_core.trees.shapley import shap_values
 from dtree_core.trees.tree import Tree
 
 Row = Mapping[str, object]
+
+if type(pacing.host) is pacing.Host:  # neither the app nor a command has set its own
+    pacing.set_host(Terminal())
 
 
 @contextmanager

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from dtree_core.trees.compilable import compilable, entry_point
-from dtree_core.trees.search.choice import best_feature, shuffle_features, why_not_split
+from dtree_core.trees.search.choice import best_feature, features_to_try, why_not_split
 from dtree_core.trees.search.frontier import has_waiting, next_node
 from dtree_core.trees.search.partition import gather_rows, partition
+from dtree_core.trees.search.room import has_room
 from dtree_core.trees.search.scoring import score_feature
 from dtree_core.trees.search.splitting import split_node
-from dtree_core.trees.search.state import Build, has_room
+from dtree_core.trees.search.state import Build
 from dtree_core.trees.search.stopping import stopping_rule
 
 OPEN, CANDIDATE, SPLIT, LEAF = range(4)
@@ -21,7 +22,7 @@ def grow(build: Build) -> Iterator[tuple[int, int]]:
     The quoted comments are the lines of the pseudocode on screen. Nodes wait in a frontier instead
     of a recursion, so a tree can also grow level by level, or best first.
     """
-    nodes, features = build.tree.nodes, build.scratch.features
+    nodes = build.tree.nodes
     while has_waiting(build):
         # "Grow(D): open a node for the rows D"
         node = next_node(build)
@@ -36,12 +37,9 @@ def grow(build: Build) -> Iterator[tuple[int, int]]:
         yield OPEN, node
 
         # "for each column a that divides D:"
-        shuffle_features(build, node)  # only in a forest, which is offered a few at a time
-        for i in range(len(features)):
-            if i % build.rules.n_offered == 0 and nodes[node]["n_candidates"] > 0:
-                break
+        for feature in features_to_try(build, node):
             # "find the {measure} of its best subset or threshold"
-            if score_feature(build, node, features[i]):
+            if score_feature(build, node, feature):
                 nodes[node]["n_candidates"] += 1
                 yield CANDIDATE, node
 

@@ -18,8 +18,9 @@ from dtree_core.trees.preparation import prepare_rows
 from dtree_core.trees.rows import Rows
 from dtree_core.trees.scoreboard import Scoreboard
 from dtree_core.trees.search.partition import gather_rows
+from dtree_core.trees.search.room import add_split, with_room
 from dtree_core.trees.search.rules import rules_of
-from dtree_core.trees.search.state import add_split, new_build, root_lists, with_room
+from dtree_core.trees.search.state import new_build, root_lists
 from dtree_core.trees.search.table import SortedTable, sort_table
 from dtree_core.trees.search.tallies import tally_root
 from dtree_core.trees.splits import ByThreshold

@@ -16,17 +16,10 @@ from dtree_core.trees.packing import unpack_splits
 from dtree_core.trees.rows import Rows
 from dtree_core.trees.search.choice import score_node
 from dtree_core.trees.search.records import place_cuts, write_cut
+from dtree_core.trees.search.room import add_split, with_room
 from dtree_core.trees.search.rules import rules_of
 from dtree_core.trees.search.scoring import score_feature
-from dtree_core.trees.search.state import (
-    ALLOWED,
-    NO_CUT,
-    Build,
-    Lists,
-    add_split,
-    new_build,
-    with_room,
-)
+from dtree_core.trees.search.state import ALLOWED, NO_CUT, Build, Lists, new_build
 from dtree_core.trees.search.table import LINE, SortedTable, sorted_rows
 from dtree_core.trees.splits import ByThreshold, Split
 from dtree_core.trees.tree import Tree

@@ -8,7 +8,7 @@ Progress = Callable[[float], object]  # is told the share of the work that is do
 
 
 class Host:
-    """A plain Python program. The app and the command line each have their own kind."""
+    """Does nothing. The app and the terminal each have their own kind."""
 
     def checkpoint(self) -> None:
         """Between two short stretches of work."""

@@ -77,7 +77,7 @@ def own_position(split: Record, entries: Records, value: float) -> float:
     if split["kind"] == THRESHOLD:
         return float(_side(split, value))
     if split["kind"] == EACH_VALUE:
-        return value
+        return value if 0 <= value < split["n_branches"] else NONE
     own = entries[split["first_entry"] : split["first_entry"] + split["n_entries"]]
     if split["kind"] == FUZZY:
         return fuzzy_position(own, value)

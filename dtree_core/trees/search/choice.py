@@ -1,5 +1,7 @@
 """Which features are tried at a node, which one wins, and whether that is good enough."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from dtree_core.trees.arrays import EACH_VALUE, FUZZY, NONE, SOME_VALUES
@@ -21,11 +23,18 @@ MIN_GAIN = number(Reason.MIN_GAIN)
 MIN_IMPURITY_DECREASE = number(Reason.MIN_IMPURITY_DECREASE)
 
 
-@inlined
-def shuffle_features(build: Build, node: int) -> None:
-    features = build.scratch.features
-    if build.rules.n_offered < len(features):
+@compilable
+def features_to_try(build: Build, node: int) -> Iterator[int]:
+    """All of them. But a forest's node is offered a random few, and more until one divides it."""
+    features, n_offered = build.scratch.features, build.rules.n_offered
+    if n_offered < len(features):
         shuffle(build.waiting[node]["seed"], features)
+    found = False
+    for i in range(len(features)):
+        if found and i % n_offered == 0:
+            break
+        yield features[i]
+        found |= build.scores[features[i]]["separates"]
 
 
 @compilable
@@ -65,12 +74,8 @@ def best_feature(build: Build) -> int:
 def score_node(build: Build, node: int) -> int:
     """The builder's search without its steps, for a scoreboard or to rank a node. The winner."""
     gather_rows(build, node)
-    shuffle_features(build, node)
-    found = False
-    for i in range(len(build.scratch.features)):
-        if i % build.rules.n_offered == 0 and found:
-            break
-        found |= score_feature(build, node, build.scratch.features[i])
+    for feature in features_to_try(build, node):
+        score_feature(build, node, feature)
     return best_feature(build)
 
 

@@ -1,0 +1,22 @@
+"""Outside the app, the wait for the compiler is shown on standard error."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+from dtree_core.explain.words import Words
+from dtree_core.trees.pacing import Host, Progress
+
+
+class Terminal(Host):
+    def __init__(self, lang: str = "en") -> None:
+        self._lang = lang
+
+    @contextmanager
+    def compiling(self) -> Iterator[Progress]:
+        click.echo(Words(self._lang)("app.compiling"), err=True)
+        hidden = not sys.stderr.isatty()
+        with click.progressbar(length=100, file=sys.stderr, show_eta=False, hidden=hidden) as bar:
+            yield lambda done: bar.update(round(100 * done) - bar.pos)
