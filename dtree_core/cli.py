@@ -318,10 +318,12 @@ def lessons(lang: str) -> None:
 @lang_option
 def compile_engine(lang: str) -> None:
     """Prepare the fast code now, so that the first large table need not wait for it."""
-    from dtree_core.trees.compiler import WORTH_WAITING, prepare_for
+    from dtree_core.trees import jit
+    from dtree_core.trees.compiler import PARTS, WORTH_WAITING, prepare_for
 
     with _speaking(lang):
         prepare_for(WORTH_WAITING)
+    sys.exit(not all(map(jit.is_ready, PARTS)))
 
 
 if __name__ == "__main__":

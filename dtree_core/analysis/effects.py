@@ -109,6 +109,8 @@ def compare(data: Dataset, options: Options, progress: Progress | None = None) -
     if not (options.test or options.test_rows):
         options = replace(options, test=TEST_SHARE)
     results = []
+    if progress:
+        progress(0.0)
     for name, tree, test in _pruned_every_way(data, options):
         leaves, depth = shape(Draft(tree))
         losses = mean_loss(tree, tree.data), mean_loss(tree, test)

@@ -122,6 +122,8 @@ class Swept:
 
 
 def sweep(data: Dataset, options: Options, name: str, progress: Progress | None = None) -> Swept:
+    if progress:
+        progress(0.0)
     options = _with(options, name, None)
     plan = Sweep(options, name, values_of(name, unpruned(data, options.resolve(data)), 12), data)
     drafts = plan.drafts(data)

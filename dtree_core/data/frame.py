@@ -1,7 +1,5 @@
 """A DataFrame to a table. Numbers never pass through text."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -10,7 +8,7 @@ from pandas.api.types import is_float_dtype, is_integer_dtype
 from dtree_core.data.header import unique_names
 from dtree_core.data.limits import check_size
 from dtree_core.data.notes import Note, Refusal
-from dtree_core.data.table import Field, Table, Texts, trim
+from dtree_core.data.table import Field, Table, trim
 
 EXACT = 2**53  # past this, whole numbers that differ can share a float
 
@@ -36,13 +34,9 @@ def _field(name: str, series: "pd.Series[float]", copy: bool) -> Field:
             return Field(name, values)
     if isinstance(series.dtype, pd.CategoricalDtype):
         codes = series.cat.codes.to_numpy()
-        labels = _texts(pd.Series(series.cat.categories.astype(object)))
+        labels = trim(pa.array(map(str, series.cat.categories), pa.string()))
         return Field(
             name, labels.take(pa.array(codes, mask=codes < 0)).fill_null(""), "categorical"
         )
-    return Field(name, _texts(series))
-
-
-def _texts(series: "pd.Series[Any]") -> Texts:
-    texts = pa.table({"cells": series.astype("str")})[0].combine_chunks()
-    return trim(texts.cast(pa.string()).fill_null(""))
+    texts = pa.table({name: series.astype("str")})[0].combine_chunks()
+    return Field(name, trim(texts.cast(pa.string()).fill_null("")))

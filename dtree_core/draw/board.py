@@ -8,7 +8,7 @@ from dtree_core.draw.style import render
 from dtree_core.explain.names import MOST_NAMED, Names
 from dtree_core.explain.rules import listed
 from dtree_core.explain.scores import Scores
-from dtree_core.trees.nodes import Node
+from dtree_core.trees.nodes import Node, count
 from dtree_core.trees.scoreboard import Candidate
 from dtree_core.trees.steps import Kind, Step
 
@@ -81,7 +81,8 @@ def scoreboard(
 
 def leaf_list(names: Names, leaves: Sequence[Node], current: Node | None, linked: bool) -> str:
     """The rule of each leaf; of a great many, the latest or else the largest."""
-    shown, key = leaves, "board.leaves"
+    n = count(leaves)
+    shown, key = leaves, "board.leaves" if n == len(leaves) else "board.merged_leaves"
     if len(leaves) > MOST_LINES and current:
         shown, key = leaves[-MOST_LINES:], "board.last_leaves"
     elif len(leaves) > MOST_LINES:
@@ -89,7 +90,7 @@ def leaf_list(names: Names, leaves: Sequence[Node], current: Node | None, linked
             nlargest(MOST_LINES, leaves, key=lambda leaf: leaf.size),
             "board.largest_leaves",
         )
-    title = names.words(key, n=len(leaves), shown=len(shown))
+    title = names.words(key, n=n, shown=len(shown))
     return render(
         "leaves.html",
         words=names.words,

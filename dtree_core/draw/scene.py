@@ -172,7 +172,7 @@ class Scene:
         )
 
     def _leaf(self, node: Node, why: bool = True) -> Face:
-        reason = self.words(f"reason.{node.reason or 'pruned'}")
+        reason = self.names.reason(node)
         title = _text(self.names.prediction(node), 12)
         caption = self.names.counts(node.tally) + f" · {reason}" * why
         if not self.tree.data.classes:

@@ -10,7 +10,7 @@ from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.explain.verdicts import kept_leaves, raised_leaves
 from dtree_core.trees.criteria import risk
-from dtree_core.trees.nodes import Node
+from dtree_core.trees.nodes import Node, count
 from dtree_core.trees.steps import Kind, Step
 
 MOST_LEAVES = 20
@@ -52,7 +52,7 @@ def sides_panel(names: Names, learning: Learning, step: Step) -> str:
         else:
             texts = [f"{words('symbol.squared_error')} {error(e)}" for e in wrong]
         assert step.verdict
-        title = words(f"side.{kind}{'_split' * (step.verdict.method == 'pre')}", n=len(leaves))
+        title = words(f"side.{kind}{'_split' * (step.verdict.method == 'pre')}", n=count(leaves))
         rows = results(judged.kept if kind is Kind.KEEP else judged.cut) if judged else []
         return Side(
             title,

@@ -161,7 +161,7 @@ class Names:
         if isinstance(split, ByMembership):
             return "=", self.fuzzy_set(split, branch)
         if isinstance(split, ByValue) and split.is_other(branch):
-            return "=", self.words("node.other_value")
+            return "=", self.words("node.other_value", n=split.n_values - branch)
         if isinstance(split, ByValue):
             return "=", self._labels(split, [split.code(branch)], most)
         if split.rest and branch:
@@ -216,6 +216,12 @@ class Names:
         if self.data.classes:
             return self.data.classes[self.tree.label(node)]
         return self.mean(node.voters.mean)
+
+    def reason(self, leaf: Node) -> str:
+        """Why it is a leaf, in a word or two."""
+        if leaf.counts_as > 1:
+            return self.words("reason.empty_values", n=leaf.counts_as)
+        return self.words(f"reason.{leaf.reason or 'pruned'}")
 
     def rows(self, weight: float) -> str:
         return self.words("node.rows", n=numbers.count(weight))

@@ -12,7 +12,7 @@ from dtree_core.trees.conventions import Gaps, Placement
 from dtree_core.trees.criteria import ERROR, SQUARED_ERROR
 from dtree_core.trees.rows import asked, memberships, route
 from dtree_core.trees.scoreboard import Alternatives, Candidate
-from dtree_core.trees.splits import ByMembership, BySubset, ByThreshold, Split, line_of
+from dtree_core.trees.splits import ByMembership, BySubset, ByThreshold, ByValue, Split, line_of
 
 BARELY = 0.05  # a split that removes less of the impurity "barely helps"
 LISTED_SUBSETS = 7
@@ -81,11 +81,13 @@ class SplitStory:
         return remarks
 
     def _kind(self, split: Split, quotes: bool) -> list[str]:
-        """Where a line comes from, or how one row is shared between fuzzy sets."""
+        """Where a line comes from, which branches are merged, or how fuzzy sets share a row."""
         data, at = self.names.data, self.board.rows.at
         if line_of(split):
             key = "oblique.logistic" if data.classes else "oblique.least_squares"
             return [self.words(key, line=self.names.column(split))]
+        if isinstance(split, ByValue) and split.listed:
+            return [self.words("candidate.other_values", n=split.n_values - len(split.listed))]
         if not isinstance(split, ByMembership):
             return []
         values = asked(split, data.features, at)

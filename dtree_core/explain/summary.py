@@ -13,6 +13,7 @@ from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.explain.words import Words
 from dtree_core.trees.algorithm import Algorithm
+from dtree_core.trees.arrays import NONE
 from dtree_core.trees.pruning.cost_complexity import Stage
 from dtree_core.trees.tree import Tree
 
@@ -32,7 +33,9 @@ def describe(tree: Tree, words: Words) -> str:
 
 
 def size(tree: Tree, words: Words) -> str:
-    return words("done.size", n=tree.n_leaves, depth=tree.depth)
+    drawn = int((tree.nodes.arrays.nodes["split"] == NONE).sum())
+    key = "done.size" if drawn == tree.n_leaves else "done.size_merged"
+    return words(key, n=tree.n_leaves, drawn=drawn, depth=tree.depth)
 
 
 def preparation(names: Names) -> list[str]:

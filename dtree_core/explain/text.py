@@ -11,7 +11,6 @@ from dtree_core.explain.rules import encoding_lines, indent, set_lines
 from dtree_core.explain.story import Story
 from dtree_core.explain.summary import describe, outcome, preparation, size
 from dtree_core.explain.words import Words
-from dtree_core.trees.nodes import Node
 from dtree_core.trees.steps import Kind, Step
 from dtree_core.trees.tree import Tree
 
@@ -34,11 +33,6 @@ def step_text(step: Step, story: Story, words: Words) -> str:
     return "\n    ".join([f"[{number}] {story.where}", *lines])
 
 
-def _reason(leaf: Node, words: Words) -> str:
-    n = leaf.counts_as
-    return words("reason.empty_values", n=n) if n > 1 else words(f"reason.{leaf.reason}")
-
-
 def tree_lines(tree: Tree, learning: Learning | None, words: Words) -> Iterator[str]:
     names, classes = Names(tree, words).for_outline(), tree.data.classes
     yield describe(tree, words)
@@ -50,7 +44,7 @@ def tree_lines(tree: Tree, learning: Learning | None, words: Words) -> Iterator[
         condition = mark_branch(names, node, names.node(node, most=None))
         line = f"{indent(node.depth)}{condition} [{', '.join(counts)}]"
         if node.reason:
-            line += f" → {names.prediction(node)} ({_reason(node, words)})"
+            line += f" → {names.prediction(node)} ({names.reason(node)})"
         yield line
     yield from set_lines(names, tree.root.walk())
     yield from encoding_lines(names, tree.columns)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from dtree_core.trees.compilable import compilable, entry_point
+from dtree_core.trees.reasons import GO_ON
 from dtree_core.trees.search.choice import best_feature, features_to_try, why_not_split
 from dtree_core.trees.search.frontier import has_waiting, next_node
 from dtree_core.trees.search.partition import gather_rows, partition
@@ -19,8 +20,9 @@ OPEN, CANDIDATE, SPLIT, LEAF = range(4)
 def grow(build: Build) -> Iterator[tuple[int, int]]:
     """TreeGenerate (Zhou, figure 4.2). Yields each step's kind and its node.
 
-    The quoted comments are the lines of the pseudocode on screen. Nodes wait in a frontier instead
-    of a recursion, so a tree can also grow level by level, or best first.
+    The quoted comments are the lines of the pseudocode on screen, where the measure is gain. Nodes
+    wait in a frontier instead of a recursion, so a tree can also grow by level, or best first.
+    A column that was split by value has one value below, so it never divides D again: A \\ {a*}.
     """
     nodes = build.tree.nodes
     while has_waiting(build):
@@ -29,40 +31,43 @@ def grow(build: Build) -> Iterator[tuple[int, int]]:
 
         # "if D is empty: a leaf, predicting as its parent"
         # "if the rows of D all agree: a leaf"
+        # "if nothing divides D, or at a limit: a majority leaf"
         nodes[node]["reason"] = stopping_rule(build, node)
-        if nodes[node]["reason"]:
+        if nodes[node]["reason"] != GO_ON:
             yield LEAF, node
             continue
-        gather_rows(build, node)
+        gather_rows(build, node)  # from here on, D is these rows
         yield OPEN, node
 
         # "for each column a that divides D:"
         for feature in features_to_try(build, node):
-            # "find the {measure} of its best subset or threshold"
-            if score_feature(build, node, feature):
+            # "find the gain of its best subset or threshold"
+            divides = score_feature(build, node, feature)  # fills in build.scores[feature]
+            if divides:
                 nodes[node]["n_candidates"] += 1
                 yield CANDIDATE, node
 
-        # "a* ← the column of highest {measure}"
-        winner = best_feature(build)
+        # "a* ← the column of highest gain"
+        winner = best_feature(build, build.scores)
 
-        # "if nothing divides D, or at a limit: a majority leaf"
+        # Only now is it known whether anything divides D, and gains enough.
         nodes[node]["reason"] = why_not_split(build, node, winner)
-        if nodes[node]["reason"]:
+        if nodes[node]["reason"] != GO_ON:
             yield LEAF, node
             continue
 
         # "for each branch v of a*: Grow(Dᵛ)"
-        split_node(build, node, winner)
-        partition(build, node)  # makes the children, which then wait
+        split_node(build, node, winner)  # writes down the question that the node asks
+        partition(build, node)  # sends D down to new children, which then wait
         yield SPLIT, node
 
 
 @entry_point
 def advance(build: Build, most_cells: int) -> None:
-    """Grow at least one node, and stop after about so many cells or when an array is full.
+    """Grow at least one node, and stop after about so much work or when an array is full.
 
-    All that the generator knows is in `build`, so the next call goes on from there.
+    A cell is one row of one column, searched once. All that the generator knows is in `build`,
+    so the next call goes on from there.
     """
     counts = build.counts[0]
     enough = counts["n_cells"] + most_cells

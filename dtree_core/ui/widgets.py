@@ -122,12 +122,8 @@ def progress(key: str) -> Iterator[Callable[[float], None]]:
 def compiling_notice() -> Iterator[Callable[[float], object]]:
     """Drawn straight onto the page, since the wait can come in the middle of any work."""
     place, text = st.empty(), current_session().words("app.compiling")
-
-    def report(done: float) -> None:
-        with place.container(key="compiling"):
-            st.progress(done, text)
-
-    yield report
+    bar = place.container(key="compiling").empty()
+    yield lambda done: bar.progress(done, text)
     place.empty()
 
 

@@ -94,7 +94,5 @@ def test_a_tree_that_is_deeper_than_expected_changes_to_compiled_code(monkeypatc
 
 def test_the_builder_quotes_the_pseudocode_that_is_on_screen():
     words, source = Words(), inspect.getsource(builder.grow)
-    keys = ["grow", "empty", "pure", "loop", "score_subsets", "highest", "stop", "recurse"]
-    assert re.findall(r'# "(.*)"', source) == [
-        words(f"code.{k}", measure="{measure}") for k in keys
-    ]
+    keys = ["grow", "empty", "pure", "stop", "loop", "score_subsets", "highest", "recurse"]
+    assert re.findall(r'# "(.*)"', source) == [words(f"code.{k}", measure="gain") for k in keys]

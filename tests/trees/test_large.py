@@ -35,7 +35,8 @@ def test_many_empty_branches_are_one_node_that_counts_as_all_of_them():
     assert (model.n_leaves, model.n_nodes) == (4 * n_towns, 1 + 4 + 4 * n_towns)
     empty = [node.counts_as for node in nodes if node.reason is Reason.EMPTY]
     assert Counter(empty) == Counter(n_towns - present)
-    assert str(model).count("town = any other value") == 4
+    assert str(model).count("town = any other value (") == 4
+    assert f"{4 * n_towns} leaves (drawn as {present.sum() + 4})" in str(model)
     assert list(steps(table, **BY_REGION))[-1].leaves == 4 * n_towns
 
 

@@ -103,12 +103,16 @@ def cut_weakest(nodes: Records, links: Records, near: float, cuts: Records) -> i
     return n_cuts
 
 
-def links_of(draft: Draft, cost: str) -> Records:
-    """One for each node of the grown tree's arrays."""
+def links_at(draft: Draft, costs: Floats) -> Records:
+    """One for each node of the grown tree's arrays, given each node's cost as a leaf."""
     arrays = draft.grown.nodes.arrays
     links = np.zeros(len(arrays.nodes), LINK)
-    fastest(sum_subtrees, len(links))(arrays, _costs(draft, cost), draft.cut_mask(), links)
+    fastest(sum_subtrees, len(links))(arrays, costs, draft.cut_mask(), links)
     return links
+
+
+def links_of(draft: Draft, cost: str) -> Records:
+    return links_at(draft, _costs(draft, cost))
 
 
 class Cuts(NamedTuple):

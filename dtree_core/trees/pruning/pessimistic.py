@@ -29,6 +29,10 @@ def leaf_errors(node: Node) -> float:
     return float(sum(counts) - max(counts))
 
 
+def _has_grandchildren(draft: Draft, node: Node) -> bool:
+    return any(map(draft.children, draft.children(node)))
+
+
 def pessimistic(draft: Draft, confidence: float, raising: bool) -> Iterator[Verdict]:
     """Children first: weigh a subtree's estimated errors against a leaf's and a branch's."""
     level = Confidence(confidence, z_score(confidence))
@@ -41,7 +45,7 @@ def pessimistic(draft: Draft, confidence: float, raising: bool) -> Iterator[Verd
         if children and not children_done:
             stack.append((node, rows, True))
             # Only a node with grandchildren has a branch to raise, and so needs its rows.
-            deep = {child for child in children if any(map(draft.children, draft.children(child)))}
+            deep = {c for c in children if c.children and _has_grandchildren(draft, c)}
             parts = raiser.divide(node, rows) if raiser and deep else None
             for child in reversed(children):
                 own = parts.part(child.branch) if parts and child in deep else rows

@@ -3,31 +3,32 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
+from dtree_core.data.dataset import Floats
 from dtree_core.trees.conventions import TIE
 from dtree_core.trees.criteria import risk
 from dtree_core.trees.nodes import Node
+from dtree_core.trees.pruning.cost_complexity import links_at
 from dtree_core.trees.pruning.draft import Draft
 from dtree_core.trees.steps import Kind, Verdict
 
 COLLAPSE_SLACK = 1e-3  # J48's
 
 
-def _risks(draft: Draft) -> dict[Node, float]:
-    nodes = draft.grown.nodes
-    risks = risk(bool(draft.data.classes), nodes.arrays.tallies.T)
-    return dict(zip(nodes.objects, risks.tolist(), strict=True))
+def _risks(draft: Draft) -> Floats:
+    return np.array(risk(bool(draft.data.classes), draft.grown.nodes.arrays.tallies.T))
 
 
 def collapse(draft: Draft) -> Iterator[Verdict]:
     """J48: from the root down, undo each subtree that makes no fewer errors than a leaf."""
-    as_leaf = _risks(draft)
-    errors, leaves = dict(as_leaf), {node: node.counts_as for node in as_leaf}
-    for node in draft.bottom_up():
-        errors[node] = sum(errors[child] for child in node.children)
-        leaves[node] = sum(leaves[child] for child in node.children)
+    links, nodes = links_at(draft, _risks(draft)), draft.grown.nodes.objects
+    links = links[links["in_tree"] & (links["as_subtree"] >= links["as_leaf"] - COLLAPSE_SLACK)]
+    facts = links[["as_leaf", "as_subtree", "leaves"]].tolist()
+    useless = {nodes[index]: own for index, own in zip(links["node"].tolist(), facts, strict=True)}
     for node in draft.walk():  # which does not go under a node that has just been cut
-        if node.children and errors[node] >= as_leaf[node] - COLLAPSE_SLACK:
-            yield Verdict("collapse", Kind.CUT, node, as_leaf[node], errors[node], leaves[node])
+        if node in useless:
+            yield Verdict("collapse", Kind.CUT, node, *useless[node])
 
 
 class _Report(NamedTuple):
@@ -43,7 +44,7 @@ def complexity(draft: Draft, cp: float) -> Iterator[Verdict]:
     A child subtree that is worth less than its parent's counts as a leaf in the parent's sum.
     This is rpart's own approximation to the weakest-link sequence.
     """
-    as_leaf = _risks(draft)
+    as_leaf = dict(zip(draft.grown.nodes.objects, _risks(draft).tolist(), strict=True))
     alpha = cp * as_leaf[draft.root]
     reports = {node: _Report(alpha, own, own, node.counts_as) for node, own in as_leaf.items()}
     numbers = draft.data.target.codes()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dtree_core.trees.arrays import EACH_VALUE, FUZZY, NONE, SOME_VALUES
+from dtree_core.trees.arrays import EACH_VALUE, FUZZY, NONE, SOME_VALUES, Records
 from dtree_core.trees.bagging import shuffle
 from dtree_core.trees.compilable import compilable, entry_point, inlined
 from dtree_core.trees.reasons import GO_ON, Reason, number
@@ -38,9 +38,9 @@ def features_to_try(build: Build, node: int) -> Iterator[int]:
 
 
 @compilable
-def best_feature(build: Build) -> int:
+def best_feature(build: Build, scores: Records) -> int:
     """The first of those with the highest score, or NONE."""
-    rules, scores, counts = build.rules, build.scores, build.counts[0]
+    rules, counts = build.rules, build.counts[0]
     tolerance, least_gain = counts["tolerance"], -np.inf
     if rules.average_gain:  # C4.5 asks for at least the average gain
         total, n = 0.0, 0
@@ -76,7 +76,7 @@ def score_node(build: Build, node: int) -> int:
     gather_rows(build, node)
     for feature in features_to_try(build, node):
         score_feature(build, node, feature)
-    return best_feature(build)
+    return best_feature(build, build.scores)
 
 
 @compilable

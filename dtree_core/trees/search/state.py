@@ -52,7 +52,7 @@ COUNTS = record_type(
     # The open node:
     node=np.int64,
     start=np.int64,
-    n_here=np.int64,
+    n_here=np.int64,  # its number of rows
     tolerance=np.float64,  # scores this close tie
     average_gain=np.float64,
 )

@@ -93,7 +93,8 @@ def _scores(
 
 
 def _size(session: Session, algorithm: Algorithm) -> str:
-    own, n = size(grown(session, algorithm), session.words), len(session.data.features)
+    own = size(trees.whole_tree(session.problem, algorithm), session.words)
+    n = len(session.data.features)
     return session.words("beyond.size_of_all", n=n, size=own) if n > 2 else own
 
 
