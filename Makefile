@@ -19,6 +19,7 @@ test: .venv/.dev
 test-programs: .venv/.dev
 	@scripts/setup.sh programs
 	@scripts/setup.sh browser $(BIN)/python
+	$(BIN)/dtree compile
 	$(PYTEST) tests/programs $(ARGS)
 
 lint: .venv/.dev

@@ -15,6 +15,8 @@ def test_it_shows_progress_and_the_visitor_can_leave(browser, tmp_path):
     with serve(NUMBA_CACHE_DIR=str(tmp_path)) as server, Visitor(browser, server) as me:
         me.open("/data?algorithm=cart")
         me.upload(path)
+        expect(me.page.get_by_text("10000 rows, 11 columns")).to_be_visible(timeout=60_000)
+        me.settle()
         me.page.get_by_role("link", name="Grow").click()
         notice = me.page.locator(".st-key-compiling")
         expect(notice).to_contain_text("once after each install", timeout=30_000)

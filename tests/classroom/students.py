@@ -64,7 +64,7 @@ class Record:
             source = Source(table) if isinstance(table, str) else Source(file=Blob(table))
             _, data = source.read(lang)
             algorithm = Options(algorithm=name, max_depth=depth).resolve(data)
-            frames = Frames(Timeline(Study(data, algorithm, True), algorithm), Words(lang))
+            frames = Frames(Timeline(Study(data, algorithm), algorithm), Words(lang))
             for key, fingerprint in seen:
                 frame = frames.window(key, "candidate", Reach.HERE)["frames"][key]
                 if _fingerprint(frame) != fingerprint:

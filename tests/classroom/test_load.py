@@ -1,8 +1,10 @@
 """Many visitors at once. How fast they are served is for benchmarks/classroom.py."""
 
 import asyncio
+import re
 import sys
 import threading
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -55,9 +57,9 @@ def test_a_class_sees_only_its_own_data_and_the_right_frames(server):
     assert record.wrong_frames() == []
 
 
-async def logged(server, word, since):
+async def logged(server, word, since, times=1):
     async with asyncio.timeout(60):
-        while word not in server.output[since:]:
+        while server.output[since:].count(word) < times:
             await asyncio.sleep(0.02)
 
 
@@ -92,10 +94,13 @@ def test_a_search_holds_nobody_up_and_ends_when_it_is_stopped(server, slow_table
             async with Student(server, 0, Record()) as student:
                 await student.hand_in()
             await analyst.run(analyst.click("Stop"))
-            await logged(server, "Ended", since)
-            return server.output[since:].split()
+            # Each core has a fold of its own.
+            n = server.output[since:].count("Growing")
+            await logged(server, "Ended", since, n)
+            return n, Counter(re.findall("[A-Z][a-z]+", server.output[since:]))
 
-    assert asyncio.run(lesson()) == ["Growing", "Cancelled", "Ended"]
+    n, said = asyncio.run(lesson())
+    assert said == {"Growing": n, "Cancelled": n, "Ended": n}
 
 
 def test_a_thing_is_made_once_for_all_who_want_it():
