@@ -26,7 +26,7 @@ def add_row(tally: Floats, target: float, weight: float, classes: bool) -> None:
         tally[2] += weight * target * target
 
 
-@compilable
+@inlined
 def tally_rows(build: Build, rows: RowNumbers, tally: Floats) -> float:
     """Some of the open node's. Returns their size."""
     here, classes, size = build.here, build.rules.n_classes > 0, 0.0

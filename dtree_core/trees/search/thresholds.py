@@ -30,7 +30,7 @@ Moments = tuple[float, float, float]  # Σw, Σw·y and Σw·y²
 RECOUNT = 1024  # rows, after which a running sum is made afresh, so that ties stay ties
 
 
-@compilable
+@inlined
 def mark_thresholds(
     cuts: Cuts, rules: Rules, weights: Floats, keys: Floats, rows: RowNumbers, no_ties: bool
 ) -> None:
@@ -44,15 +44,17 @@ def mark_thresholds(
             differ = np.float32(keys[rows[i + 1]]) > np.float32(keys[rows[i]]) + step
             cuts.states[i] = ALLOWED if differ else NO_CUT
     else:
+        low = keys[rows[0]]
         for i in range(len(rows) - 1):
-            differ = keys[rows[i + 1]] > keys[rows[i]] + rules.least_step
-            cuts.states[i] = ALLOWED if differ else NO_CUT
+            high = keys[rows[i + 1]]
+            cuts.states[i] = ALLOWED if high > low + rules.least_step else NO_CUT
+            low = high
     cuts.states[len(rows) - 1] = NO_CUT
     if rules.quantiles:
         _keep_quantiles(cuts, rules.quantiles, weights, rows)
 
 
-@inlined
+@compilable
 def _keep_quantiles(cuts: Cuts, quantiles: int, weights: Floats, rows: RowNumbers) -> None:
     """The first cut at or after each quantile. Heavy ties keep the last cut before them."""
     total = left = passed = 0.0
