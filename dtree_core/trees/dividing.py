@@ -66,8 +66,6 @@ def branch_rows(divided: Divided, branch: int) -> tuple[Ints, Floats]:
     edges, n_branches = divided.edges, len(divided.fractions)
     n_own = edges[branch + 1] - edges[branch]
     n_shared = edges[n_branches + 1] - edges[n_branches]
-    if n_shared and not divided.fractions[branch]:
-        n_shared = 0
     rows, shares, n = np.empty(n_own + n_shared, np.intp), np.empty(n_own + n_shared), 0
     for i in range(n_own + n_shared):
         place = edges[branch] + i if i < n_own else edges[n_branches] + i - n_own

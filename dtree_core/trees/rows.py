@@ -48,9 +48,13 @@ class Division:
 
     def taken(self) -> list[int]:
         """The branches that may get rows."""
-        sizes = np.diff(self._divided.edges)
-        own, shared = sizes[: self.n_branches], sizes[self.n_branches]
-        return np.flatnonzero(own + shared * self._divided.fractions).tolist()
+        _, _, positions, edges, fractions = self._divided
+        taken = np.diff(edges[: self.n_branches + 1]) > 0
+        if len(shared := positions[edges[-3] : edges[-2]]):
+            lower = shared[shared >= 0].astype(np.intp)  # of the two fuzzy sets that share a row
+            taken[lower] = taken[lower + 1] = True
+            taken |= fractions > 0
+        return np.flatnonzero(taken).tolist()
 
     @property
     def staying(self) -> Rows:

@@ -119,3 +119,11 @@ def test_a_set_is_put_where_it_was_dragged_whatever_the_columns_scale(low, high)
     ends = low + spread * np.array([0.3731, 0.1234])
     moved = dragged_to(column, corners.tolist(), ends.tolist())
     assert moved == pytest.approx([*ends[::-1], *corners[2:]], rel=0, abs=spread / 200)
+
+
+def test_a_new_row_keeps_its_share_in_a_set_that_no_training_row_belongs_to():
+    table = pd.DataFrame({"x": [0.5, 1.5, 8.5, 9.5], "y": list("AABB")})
+    model = fit(table, splits="fuzzy", sets={"x": [2, 4, 6, 8]})
+    assert [child.weight for child in model.tree.root.children] == [2, 0, 2]
+    shares = dict(model.path({"x": 2.5}))
+    assert (shares["x = low"], shares["x = middle"]) == (0.75, 0.25)
