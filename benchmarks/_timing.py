@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from joblib import parallel_config
 from threadpoolctl import threadpool_limits
 
-from dtree_core.trees.compiler import WORTH_WAITING, prepare_for
+from dtree_core.trees.compilation.compiler import WORTH_WAITING, prepare_for
 
 
 @contextmanager

@@ -13,8 +13,8 @@ import psutil
 
 from benchmarks.stepping import APPS, PRIVATE
 from tests.browser.server import STREAMLIT, Server, serve
-from tests.classroom.students import Pace, Record, Student, attend
-from tests.classroom.wire import Tab
+from tests.server.students import Pace, Record, Student, attend
+from tests.server.wire import Tab
 
 SEATS, STEPS = 60, 80
 MOST_SLOWER, LEAST_CHEAPER = 5, 10

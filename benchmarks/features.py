@@ -19,7 +19,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from benchmarks._tables import binned, table
 from dtree_core import Refusal, fit, load, read_table, steps
-from dtree_core.data.reader import SAMPLES
+from dtree_core.data.reading.reader import SAMPLES
 from tests.browser.chromium import launch
 from tests.browser.server import serve
 from tests.browser.visitor import Visitor
@@ -101,33 +101,36 @@ def ends_a_run(frame: bytes) -> bool:
 def browser(path: Path) -> Jobs:
     """One visitor goes from view to view, so a view may use what an earlier one grew."""
     with ExitStack() as stack:
-        me = stack.enter_context(
+        visitor = stack.enter_context(
             Visitor(stack.enter_context(launch()), stack.enter_context(serve()))
         )
-        me.page.on("websocket", lambda s: s.on("framereceived", lambda f: received.append(f)))
-        me.open("/data?algorithm=cart")
+        visitor.page.on("websocket", lambda s: s.on("framereceived", lambda f: received.append(f)))
+        visitor.open("/data?algorithm=cart")
 
         def until_idle(act: Callable[..., object], *arguments: object) -> None:
             act(*arguments)
             while not any(map(ends_a_run, received)):
-                me.page.wait_for_timeout(5)
-            me.page.wait_for_selector(IDLE, timeout=0)
+                visitor.page.wait_for_timeout(5)
+            visitor.page.wait_for_selector(IDLE, timeout=0)
 
         def upload() -> None:
-            me.upload(path)
-            me.page.get_by_role("combobox", name="Table").wait_for()
-            while path.name not in me.page.get_by_role("combobox", name="Table").input_value():
-                me.page.wait_for_timeout(5)
-            me.page.wait_for_selector(IDLE)
+            visitor.upload(path)
+            visitor.page.get_by_role("combobox", name="Table").wait_for()
+            while path.name not in visitor.page.get_by_role("combobox", name="Table").input_value():
+                visitor.page.wait_for_timeout(5)
+            visitor.page.wait_for_selector(IDLE)
 
         yield "Data", upload
         for screen, views in VIEWS.items():
             if wanted(screen, VIEWS):
-                me.page.wait_for_timeout(SETTLE_MS)
-                yield screen, partial(until_idle, me.page.get_by_role("link", name=screen).click)
+                visitor.page.wait_for_timeout(SETTLE_MS)
+                yield (
+                    screen,
+                    partial(until_idle, visitor.page.get_by_role("link", name=screen).click),
+                )
                 for view in views:
-                    me.page.wait_for_timeout(SETTLE_MS)
-                    yield f"{screen}: {view}", partial(until_idle, me.switch, view)
+                    visitor.page.wait_for_timeout(SETTLE_MS)
+                    yield f"{screen}: {view}", partial(until_idle, visitor.switch, view)
 
 
 def wanted(name: str, among: dict[str, object]) -> bool:

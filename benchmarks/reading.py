@@ -16,8 +16,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from dtree_core.data.prepare import prepare
-from dtree_core.data.reader import read_table
+from dtree_core.data.preprocessing.prepare import prepare
+from dtree_core.data.reading.reader import read_table
 
 RUNS = 5
 ROWS, COLUMNS = 100_000, 20
@@ -31,8 +31,8 @@ def numbers(rows: int) -> pd.DataFrame:
 
 def mixed(rows: int) -> pd.DataFrame:
     """Every other column holds words."""
-    frame, words = numbers(rows).round(4), ["low", "medium", "high", "very high"]
-    return frame.assign(**{c: pd.qcut(frame[c], 4, words) for c in frame.columns[:-1:2]})
+    frame, tr = numbers(rows).round(4), ["low", "medium", "high", "very high"]
+    return frame.assign(**{c: pd.qcut(frame[c], 4, tr) for c in frame.columns[:-1:2]})
 
 
 def saved(frame: pd.DataFrame, quoting: int = csv.QUOTE_MINIMAL, end: str = "\n") -> bytes:

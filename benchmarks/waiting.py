@@ -26,16 +26,16 @@ VIEWS = [
 ]
 
 
-def wait(me: Visitor, screen: str, view: str | None, *selectors: str) -> list[float]:
+def wait(visitor: Visitor, screen: str, view: str | None, *selectors: str) -> list[float]:
     started = time.perf_counter()
-    me.page.get_by_role("link", name=screen).click()
+    visitor.page.get_by_role("link", name=screen).click()
     if view:
-        me.page.get_by_text(view, exact=True).click()
+        visitor.page.get_by_text(view, exact=True).click()
     times = []
     for selector in selectors:
-        me.page.locator(selector).first.wait_for(timeout=120_000)
+        visitor.page.locator(selector).first.wait_for(timeout=120_000)
         times.append(time.perf_counter() - started)
-    me.page.wait_for_selector(IDLE, timeout=120_000)
+    visitor.page.wait_for_selector(IDLE, timeout=120_000)
     return [times[0], time.perf_counter() - started]
 
 
@@ -47,10 +47,10 @@ if __name__ == "__main__":
     with TemporaryDirectory() as folder, launch() as browser, serve() as server:
         frame.to_csv(path := Path(folder, "table.csv"), index=False)
         for screen, view, *selectors in VIEWS:
-            with Visitor(browser, server) as me:
-                me.open("/data?algorithm=cart")
-                me.upload(path)
-                me.page.wait_for_timeout(8000)  # the browser stores the table
-                times = wait(me, screen, view, *selectors)
+            with Visitor(browser, server) as visitor:
+                visitor.open("/data?algorithm=cart")
+                visitor.upload(path)
+                visitor.page.wait_for_timeout(8000)  # the browser stores the table
+                times = wait(visitor, screen, view, *selectors)
             cells = " | ".join(f"{taken:.1f} s, {taken / fit:.1f} fits" for taken in times)
             print(f"| {view or screen} | {cells} |", flush=True)

@@ -18,32 +18,32 @@ TENNIS_STEPS |= {13: 800, 17: 1200, 21: 2000}
 PETAL_LENGTHS = ("5.5", "4.8", "4.2", "3.6")
 
 
-def script(me: Visitor) -> Iterator[int]:
+def script(visitor: Visitor) -> Iterator[int]:
     """Yield how long to show the screen, each time that it is worth showing."""
-    me.open(TENNIS)
+    visitor.open(TENNIS)
     for step in range(max(TENNIS_STEPS) + 1):
-        me.at(step)
+        visitor.indices(step)
         if step in TENNIS_STEPS:
             yield TENNIS_STEPS[step]
-        me.press("ArrowRight")
-    me.open("/?data=iris&algorithm=cart&step=3")
+        visitor.press("ArrowRight")
+    visitor.open("/?data=iris&algorithm=cart&step=3")
     for length in PETAL_LENGTHS:
-        before = me.player.get_attribute("data-address")
-        me("[data-try]").fill(length)
-        me.press("Enter")
-        me.page.wait_for_selector(f".player:not([data-address='{before}'])")
+        before = visitor.player.get_attribute("data-address")
+        visitor("[data-try]").fill(length)
+        visitor.press("Enter")
+        visitor.page.wait_for_selector(f".player:not([data-address='{before}'])")
         yield 900
-    me.page.get_by_role("button", name="Best", exact=True).click()
-    me.at(3)
+    visitor.page.get_by_role("button", name="Best", exact=True).click()
+    visitor.indices(3)
     yield 3000
 
 
 def main() -> None:
     shots, durations = [], []
-    with serve() as server, launch() as browser, Visitor(browser, server) as me:
-        for duration in script(me):
-            me.page.wait_for_load_state("networkidle")
-            shots.append(Image.open(BytesIO(me.page.screenshot(animations="disabled"))))
+    with serve() as server, launch() as browser, Visitor(browser, server) as visitor:
+        for duration in script(visitor):
+            visitor.page.wait_for_load_state("networkidle")
+            shots.append(Image.open(BytesIO(visitor.page.screenshot(animations="disabled"))))
             durations.append(duration)
     # With one palette for all, a frame stores only the pixels that changed.
     width, height = shots[0].size

@@ -7,34 +7,35 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from dtree_core.analysis import exercises
-from dtree_core.analysis.course import Course
-from dtree_core.analysis.ensembles import planned
-from dtree_core.analysis.fitted import Fitted
-from dtree_core.analysis.learning import Learning, Study
-from dtree_core.data import reader, toys
+from dtree_core.data import synthetic
 from dtree_core.data.dataset import Dataset
 from dtree_core.data.declarations import takes
 from dtree_core.data.notes import Refusal
 from dtree_core.data.options import READING_OPTIONS, TABLE_OPTIONS, ReadingOptions, TableOptions
-from dtree_core.data.prepare import prepare
+from dtree_core.data.preprocessing.prepare import prepare
+from dtree_core.data.reading import reader
 from dtree_core.data.table import Table
+from dtree_core.explain.ensembles import EnsembleExplainer
 from dtree_core.explain.records import record
-from dtree_core.explain.rounds import RoundStory
-from dtree_core.explain.story import Narrator
+from dtree_core.explain.steps import StepExplainer
 from dtree_core.explain.text import step_text
-from dtree_core.explain.words import Words
-from dtree_core.model import Model, in_words
+from dtree_core.explain.translator import Translator
+from dtree_core.model import Model, translating_refusals
+from dtree_core.teaching import exercises
+from dtree_core.training.ensemble import EnsembleTraining
+from dtree_core.training.fitted import Fitted
+from dtree_core.training.single_tree import GrownTree, Training
 from dtree_core.trees import steps as engine
+from dtree_core.trees.ensembles import resolve_ensemble
 from dtree_core.trees.options import DECLARED, Options
 
-Source = reader.Readable
+TableSource = reader.Readable
 DETAILS = ("node", "candidate", "threshold")
 
 
 @dataclass(frozen=True)
 class _FitArguments(Options, TableOptions, ReadingOptions):
-    table: Source | Dataset
+    table: TableSource | Dataset
     _: KW_ONLY
     lang: str = "en"
 
@@ -49,14 +50,14 @@ def _choose(name: str, value: str, known: Sequence[str]) -> None:
         raise Refusal("option.choice", name=name, value=value, known=known)
 
 
-def _read(source: Source, lang: str, options: dict[str, Any]) -> Table:
+def _read(source: TableSource, lang: str, options: dict[str, Any]) -> Table:
     if isinstance(source, str) and exercises.is_exercise(source) and not Path(source).is_file():
         source = exercises.sample(source).table(english=lang == "en")
     return reader.read_table(source, lang=lang, **options)
 
 
 def _problem(
-    table: Source | Dataset, lang: str, options: dict[str, Any]
+    table: TableSource | Dataset, lang: str, options: dict[str, Any]
 ) -> tuple[Table | None, Dataset, Options]:
     for name in options:
         _choose("option", name, [*READING_OPTIONS, *TABLE_OPTIONS, *DECLARED])
@@ -72,9 +73,9 @@ def _problem(
 
 
 @takes(reader.ReadingArguments)
-def read_table(source: Source, *, lang: str = "en", **options: Any) -> Table:
+def read_table(source: TableSource, *, lang: str = "en", **options: Any) -> Table:
     """Read a file, its bytes, a sample by its name, or a DataFrame. Options replace guesses."""
-    with in_words(lang):
+    with translating_refusals(lang):
         for name in options:
             _choose("option", name, list(READING_OPTIONS))
         return _read(source, lang, options)
@@ -82,13 +83,13 @@ def read_table(source: Source, *, lang: str = "en", **options: Any) -> Table:
 
 def toy(kind: str, rows: int = 200, noise: float = 0.1, seed: int = 0) -> Table:
     """Generate `xor`, `moons`, `diagonal` or `sine`."""
-    with in_words():
-        return toys.toy(kind, rows, noise, seed)
+    with translating_refusals():
+        return synthetic.toy(kind, rows, noise, seed)
 
 
 def exercise(number: int | str, *, lang: str = "en") -> Table:
     """A table to work by hand, with no ties. The same number always gives the same one."""
-    with in_words(lang):
+    with translating_refusals(lang):
         return exercises.exercise(number).table(english=lang == "en")
 
 
@@ -124,55 +125,58 @@ class Step:
         return f"Step({self._record})"
 
 
-def _of_tree(step: engine.Step, narrator: Narrator) -> Step:
+def _of_tree(step: engine.TreeStep, explainer: StepExplainer) -> Step:
     def text() -> str:
-        return step_text(step, narrator.tell(step), narrator.words)
+        return step_text(step, explainer.explain(step), explainer.tr)
 
-    return Step(step.number, str(step.kind), step.node.id, partial(record, step, narrator), text)
+    return Step(step.number, str(step.kind), step.node.id, partial(record, step, explainer), text)
 
 
-def _of_ensemble(course: Course, words: Words) -> Iterator[Step]:
-    told = RoundStory(course, words)
-    for n, _ in enumerate(chain([()], course.steps())):
+def _of_ensemble(training: EnsembleTraining, tr: Translator) -> Iterator[Step]:
+    told = EnsembleExplainer(training, tr)
+    for n, _ in enumerate(chain([()], training.steps())):
         yield Step(n, told.kind(n), 0, partial(told.record, n), partial(told.text, n))
 
 
 @takes(_StepsArguments)
 def steps(
-    table: Source | Dataset, *, detail: str = "candidate", lang: str = "en", **options: Any
+    table: TableSource | Dataset, *, detail: str = "candidate", lang: str = "en", **options: Any
 ) -> Iterator[Step]:
     """Grow a tree lazily, one step at a time. The options are those of `dtree steps`."""
-    with in_words(lang) as words:
+    with translating_refusals(lang) as tr:
         _choose("detail", detail, DETAILS)
         _, data, settings = _problem(table, lang, options)
         if settings.ensemble:
-            yield from _of_ensemble(Course(data, *planned(settings, data)), words)
+            yield from _of_ensemble(EnsembleTraining(data, *resolve_ensemble(settings, data)), tr)
             return
         algorithm = settings.resolve(data)
-        learning = Learning(Study(data, algorithm), algorithm)
-        narrator = Narrator(learning, learning.study.boards, words)
-        for step in learning.steps(
+        training = Training(GrownTree(data, algorithm), algorithm)
+        explainer = StepExplainer(training, training.grown.boards, tr)
+        for step in training.steps(
             engine.Detail.NODE if detail == "node" else engine.Detail.CANDIDATE
         ):
-            if step.kind is engine.Kind.DONE:
-                learning.check_forces()
+            if step.kind is engine.StepKind.DONE:
+                training.check_forces()
             if detail == "threshold" and step.candidate is not None:
-                for part in range(narrator.boards.at(step.node).n_parts(step.candidate)):
-                    yield _of_tree(step._replace(part=part), narrator)
-            yield _of_tree(step, narrator)
+                for part in range(explainer.boards.at(step.node).n_parts(step.candidate)):
+                    yield _of_tree(step._replace(part=part), explainer)
+            yield _of_tree(step, explainer)
 
 
 @takes(_FitArguments)
-def fit(table: Source | Dataset, *, lang: str = "en", **options: Any) -> Model:
+def fit(table: TableSource | Dataset, *, lang: str = "en", **options: Any) -> Model:
     """Grow a whole tree, or an ensemble. The options are those of `dtree fit`."""
-    with in_words(lang):
+    with translating_refusals(lang):
         read, data, settings = _problem(table, lang, options)
         if settings.ensemble:
             return Model(
-                Fitted.of_many(Course(data, *planned(settings, data)), settings, read), lang
+                Fitted.of_many(
+                    EnsembleTraining(data, *resolve_ensemble(settings, data)), settings, read
+                ),
+                lang,
             )
         algorithm = settings.resolve(data)
-        learning = Learning(Study(data, algorithm), algorithm)
-        tree = learning.finish()
-        learning.check_forces()
-    return Model(Fitted.of(learning, settings, read, tree), lang)
+        training = Training(GrownTree(data, algorithm), algorithm)
+        tree = training.finish()
+        training.check_forces()
+    return Model(Fitted.of(training, settings, read, tree), lang)

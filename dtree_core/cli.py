@@ -17,10 +17,10 @@ import click
 from dtree_core.data.declarations import Option, declared
 from dtree_core.data.notes import Refusal
 from dtree_core.data.options import READING_OPTIONS, TABLE_OPTIONS, LayoutOptions
-from dtree_core.explain.words import LANGUAGES, Words
+from dtree_core.explain.translator import LANGUAGES, Translator
 from dtree_core.terminal import Terminal
+from dtree_core.trees.cancellation import set_host
 from dtree_core.trees.options import DECLARED
-from dtree_core.trees.pacing import set_host
 
 if TYPE_CHECKING:
     from dtree_core.data.dataset import Dataset
@@ -66,7 +66,7 @@ def _click_option(option: Option) -> Callable[[Command], Command]:
 
 def _own_lessons(context: click.Context, option: click.Parameter, folder: str | None) -> None:
     if folder:
-        from dtree_core.data.lessons import OWN_FOLDER
+        from dtree_core.teaching.lesson_files import OWN_FOLDER
 
         os.environ[OWN_FOLDER] = folder
 
@@ -90,32 +90,32 @@ growing_options = _options(*map(_click_option, DECLARED.values()))
 
 
 @contextmanager
-def _speaking(lang: str) -> Iterator[Words]:
+def _speaking(lang: str) -> Iterator[Translator]:
     """A refusal is one message on standard error, and exit status 2."""
-    words = Words(lang)
-    set_host(Terminal(words.lang))
+    tr = Translator(lang)
+    set_host(Terminal(tr.lang))
     try:
-        yield words
+        yield tr
     except Refusal as refusal:
-        click.echo(words.note(refusal.note), err=True)
+        click.echo(tr.note(refusal.note), err=True)
         sys.exit(2)
 
 
-def _load(source: str, options: dict[str, Any], words: Words) -> "tuple[Table, Dataset]":
+def _load(source: str, options: dict[str, Any], tr: Translator) -> "tuple[Table, Dataset]":
     """Read the table, taking the options that concern it out of `options`."""
-    from dtree_core.analysis.exercises import is_sample
     from dtree_core.api import read_table
-    from dtree_core.data.prepare import prepare
-    from dtree_core.data.target import last_column_note
+    from dtree_core.data.preprocessing.prepare import prepare
+    from dtree_core.data.preprocessing.target import last_column_note
+    from dtree_core.teaching.exercises import is_sample
 
     reading = {name: options.pop(name) for name in READING_OPTIONS}
-    table, notes = read_table(source, lang=words.lang, **reading), []
+    table, notes = read_table(source, lang=tr.lang, **reading), []
     if not (options["target"] or table.target) and (Path(source).exists() or not is_sample(source)):
         notes.append(last_column_note(table))
-        click.echo(words.note(notes[0]), err=True)  # now, since that column may be refused
+        click.echo(tr.note(notes[0]), err=True)  # now, since that column may be refused
     data = prepare(table, **{name: options.pop(name) for name in TABLE_OPTIONS})
     for note in data.notes:
-        click.echo(words.note(note), err=True)
+        click.echo(tr.note(note), err=True)
     return table, replace(data, notes=(*notes, *data.notes))
 
 
@@ -152,10 +152,14 @@ def main(context: click.Context) -> None:
 @lessons_option
 def serve(table: str | None, port: int | None, host: str, no_browser: bool, lang: str) -> None:
     """Start the app, with TABLE as everyone's first table."""
-    from dtree_core import serving
+    from dtree_core.server import start
+    from dtree_core.ui.warm_up import check_served_table, warm_up
 
-    with _speaking(lang) as words:
-        serving.serve(table, port, host, no_browser, words)
+    with _speaking(lang) as tr:
+        port = start.free_port(host, port)
+        if table:
+            check_served_table(table, tr)
+        start.serve(table, port, host, no_browser, tr, warm_up)
 
 
 @main.command()
@@ -163,15 +167,15 @@ def serve(table: str | None, port: int | None, host: str, no_browser: bool, lang
 @json_option
 def inspect(table: str, lang: str, as_json: bool, **options: Any) -> None:
     """Say how TABLE was read."""
-    from dtree_core.data.prepare import describe
-    from dtree_core.explain.reading import reading_lines
+    from dtree_core.data.preprocessing.prepare import describe
+    from dtree_core.explain.table import reading_lines
 
-    with _speaking(lang) as words:
-        read, data = _load(table, options, words)
+    with _speaking(lang) as tr:
+        read, data = _load(table, options, tr)
     if as_json:
-        click.echo(_json(describe(read, data) | {"notes": [words.note(n) for n in data.notes]}))
+        click.echo(_json(describe(read, data) | {"notes": [tr.note(n) for n in data.notes]}))
     else:
-        click.echo("\n".join(reading_lines(read, data, words)))
+        click.echo("\n".join(reading_lines(read, data, tr)))
 
 
 @main.command()
@@ -188,8 +192,8 @@ def steps(table: str, lang: str, as_json: bool, **options: Any) -> None:
     """Print the worked solution as it is computed."""
     from dtree_core import api
 
-    with _speaking(lang) as words:
-        _, data = _load(table, options, words)
+    with _speaking(lang) as tr:
+        _, data = _load(table, options, tr)
         for step in api.steps(data, lang=lang, **options):
             click.echo(_json(step.to_dict()) if as_json else f"{step}\n")
 
@@ -209,8 +213,8 @@ def fit(
     from dtree_core.explain.records import split_record
     from dtree_core.model import Model
 
-    with _speaking(lang) as words:
-        read, data = _load(table, options, words)
+    with _speaking(lang) as tr:
+        read, data = _load(table, options, tr)
         model = api.fit(data, lang=lang, **options)
         if output:
             _spare(table, output)
@@ -220,7 +224,7 @@ def fit(
         return
     with warnings.catch_warnings(action="ignore"):  # this table's notes are already printed
         predictions = model.predict(replace(read, blank_lines=())).tolist()
-    root = split_record(model.fitted.tree.root.split, Names(model.fitted.tree, words))
+    root = split_record(model.fitted.tree.root.split, Names(model.fitted.tree, tr))
     sizes = {"nodes": model.n_nodes, "leaves": model.n_leaves, "depth": model.depth}
     pruning = {"ccp_alpha": model.ccp_alpha, "scores": model.scores}
     click.echo(_json(sizes | {"root": root} | pruning | {"predictions": predictions}))
@@ -235,19 +239,19 @@ def predict(model: str, table: str, lang: str, two_columns: bool, **options: Any
     """Print CSV with a saved tree's prediction for each row of TABLE, beside its ID."""
     from dtree_core.api import read_table
     from dtree_core.data.editing import to_csv
-    from dtree_core.data.new_rows import likely_language
+    from dtree_core.data.preprocessing.new_rows import likely_language
     from dtree_core.export import predictions
     from dtree_core.model import load
 
-    with _speaking(lang) as words:
+    with _speaking(lang) as tr:
         fitted = load(model).fitted
         read = read_table(table, lang=likely_language(fitted.template, lang), **options)
-        read = fitted.spelled(read)
+        read = fitted.with_cell_options(read)
         notes = list(read.notes)
         layout = predictions.two_columns if two_columns else predictions.with_probabilities
         result = layout(fitted, read, notes)
     for note in notes:
-        click.echo(words.note(note), err=True)
+        click.echo(tr.note(note), err=True)
     click.echo(to_csv(result).decode("utf-8-sig").replace("\r\n", "\n"), nl=False)
 
 
@@ -280,7 +284,7 @@ def export(
     from dtree_core import api
     from dtree_core.model import load
 
-    with _speaking(lang) as words:
+    with _speaking(lang) as tr:
         if table.lower().endswith(".json"):
             given = (
                 name for name, x in options.items() if x not in (None, (), {}) and x is not False
@@ -289,7 +293,7 @@ def export(
                 raise Refusal("export.already_grown", option=f"--{name.replace('_', '-')}")
             model = load(table, lang)
         else:
-            model = api.fit(_load(table, options, words)[1], lang=lang, **options)
+            model = api.fit(_load(table, options, tr)[1], lang=lang, **options)
         if output:
             _spare(table, output)
         content = model.export(format, output, rows=not no_rows, blanks=blanks, dialect=dialect)
@@ -302,15 +306,15 @@ def export(
 @click.option("--lang", type=click.Choice(list(LANGUAGES)), default="en")
 def lessons(lang: str) -> None:
     """Check each lesson's claims, and print it with its numbers."""
-    from dtree_core.data.lessons import lesson_files, read_lesson
-    from dtree_core.ui.state.teaching import told
+    from dtree_core.teaching.lesson_files import lesson_files, read_lesson
+    from dtree_core.ui.state.lessons import told
 
-    with _speaking(lang) as words:
+    with _speaking(lang) as tr:
         for name, path in lesson_files().items():
             try:
                 parts = told(read_lesson(path), lang)
             except Refusal as refusal:
-                raise Refusal("lesson.fault", name=path, fault=words.note(refusal.note)) from None
+                raise Refusal("lesson.fault", name=path, fault=tr.note(refusal.note)) from None
             click.echo("\n    ".join([f"/?lesson={name}", *parts.values()]) + "\n")
 
 
@@ -318,8 +322,8 @@ def lessons(lang: str) -> None:
 @lang_option
 def compile_engine(lang: str) -> None:
     """Prepare the fast code now, so that the first large table need not wait for it."""
-    from dtree_core.trees import jit
-    from dtree_core.trees.compiler import PARTS, WORTH_WAITING, prepare_for
+    from dtree_core.trees.compilation import jit
+    from dtree_core.trees.compilation.compiler import PARTS, WORTH_WAITING, prepare_for
 
     with _speaking(lang):
         prepare_for(WORTH_WAITING)

@@ -18,11 +18,11 @@ from sklearn.utils.validation import (
 
 from dtree_core import api
 from dtree_core.data.dataset import Column, Dataset, Floats
-from dtree_core.data.frame import from_frame
 from dtree_core.data.notes import Refusal
-from dtree_core.data.prepare import prepare
+from dtree_core.data.preprocessing.prepare import prepare
+from dtree_core.data.reading.dataframe import from_dataframe
 from dtree_core.data.table import Field, Table
-from dtree_core.model import in_words
+from dtree_core.model import translating_refusals
 
 # scikit-learn's names for criteria.
 CRITERIA = {"entropy": "gain", "log_loss": "gain", "squared_error": "squared-error"}
@@ -69,7 +69,7 @@ class _DTree(BaseEstimator):  # type: ignore[misc]
         else:
             X = pd.DataFrame(validate_data(self, X, reset=reset, ensure_all_finite="allow-nan"))
         names = getattr(self, "feature_names_in_", [f"x{i}" for i in range(X.shape[1])])
-        return from_frame(X.set_axis(list(names), axis=1))
+        return from_dataframe(X.set_axis(list(names), axis=1))
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Every column is used: none is taken for an ID."""
@@ -81,7 +81,7 @@ class _DTree(BaseEstimator):  # type: ignore[misc]
         if sample_weight is not None:
             weights = _check_sample_weight(sample_weight, y, ensure_non_negative=True)
         options = self._options(len(y))
-        with in_words():
+        with translating_refusals():
             data = _dataset(table, self._target(y), weights, options)
         self.model_ = api.fit(data, **options)
         return self
@@ -105,8 +105,10 @@ class _DTree(BaseEstimator):  # type: ignore[misc]
     def _values(self, X: Any) -> Floats:
         check_is_fitted(self)
         fitted = self.model_.fitted
-        with in_words():
-            return fitted.predict(fitted.features(fitted.spelled(self._table(X, reset=False))))
+        with translating_refusals():
+            return fitted.predict(
+                fitted.features(fitted.with_cell_options(self._table(X, reset=False)))
+            )
 
     @property
     def feature_importances_(self) -> Floats:

@@ -14,11 +14,11 @@ from typing import Any
 import pandas as pd
 from numba.core import event
 
-from dtree_core.analysis.timeline import Timeline
 from dtree_core.api import fit
-from dtree_core.trees import compiler, jit
+from dtree_core.training.timeline import Timeline
 from dtree_core.trees.builder import advance
-from dtree_core.trees.compilable import ENTRY_POINTS, OPTIONS
+from dtree_core.trees.compilation import compiler, jit
+from dtree_core.trees.compilation.compilable import ENTRY_POINTS, OPTIONS
 
 Function = Callable[..., Any]
 
@@ -43,9 +43,9 @@ def example_calls() -> dict[Function, tuple[Any, ...]]:
     model = fit(table, prune="cost-complexity", folds=2)
     model.shap(table), model.drift(table), model.scores, model.flip(table)
     fit(table, prune="pessimistic"), fit(table, splits="oblique")
-    learning = model.fitted.learning
-    assert learning
-    board = Timeline(learning.study, learning.algorithm).boards.at(learning.growth.tree.root)
+    training = model.fitted.training
+    assert training
+    board = Timeline(training.grown, training.algorithm).boards.at(training.builder.tree.root)
     board.alternatives(0).nearest(0.0)
     return calls
 

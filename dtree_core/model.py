@@ -13,46 +13,47 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from dtree_core.analysis import drift, quality
-from dtree_core.analysis.effects import importance
-from dtree_core.analysis.fitted import Fitted
-from dtree_core.analysis.rules import smallest_flip
-from dtree_core.analysis.scores import losses, score
 from dtree_core.data.dataset import Column, Dataset, Floats
-from dtree_core.data.frame import from_frame
-from dtree_core.data.new_rows import likely_language, why_unlabelled
 from dtree_core.data.notes import Note, Refusal
-from dtree_core.data.reader import Readable, read_table
+from dtree_core.data.preprocessing.new_rows import likely_language, why_unlabelled
+from dtree_core.data.reading.dataframe import from_dataframe
+from dtree_core.data.reading.reader import Readable, read_table
 from dtree_core.data.table import Table
+from dtree_core.evaluation import metrics
+from dtree_core.evaluation.stage_losses import loss_to_score, row_losses
 from dtree_core.explain import rules
+from dtree_core.explain.ensembles import ensemble_lines
 from dtree_core.explain.names import Names
-from dtree_core.explain.rounds import ensemble_lines
 from dtree_core.explain.text import tree_lines
-from dtree_core.explain.words import LANGUAGES, Words
+from dtree_core.explain.translator import LANGUAGES, Translator
 from dtree_core.export import files, saved
 from dtree_core.export.pictures import MOST_NODES
+from dtree_core.inspection import drift
+from dtree_core.inspection.pruning_effects import impurity_importance
+from dtree_core.inspection.rules import nearest_counterfactual
+from dtree_core.inspection.shap import shap_values
 from dtree_core.terminal import Terminal
-from dtree_core.trees import pacing
+from dtree_core.training.fitted import Fitted
+from dtree_core.trees import cancellation
 from dtree_core.trees.options import Options
-from dtree_core.trees.shapley import shap_values
 from dtree_core.trees.tree import Tree
 
-Row = Mapping[str, object]
+RowValues = Mapping[str, object]
 
-if type(pacing.host) is pacing.Host:  # neither the app nor a command has set its own
-    pacing.set_host(Terminal())
+if type(cancellation.host) is cancellation.Host:  # neither the app nor a command has set its own
+    cancellation.set_host(Terminal())
 
 
 @contextmanager
-def in_words(lang: str = "en") -> Iterator[Words]:
+def translating_refusals(lang: str = "en") -> Iterator[Translator]:
     """Give any refusal its sentence."""
-    words = Words(lang if lang in LANGUAGES else "en")
+    tr = Translator(lang if lang in LANGUAGES else "en")
     try:
         if lang not in LANGUAGES:
             raise Refusal("option.choice", name="lang", value=lang, known=list(LANGUAGES))
-        yield words
+        yield tr
     except Refusal as refusal:
-        refusal.args = (words.note(refusal.note),)
+        refusal.args = (tr.note(refusal.note),)
         raise
 
 
@@ -60,7 +61,7 @@ class Model:
     """It prints as an outline, and shows itself as a picture in a notebook."""
 
     def __init__(self, fitted: Fitted, lang: str = "en") -> None:
-        self.fitted, self.lang, self._words = fitted, lang, Words(lang)
+        self.fitted, self.lang, self._words = fitted, lang, Translator(lang)
         self._base = base = fitted.tree
         self.classes = tuple(base.data.classes[label] for label in base.class_order)
         self.columns = tuple(column.name for column in base.data.features)
@@ -68,7 +69,7 @@ class Model:
 
     @property
     def tree(self) -> Tree:
-        with in_words(self.lang):
+        with translating_refusals(self.lang):
             if self.fitted.ensemble:
                 raise Refusal("no_view.one_tree")
         return self._base
@@ -112,8 +113,8 @@ class Model:
         roles = self.fitted.roles and self.fitted.roles | {"training": self._base.data}
         return {
             role: float(
-                score(
-                    losses(self._base, self.fitted.predict(rows.features), rows).sum()
+                loss_to_score(
+                    row_losses(self._base, self.fitted.predict(rows.features), rows).sum()
                     / rows.weight,
                     bool(self.classes),
                 )
@@ -122,22 +123,22 @@ class Model:
         }
 
     @contextmanager
-    def _reading(self, source: Readable | Row) -> Iterator[tuple[Table, list[Note]]]:
+    def _reading(self, source: Readable | RowValues) -> Iterator[tuple[Table, list[Note]]]:
         """A table, read as the training table was. What is noted about it becomes a warning."""
         notes: list[Note] = []
-        with in_words(self.lang) as words:
+        with translating_refusals(self.lang) as tr:
             if isinstance(source, Mapping):
                 source = pd.DataFrame([source])
             if isinstance(source, pd.DataFrame):
-                source = from_frame(source, copy=False)
+                source = from_dataframe(source, copy=False)
             lang = likely_language(self.fitted.template, self.lang)
-            yield self.fitted.spelled(read_table(source, lang=lang)), notes
+            yield self.fitted.with_cell_options(read_table(source, lang=lang)), notes
         for note in dict.fromkeys(
-            words.note(note) for note in notes if note not in self._base.data.notes
+            tr.note(note) for note in notes if note not in self._base.data.notes
         ):
             warnings.warn(note, stacklevel=5)
 
-    def _features(self, source: Readable | Row) -> tuple[Column, ...]:
+    def _features(self, source: Readable | RowValues) -> tuple[Column, ...]:
         with self._reading(source) as (table, notes):
             return self.fitted.features(table, notes)
 
@@ -149,33 +150,36 @@ class Model:
                 raise Refusal(note.key, **note.args)
             return data
 
-    def predict(self, table: Readable | Row) -> NDArray[Any]:
+    def predict(self, table: Readable | RowValues) -> NDArray[Any]:
         """For each row, its class as shown in the table, or its number."""
         values = self.fitted.predict(self._features(table))
         if not self.classes:
             return values[:, 0]
         return np.array(self._base.data.classes, object)[self._base.majority(values)]
 
-    def predict_proba(self, table: Readable | Row) -> Floats:
+    def predict_proba(self, table: Readable | RowValues) -> Floats:
         """For each row, the probability of each of `classes`."""
-        with in_words(self.lang):
+        with translating_refusals(self.lang):
             if not self.classes:
                 raise Refusal("option.no_probabilities", target=self._base.data.target.name)
         return self.fitted.predict(self._features(table))[:, self._base.class_order]
 
-    def _first(self, row: Readable | Row) -> list[Column]:
+    def _first(self, row: Readable | RowValues) -> list[Column]:
         return [column.take(np.arange(1)) for column in self._features(row)]
 
-    def path(self, row: Readable | Row) -> list[tuple[str, float]]:
+    def path(self, row: Readable | RowValues) -> list[tuple[str, float]]:
         """The nodes that a row passes, each with how much of the row gets there."""
         features = self._first(row)
         names, visits = self._names.for_new_rows(features), self.tree.visit(features)
         return [(names.node(node, most=None), float(rows.shares[0])) for node, rows, _ in visits]
 
-    def flip(self, row: Readable | Row) -> dict[str, object]:
+    def flip(self, row: Readable | RowValues) -> dict[str, object]:
         """New values for the fewest columns that change a row's prediction; none if none do."""
-        with in_words(self.lang):
-            found, changes = smallest_flip(self.tree, self._first(row)), dict[str, object]()
+        with translating_refusals(self.lang):
+            found, changes = (
+                nearest_counterfactual(self.tree, self._first(row)),
+                dict[str, object](),
+            )
         for place, _, _, value in found.changes if found else ():
             column = self.fitted.template.features[place]
             changes[column.name] = column.labels[int(value)] if column.labels else value
@@ -187,18 +191,18 @@ class Model:
 
     def importance(self) -> dict[str, float]:
         """Each column's share of the impurity that this tree's splits remove."""
-        with in_words(self.lang):
-            return dict(zip(self.columns, importance(self.tree).tolist(), strict=True))
+        with translating_refusals(self.lang):
+            return dict(zip(self.columns, impurity_importance(self.tree).tolist(), strict=True))
 
     def permutation_importance(self, table: Readable, seed: int = 0) -> dict[str, float]:
         """How much the error rate, or mean squared error, rises when a column is shuffled."""
-        rises = quality.permutation_importance(self.tree, self._labelled(table), seed)
+        rises = metrics.permutation_importance(self.tree, self._labelled(table), seed)
         names = [column.name for column in self.fitted.template.features]
         return dict(zip(names, rises.mean(1).tolist(), strict=True))
 
-    def shap(self, table: Readable | Row) -> tuple[Floats, Floats]:
+    def shap(self, table: Readable | RowValues) -> tuple[Floats, Floats]:
         """SHAP values [row, column, class], and their base. Regression has no class axis."""
-        with in_words(self.lang):
+        with translating_refusals(self.lang):
             values, base = shap_values(
                 self.tree, self._features(table), self.tree.class_order.tolist()
             )
@@ -209,22 +213,22 @@ class Model:
     ) -> dict[str, Any]:
         """Scores on a table's rows. `positive` is called from a probability of `threshold` up."""
         data, classes = self._labelled(table), self._base.data.classes
-        with in_words(self.lang):
+        with translating_refusals(self.lang):
             if (positive is not None or threshold is not None) and positive not in classes:
                 raise Refusal("option.choice", name="positive", value=positive, known=classes)
         place = 0 if positive is None else classes.index(positive)
-        judged = quality.Judgement(
+        evaluation = metrics.Evaluation(
             self._base, data, self.fitted.predict(data.features), place, threshold
         )
-        result: dict[str, Any] = {"rows": len(data), **judged.scores()}
+        result: dict[str, Any] = {"rows": len(data), **evaluation.scores()}
         if not classes:
-            return result | {"residuals": data.target.values - judged.predicted[:, 0]}
-        result["confusion"] = pd.DataFrame(judged.confusion, list(classes), list(classes))
+            return result | {"residuals": data.target.values - evaluation.predicted[:, 0]}
+        result["confusion"] = pd.DataFrame(evaluation.confusion, list(classes), list(classes))
         result |= {
             name: dict(zip(classes, x.tolist(), strict=True))
-            for name, x in judged.by_class().items()
+            for name, x in evaluation.by_class().items()
         }
-        return result | (judged.curves() if positive else {})
+        return result | (evaluation.curves() if positive else {})
 
     def drift(self, table: Readable, limit: float = drift.LIMIT) -> dict[str, Any]:
         """How newer rows differ. If they have the target, a shadow tree is grown on them too."""
@@ -232,22 +236,22 @@ class Model:
             notes: list[Note] = []
             features, new = self.fitted.features(read), self.fitted.labelled(read, notes)
             warned += filter(None, [why_unlabelled(notes)])
-        training, names = self.fitted.roles.get("training"), self._names.for_new_rows()
-        gains = drift.gains(self.tree, new) if new else {}
+        train, names = self.fitted.roles.get("training"), self._names.for_new_rows()
+        gains = drift.node_gains(self.tree, new) if new else {}
         nodes = [
             {
                 "node": rules.conditions(names, node),
                 **share._asdict(),
                 "gain": gains.get(node),
             }
-            for node, share in drift.shares(self.tree, features, training).items()
+            for node, share in drift.node_shares(self.tree, features, train).items()
         ]
         unseen = {
             note.args["column"]: note.args["texts"] for note in notes if note.key == "note.unseen"
         }
         result: dict[str, Any] = {"nodes": pd.DataFrame(nodes), "unseen": unseen}
         if new:
-            shadow = drift.shadow(self.tree, training, new)
+            shadow = drift.shadow_tree_disagreement(self.tree, train, new)
             result |= {
                 "disagreement": shadow.rate,
                 "chance": shadow.chance,
@@ -270,20 +274,20 @@ class Model:
         The last two can have `blanks` for their answers. SQL's `dialect` is `sqlite` (the default),
         `postgres` or `mysql`.
         """
-        with in_words(self.lang) as words:
-            content = files.export(self.fitted, format, words, rows, blanks, dialect)
+        with translating_refusals(self.lang) as tr:
+            content = files.export(self.fitted, format, tr, rows, blanks, dialect)
             if path is not None:
                 files.write(path, content)
         return content
 
     def save(self, path: str | os.PathLike[str], with_table: bool = False) -> None:
-        with in_words(self.lang):
+        with translating_refusals(self.lang):
             files.write(path, saved.dumps(self.fitted, with_table).encode())
 
     def __str__(self) -> str:
         if ensemble := self.fitted.ensemble:
             return "\n".join(ensemble_lines(ensemble, self.fitted.roles, self._words))
-        return "\n".join(tree_lines(self.tree, self.fitted.learning, self._words))
+        return "\n".join(tree_lines(self.tree, self.fitted.training, self._words))
 
     def _repr_svg_(self) -> str | None:
         drawn = not self.fitted.ensemble and self.n_nodes <= MOST_NODES
@@ -301,7 +305,7 @@ def _from_text(text: str | bytes, lang: str) -> Model:
 
 def load(path: str | os.PathLike[str], lang: str = "en") -> Model:
     """Open a saved tree."""
-    with in_words(lang):
+    with translating_refusals(lang):
         try:
             return _from_text(Path(path).read_bytes(), lang)
         except OSError:

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 import click
 
-from dtree_core.explain.words import Words
-from dtree_core.trees.pacing import Host, Progress
+from dtree_core.explain.translator import Translator
+from dtree_core.trees.cancellation import Host, Progress
 
 
 class Terminal(Host):
@@ -16,7 +16,7 @@ class Terminal(Host):
 
     @contextmanager
     def compiling(self) -> Iterator[Progress]:
-        click.echo(Words(self._lang)("app.compiling"), err=True)
+        click.echo(Translator(self._lang)("app.compiling"), err=True)
         hidden = not sys.stderr.isatty()
         with click.progressbar(length=100, file=sys.stderr, show_eta=False, hidden=hidden) as bar:
             yield lambda done: bar.update(round(100 * done) - bar.pos)

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from dtree_core.draw.regions import has_map
-from dtree_core.trees.steps import Step
+from dtree_core.draw.charts.regions import has_map
+from dtree_core.trees.steps import TreeStep
 from dtree_core.ui.lessons import lesson_banner, lessons_menu
 from dtree_core.ui.player import play
 from dtree_core.ui.shell import open_screen
@@ -13,7 +13,7 @@ from dtree_core.ui.toolbar import toolbar
 from dtree_core.ui.widgets import chart, progress, refusals
 
 session = open_screen("grow")
-words = session.words
+tr = session.tr
 
 
 def back_to_the_forest() -> None:
@@ -23,19 +23,19 @@ def back_to_the_forest() -> None:
 
 if member := session.member:
     with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
-        st.markdown(words("member.about", n=member.member))
-        st.button(words("member.forest"), on_click=back_to_the_forest)
-        st.button(words("member.own"), on_click=setattr, args=(session, "member", None))
+        st.markdown(tr("member.about", n=member.member))
+        st.button(tr("member.forest"), on_click=back_to_the_forest)
+        st.button(tr("member.own"), on_click=setattr, args=(session, "member", None))
 else:
     with toolbar(session):
         lessons_menu(session)
 with refusals(), progress("app.growing"):
     algorithm = trees.on_grow(member or session.options, session[STRIDE]).resolve(session.data)
-    frames = trees.frames(session.problem, algorithm, words, False)
+    frames = trees.frames(session.problem, algorithm, tr, False)
 lesson_banner(session)
 
 
-def regions(step: Step) -> None:
+def regions(step: TreeStep) -> None:
     chart(frames.region_map(step), "map")
 
 

@@ -15,9 +15,9 @@ with (row := toolbar(session)):
     exercise_box(session)
     way_back(session)
 if session.options.splits == "oblique":
-    st.info(session.words("no_view.practise"))
+    st.info(session.tr("no_view.practise"))
     st.button(
-        session.words("no_view.to_crisp"), type="primary", on_click=lambda: session.set(splits=None)
+        session.tr("no_view.to_crisp"), type="primary", on_click=lambda: session.set(splits=None)
     )
 elif session.view == "choose":
     choose.show(session, row)

@@ -1,8 +1,8 @@
 """Prune: why cut this branch, and what did it buy?"""
 
-from dtree_core.ui.prune import compare, limits, rows, search, steps
+from dtree_core.ui.prune import compare, holdout, limits, search, steps
 from dtree_core.ui.shell import open_screen
 
 session = open_screen("prune")
-views = {"steps": steps, "limits": limits, "search": search, "compare": compare, "rows": rows}
+views = {"steps": steps, "limits": limits, "search": search, "compare": compare, "rows": holdout}
 views[session.view].show(session)

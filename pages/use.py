@@ -2,16 +2,16 @@
 
 from dtree_core.ui.data import style
 from dtree_core.ui.shell import open_screen
-from dtree_core.ui.use import drift, good, predict, why
-from dtree_core.ui.use.subject import subject
+from dtree_core.ui.use import drift, evaluate, importance, predict
+from dtree_core.ui.use.selected_model import select_model
 
 session = open_screen("use")
 style()
 views = {
     "predict": predict.show,
     "rules": predict.show_rules,
-    "why": why.show,
-    "good": good.show,
+    "why": importance.show,
+    "good": evaluate.show,
     "drift": drift.show,
 }
-views[session.view](subject(session))
+views[session.view](select_model(session))

@@ -2,15 +2,15 @@
 
 import pytest
 
-from dtree_core.trees import compiler
-from dtree_core.trees.compilable import ENTRY_POINTS
+from dtree_core.trees.compilation import compiler
+from dtree_core.trees.compilation.compilable import ENTRY_POINTS
 
 
 @pytest.fixture(scope="session", autouse=True)
 def compiled_engine():
     compiler.prepare_for(compiler.WORTH_WAITING)
     yield
-    from dtree_core.trees import jit
+    from dtree_core.trees.compilation import jit
 
     # A call with other types than the cache was filled for would compile in a user's process.
     missed = {f.__name__: jit.compiled(f).stats.cache_misses for f in ENTRY_POINTS}

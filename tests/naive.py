@@ -197,8 +197,10 @@ class Learner:
 
     def grow(self, rows=None, depth=0, used=frozenset(), parent=None):
         rows = [(row, Fraction(1)) for row in self.table] if rows is None else rows
-        voters = rows or parent.rows
-        value = [count / weight(voters) for count in self.counts(voters)] or [mean(voters)]
+        prediction_node = rows or parent.rows
+        value = [count / weight(prediction_node) for count in self.counts(prediction_node)] or [
+            mean(prediction_node)
+        ]
         splits = [split for column in self.columns for split in self.splits(rows, column)]
         node = Node(rows, value, self.stop(rows, depth, used, splits))
         if node.reason:

@@ -9,9 +9,9 @@ import pytest
 from click.testing import CliRunner
 
 from dtree_core.cli import main
-from dtree_core.data.lessons import OWN_FOLDER, lesson_files
-from dtree_core.ui.state.arrival import arrive
+from dtree_core.teaching.lesson_files import OWN_FOLDER, lesson_files
 from dtree_core.ui.state.link import PARTS
+from dtree_core.ui.state.opening_link import arrive
 from dtree_core.ui.state.workspace import Workspace
 
 ROOT = Path(__file__).parents[1]

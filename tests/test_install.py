@@ -65,11 +65,13 @@ def check_start(command, folder):
     desktop = {"DISPLAY": ":0", "BROWSER": "open", "PATH": f"{folder}{os.pathsep}{os.defpath}"}
     with serve(*command, **desktop) as server:
         assert listeners(server.port) == {"127.0.0.1"}
-        with launch() as browser, Visitor(browser, server) as me:
+        with launch() as browser, Visitor(browser, server) as visitor:
             frames = []
-            me.page.on("websocket", lambda s: s.on("framereceived", lambda f: frames.append(f)))
-            me.open("/?data=iris&algorithm=cart&step=3").at(3)
-            expect(me.scores("gini").nth(2)).to_have_text("0.333")  # 100/150 × 1/2
+            visitor.page.on(
+                "websocket", lambda s: s.on("framereceived", lambda f: frames.append(f))
+            )
+            visitor.open("/?data=iris&algorithm=cart&step=3").indices(3)
+            expect(visitor.scores("gini").nth(2)).to_have_text("0.333")  # 100/150 × 1/2
         messages = map(ForwardMsg.FromString, frames)
         config = next(m.new_session.config for m in messages if m.HasField("new_session"))
         assert not config.gather_usage_stats

@@ -36,7 +36,7 @@ class Column:
     values: Floats
     labels: tuple[str, ...] | None = None
     levels: tuple[str, ...] | None = None  # the names of 0, 1, 2 … if those stand for an order
-    cooked: bool = False  # its recipe, if the table has any, has been applied
+    transformed: bool = False  # its recipe, if the table has any, has been applied
     format: CellFormat = field(default_factory=CellFormat)
 
     @property
@@ -63,11 +63,11 @@ class Column:
         return replace(self, values=self.values[rows])
 
 
-Replay = Callable[[Column], Sequence[Column]]
+Transform = Callable[[Column], Sequence[Column]]
 
 
-class Recipe(Protocol):
-    def learn(self, column: Column, data: "Dataset") -> tuple[Sequence[Column], Replay]:
+class Preprocessor(Protocol):
+    def fit_transform(self, column: Column, data: "Dataset") -> tuple[Sequence[Column], Transform]:
         """What the training rows' column becomes, and how to do the same to other rows'."""
 
 
@@ -90,8 +90,10 @@ class Dataset:
     filled: tuple[int, ...] = ()  # the features that had some
     spelling: tuple[bool, frozenset[str]] = False, frozenset()  # the table's case and gap markers
     decimal: str | None = None  # its decimal mark, if the user chose that
-    recipes: tuple[Recipe | None, ...] = ()  # for each feature, not yet learned
-    replays: tuple[tuple[Column, Replay], ...] = ()  # once they are: each raw feature, without rows
+    preprocessors: tuple[Preprocessor | None, ...] = ()  # for each feature, not yet learned
+    transforms: tuple[
+        tuple[Column, Transform], ...
+    ] = ()  # once they are: each raw feature, without rows
 
     def __len__(self) -> int:
         return len(self.target.values)
@@ -108,15 +110,21 @@ class Dataset:
     @cached_property
     def sources(self) -> list[tuple[int, int]]:
         """For each feature: the raw column that it comes from, and its place among that one's."""
-        counts = [len(replay(raw)) for raw, replay in self.replays] or [1] * len(self.features)
+        counts = [len(transform(raw)) for raw, transform in self.transforms] or [1] * len(
+            self.features
+        )
         return [(raw, i) for raw, count in enumerate(counts) for i in range(count)]
 
-    def replay(self, features: Sequence[Column]) -> Sequence[Column]:
+    def transform(self, features: Sequence[Column]) -> Sequence[Column]:
         """Other rows' features, prepared as these were."""
-        if not self.replays or features[0].cooked:
+        if not self.transforms or features[0].transformed:
             return features
-        pairs = zip(self.replays, features, strict=True)
-        return [replace(made, cooked=True) for (_, replay), raw in pairs for made in replay(raw)]
+        pairs = zip(self.transforms, features, strict=True)
+        return [
+            replace(made, transformed=True)
+            for (_, transform), raw in pairs
+            for made in transform(raw)
+        ]
 
     @property
     def weight(self) -> float:

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from dtree_core.data.cells import FORMULA
 from dtree_core.data.limits import check_size
 from dtree_core.data.notes import Refusal
-from dtree_core.data.numbers import look_like_numbers
+from dtree_core.data.preprocessing.numeric import look_like_numbers
 from dtree_core.data.table import Field, Table, Texts, matches, trim
 
 

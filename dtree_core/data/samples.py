@@ -6,7 +6,7 @@ from functools import cache
 
 import pyarrow as pa
 
-from dtree_core.data.reader import SAMPLES, read_table
+from dtree_core.data.reading.reader import SAMPLES, read_table
 from dtree_core.data.table import Field, Table
 
 

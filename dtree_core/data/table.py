@@ -16,7 +16,7 @@ from dtree_core.data.limits import HEAD
 from dtree_core.data.notes import Note, Refusal
 
 Texts: TypeAlias = pa.Array  # of trimmed strings, never null
-Kind = Literal["numeric", "categorical", "ignore"]
+ColumnKind = Literal["numeric", "categorical", "ignore"]
 
 GAPS = frozenset(
     {"", "?", "？", "-", "–", "—", "－", "NA", "N/A", "n/a", "NaN", "nan", "<NA>"}
@@ -33,7 +33,7 @@ class Field:
 
     name: str
     cells: Texts | Floats
-    declared: Kind | None = None  # by the source itself
+    declared: ColumnKind | None = None  # by the source itself
     order: tuple[str, ...] = ()  # of its values, if the source declares that too
     off: str | None = None  # why it started switched off, which outlasts edits
 
@@ -63,7 +63,7 @@ class Field:
 
 
 @dataclass(frozen=True)
-class Spelling:
+class CellOptions:
     """What the user says that cells mean."""
 
     decimal: str | None = None  # for columns such as 1,250, which fit both marks
@@ -80,7 +80,7 @@ class Table:
     target: str | None = None  # if the source declares one
     decimal: str = "."  # the mark for columns such as 1,250, which fit either
     decimal_known: bool = True  # or only likely
-    spelling: Spelling = Spelling()  # all that the user has said, which the next two include
+    spelling: CellOptions = CellOptions()  # all that the user has said, which the next two include
     keep_case: bool = False
     markers: frozenset[str] = GAPS
     encoding: str | None = None
@@ -97,7 +97,7 @@ class Table:
     def names(self) -> tuple[str, ...]:
         return tuple(field.name for field in self.fields)
 
-    def spelled(self, new: Spelling) -> "Table":
+    def with_cell_options(self, new: CellOptions) -> "Table":
         if new.decimal not in (None, ".", ","):
             raise Refusal("refusal.reading_option", option="decimal", value=new.decimal)
         old = self.spelling
@@ -107,7 +107,7 @@ class Table:
             decimal_known=self.decimal_known or new.decimal is not None,
             keep_case=self.keep_case or new.keep_case,
             markers=self.markers.union(new.missing) - (set(new.not_missing) - {""}),
-            spelling=Spelling(
+            spelling=CellOptions(
                 new.decimal or old.decimal,
                 new.keep_case or old.keep_case,
                 (*old.missing, *new.missing),

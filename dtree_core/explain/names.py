@@ -9,13 +9,13 @@ from functools import cached_property
 
 import numpy as np
 
-from dtree_core.analysis.rules import Ways
 from dtree_core.data.dataset import Column, Floats
 from dtree_core.explain import numbers
-from dtree_core.explain.words import Words
+from dtree_core.explain.translator import Translator
+from dtree_core.inspection.rules import MergedPaths
 from dtree_core.trees.conventions import Placement
 from dtree_core.trees.nodes import Node
-from dtree_core.trees.rows import asked, memberships
+from dtree_core.trees.rows import memberships, split_values
 from dtree_core.trees.splits import (
     ByMembership,
     BySubset,
@@ -23,8 +23,8 @@ from dtree_core.trees.splits import (
     ByValue,
     Split,
     Surrogate,
+    exhausts_column,
     line_of,
-    uses_up,
 )
 from dtree_core.trees.tree import Tree
 
@@ -32,7 +32,7 @@ MOST_NAMED = 6  # a longer list names this many and counts the rest
 MOST_COUNTS = 4
 
 
-def on_gaps(split: Split) -> bool:
+def splits_on_missing(split: Split) -> bool:
     """Whether it parts the rows that have a value from those that have none."""
     if isinstance(split, BySubset):
         return not split.groups[1] and not split.rest
@@ -42,9 +42,9 @@ def on_gaps(split: Split) -> bool:
 class Names:
     """Thresholds are rounded as far as the training rows allow, unless `for_new_rows`."""
 
-    def __init__(self, tree: Tree, words: Words) -> None:
-        self.tree, self.data, self.words = tree, tree.data, words
-        self.ways = Ways(tree)
+    def __init__(self, tree: Tree, tr: Translator) -> None:
+        self.tree, self.data, self.tr = tree, tree.data, tr
+        self.ways = MergedPaths(tree)
         self._row: Sequence[Column] | None = None
 
     def for_new_rows(self, row: Sequence[Column] = ()) -> "Names":
@@ -55,16 +55,19 @@ class Names:
 
     def for_outline(self) -> "Names":
         """An outline is compared with scikit-learn's or J48's, so it has their own signs."""
-        rounds = self.tree.algorithm.rules.placement in (Placement.FLOAT32, Placement.TABLE_VALUE)
+        rounds = self.tree.algorithm.convention.placement in (
+            Placement.FLOAT32,
+            Placement.TABLE_VALUE,
+        )
         return self if rounds else self.for_new_rows()
 
     def threshold(self, split: ByThreshold) -> tuple[str, bool]:
         """As printed, and whether a value equal to it takes the second branch."""
-        placement = self.tree.algorithm.rules.placement
+        placement = self.tree.algorithm.convention.placement
         if self._row is None:
             open_ = placement is Placement.OPEN_MIDPOINT
             return numbers.threshold(split, open_), open_
-        x = float(asked(split, self._row, np.arange(1))[0]) if self._row else math.nan
+        x = float(split_values(split, self._row, np.arange(1))[0]) if self._row else math.nan
         return numbers.boundary(split, placement, x)
 
     def cell(self, column: int, x: float) -> str:
@@ -91,8 +94,8 @@ class Names:
         """A list, cut short if it is long. `n` is its length, if `items` is only its start."""
         n = n or len(items)
         if most is None or n <= most:
-            return self.words.join(items)
-        return self.words("list.more", items=items[: most - 1], n=n - most + 1)
+            return self.tr.join(items)
+        return self.tr("list.more", items=items[: most - 1], n=n - most + 1)
 
     def column(self, split: Split, most: int | None = None) -> str:
         """Or an oblique split's sum, as `x1 − 0.98·x2`, with at `most` so many terms."""
@@ -109,7 +112,7 @@ class Names:
         """The column, where a long sum would not fit."""
         line = line_of(split)
         return (
-            self.words("oblique.sum", n=len(line.columns))
+            self.tr("oblique.sum", n=len(line.columns))
             if line and line.columns[2:]
             else self.column(split)
         )
@@ -120,13 +123,13 @@ class Names:
 
     def fuzzy_set(self, split: ByMembership, branch: int) -> str:
         last = branch == split.n_branches - 1
-        return self.words("fuzzy.high" if last else "fuzzy.middle" if branch else "fuzzy.low")
+        return self.tr("fuzzy.high" if last else "fuzzy.middle" if branch else "fuzzy.low")
 
     def sets(self, split: ByMembership) -> str:
         """`low → middle from 25 to 35, middle → high from 45 to 55`."""
         corners = list(map(numbers.value, split.corners))
-        return self.words.join(
-            self.words(
+        return self.tr.join(
+            self.tr(
                 "fuzzy.turns_at" if start == end else "fuzzy.turns",
                 old=self.fuzzy_set(split, i),
                 new=self.fuzzy_set(split, i + 1),
@@ -139,7 +142,7 @@ class Names:
     def memberships(self, split: ByMembership, x: float) -> str:
         """`0.7 low, 0.3 middle`."""
         shares = memberships(split, np.array([x]))[:, 0].tolist()
-        return self.words.join(
+        return self.tr.join(
             f"{numbers.count(share)} {self.fuzzy_set(split, i)}"
             for i, share in enumerate(shares)
             if share
@@ -151,8 +154,8 @@ class Names:
 
     def _parts(self, split: Split, branch: int, most: int | None) -> tuple[str, str]:
         """A condition's sign, and what follows it."""
-        if on_gaps(split):
-            return "", self.words("node.missing" if branch else "node.known")
+        if splits_on_missing(split):
+            return "", self.tr("node.missing" if branch else "node.known")
         if isinstance(split, ByThreshold) and (levels := self.levels(split)):
             return "≤>"[branch], levels[int(split.limit)]
         if isinstance(split, ByThreshold):
@@ -161,7 +164,7 @@ class Names:
         if isinstance(split, ByMembership):
             return "=", self.fuzzy_set(split, branch)
         if isinstance(split, ByValue) and split.is_other(branch):
-            return "=", self.words("node.other_value", n=split.n_values - branch)
+            return "=", self.tr("node.other_value", n=split.n_values - branch)
         if isinstance(split, ByValue):
             return "=", self._labels(split, [split.code(branch)], most)
         if split.rest and branch:
@@ -188,7 +191,7 @@ class Names:
 
     def split(self, split: Split) -> str:
         """The column, with its first branch's condition if it could have been cut another way."""
-        if uses_up(split) or (
+        if exhausts_column(split) or (
             isinstance(split, BySubset) and list(map(len, split.groups)) == [1, 1]
         ):
             return self.column(split)
@@ -197,7 +200,7 @@ class Names:
     def node(self, node: Node, most: int | None = MOST_NAMED) -> str:
         """The condition that leads to it."""
         if not (node.parent and (split := node.parent.split)):
-            return self.words("node.root")
+            return self.tr("node.root")
         if most and line_of(split):  # its first terms tell it from other sums on the way
             return f"{self.column(split, 2)} {self.branch(split, node.branch)}"
         return self.condition(split, node.branch, most)
@@ -215,21 +218,21 @@ class Names:
     def prediction(self, node: Node) -> str:
         if self.data.classes:
             return self.data.classes[self.tree.label(node)]
-        return self.mean(node.voters.mean)
+        return self.mean(node.prediction_node.mean)
 
     def reason(self, leaf: Node) -> str:
         """Why it is a leaf, in a word or two."""
         if leaf.counts_as > 1:
-            return self.words("reason.empty_values", n=leaf.counts_as)
-        return self.words(f"reason.{leaf.reason or 'pruned'}")
+            return self.tr("reason.empty_values", n=leaf.counts_as)
+        return self.tr(f"reason.{leaf.reason or 'pruned'}")
 
     def rows(self, weight: float) -> str:
-        return self.words("node.rows", n=numbers.count(weight))
+        return self.tr("node.rows", n=numbers.count(weight))
 
     def weighed_rows(self, n: int, weight: float) -> str:
         if numbers.count(weight) == str(n):
             return self.rows(n)
-        return self.words("node.weighing", rows=self.rows(n), weight=numbers.count(weight))
+        return self.tr("node.weighing", rows=self.rows(n), weight=numbers.count(weight))
 
     def counts(self, tally: Floats) -> str:
         """`5 : 9`. With many classes, or none, only how many rows."""
@@ -239,14 +242,14 @@ class Names:
         return (
             self.rows(weight)
             if self.data.weights is None
-            else self.words("node.weight", n=numbers.count(weight))
+            else self.tr("node.weight", n=numbers.count(weight))
         )
 
     def mix(self, tally: Floats, key: str = "node.class_count") -> str:
         """`5 No, 9 Yes`."""
         return self.some(
             [
-                self.words(key, n=numbers.count(weight), label=label)
+                self.tr(key, n=numbers.count(weight), label=label)
                 for label, weight in zip(self.data.classes, tally.tolist(), strict=True)
                 if weight
             ],

@@ -4,10 +4,10 @@ import math
 from typing import Any
 
 from dtree_core.explain.names import Names
-from dtree_core.explain.story import Narrator
+from dtree_core.explain.steps import StepExplainer
 from dtree_core.trees.nodes import Node
 from dtree_core.trees.splits import ByMembership, BySubset, ByThreshold, Split, line_of
-from dtree_core.trees.steps import Kind, Step
+from dtree_core.trees.steps import StepKind, TreeStep
 
 _THIRD = {"cp": "alpha", "cost-complexity": "alpha", "pessimistic": "as_branch"}
 
@@ -43,11 +43,11 @@ def _node_record(node: Node, names: Names) -> dict[str, Any]:
     }
     if classes := names.data.classes:
         return fields | {"counts": dict(zip(classes, node.tally.tolist(), strict=True))}
-    return fields | {"mean": node.voters.mean}
+    return fields | {"mean": node.prediction_node.mean}
 
 
-def record(step: Step, narrator: Narrator) -> dict[str, Any]:
-    node, boards, names = step.node, narrator.boards, narrator.names
+def record(step: TreeStep, explainer: StepExplainer) -> dict[str, Any]:
+    node, boards, names = step.node, explainer.boards, explainer.names
     fields: dict[str, Any] = {"step": step.number, "kind": str(step.kind), "node": node.id}
     if step.candidate is not None:
         board = boards.at(node)
@@ -57,9 +57,10 @@ def record(step: Step, narrator: Narrator) -> dict[str, Any]:
         fields |= {"part": step.part, **split_record(candidate.split, names)}
         fields |= {
             **candidate.measures,
-            "allowed": candidate.allowed and bool(board.contest.allowed[candidate.split.column]),
+            "allowed": candidate.allowed
+            and bool(board.feature_scores.allowed[candidate.split.column]),
         }
-    elif step.kind is Kind.SPLIT:
+    elif step.kind is StepKind.SPLIT:
         ties = boards.at(node).ties
         fields |= split_record(node.split, names)
         fields["ties"] = [split_record(tie.split, names) for tie in ties] if ties[1:] else []
@@ -70,12 +71,12 @@ def record(step: Step, narrator: Narrator) -> dict[str, Any]:
         }
         if verdict.method in _THIRD and math.isfinite(verdict.bar):
             fields[_THIRD[verdict.method]] = verdict.bar
-    elif step.kind in (Kind.GROWN, Kind.DONE):
-        tree = narrator.learning.draft.tree() if step.kind is Kind.DONE else narrator.tree
+    elif step.kind in (StepKind.GROWN, StepKind.DONE):
+        tree = explainer.training.pruned.tree() if step.kind is StepKind.DONE else explainer.tree
         fields["leaves"] = tree.n_leaves
     else:
         fields |= _node_record(node, names)
-    if step.kind is Kind.LEAF:
-        prediction = names.prediction(node) if names.data.classes else node.voters.mean
+    if step.kind is StepKind.LEAF:
+        prediction = names.prediction(node) if names.data.classes else node.prediction_node.mean
         fields |= {"prediction": prediction, "reason": str(node.reason)}
     return fields

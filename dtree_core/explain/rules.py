@@ -3,13 +3,19 @@
 import math
 from collections.abc import Iterable, Iterator
 
-from dtree_core.analysis.missing import met_when_missing, split_above
-from dtree_core.analysis.rules import Condition, Flip, Range, merges, only_gaps
 from dtree_core.data.dataset import Column
-from dtree_core.data.replays import Means
+from dtree_core.data.preprocessing.transforms import TargetMeans
 from dtree_core.explain import numbers
-from dtree_core.explain.missing import mark_branch, mark_rule, rule_notes
-from dtree_core.explain.names import Names, on_gaps
+from dtree_core.explain.missing_values import mark_branch, mark_rule, rule_notes
+from dtree_core.explain.names import Names, splits_on_missing
+from dtree_core.inspection.missing_values import met_when_missing, split_above
+from dtree_core.inspection.rules import (
+    Condition,
+    Counterfactual,
+    Interval,
+    is_mergeable,
+    only_missing,
+)
 from dtree_core.trees.nodes import Node
 from dtree_core.trees.splits import ByMembership, ByThreshold, columns_of
 
@@ -20,7 +26,7 @@ def condition_text(
     names: Names, feature: Column, condition: Condition, most: int | None = None
 ) -> str:
     """`3 < x ≤ 7`, `Outlook = Sunny` or `Outlook ∈ {Sunny, Rain}`."""
-    if isinstance(condition, Range):
+    if isinstance(condition, Interval):
         low, high = condition
         if low and high and math.isfinite(low.threshold) and math.isfinite(high.threshold):
             sign, _, bound = names.branch(low, 1).partition(" ")
@@ -30,7 +36,7 @@ def condition_text(
         return names.condition(high, 0) if high else ""
     labels = feature.labels or ()
     if not condition:
-        return f"{feature.name} {names.words('node.missing')}"
+        return f"{feature.name} {names.tr('node.missing')}"
     negated = 0 < 2 * (len(labels) - len(condition)) < len(condition)
     codes = sorted({*range(len(labels))} - condition if negated else condition)
     listed = names.some([labels[code] for code in codes], most)
@@ -41,16 +47,18 @@ def condition_text(
 def conditions(names: Names, node: Node, most: int | None = None) -> str:
     """Merged column by column. One that rows met by having no value says "or missing"."""
     way = names.ways.to(node)
-    path = node.path()[1:] if way.met_gaps else []
-    by_gap = met_when_missing(names.tree, [below for below in path if merges(split_above(below))])
+    path = node.path()[1:] if way.had_missing else []
+    by_gap = met_when_missing(
+        names.tree, [below for below in path if is_mergeable(split_above(below))]
+    )
     texts = [names.node(below, most) for below in way.unmerged]
     for column, condition in way.conditions.items():
         text = condition_text(names, names.data.features[column], condition, most)
-        if column in by_gap and not only_gaps(condition):
-            text = names.words("missing.or_missing", condition=text)
+        if column in by_gap and not only_missing(condition):
+            text = names.tr("missing.or_missing", condition=text)
             text = f"({text})" if len({split_above(n).column for n in path}) > 1 else text
         texts.append(text)
-    return names.words("leaf.and").join(texts)
+    return names.tr("leaf.and").join(texts)
 
 
 def listed(names: Names, leaf: Node, most: int) -> str:
@@ -60,31 +68,29 @@ def listed(names: Names, leaf: Node, most: int) -> str:
 
 def sentence(names: Names, leaf: Node, most: int | None = None) -> str:
     facts = {"target": names.data.target.name, "prediction": names.prediction(leaf)}
-    return names.words(
+    return names.tr(
         "rule.sentence" if leaf.parent else "rule.always",
         conditions=conditions(names, leaf, most),
         **facts,
     )
 
 
-def backing(names: Names, leaf: Node) -> str:
+def support_text(names: Names, leaf: Node) -> str:
     """Its support, and its confidence or its error."""
-    tree, words = names.tree, names.words
+    tree, tr = names.tree, names.tr
     if not leaf.weight:
-        return words("rule.empty")
+        return tr("rule.empty")
     facts = {"rows": names.rows(leaf.size), "support": numbers.percent(leaf.size / tree.root.size)}
     if not names.data.classes:
-        return words(
-            "rule.spread", rmse=names.mean(math.sqrt(leaf.tally[2] / leaf.weight)), **facts
-        )
-    return words(
+        return tr("rule.spread", rmse=names.mean(math.sqrt(leaf.tally[2] / leaf.weight)), **facts)
+    return tr(
         "rule.backing",
         confidence=numbers.percent(float(tree.value(leaf)[tree.label(leaf)])),
         **facts,
     )
 
 
-def twins(names: Names, leaf: Node) -> list[str]:
+def same_prediction_note(names: Names, leaf: Node) -> list[str]:
     """Why a split was made though its leaves all predict the same."""
     tree, parent = names.tree, leaf.parent
     if not (parent and names.data.classes) or any(
@@ -94,14 +100,14 @@ def twins(names: Names, leaf: Node) -> list[str]:
     shares = [
         numbers.percent(float(tree.value(c)[tree.label(c)]), 0) for c in parent.children if c.weight
     ]
-    return [names.words("rule.twins", label=names.prediction(leaf), shares=names.some(shares))]
+    return [names.tr("rule.twins", label=names.prediction(leaf), shares=names.some(shares))]
 
 
 def set_lines(names: Names, nodes: Iterable[Node]) -> list[str]:
     """What low, middle and high mean, for each column that these nodes split into fuzzy sets."""
     splits = {n.split.column: n.split for n in nodes if isinstance(n.split, ByMembership)}
     return [
-        names.words("fuzzy.sets_of", column=names.column(split), sets=names.sets(split))
+        names.tr("fuzzy.sets_of", column=names.column(split), sets=names.sets(split))
         for split in splits.values()
     ]
 
@@ -109,31 +115,34 @@ def set_lines(names: Names, nodes: Iterable[Node]) -> list[str]:
 def encoding_lines(names: Names, columns: Iterable[int], with_values: bool = True) -> list[str]:
     """What the target-encoded ones among some columns hold."""
     data, lines = names.data, []
-    for column in sorted(set(columns)) if data.replays else ():
-        (raw, replay), name = data.replays[data.sources[column][0]], data.features[column].name
-        if not isinstance(replay, Means):
+    for column in sorted(set(columns)) if data.transforms else ():
+        (raw, transform), name = (
+            data.transforms[data.sources[column][0]],
+            data.features[column].name,
+        )
+        if not isinstance(transform, TargetMeans):
             continue
-        lines.append(names.words("rule.out_of_fold", column=name))
+        lines.append(names.tr("rule.out_of_fold", column=name))
         if with_values:
-            pairs = zip(raw.labels or (), replay.means[name], strict=True)
+            pairs = zip(raw.labels or (), transform.means[name], strict=True)
             values = [f"{label} = {names.cell(column, mean)}" for label, mean in pairs]
-            lines[-1] += " " + names.words("rule.encoded", column=name, values=values)
+            lines[-1] += " " + names.tr("rule.encoded", column=name, values=values)
     return lines
 
 
 def counting_lines(names: Names) -> list[str]:
     """Which rows every rule's figures leave out or weigh."""
-    said = [names.words("rule.dropped")] if names.tree.algorithm.gaps == "drop" else []
-    return said + ([] if names.data.weights is None else [names.words("rule.weighted")])
+    said = [names.tr("rule.dropped")] if names.tree.algorithm.gaps == "drop" else []
+    return said + ([] if names.data.weights is None else [names.tr("rule.weighted")])
 
 
-def meanings(names: Names, leaf: Node) -> list[str]:
+def rule_footnotes(names: Names, leaf: Node) -> list[str]:
     """What a rule's short form leaves unsaid."""
     splits = [node.split for node in leaf.path() if node.split]
     sums = [split for split in splits if columns_of(split)[2:]]
     columns = [column for split in splits for column in columns_of(split)]
     return [
-        *(names.words("oblique.in_full", line=names.column(split)) for split in sums),
+        *(names.tr("oblique.in_full", line=names.column(split)) for split in sums),
         *set_lines(names, leaf.path()),
         *encoding_lines(names, columns, with_values=False),
         *counting_lines(names),
@@ -143,25 +152,33 @@ def meanings(names: Names, leaf: Node) -> list[str]:
 def rule_lines(names: Names) -> Iterator[str]:
     names = names.for_new_rows()
     for number, leaf in enumerate(names.tree.leaves(), 1):
-        notes = [*rule_notes(names, leaf), *twins(names, leaf)]
-        yield " ".join([f"{number}.", sentence(names, leaf), backing(names, leaf), *notes])
+        notes = [*rule_notes(names, leaf), *same_prediction_note(names, leaf)]
+        yield " ".join([f"{number}.", sentence(names, leaf), support_text(names, leaf), *notes])
     yield from set_lines(names, names.tree.root.walk())
     yield from encoding_lines(names, names.tree.columns)
     yield from counting_lines(names)
-    algorithm, met_gaps = names.tree.algorithm, any(n.met_gaps for n in names.tree.root.walk())
+    algorithm, had_missing = (
+        names.tree.algorithm,
+        any(n.had_missing for n in names.tree.root.walk()),
+    )
     unweighted = names.data.weights is None
-    if met_gaps and algorithm.rules.needs_a_value and algorithm.gaps == "keep" and unweighted:
-        yield names.words("rule.blank_rows")
+    if (
+        had_missing
+        and algorithm.convention.needs_a_value
+        and algorithm.gaps == "keep"
+        and unweighted
+    ):
+        yield names.tr("rule.blank_rows")
 
 
-def flip_sentence(names: Names, flip: Flip | None) -> str:
+def flip_sentence(names: Names, flip: Counterfactual | None) -> str:
     if not flip:
-        return names.words("rule.no_flip")
+        return names.tr("rule.no_flip")
     classes, value = names.data.classes, flip.prediction
     needs = [condition_text(names, change.shown, change.condition, 4) for change in flip.changes]
-    return names.words(
+    return names.tr(
         "rule.flip",
-        changes=names.words("leaf.and").join(needs),
+        changes=names.tr("leaf.and").join(needs),
         prediction=classes[names.tree.majority(value)] if classes else names.mean(value[0]),
     )
 
@@ -173,7 +190,7 @@ def indent(depth: int) -> str:
 
 def _text_condition(names: Names, node: Node) -> str:
     split = split_above(node)
-    if not isinstance(split, ByThreshold) or names.levels(split) or on_gaps(split):
+    if not isinstance(split, ByThreshold) or names.levels(split) or splits_on_missing(split):
         return names.node(node, most=None)
     text, strict = names.threshold(split)
     bound = float(text.replace("−", "-"))
@@ -194,7 +211,7 @@ def export_text(names: Names) -> Iterator[str]:
             result = (
                 f"class: {names.prediction(node)}"
                 if names.data.classes
-                else f"value: [{node.voters.mean:.{digits}f}]"
+                else f"value: [{node.prediction_node.mean:.{digits}f}]"
             )
             yield f"{indent(node.depth)}|--- {result}"
     yield from set_lines(names, names.tree.root.walk())

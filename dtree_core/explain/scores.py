@@ -23,7 +23,7 @@ _SHOWN = {
 }
 
 
-class Scores:
+class ScoreFormatter:
     """Prints the measures of one scoreboard, and of any other splits seen beside it."""
 
     def __init__(
@@ -42,8 +42,8 @@ class Scores:
         for name in board.candidates[0].measures:
             values = [c.measures[name] for c in board.candidates]
             values += others[name].tolist() if others else []
-            if name == "gain" and board.contest.average is not None:
-                values.append(board.contest.average)
+            if name == "gain" and board.feature_scores.average is not None:
+                values.append(board.feature_scores.average)
             scale = board.node.weight if name.startswith("sse") else 1.0
             least = numbers.DIGITS
             if impurity is SQUARED_ERROR:
@@ -54,10 +54,10 @@ class Scores:
         measure = measure or self.deciding
         return numbers.fixed(candidate.measures[measure], self.digits[measure])
 
-    def telling_apart(self, candidate: Candidate) -> "Scores":
+    def telling_apart(self, candidate: Candidate) -> "ScoreFormatter":
         """With enough decimals for a split that is not its column's best."""
         others = {name: np.array([x]) for name, x in candidate.measures.items()}
-        return Scores(self.board, self.criterion, others)
+        return ScoreFormatter(self.board, self.criterion, others)
 
     def unknown(self, candidate: Candidate) -> float:
         """The weight of the node's rows that have a gap in the candidate's column."""

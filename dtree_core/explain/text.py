@@ -2,40 +2,40 @@
 
 from collections.abc import Iterator
 
-from dtree_core.analysis.learning import Learning
 from dtree_core.explain import numbers
 from dtree_core.explain.formulas import plain
-from dtree_core.explain.missing import mark_branch
+from dtree_core.explain.missing_values import mark_branch
 from dtree_core.explain.names import Names
 from dtree_core.explain.rules import encoding_lines, indent, set_lines
-from dtree_core.explain.story import Story
+from dtree_core.explain.steps import Explanation
 from dtree_core.explain.summary import describe, outcome, preparation, size
-from dtree_core.explain.words import Words
-from dtree_core.trees.steps import Kind, Step
+from dtree_core.explain.translator import Translator
+from dtree_core.training.single_tree import Training
+from dtree_core.trees.steps import StepKind, TreeStep
 from dtree_core.trees.tree import Tree
 
 
-def worked_lines(story: Story, words: Words) -> list[str]:
-    lines = story.workings[0].lines
-    return [words("list.labelled", label=line.label, text=plain(line.terms)) for line in lines]
+def worked_lines(explanation: Explanation, tr: Translator) -> list[str]:
+    lines = explanation.workings[0].lines
+    return [tr("list.labelled", label=line.label, text=plain(line.terms)) for line in lines]
 
 
-def step_text(step: Step, story: Story, words: Words) -> str:
+def step_text(step: TreeStep, explanation: Explanation, tr: Translator) -> str:
     number = str(step.number) if step.part is None else f"{step.number}.{step.part}"
-    lines = [story.headline, *story.remarks]
-    if step.kind in (Kind.OPEN, Kind.CANDIDATE) or step.verdict:
-        lines += worked_lines(story, words)
-    if step.kind is Kind.CANDIDATE and story.scores and story.candidate:
-        scores, candidate = story.scores, story.candidate
+    lines = [explanation.headline, *explanation.remarks]
+    if step.kind in (StepKind.OPEN, StepKind.CANDIDATE) or step.verdict:
+        lines += worked_lines(explanation, tr)
+    if step.kind is StepKind.CANDIDATE and explanation.scores and explanation.candidate:
+        scores, candidate = explanation.scores, explanation.candidate
         lines.append(
-            " · ".join(f"{words(f'measure.{m}')} {scores(candidate, m)}" for m in scores.shown)
+            " · ".join(f"{tr(f'measure.{m}')} {scores(candidate, m)}" for m in scores.shown)
         )
-    return "\n    ".join([f"[{number}] {story.where}", *lines])
+    return "\n    ".join([f"[{number}] {explanation.where}", *lines])
 
 
-def tree_lines(tree: Tree, learning: Learning | None, words: Words) -> Iterator[str]:
-    names, classes = Names(tree, words).for_outline(), tree.data.classes
-    yield describe(tree, words)
+def tree_lines(tree: Tree, training: Training | None, tr: Translator) -> Iterator[str]:
+    names, classes = Names(tree, tr).for_outline(), tree.data.classes
+    yield describe(tree, tr)
     yield from preparation(names)
     if classes:
         yield f"{tree.data.target.name} [{', '.join(classes)}]"
@@ -48,6 +48,6 @@ def tree_lines(tree: Tree, learning: Learning | None, words: Words) -> Iterator[
         yield line
     yield from set_lines(names, tree.root.walk())
     yield from encoding_lines(names, tree.columns)
-    yield size(tree, words)
-    if learning:
-        yield from outcome(names, learning, finished=True)
+    yield size(tree, tr)
+    if training:
+        yield from outcome(names, training, finished=True)

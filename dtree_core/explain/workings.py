@@ -20,7 +20,7 @@ from dtree_core.explain.formulas import (
     sign,
 )
 from dtree_core.explain.names import Names
-from dtree_core.explain.scores import AFTER, GAIN, Scores
+from dtree_core.explain.scores import AFTER, GAIN, ScoreFormatter
 from dtree_core.trees.criteria import ENTROPY, GINI, SQUARED_ERROR, TINY, Impurity
 from dtree_core.trees.nodes import Node
 from dtree_core.trees.scoreboard import Candidate
@@ -29,7 +29,7 @@ MOST_BRANCH_LINES = 5  # more would push the result out of sight, so each opens 
 
 
 @dataclass(frozen=True)
-class Line:
+class FormulaLine:
     label: str
     terms: list[Term]
     name: str = ""  # what the numbers that open this line call it
@@ -43,7 +43,7 @@ class Working:
     measure: str
     title: str
     value: str
-    lines: list[Line]
+    lines: list[FormulaLine]
 
 
 def _spread(names: Names, tally: Floats, centre: float, result: Term) -> list[Term]:
@@ -61,13 +61,13 @@ def node_workings(names: Names, node: Node) -> list[Working]:
     own = names.tree.algorithm.criterion.impurity
     workings = []
     for impurity in dict.fromkeys([own, ENTROPY, GINI] if names.data.classes else [own]):
-        title, text = names.words(f"impurity.{impurity.name}"), node_impurity(impurity, node.tally)
+        title, text = names.tr(f"impurity.{impurity.name}"), node_impurity(impurity, node.tally)
         if impurity is SQUARED_ERROR:
             terms = _spread(names, node.tally, node.mean, equals(text, result=True))
         else:
             terms = impurity_formula(impurity, node.tally, equals(text, result=impurity is own))
         tally = node.tally if names.data.classes else None
-        workings.append(Line(title, terms, tally=tally, strong=impurity is own))
+        workings.append(FormulaLine(title, terms, tally=tally, strong=impurity is own))
     first = workings[0]
     return [Working(AFTER[own], first.label, first.terms[-1][-1].text, workings)]
 
@@ -84,8 +84,8 @@ def node_impurity(impurity: Impurity, tally: Floats) -> str:
 class SplitWorkings:
     """The workings of one candidate."""
 
-    def __init__(self, names: Names, scores: Scores, candidate: Candidate) -> None:
-        self.names, self.words, self.scores, self.candidate = names, names.words, scores, candidate
+    def __init__(self, names: Names, scores: ScoreFormatter, candidate: Candidate) -> None:
+        self.names, self.tr, self.scores, self.candidate = names, names.tr, scores, candidate
         self.node, self.criterion = scores.board.node, scores.criterion
         sizes = self.criterion.impurity.weight(candidate.tally)
         self.branches: list[int] = np.flatnonzero(sizes).tolist()
@@ -107,25 +107,25 @@ class SplitWorkings:
             workings.append(self._working(self.scores.deciding, self._gain(own)))
         return sorted(workings, key=lambda working: working.measure != self.scores.deciding)
 
-    def _working(self, measure: str, lines: list[Line]) -> Working:
-        title = self.words(f"measure.{measure}")
+    def _working(self, measure: str, lines: list[FormulaLine]) -> Working:
+        title = self.tr(f"measure.{measure}")
         return Working(measure, title, self.scores(self.candidate, measure), lines)
 
-    def _line(self, measure: str, terms: Sequence[Term]) -> Line:
+    def _line(self, measure: str, terms: Sequence[Term]) -> FormulaLine:
         decides = measure == self.scores.deciding
         text = numbers.result(self.candidate.measures[measure], self.scores.digits[measure])
         result = equals(text, decides)
-        return Line(self.words(f"formula.{measure}"), [*terms, result], measure, strong=decides)
+        return FormulaLine(self.tr(f"formula.{measure}"), [*terms, result], measure, strong=decides)
 
-    def _branch_line(self, branch: int, terms: list[Term], folded: bool = False) -> Line:
+    def _branch_line(self, branch: int, terms: list[Term], folded: bool = False) -> FormulaLine:
         label = self.names.branch(self.candidate.split, branch)
         tally = self.candidate.tally[:, branch] if self.names.data.classes else None
-        return Line(label, terms, f"branch-{branch}", tally, folded)
+        return FormulaLine(label, terms, f"branch-{branch}", tally, folded)
 
     def _before_label(self) -> str:
-        return self.words("formula.known" if self.gaps else "formula.before")
+        return self.tr("formula.known" if self.gaps else "formula.before")
 
-    def _gain(self, impurity: Impurity, folded: bool = False) -> list[Line]:
+    def _gain(self, impurity: Impurity, folded: bool = False) -> list[FormulaLine]:
         """Each branch's impurity, their weighted mean, and how far that is below the node's."""
         tally, digits = self.candidate.tally, self.scores.digits
         after, gain = AFTER[impurity], GAIN[impurity]
@@ -161,7 +161,7 @@ class SplitWorkings:
         ]
         before = impurity_formula(impurity, known, equals(was))
         return [
-            Line(self._before_label(), before, "before", known, folded=True),
+            FormulaLine(self._before_label(), before, "before", known, folded=True),
             *(
                 self._branch_line(b, impurity_formula(impurity, tally[:, b], equals(text)), folded)
                 for b, text in zip(self.branches[:MOST_TERMS], mixed, strict=False)
@@ -170,7 +170,7 @@ class SplitWorkings:
             self._line(gain, fall),
         ]
 
-    def _ratio(self) -> list[Line]:
+    def _ratio(self) -> list[FormulaLine]:
         measures = self.candidate.measures
         gain, info = numbers.operands(
             [measures["gain"], measures["split_info"]],
@@ -178,7 +178,8 @@ class SplitWorkings:
             self.scores.digits["gain_ratio"],
         )
         gap = (
-            self.scores.unknown(self.candidate) * self.names.tree.algorithm.rules.gaps_are_a_branch
+            self.scores.unknown(self.candidate)
+            * self.names.tree.algorithm.convention.missing_is_a_branch
         )
         return [
             *self._gain(
@@ -188,7 +189,7 @@ class SplitWorkings:
             self._line("gain_ratio", [[Atom("fraction", gain, info)]]),
         ]
 
-    def _squared_error(self) -> list[Line]:
+    def _squared_error(self) -> list[FormulaLine]:
         """Li Hang's form: each branch's squared error about its own mean, summed."""
         tally, digits = self.candidate.tally, self.scores.digits
         errors = np.maximum(SQUARED_ERROR.total(tally[:, self.branches]), 0.0).tolist()
@@ -205,7 +206,7 @@ class SplitWorkings:
 
         parts = list(zip(self.branches, texts, strict=True))
         return [
-            Line(self._before_label(), spread(known, was), "before", folded=True),
+            FormulaLine(self._before_label(), spread(known, was), "before", folded=True),
             *(
                 self._branch_line(b, spread(tally[:, b], text), len(parts) > MOST_BRANCH_LINES)
                 for b, text in parts[:MOST_TERMS]

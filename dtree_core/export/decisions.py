@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dtree_core.data.dataset import Column
-from dtree_core.data.replays import Edges, Levels, Means, Same
+from dtree_core.data.preprocessing.transforms import BinEdges, Identity, OrdinalCodes, TargetMeans
 from dtree_core.trees.nodes import Node
 from dtree_core.trees.rows import Rows, branches
 from dtree_core.trees.splits import ByMembership, BySubset, ByThreshold, Split
@@ -30,15 +30,15 @@ def used_features(tree: Tree) -> dict[int, Feature]:
     data, features = tree.data, {}
     for place in tree.columns:
         prepared, (source, part) = data.features[place], data.sources[place]
-        column, replay = data.replays[source] if data.replays else (prepared, Same())
+        column, transform = data.transforms[source] if data.transforms else (prepared, Identity())
         numbers, bins = None, None
-        if isinstance(replay, Levels):
+        if isinstance(transform, OrdinalCodes):
             numbers = {label: float(i) for i, label in enumerate(column.labels or ())}
-        elif isinstance(replay, Means):
-            means = list(replay.means.values())[part]
+        elif isinstance(transform, TargetMeans):
+            means = list(transform.means.values())[part]
             numbers = dict(zip(column.labels or (), means, strict=True))
-        elif isinstance(replay, Edges):
-            bins = list(zip([*replay.edges, math.inf], prepared.labels or (), strict=True))
+        elif isinstance(transform, BinEdges):
+            bins = list(zip([*transform.edges, math.inf], prepared.labels or (), strict=True))
         fill: float | str | None = None
         if data.fills and not math.isnan(code := data.fills[place]):
             fill = prepared.labels[int(code)] if prepared.labels else code
@@ -109,6 +109,6 @@ def decision(tree: Tree, node: Node) -> Decision:
         tests += [(test, node.children[branch ^ flipped]) for test, branch in _tests(tree, other)]
     blank = [Column("", np.array([np.nan]))] * len(tree.data.features)
     division = tree.divide(node, blank, Rows.whole(1))
-    parts = [(division.part(branch), node.children[branch]) for branch in division.taken()]
-    places = [(float(rows.shares[0]), to) for rows, to in parts if len(rows.at)]
+    parts = [(division.branch_rows(branch), node.children[branch]) for branch in division.taken()]
+    places = [(float(rows.shares[0]), to) for rows, to in parts if len(rows.indices)]
     return Decision(tests, [*places] or [(1.0, None)], n_own)

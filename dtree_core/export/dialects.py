@@ -11,7 +11,7 @@ TRIMMED = " \t\n\r\xa0\u200b\u3000\ufeff"  # the usual ones among `cells.SPACES`
 TOO_LARGE = "[eE][+-]?0*([3-9][0-9]{2}|[0-9]{4})"  # an exponent near the limit of a float
 
 
-class Value(NamedTuple):
+class NamedExpression(NamedTuple):
     """An expression with a name, so that it is written and worked out once."""
 
     name: str
@@ -57,7 +57,7 @@ class Dialect(ABC):
         pattern = NUMBER[mark] if mark else PLAIN_NUMBER
         return f"{self.matches(sql, f'^(?:{pattern})$')} AND NOT {self.matches(sql, TOO_LARGE)}"
 
-    def let(self, stages: Sequence[Sequence[Value]], sql: str) -> str:
+    def let(self, stages: Sequence[Sequence[NamedExpression]], sql: str) -> str:
         """An expression of the last stage's values. Each stage uses those of the one before."""
         tables, source = [], ""
         for i, stage in enumerate(stages):
@@ -173,7 +173,7 @@ class MySQL(Dialect):
     def concat(self, *sql: str) -> str:
         return f"CONCAT({', '.join(sql)})"
 
-    def let(self, stages: Sequence[Sequence[Value]], sql: str) -> str:
+    def let(self, stages: Sequence[Sequence[NamedExpression]], sql: str) -> str:
         """In MariaDB, JSON_TABLE is the one kind of table that can see the outer row."""
         text = "LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin"  # case and accents matter
         for i, stage in reversed(list(enumerate(stages))):

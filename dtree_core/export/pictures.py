@@ -3,8 +3,8 @@
 import graphviz
 
 from dtree_core.data.notes import Refusal
-from dtree_core.draw.layout import run_dot
 from dtree_core.draw.style import GREY, colour, shorten, width
+from dtree_core.draw.tree.layout import run_dot
 from dtree_core.explain.names import Names
 from dtree_core.explain.workings import node_impurity
 from dtree_core.trees.nodes import Node
@@ -25,12 +25,12 @@ def _label(lines: list[str]) -> str:
 
 def _lines(names: Names, node: Node) -> list[str]:
     title = (
-        names.words("node.question", column=names.column(node.split))
+        names.tr("node.question", column=names.column(node.split))
         if node.split
         else names.prediction(node)
     )
     impurity = names.tree.algorithm.criterion.impurity
-    mixed = f"{names.words(f'symbol.{impurity.name}')} {node_impurity(impurity, node.tally)}"
+    mixed = f"{names.tr(f'symbol.{impurity.name}')} {node_impurity(impurity, node.tally)}"
     return [shorten(title, EMS), names.counts(node.tally) + f" · {mixed}" * bool(node.weight)]
 
 

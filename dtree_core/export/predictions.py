@@ -6,10 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dtree_core.analysis.fitted import Fitted
-from dtree_core.data.new_rows import id_field
 from dtree_core.data.notes import Note
+from dtree_core.data.preprocessing.new_rows import id_field
 from dtree_core.data.table import Field, Table
+from dtree_core.training.fitted import Fitted
 
 
 def _predicted(fitted: Fitted, table: Table, notes: list[Note] | None) -> list[Field]:

@@ -39,7 +39,7 @@ def page(sheet: Worksheet) -> str:
     def drawn(names: Names) -> str:
         return base64.b64encode(picture(names, "svg")).decode()
 
-    return render("worksheet.html", sheet=sheet, words=sheet.words, drawn=drawn, BLANK=BLANK)
+    return render("worksheet.html", sheet=sheet, tr=sheet.tr, drawn=drawn, BLANK=BLANK)
 
 
 def latex(terms: Sequence[Term]) -> str:
@@ -77,7 +77,7 @@ def _paragraphs(block: Block, sheet: Worksheet) -> Iterator[str]:
         yield f"**{_text(block.conclusion)}**"
     yield from map(_text, block.remarks)
     if block.tree and not sheet.blanks:
-        outline = tree_lines(block.tree.tree, None, sheet.words)
+        outline = tree_lines(block.tree.tree, None, sheet.tr)
         yield "\n".join(f"    {' '.join(line.splitlines())}" for line in outline)
 
 

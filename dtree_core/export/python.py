@@ -164,7 +164,7 @@ class _Module:
     def twins(self) -> list[str]:
         """Renamed repeats of the columns in use, which a dict of the file holds in their place."""
         data = self.tree.data
-        names = {column.name for column in [raw for raw, _ in data.replays] or data.features}
+        names = {column.name for column in [raw for raw, _ in data.transforms] or data.features}
         used = {feature.column.name for feature in self.features.values()}
         return sorted(names & {f"{name} (2)" for name in used})
 
@@ -200,7 +200,7 @@ def python_source(tree: Tree) -> str:
             imports + "\n",
             module.nodes(),
             _WALK.format(width=len(classes) or 1, root=module.name(tree.root)),
-            _CLASSES.format(tolerance=tree.algorithm.rules.tolerance) if classes else _NUMBER,
+            _CLASSES.format(tolerance=tree.algorithm.convention.tolerance) if classes else _NUMBER,
             _READ,
             _BINS if any(feature.bins for feature in module.features.values()) else "",
             _FUZZY if tree.algorithm.splits == "fuzzy" else "",

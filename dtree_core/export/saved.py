@@ -9,21 +9,21 @@ from typing import Any, get_args
 import numpy as np
 import pyarrow as pa
 
-from dtree_core.analysis.ensembles import Ensemble, Plan, planned
-from dtree_core.analysis.fitted import Fitted
-from dtree_core.data.dataset import CellFormat, Column, Dataset, Recipe, Replay
+from dtree_core.data.dataset import CellFormat, Column, Dataset, Preprocessor, Transform
 from dtree_core.data.declarations import LARGEST_WHOLE
 from dtree_core.data.notes import Refusal
-from dtree_core.data.recipes import Bins, Ordered, TargetEncoded
-from dtree_core.data.replays import Edges, Levels, Means, Same
-from dtree_core.data.table import Field, Kind, Table
+from dtree_core.data.preprocessing.preprocessors import Bins, Ordered, TargetEncoded
+from dtree_core.data.preprocessing.transforms import BinEdges, Identity, OrdinalCodes, TargetMeans
+from dtree_core.data.table import ColumnKind, Field, Table
 from dtree_core.explain.summary import alpha_text
 from dtree_core.export.saved_nodes import check, place_in, read_nodes, write_nodes
-from dtree_core.trees.algorithm import Force
+from dtree_core.training.fitted import Fitted
+from dtree_core.trees.algorithm import ForcedSplit
 from dtree_core.trees.criteria import CRITERIA
+from dtree_core.trees.ensembles import Ensemble, EnsembleSettings, resolve_ensemble
 from dtree_core.trees.nodes import nodes_under
+from dtree_core.trees.option_parsing import read_sets
 from dtree_core.trees.options import DECLARED, Options
-from dtree_core.trees.spelling import read_sets
 from dtree_core.trees.tree import Tree
 
 FORMAT, VERSION = "dtree-lab", 2
@@ -35,14 +35,14 @@ def _write_column(column: Column) -> Json:
     return {"name": column.name, "labels": column.labels, **asdict(column.format)}
 
 
-def _write_feature(column: Column, recipe: Recipe | None, replay: Replay) -> Json:
+def _write_feature(column: Column, preprocessor: Preprocessor | None, transform: Transform) -> Json:
     fields = _write_column(column)
-    if isinstance(replay, Edges):
-        return fields | {"preparation": "bins", "rule": str(recipe), "edges": replay.edges}
-    if isinstance(replay, Means):
-        encodings = [{"name": name, "means": means} for name, means in replay.means.items()]
+    if isinstance(transform, BinEdges):
+        return fields | {"preparation": "bins", "rule": str(preprocessor), "edges": transform.edges}
+    if isinstance(transform, TargetMeans):
+        encodings = [{"name": name, "means": means} for name, means in transform.means.items()]
         return fields | {"preparation": "target-encoded", "encodings": encodings}
-    return fields | {"preparation": "ordinal" if isinstance(replay, Levels) else None}
+    return fields | {"preparation": "ordinal" if isinstance(transform, OrdinalCodes) else None}
 
 
 def _texts(items: object) -> tuple[str, ...]:
@@ -61,26 +61,26 @@ def _column(fields: Json) -> Column:
     return Column(name, _NO_ROWS, None if labels is None else _texts(labels), format=format)
 
 
-def _read_feature(fields: Json) -> tuple[Column, Recipe | None, Replay]:
+def _read_feature(fields: Json) -> tuple[Column, Preprocessor | None, Transform]:
     column = _column(fields)
     match fields["preparation"], column.numeric:
         case None, _:
-            return column, None, Same()
+            return column, None, Identity()
         case "ordinal", False:
-            return column, Ordered(), Levels()
+            return column, Ordered(), OrdinalCodes()
         case "bins", True:
             edges = list(map(float, fields["edges"]))
             check(edges == sorted(set(edges)))
             return (
                 column,
                 Bins.read(fields["rule"], replace(column, format=CellFormat())),
-                Edges(edges),
+                BinEdges(edges),
             )
         case "target-encoded", False:
             names = _texts([each["name"] for each in fields["encodings"]])
             means = [list(map(float, each["means"])) for each in fields["encodings"]]
             check(set(map(len, means)) == {len(column.codes())})
-            return column, TargetEncoded(), Means(dict(zip(names, means, strict=True)))
+            return column, TargetEncoded(), TargetMeans(dict(zip(names, means, strict=True)))
     raise ValueError
 
 
@@ -98,7 +98,7 @@ def _write_field(field: Field) -> Json:
 
 
 def _read_field(fields: Json) -> Field:
-    check(fields["type"] in (None, *get_args(Kind)) and isinstance(fields["cells"], list))
+    check(fields["type"] in (None, *get_args(ColumnKind)) and isinstance(fields["cells"], list))
     cells = (
         pa.array(fields["cells"], pa.string()).fill_null("")
         if fields["text"]
@@ -122,16 +122,18 @@ def _read_table(fields: Json) -> Table:
 
 def chosen_alpha(fitted: Fitted) -> float | None:
     """The α that cross-validation chose, with the digits that give the same tree again."""
-    learning = fitted.learning
-    if not learning or learning.chosen is None:
+    training = fitted.training
+    if not training or training.chosen is None:
         return fitted.alpha
-    return float(alpha_text(learning.path.stages, learning.chosen))
+    return float(alpha_text(training.path.stages, training.chosen))
 
 
 def dumps(fitted: Fitted, with_table: bool = False) -> str:
     tree, data = fitted.tree, fitted.template
-    recipes = data.recipes or [None] * len(data.features)
-    replays = [replay for _, replay in tree.data.replays] or [Same()] * len(data.features)
+    preprocessors = data.preprocessors or [None] * len(data.features)
+    transforms = [transform for _, transform in tree.data.transforms] or [Identity()] * len(
+        data.features
+    )
     settings: Json = {
         name: DECLARED[name].saved(value, tree.data)
         for name, value in fitted.options.given().items()
@@ -143,7 +145,7 @@ def dumps(fitted: Fitted, with_table: bool = False) -> str:
         "target": _write_column(data.target),
         "class_threshold": data.class_threshold,
         "id_column": data.ids and data.ids.name,
-        "features": list(map(_write_feature, data.features, recipes, replays)),
+        "features": list(map(_write_feature, data.features, preprocessors, transforms)),
         "weight_column": data.weight_column,
         "keep_case": data.spelling[0],
         "gap_markers": sorted(data.spelling[1]),
@@ -165,23 +167,25 @@ def _read_fill(column: Column, x: float | None) -> float:
     return math.nan if x is None else float(x)
 
 
-def _read_force(fields: Json, data: Dataset) -> Force:
+def _read_force(fields: Json, data: Dataset) -> ForcedSplit:
     column, cut = place_in(fields["column"], len(data.features)), fields["cut"]
     if isinstance(cut, list):
         cut = tuple(place_in(code, len(data.features[column].codes())) for code in cut)
     elif cut is not None:
         cut = float(cut)
-    return Force(tuple(map(operator.index, fields["path"])), column, cut)
+    return ForcedSplit(tuple(map(operator.index, fields["path"])), column, cut)
 
 
-def _read_ensemble(rounds: list[list[list[Json]]], plan: Plan, base: Tree) -> Ensemble:
-    ensemble, data, algorithm = Ensemble(plan, base), base.data, base.algorithm
-    if plan.kind == "boosting":
+def _read_ensemble(
+    rounds: list[list[list[Json]]], settings: EnsembleSettings, base: Tree
+) -> Ensemble:
+    ensemble, data, algorithm = Ensemble(settings, base), base.data, base.algorithm
+    if settings.kind == "boosting":
         data = replace(data, target=Column(data.target.name, _NO_ROWS))
         algorithm = replace(algorithm, criterion=CRITERIA["squared-error"])
-    check(len(rounds) == plan.trees)
+    check(len(rounds) == settings.trees)
     for trees in rounds:
-        check(len(trees) == (1 if plan.kind == "forest" else len(ensemble.start)))
+        check(len(trees) == (1 if settings.kind == "forest" else len(ensemble.start)))
         ensemble.rounds.append(
             tuple(Tree(data, algorithm, nodes_under(read_nodes(x, data))) for x in trees)
         )
@@ -190,7 +194,7 @@ def _read_ensemble(rounds: list[list[list[Json]]], plan: Plan, base: Tree) -> En
 
 def _read(saved: Json) -> Fitted:
     json.dumps(saved, ensure_ascii=False, allow_nan=False).encode()  # no NaN, no half characters
-    columns, recipes, replays = zip(*map(_read_feature, saved["features"]), strict=True)
+    columns, preprocessors, transforms = zip(*map(_read_feature, saved["features"]), strict=True)
     spelling = bool(saved["keep_case"]), frozenset(_texts(saved["gap_markers"]))
     check(_texts([column.name for column in columns]) and saved["decimal"] in (None, ".", ","))
     threshold, id_column = saved["class_threshold"], saved["id_column"]
@@ -205,11 +209,13 @@ def _read(saved: Json) -> Fitted:
         weight_column=saved["weight_column"],
         spelling=spelling,
         decimal=saved["decimal"],
-        recipes=recipes if any(recipes) else (),
+        preprocessors=preprocessors if any(preprocessors) else (),
     )
-    if any(recipes):
-        data = replace(data, recipes=(), replays=tuple(zip(columns, replays, strict=True)))
-        data = replace(data, features=tuple(data.replay(columns)))
+    if any(preprocessors):
+        data = replace(
+            data, preprocessors=(), transforms=tuple(zip(columns, transforms, strict=True))
+        )
+        data = replace(data, features=tuple(data.transform(columns)))
     if saved["fills"]:
         pairs = zip(data.features, saved["fills"], strict=True)
         data = replace(data, fills=tuple(_read_fill(*pair) for pair in pairs))
@@ -222,12 +228,14 @@ def _read(saved: Json) -> Fitted:
     options = Options(**settings, force=forces)
     rowless = replace(options, validation_rows=None, test_rows=None, sets=None)
     if options.ensemble:
-        algorithm, plan = planned(rowless, template)
+        algorithm, ensemble_settings = resolve_ensemble(rowless, template)
     else:
         algorithm = replace(rowless, prune=options.method).resolve(template)
     algorithm = replace(algorithm, sets=read_sets(options.sets, data) if options.sets else ())
     tree = Tree(data, algorithm, nodes_under(read_nodes(saved["nodes"], data)))
-    ensemble = _read_ensemble(saved["rounds"], plan, tree) if options.ensemble else None
+    ensemble = (
+        _read_ensemble(saved["rounds"], ensemble_settings, tree) if options.ensemble else None
+    )
     alpha = None if saved["chosen_alpha"] is None else float(saved["chosen_alpha"])
     fitted = Fitted(tree, options, template, alpha=alpha, ensemble=ensemble)
     return fitted if saved["table"] is None else fitted.with_table(_read_table(saved["table"]))

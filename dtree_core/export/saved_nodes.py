@@ -7,14 +7,14 @@ import numpy as np
 
 from dtree_core.data.dataset import Dataset
 from dtree_core.trees.nodes import Node
-from dtree_core.trees.reasons import Reason
+from dtree_core.trees.reasons import LeafReason
 from dtree_core.trees.splits import (
     ByMembership,
     BySubset,
     ByThreshold,
     ByValue,
     Fallback,
-    Line,
+    ObliqueLine,
     Split,
     Surrogate,
 )
@@ -61,7 +61,7 @@ def write_nodes(root: Node) -> list[Json]:
             if node.split
             else {"reason": node.reason}
         )
-        | ({"no_gaps": True} if node.split and not node.met_gaps else {})
+        | ({"no_gaps": True} if node.split and not node.had_missing else {})
         for node in places
     ]
 
@@ -76,11 +76,11 @@ def place_in(x: object, n: int) -> int:
     return range(n).index(x)  # type: ignore[arg-type]
 
 
-def _read_line(fields: Json, data: Dataset) -> Line:
+def _read_line(fields: Json, data: Dataset) -> ObliqueLine:
     columns = tuple(place_in(column, len(data.features)) for column in fields["columns"])
     check(len(fields["weights"]) == len(columns) > 0)
     check(all(data.features[column].numeric for column in columns))
-    return Line(columns, tuple(map(float, fields["weights"])))
+    return ObliqueLine(columns, tuple(map(float, fields["weights"])))
 
 
 def _read_split(fields: Json, data: Dataset) -> Split:
@@ -151,9 +151,9 @@ def read_nodes(saved: list[Json], data: Dataset) -> Node:
         node.id, node.children = len(nodes), own
         if "split" in fields:
             node.split, node.forced = _read_split(fields["split"], data), bool(fields["forced"])
-            node.met_gaps = not fields.get("no_gaps")
+            node.had_missing = not fields.get("no_gaps")
         else:
-            node.reason = Reason(fields["reason"])
+            node.reason = LeafReason(fields["reason"])
         siblings.append(node)
         nodes.append(node)
         children.append(own)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from dtree_core.data.notes import Refusal
 from dtree_core.export.decisions import Among, Feature, Test, decision, used_features
-from dtree_core.export.dialects import Dialect, Value
+from dtree_core.export.dialects import Dialect, NamedExpression
 from dtree_core.export.sql_cells import case, reading_stages
 from dtree_core.trees.nodes import Node
 from dtree_core.trees.splits import ByMembership
@@ -39,13 +39,15 @@ class _Expression:
             for place, feature in self.features.items()
         }
 
-    def stages(self) -> list[list[Value]]:
+    def stages(self) -> list[list[NamedExpression]]:
         """From the cells to their values, and from those to the tree's features."""
         columns = {feature.column.name: feature.column for feature in self.features.values()}
         stages = reading_stages(list(columns.values()), *self.tree.data.spelling, self.sql)
         values = {name: self.sql.name(x.name) for name, x in zip(columns, stages[-1], strict=True)}
         prepared = [
-            Value(self.names[place], self._prepared(each, values[each.column.name]), each.numeric)
+            NamedExpression(
+                self.names[place], self._prepared(each, values[each.column.name]), each.numeric
+            )
             for place, each in self.features.items()
         ]
         return [*stages, prepared]
@@ -106,7 +108,7 @@ class _Expression:
     def result(self, node: Node) -> str:
         if classes := self.tree.data.classes:
             return self.sql.string(classes[self.tree.label(node)])
-        return self.sql.to_number(self.sql.number(node.voters.mean))
+        return self.sql.to_number(self.sql.number(node.prediction_node.mean))
 
     def rules(self) -> list[str]:
         """For each leaf, the conditions under which the whole row reaches it."""
@@ -141,9 +143,9 @@ class _Expression:
         if not tree.data.classes:
             return total(0)
         order = tree.class_order.tolist()
-        scores = [Value(f"dtree_share_{k + 1}", total(k), numeric=True) for k in order]
+        scores = [NamedExpression(f"dtree_share_{k + 1}", total(k), numeric=True) for k in order]
         names = [sql.name(score.name) for score in scores]
-        least = f"{sql.greatest([*names, '0'])} - {sql.number(tree.algorithm.rules.tolerance)}"
+        least = f"{sql.greatest([*names, '0'])} - {sql.number(tree.algorithm.convention.tolerance)}"
         likeliest = [
             (f"{name} >= {least}", sql.string(tree.data.classes[k]))
             for k, name in zip(order, names, strict=True)

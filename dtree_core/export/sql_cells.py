@@ -18,10 +18,10 @@ from dtree_core.data.cells import (
     fold,
 )
 from dtree_core.data.dataset import Column
-from dtree_core.export.dialects import Dialect, Value
+from dtree_core.export.dialects import Dialect, NamedExpression
 
 # Takes the names of what the step before made for a column, and gives one expression or several.
-Step = Callable[..., str | list[str]]
+SqlStep = Callable[..., str | list[str]]
 NEVER_IN_NUMBERS = "[a-df-yA-DFGI-JL-MO-QV-Z]"  # all letters but those of 1e3, US$, HK$, zł…
 
 
@@ -32,7 +32,7 @@ def case(branches: Iterable[tuple[str, str]], otherwise: str = "NULL") -> str:
 
 def reading_stages(
     columns: Sequence[Column], keep_case: bool, markers: Collection[str], sql: Dialect
-) -> list[list[Value]]:
+) -> list[list[NamedExpression]]:
     """Steps from the table's cells to their values. The last step's are in the columns' order."""
     steps = [
         _NumberSteps(column, markers, sql).all()
@@ -48,7 +48,7 @@ def reading_stages(
             made = own[k](*names) if k < len(own) else names
             numeric = column.numeric and k >= len(own) - 1
             values = [
-                Value(f"dtree_{i + 1}{letter}{k + 1}", expression, numeric)
+                NamedExpression(f"dtree_{i + 1}{letter}{k + 1}", expression, numeric)
                 for letter, expression in zip(
                     "ab", [made] if isinstance(made, str) else made, strict=False
                 )
@@ -70,8 +70,8 @@ class _NumberSteps:
         self.units = sorted(column.format.units, key=len, reverse=True)
         self.currencies = [unit for unit in self.units if re.fullmatch(CURRENCY_OR_PERCENT, unit)]
 
-    def all(self) -> list[Step]:
-        steps: list[Step] = [self.text, self.without_words]
+    def all(self) -> list[SqlStep]:
+        steps: list[SqlStep] = [self.text, self.without_words]
         if self.currencies:
             steps.append(self.without_prefix)
         if self.units:
@@ -150,7 +150,7 @@ class _LabelSteps:
             for text in self.reader.tidied
         )
 
-    def all(self) -> list[Step]:
+    def all(self) -> list[SqlStep]:
         return [self.sql.text, self.label]
 
     def label(self, cell: str) -> str:

@@ -61,7 +61,7 @@ class Holdout:
     seed: int = 0
 
 
-class Force(NamedTuple):
+class ForcedSplit(NamedTuple):
     """A split that the user chose, at the node that these branches lead to from the root."""
 
     path: tuple[int, ...]
@@ -86,7 +86,7 @@ class Algorithm:
     criterion: Criterion
     categories: Categories
     average_gain: bool = False  # only columns of at least average gain compete by gain ratio
-    rules: Convention = TEXTBOOK
+    convention: Convention = TEXTBOOK
     limits: Limits = field(default_factory=Limits)
     pruning: Pruning = field(default_factory=Pruning)
     holdout: Holdout = field(default_factory=Holdout)
@@ -94,7 +94,7 @@ class Algorithm:
     quantiles: int | None = None  # thresholds only at a node's quantiles
     gaps: str = "keep"  # or drop their rows, or fill them, before growing
     class_weight: str | tuple[float, ...] | None = None  # "balanced", or one for each class
-    forces: tuple[Force, ...] = ()
+    forces: tuple[ForcedSplit, ...] = ()
     splits: str = "crisp"  # or "fuzzy", or "oblique": how numeric columns are split
     overlap: float = 0.5  # of fuzzy sets that are placed from the data, from 0 to 1
     sets: tuple[tuple[int, tuple[float, ...]], ...] = ()  # a column, and its sets' corners
@@ -109,8 +109,8 @@ ALGORITHMS = {algorithm.name: algorithm for algorithm in (ID3, C45, CART)}
 # Each program, with its own defaults.
 PROGRAMS = {
     "weka": replace(
-        C45, rules=WEKA, limits=Limits(min_samples_leaf=2), pruning=Pruning("pessimistic")
+        C45, convention=WEKA, limits=Limits(min_samples_leaf=2), pruning=Pruning("pessimistic")
     ),
-    "sklearn": replace(CART, rules=SKLEARN, categories=Categories.ONE_HOT),
-    "rpart": replace(CART, rules=RPART, limits=Limits(30, 20, 7, cp=0.01)),
+    "sklearn": replace(CART, convention=SKLEARN, categories=Categories.ONE_HOT),
+    "rpart": replace(CART, convention=RPART, limits=Limits(30, 20, 7, cp=0.01)),
 }

@@ -32,7 +32,7 @@ NODE = record_type(
     n_candidates=np.int32,
     reason=np.int8,
     forced=np.bool_,
-    met_gaps=np.bool_,
+    had_missing=np.bool_,
 )
 
 # The kinds of split, and what their entries hold.
@@ -58,8 +58,8 @@ SPLIT = record_type(
     n_entries=np.int32,
     other_branch=np.int32,  # of a code that has no entry
     kind=np.int32,
-    gap_branch=np.int32,  # or DIVIDED, or STAYS
-    gaps_to_larger=np.bool_,  # for new rows
+    missing_branch=np.int32,  # or DIVIDED, or STAYS
+    missing_to_larger=np.bool_,  # for new rows
     n_surrogates=np.int32,  # they follow it
     flipped=np.bool_,  # of a surrogate
 )

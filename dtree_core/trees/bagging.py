@@ -4,7 +4,7 @@ import numpy as np
 
 from dtree_core.data.dataset import Ints
 from dtree_core.trees.algorithm import Bag
-from dtree_core.trees.compilable import allocating, inlined
+from dtree_core.trees.compilation.compilable import allocating, inlined
 
 
 def bootstrap(n: int, bag: Bag) -> Ints:

@@ -2,22 +2,22 @@
 
 from collections.abc import Iterator
 
-from dtree_core.trees.compilable import compilable, entry_point
+from dtree_core.trees.compilation.compilable import compilable, entry_point
 from dtree_core.trees.reasons import GO_ON
+from dtree_core.trees.search.capacity import has_capacity
 from dtree_core.trees.search.choice import best_feature, features_to_try, why_not_split
 from dtree_core.trees.search.frontier import has_waiting, next_node
 from dtree_core.trees.search.partition import gather_rows, partition
-from dtree_core.trees.search.room import has_room
 from dtree_core.trees.search.scoring import score_feature
 from dtree_core.trees.search.splitting import split_node
-from dtree_core.trees.search.state import Build
+from dtree_core.trees.search.state import BuildState
 from dtree_core.trees.search.stopping import stopping_rule
 
 OPEN, CANDIDATE, SPLIT, LEAF = range(4)
 
 
 @compilable
-def grow(build: Build) -> Iterator[tuple[int, int]]:
+def grow(build: BuildState) -> Iterator[tuple[int, int]]:
     """TreeGenerate (Zhou, figure 4.2). Yields each step's kind and its node.
 
     The quoted comments are the lines of the pseudocode on screen, where the measure is gain. Nodes
@@ -63,7 +63,7 @@ def grow(build: Build) -> Iterator[tuple[int, int]]:
 
 
 @entry_point
-def advance(build: Build, most_cells: int) -> None:
+def advance(build: BuildState, most_cells: int) -> None:
     """Grow at least one node, and stop after about so much work or when an array is full.
 
     A cell is one row of one column, searched once. All that the generator knows is in `build`,
@@ -73,5 +73,5 @@ def advance(build: Build, most_cells: int) -> None:
     enough = counts["n_cells"] + most_cells
     for kind, _ in grow(build):
         counts["n_cells"] += counts["n_here"] if kind == CANDIDATE else 1
-        if kind in (SPLIT, LEAF) and (counts["n_cells"] >= enough or not has_room(build)):
+        if kind in (SPLIT, LEAF) and (counts["n_cells"] >= enough or not has_capacity(build)):
             break

@@ -6,7 +6,7 @@ from enum import StrEnum
 TIE = 1e-12  # scores this close are equal: far above rounding error, far below a real difference
 
 
-class Gaps(StrEnum):
+class MissingRule(StrEnum):
     """Where a row with no value goes."""
 
     DIVIDE = "divide"  # down every branch, by weight
@@ -26,7 +26,7 @@ class Placement(StrEnum):
 @dataclass(frozen=True)
 class Convention:
     name: str
-    gaps: Gaps = Gaps.DIVIDE
+    gaps: MissingRule = MissingRule.DIVIDE
     placement: Placement = Placement.MIDPOINT
     least_step: float = 0.0  # no threshold falls between values this close
     tolerance: float = TIE
@@ -41,7 +41,7 @@ class Convention:
     all_subsets_if_order_is_exact: int = 4
     two_branches: bool = False  # only two branches need the least rows, counted by weight
     mdl: bool = False  # a threshold pays log₂(number of thresholds) bits
-    gaps_are_a_branch: bool = False  # in split information
+    missing_is_a_branch: bool = False  # in split information
     average_slack: float = 0.0  # how far below the average gain a column may be
     many_valued: float | None = None  # with this many values a row, a column is not averaged
     collapse: bool = False  # a subtree that makes no fewer training errors is undone
@@ -61,14 +61,14 @@ WEKA = Convention(  # J48, as in Weka 3.6
     needs_gain=True,
     two_branches=True,
     mdl=True,
-    gaps_are_a_branch=True,
+    missing_is_a_branch=True,
     average_slack=1e-3,
     many_valued=0.3,
     collapse=True,
 )
 SKLEARN = Convention(
     "sklearn",
-    gaps=Gaps.SIDE,
+    gaps=MissingRule.SIDE,
     placement=Placement.FLOAT32,
     least_step=1e-7,  # FEATURE_THRESHOLD
     pure_within=2.0**-52,  # EPSILON
@@ -77,7 +77,7 @@ SKLEARN = Convention(
 )
 RPART = Convention(
     "rpart",
-    gaps=Gaps.SURROGATES,
+    gaps=MissingRule.SURROGATES,
     placement=Placement.OPEN_MIDPOINT,
     needs_gain=True,
     all_subsets=16,  # rpart has no bound, and takes twice as long for each further value

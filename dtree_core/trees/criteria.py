@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from dtree_core.data.dataset import Floats
-from dtree_core.trees.compilable import inlined
+from dtree_core.trees.compilation.compilable import inlined
 
 TINY = 1e-300  # added under a division or a logarithm, so that 0·log 0 = 0
 Number = Any  # a float, or an array of them

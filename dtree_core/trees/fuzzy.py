@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from dtree_core.data.dataset import Column, Dataset
-from dtree_core.data.recipes import Bins
+from dtree_core.data.preprocessing.preprocessors import Bins
 from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.splits import ByMembership
 

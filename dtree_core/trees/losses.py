@@ -6,8 +6,8 @@ import numpy as np
 
 from dtree_core.data.dataset import Floats, Ints
 from dtree_core.trees.arrays import NONE, Records, TreeArrays
-from dtree_core.trees.compilable import allocating, entry_point, inlined
-from dtree_core.trees.routing import Room, descend, walk
+from dtree_core.trees.compilation.compilable import allocating, entry_point, inlined
+from dtree_core.trees.routing import WalkBuffers, descend, walk
 
 NEVER = 2**62  # a stage
 
@@ -66,7 +66,7 @@ def add_stage_losses(
     going: tuple[Ints, Ints],
     rows: tuple[Floats, Floats, Floats],
     judge: tuple[Ints, float],
-    room: Room,
+    room: WalkBuffers,
     changes: Floats,
 ) -> None:
     """Add how much each stage changes the rows' loss. Each row goes down the tree only once."""

@@ -9,23 +9,23 @@ import numpy as np
 from dtree_core.data.dataset import Bools, Floats, Ints
 from dtree_core.trees.algorithm import Categories
 from dtree_core.trees.bagging import node_seed
-from dtree_core.trees.compiler import fastest, prepare_for
+from dtree_core.trees.compilation.compiler import fastest, prepare_for
 from dtree_core.trees.nodes import Node
 from dtree_core.trees.oblique import fit_line, short_threshold
 from dtree_core.trees.packing import unpack_splits
 from dtree_core.trees.rows import Rows
+from dtree_core.trees.search.capacity import add_split, with_capacity
 from dtree_core.trees.search.choice import score_node
 from dtree_core.trees.search.records import place_cuts, write_cut
-from dtree_core.trees.search.room import add_split, with_room
-from dtree_core.trees.search.rules import rules_of
+from dtree_core.trees.search.rules import search_rules
 from dtree_core.trees.search.scoring import score_feature
-from dtree_core.trees.search.state import ALLOWED, NO_CUT, Build, Lists, new_build
+from dtree_core.trees.search.state import ALLOWED, NO_CUT, BuildState, RowLists, new_build
 from dtree_core.trees.search.table import LINE, SortedTable, sorted_rows
 from dtree_core.trees.splits import ByThreshold, Split
 from dtree_core.trees.tree import Tree
 
 
-class Contest(NamedTuple):
+class FeatureScores(NamedTuple):
     """How the columns fared. The arrays are the fields of `search.state.SCORE`."""
 
     tried: Bools
@@ -41,7 +41,7 @@ class Contest(NamedTuple):
     winner: int  # if any is best
 
 
-class Cuts(NamedTuple):
+class FeatureCuts(NamedTuple):
     """Some cuts of one column."""
 
     column: int
@@ -58,15 +58,15 @@ class NodeSearch:
     def __init__(
         self, tree: Tree, table: SortedTable, node: Node, rows: Rows, used: Collection[int]
     ) -> None:
-        prepare_for(len(rows.at) * len(table.values))
+        prepare_for(len(rows.indices) * len(table.values))
         self._tree, self._build = tree, _build_at(tree, table, node, rows, used)
         self._lock = threading.Lock()  # visitors share a sample's scoreboards
         self._scored: int | None = None  # the column whose cuts are in the build
         winner = fastest(score_node)(self._build, 0)
         scores, counts = self._build.scores.copy(), self._build.counts[0]
         average = float(counts["average_gain"]) if self._build.rules.average_gain else None
-        fields = [scores[name] for name in Contest._fields[:-2]]
-        self.contest = Contest._make([*fields, average, int(winner)])
+        fields = [scores[name] for name in FeatureScores._fields[:-2]]
+        self.feature_scores = FeatureScores._make([*fields, average, int(winner)])
         self.tolerance, self.best_cuts = float(counts["tolerance"]), scores["cut"].tolist()
 
     def _score(self, column: int) -> None:
@@ -74,7 +74,7 @@ class NodeSearch:
             fastest(score_feature)(self._build, 0, column)
             self._scored = column
 
-    def cuts(self, column: int, only_best: bool = False) -> Cuts:
+    def cuts(self, column: int, only_best: bool = False) -> FeatureCuts:
         with self._lock:
             score, cuts = self._build.scores[column], self._build.cuts
             n_cuts, n_branches = int(score["n_cuts"]), int(score["n_branches"])
@@ -86,7 +86,7 @@ class NodeSearch:
             numbers = np.array([score["cut"]]) if only_best else np.flatnonzero(states != NO_CUT)
             tallies = np.ascontiguousarray(tallies.reshape(n_cuts, n_branches, -1)[numbers].T)
             allowed = states[numbers] == ALLOWED
-            return Cuts(
+            return FeatureCuts(
                 column, numbers, tallies, allowed, float(score["least"]), float(score["bits"])
             )
 
@@ -104,7 +104,7 @@ class NodeSearch:
             return split._replace(threshold=short, limit=short)
         return split
 
-    def thresholds(self, cuts: Cuts) -> tuple[Floats, Floats, Ints]:
+    def thresholds(self, cuts: FeatureCuts) -> tuple[Floats, Floats, Ints]:
         """Each cut's threshold, the value above it, and 1 if the gaps go left."""
         n = len(cuts.numbers)
         thresholds, above, sides = np.empty(n), np.empty(n), np.empty(n, np.intp)
@@ -116,18 +116,18 @@ class NodeSearch:
 
 def _build_at(
     tree: Tree, table: SortedTable, node: Node, rows: Rows, used: Collection[int]
-) -> Build:
+) -> BuildState:
     data, algorithm = tree.data, tree.algorithm
     features = table.features.copy()
     features["n_entries"][list(used)] = 0  # fuzzy sets are used only once on a path
-    if len(rows.at) == len(data):
+    if len(rows.indices) == len(data):
         by_column = table.order
     else:
         by_column = np.array(
-            [rows.at[sorted_rows(keys[rows.at])] for keys in table.keys], np.uint32
+            [rows.indices[sorted_rows(keys[rows.indices])] for keys in table.keys], np.uint32
         )
-    lists = Lists(by_column, rows.at.astype(np.uint32), rows.shares)
-    build = new_build(table._replace(features=features), rules_of(algorithm, data), lists, 1)
+    lists = RowLists(by_column, rows.indices.astype(np.uint32), rows.shares)
+    build = new_build(table._replace(features=features), search_rules(algorithm, data), lists, 1)
     build.tree.nodes[:1][["weight", "size", "mean"]] = node.weight, node.size, node.mean
     build.tree.tallies[0] = node.tally
     if algorithm.bag:
@@ -135,4 +135,4 @@ def _build_at(
     if features["kind"][-1] == LINE and (line := fit_line(data, rows)):
         build, index = add_split(build, ByThreshold(len(data.features), 0, 0, 0, 0, line=line))
         build.waiting[0]["line"] = index
-    return with_room(build)
+    return with_capacity(build)

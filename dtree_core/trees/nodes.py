@@ -13,7 +13,7 @@ from dtree_core.data.dataset import Dataset, Floats, Ints
 from dtree_core.trees.algorithm import Algorithm, Categories
 from dtree_core.trees.arrays import NODE, NONE, TreeArrays
 from dtree_core.trees.packing import Packer, unpack_splits
-from dtree_core.trees.reasons import REASONS, Reason
+from dtree_core.trees.reasons import REASONS, LeafReason
 from dtree_core.trees.splits import ByValue, Split, columns_of
 
 
@@ -28,18 +28,18 @@ class Node:
     weight: float
     size: float  # its number of rows, which is its weight unless rows or classes have weights
     mean: float
-    reason: Reason | None = None
+    reason: LeafReason | None = None
     split: Split | None = None
     children: Sequence["Node"] = field(default=(), repr=False)
     n_candidates: int = 0
     forced: bool = False
-    met_gaps: bool = False  # some training rows here had no value for its split, or a filled one
+    had_missing: bool = False  # some training rows here had no value for its split, or a filled one
     id: int = -1  # nodes are numbered as they are opened
     first_step: int = -1
     last_step: int = -1  # the step that splits it, or makes it a leaf
 
     @property
-    def voters(self) -> "Node":
+    def prediction_node(self) -> "Node":
         """The node whose rows decide this one's prediction: an empty branch asks its parent."""
         node = self
         while not node.weight and node.parent:
@@ -89,7 +89,7 @@ class Node:
 _all_but_parent = attrgetter(*(each.name for each in fields(Node)[1:]))
 
 
-def count(nodes: Iterable[Node]) -> int:
+def count_nodes(nodes: Iterable[Node]) -> int:
     return sum(node.counts_as for node in nodes)
 
 
@@ -190,10 +190,10 @@ class GrownNodes(Nodes):
         branches = [branch for split in splits for branch in range(split.n_branches)]
         objects += self._new_nodes([None] * len(branches), branches)
 
-        names = ("split", "first_child", "n_candidates", "reason", "forced", "met_gaps")
+        names = ("split", "first_child", "n_candidates", "reason", "forced", "had_missing")
         facts = zip(opened.tolist(), *(records[name].tolist() for name in names), strict=True)
         unused = iter(splits)
-        for index, split, first, n_candidates, reason, forced, met_gaps in facts:
+        for index, split, first, n_candidates, reason, forced, had_missing in facts:
             node = objects[index]
             node.id, node.reason, node.n_candidates = (
                 self._n_described,
@@ -204,12 +204,12 @@ class GrownNodes(Nodes):
             node.last_step = self._n_steps + (n_candidates + 1 if n_candidates else 0)
             self._n_described, self._n_steps = node.id + 1, node.last_step + 1
             if split != NONE:
-                node.split, node.forced, node.met_gaps = next(unused), forced, met_gaps
+                node.split, node.forced, node.had_missing = next(unused), forced, had_missing
                 node.children = objects[first : first + node.split.n_branches]
                 for child in node.children:
                     child.parent = node
                 if self._filled:
-                    node.met_gaps = not self._filled.isdisjoint(columns_of(node.split))
+                    node.had_missing = not self._filled.isdisjoint(columns_of(node.split))
 
 
 @contextmanager

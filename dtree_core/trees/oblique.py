@@ -4,7 +4,7 @@ import numpy as np
 
 from dtree_core.data.dataset import Dataset, Floats
 from dtree_core.trees.rows import Rows
-from dtree_core.trees.splits import Line
+from dtree_core.trees.splits import ObliqueLine
 
 RIDGE = 0.05  # on standardised columns; it keeps collinear columns and separable classes finite
 ROUNDS, SETTLED = 25, 1e-4  # of Newton's method
@@ -38,18 +38,18 @@ def _two_groups(x: Floats, y: Floats, w: Floats) -> Floats:
     return np.asarray(side[codes] > 0, np.float64)
 
 
-def fit_line(data: Dataset, rows: Rows) -> Line | None:
+def fit_line(data: Dataset, rows: Rows) -> ObliqueLine | None:
     """Logistic regression for classes, least squares for numbers. A gap counts as the mean."""
     columns = np.array(
         [i for i, c in enumerate(data.features) if c.numeric and not c.levels], np.intp
     )
     if len(columns) < 2:
         return None
-    x = np.array([data.features[i].values.take(rows.at) for i in columns])
+    x = np.array([data.features[i].values.take(rows.indices) for i in columns])
     varied = np.fmin.reduce(x, axis=1) < np.fmax.reduce(x, axis=1)
     if varied.sum() < 2:
         return None
-    x, columns, y = x[varied], columns[varied], data.target.values.take(rows.at)
+    x, columns, y = x[varied], columns[varied], data.target.values.take(rows.indices)
     w = rows.weights(data.weights)
     w = w * rows.shares.sum() / w.sum()
     known = ~np.isnan(x)
@@ -70,7 +70,7 @@ def fit_line(data: Dataset, rows: Rows) -> Line | None:
         return None
     own_units = pull / pull[heaviest] * (spread[heaviest] / spread) * (size[heaviest] / size)
     weights = (float(f"{weight:.{DIGITS}g}") for weight in own_units[kept])
-    return Line(tuple(columns[kept].tolist()), tuple(weights))
+    return ObliqueLine(tuple(columns[kept].tolist()), tuple(weights))
 
 
 def short_threshold(midpoint: float, below: float, above: float) -> float:

@@ -15,19 +15,19 @@ from dtree_core.trees.algorithm import (
     Algorithm,
     Bag,
     Categories,
-    Force,
+    ForcedSplit,
     Holdout,
     Limits,
     Order,
     Pruning,
 )
 from dtree_core.trees.criteria import CRITERIA
-from dtree_core.trees.spelling import (
+from dtree_core.trees.option_parsing import (
     ClassWeightOption,
     ForceOption,
     RowsOption,
     SetsOption,
-    prepared,
+    _transformed,
     read_class_weight,
     read_force,
     read_rows,
@@ -157,7 +157,7 @@ class Options:
     ] = None
     cp: Annotated[float | None, Option("As in rpart.", Range(0.0))] = None
     force: Annotated[
-        Sequence[str | Force] | None,
+        Sequence[str | ForcedSplit] | None,
         ForceOption("Choose a split.", metavar="[PATH:]COLUMN[@CUT]", of_table=True, private=True),
     ] = None
 
@@ -351,10 +351,10 @@ class Options:
             class_weight=read_class_weight(self.class_weight, data),
             splits=self.splits or base.splits,
             overlap=base.overlap if self.overlap is None else self.overlap,
-            sets=read_sets(self.sets, prepared(data)) if self.sets else (),
+            sets=read_sets(self.sets, _transformed(data)) if self.sets else (),
             bag=Bag(self.seed or 0, self.member, self.max_features) if self.member else None,
             forces=tuple(
-                read_force(force, prepared(data) if isinstance(force, str) else data)
+                read_force(force, _transformed(data) if isinstance(force, str) else data)
                 for force in self.force or ()
             ),
         )

@@ -26,7 +26,7 @@ from dtree_core.trees.splits import (
     ByThreshold,
     ByValue,
     Fallback,
-    Line,
+    ObliqueLine,
     Split,
     Surrogate,
 )
@@ -93,16 +93,18 @@ def unpack_splits(
     split: Split
     for index, record in zip(indexes, tree.splits[indexes].tolist(), strict=True):
         limit, threshold, below, above, _, column, _, first, n_entries, other, kind = record[:11]
-        gap_branch, larger, n_surrogates, _ = record[11:]
+        missing_branch, larger, n_surrogates, _ = record[11:]
         fallback = None
-        if gap_branch != DIVIDED:
+        if missing_branch != DIVIDED:
             others = range(index + 1, index + 1 + n_surrogates)
             surrogates = _surrogates(tree, others, features, ordinal) if others else ()
-            fallback = Fallback(None if gap_branch == STAYS else gap_branch, surrogates, larger)
+            fallback = Fallback(
+                None if missing_branch == STAYS else missing_branch, surrogates, larger
+            )
         if kind == THRESHOLD and not n_entries:
             split = ByThreshold(column, threshold, limit, below, above, fallback)
         elif kind == THRESHOLD:
-            line = Line(*_entries(tree.entries, first, n_entries))
+            line = ObliqueLine(*_entries(tree.entries, first, n_entries))
             split = ByThreshold(column, threshold, limit, below, above, fallback, line)
         elif kind == FUZZY:
             split = ByMembership(column, _entries(tree.entries, first, n_entries)[1])

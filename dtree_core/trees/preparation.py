@@ -7,15 +7,15 @@ import numpy as np
 
 from dtree_core.data.dataset import Column, Dataset
 from dtree_core.data.notes import Refusal
-from dtree_core.data.recipes import cook
+from dtree_core.data.preprocessing.preprocessors import fit_transform
 from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.bagging import bootstrap
 from dtree_core.trees.conventions import Placement
 
 
 def prepare_rows(data: Dataset, algorithm: Algorithm) -> Dataset:
-    data = cook(data)
-    if algorithm.rules.placement is Placement.FLOAT32:
+    data = fit_transform(data)
+    if algorithm.convention.placement is Placement.FLOAT32:
         for column in data.features:
             if (np.abs(column.values) > np.finfo(np.float32).max).any():
                 raise Refusal("option.beyond_float32", column=column.name)
@@ -28,7 +28,7 @@ def prepare_rows(data: Dataset, algorithm: Algorithm) -> Dataset:
             if np.isnan(c.values).any() and not np.isnan(fills[i])
         ]
         data = replace(data, features=fill(data.features, fills), fills=fills, filled=tuple(filled))
-    elif algorithm.gaps == "drop" or (algorithm.rules.needs_a_value and not weighted):
+    elif algorithm.gaps == "drop" or (algorithm.convention.needs_a_value and not weighted):
         gaps = np.array([np.isnan(column.values) for column in data.features])
         if (dropped := gaps.any(0) if algorithm.gaps == "drop" else gaps.all(0)).all():
             raise Refusal("option.all_dropped")
@@ -36,7 +36,7 @@ def prepare_rows(data: Dataset, algorithm: Algorithm) -> Dataset:
             data = replace(data.take(np.flatnonzero(~dropped)), dropped=int(dropped.sum()))
     if algorithm.class_weight:
         y = data.target.values.astype(np.intp)
-        counts = np.bincount(y, None if algorithm.rules.balances_rows else data.weights)
+        counts = np.bincount(y, None if algorithm.convention.balances_rows else data.weights)
         balanced = counts.sum() / np.count_nonzero(counts) / np.where(counts, counts, 1)
         typed = algorithm.class_weight
         weights = (balanced if isinstance(typed, str) else np.array(typed))[y]

@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 
-class Reason(StrEnum):
+class LeafReason(StrEnum):
     PURE = "pure"
     NO_COLUMNS = "no_columns"
     IDENTICAL = "identical"
@@ -25,9 +25,9 @@ class Reason(StrEnum):
     PRUNED = "pruned"
 
 
-REASONS = (None, *Reason)  # by their numbers in compiled code
+REASONS = (None, *LeafReason)  # by their numbers in compiled code
 GO_ON = 0
 
 
-def number(reason: Reason | None) -> int:
+def reason_code(reason: LeafReason | None) -> int:
     return REASONS.index(reason)

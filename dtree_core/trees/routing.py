@@ -17,7 +17,7 @@ from dtree_core.trees.arrays import (
     RowNumbers,
     TreeArrays,
 )
-from dtree_core.trees.compilable import compilable, entry_point, inlined
+from dtree_core.trees.compilation.compilable import compilable, entry_point, inlined
 from dtree_core.trees.conventions import TIE
 from dtree_core.trees.criteria import Number
 
@@ -25,7 +25,7 @@ MEMBERSHIP_SCALE = 1e12  # memberships are rounded to 12 decimals, so that a hal
 
 
 @inlined
-def value_asked(split: Record, entries: Records, values: Floats, row: int) -> float:
+def split_value(split: Record, entries: Records, values: Floats, row: int) -> float:
     """The row's value in the split's column, or its place along an oblique split's line."""
     if split["kind"] != THRESHOLD or split["n_entries"] == 0:
         value: float = values[split["column"], row]
@@ -85,14 +85,14 @@ def own_position(split: Record, entries: Records, value: float) -> float:
 
 
 @inlined
-def position(tree: TreeArrays, index: int, values: Floats, row: int, gap_branch: int) -> float:
+def position(tree: TreeArrays, index: int, values: Floats, row: int, missing_branch: int) -> float:
     """A row's branch by its own value, or else a surrogate's, or else the rule for gaps."""
     for i in range(index, index + 1 + tree.splits[index]["n_surrogates"]):
         split = tree.splits[i]
-        found = own_position(split, tree.entries, value_asked(split, tree.entries, values, row))
+        found = own_position(split, tree.entries, split_value(split, tree.entries, values, row))
         if found != NONE:
             return 1.0 - found if split["flipped"] else found
-    return float(gap_branch)
+    return float(missing_branch)
 
 
 @inlined
@@ -112,30 +112,30 @@ def group_of(position: float, n_branches: int) -> int:
 
 
 @inlined
-def larger(left: float, right: float) -> int:
+def larger_branch(left: float, right: float) -> int:
     if abs(left - right) <= TIE * left:
         return STAYS
     return 1 if right > left else 0
 
 
 @inlined
-def new_gap_branch(tree: TreeArrays, node: Record) -> int:
+def missing_branch_of_new_row(tree: TreeArrays, node: Record) -> int:
     """Where a new row's gap goes."""
     split, first = tree.splits[node["split"]], node["first_child"]
-    if split["gaps_to_larger"]:
-        return larger(tree.nodes[first]["size"], tree.nodes[first + 1]["size"])
-    return int(split["gap_branch"])
+    if split["missing_to_larger"]:
+        return larger_branch(tree.nodes[first]["size"], tree.nodes[first + 1]["size"])
+    return int(split["missing_branch"])
 
 
 @entry_point
-def ask_rows(tree: TreeArrays, values: Floats, asked: Floats, positions: Floats) -> None:
+def place_rows(tree: TreeArrays, values: Floats, asked: Floats, positions: Floats) -> None:
     """At the first split: each row's value, and its position before any rule for gaps."""
     for row in range(len(asked)):
-        asked[row] = value_asked(tree.splits[0], tree.entries, values, row)
+        asked[row] = split_value(tree.splits[0], tree.entries, values, row)
         positions[row] = position(tree, 0, values, row, NONE)
 
 
-class Room(NamedTuple):
+class WalkBuffers(NamedTuple):
     """For sending a block of new rows down a tree."""
 
     starts: Ints  # for each row, the node that `descend` took it to
@@ -145,7 +145,7 @@ class Room(NamedTuple):
 
 
 @compilable
-def descend(tree: TreeArrays, values: Floats, room: Room) -> None:
+def descend(tree: TreeArrays, values: Floats, room: WalkBuffers) -> None:
     """Take each row down as far as plain thresholds lead it.
 
     All go one level at a time, so the processor need not wait to learn a row's next node.
@@ -170,7 +170,7 @@ def descend(tree: TreeArrays, values: Floats, room: Room) -> None:
 
 
 @inlined
-def walk(tree: TreeArrays, values: Floats, row: int, room: Room) -> int:
+def walk(tree: TreeArrays, values: Floats, row: int, room: WalkBuffers) -> int:
     """After `descend`: list the nodes where a row ends, with its share in each. Returns how many.
 
     The far ends of the lists hold the branches that are not yet followed.
@@ -182,7 +182,7 @@ def walk(tree: TreeArrays, values: Floats, row: int, room: Room) -> int:
         node = tree.nodes[index]
         at = float(STAYS)
         if node["split"] != NONE:
-            at = position(tree, node["split"], values, row, new_gap_branch(tree, node))
+            at = position(tree, node["split"], values, row, missing_branch_of_new_row(tree, node))
             if at >= 0 and at == int(at):
                 index = node["first_child"] + int(at)
                 continue
@@ -204,7 +204,7 @@ def walk(tree: TreeArrays, values: Floats, row: int, room: Room) -> int:
 
 @entry_point
 def add_predictions(
-    tree: TreeArrays, values: Floats, by_node: Floats, out: Floats, room: Room
+    tree: TreeArrays, values: Floats, by_node: Floats, out: Floats, room: WalkBuffers
 ) -> None:
     """Add to each row the values of the nodes where it ends, weighted by its share in each."""
     descend(tree, values, room)
@@ -215,7 +215,9 @@ def add_predictions(
 
 
 @entry_point
-def add_to_ends(tree: TreeArrays, values: Floats, by_row: Floats, out: Floats, room: Room) -> None:
+def add_to_ends(
+    tree: TreeArrays, values: Floats, by_row: Floats, out: Floats, room: WalkBuffers
+) -> None:
     """Add to each node the amounts of the rows that end there, weighted by their shares."""
     descend(tree, values, room)
     for row in range(len(by_row)):

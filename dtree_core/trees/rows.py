@@ -7,10 +7,10 @@ import numpy as np
 
 from dtree_core.data.dataset import Column, Floats, Ints
 from dtree_core.trees.arrays import NONE, TreeArrays
-from dtree_core.trees.compiler import fastest
-from dtree_core.trees.dividing import Divided, branch_rows, divide_rows
+from dtree_core.trees.compilation.compiler import fastest
+from dtree_core.trees.grouping import GroupedRows, branch_rows, group_rows
 from dtree_core.trees.packing import Packer
-from dtree_core.trees.routing import ask_rows, larger, share_in
+from dtree_core.trees.routing import larger_branch, place_rows, share_in
 from dtree_core.trees.splits import (
     ByMembership,
     ByThreshold,
@@ -24,7 +24,7 @@ from dtree_core.trees.splits import (
 class Rows(NamedTuple):
     """The rows at a node: their places in the table, and how much of each has come here."""
 
-    at: Ints
+    indices: Ints
     shares: Floats
 
     @classmethod
@@ -34,16 +34,16 @@ class Rows(NamedTuple):
 
     def weights(self, of_table: Floats | None) -> Floats:
         """Each row's share times its weight in the table."""
-        return self.shares if of_table is None else self.shares * of_table.take(self.at)
+        return self.shares if of_table is None else self.shares * of_table.take(self.indices)
 
 
-class Division:
+class Partition:
     """Some rows, sent down a split."""
 
-    def __init__(self, divided: Divided) -> None:
+    def __init__(self, divided: GroupedRows) -> None:
         self._divided, self.n_branches = divided, len(divided.fractions)
 
-    def part(self, branch: int) -> Rows:
+    def branch_rows(self, branch: int) -> Rows:
         return Rows(*fastest(branch_rows)(self._divided, branch))
 
     def taken(self) -> list[int]:
@@ -73,11 +73,11 @@ def _packed(split: Split, features: Sequence[Column], at: Ints) -> tuple[TreeArr
 
 def _ask(split: Split, features: Sequence[Column], at: Ints) -> tuple[Floats, Floats]:
     values, positions = np.empty(len(at)), np.empty(len(at))
-    fastest(ask_rows, len(at))(*_packed(split, features, at), values, positions)
+    fastest(place_rows, len(at))(*_packed(split, features, at), values, positions)
     return values, positions
 
 
-def asked(split: Split, features: Sequence[Column], at: Ints) -> Floats:
+def split_values(split: Split, features: Sequence[Column], at: Ints) -> Floats:
     """The values that a split asks some rows for."""
     return (
         _ask(split, features, at)[0] if line_of(split) else features[split.column].values.take(at)
@@ -114,18 +114,20 @@ def memberships(split: ByMembership, values: Floats) -> Floats:
     return np.array([share_in(positions, branch, 0.0) for branch in range(split.n_branches)])
 
 
-def divide(
+def partition_rows(
     split: Split, features: Sequence[Column], rows: Rows, weights: Floats | None = None
-) -> Division:
+) -> Partition:
     """Send training rows down a split, as the builder did."""
-    return Division(_divided(split, features, rows, weights, None))
+    return Partition(_divided(split, features, rows, weights, None))
 
 
-def divide_new(split: Split, features: Sequence[Column], rows: Rows, sizes: Floats) -> Division:
+def partition_new_rows(
+    split: Split, features: Sequence[Column], rows: Rows, sizes: Floats
+) -> Partition:
     """Send new rows down a split whose branches had these sizes in training."""
-    gap_branch = larger(*sizes) if split.fallback and split.fallback.larger else None
-    divided = _divided(split, features, rows, None, gap_branch)
-    return Division(divided._replace(fractions=sizes / sizes.sum()))
+    missing_branch = larger_branch(*sizes) if split.fallback and split.fallback.larger else None
+    divided = _divided(split, features, rows, None, missing_branch)
+    return Partition(divided._replace(fractions=sizes / sizes.sum()))
 
 
 def _divided(
@@ -133,14 +135,14 @@ def _divided(
     features: Sequence[Column],
     rows: Rows,
     weights: Floats | None,
-    gap_branch: int | None,
-) -> Divided:
-    tree, values = _packed(split, features, rows.at)
-    n = len(rows.at)
-    if gap_branch is None:
-        gap_branch = int(tree.splits[0]["gap_branch"])
-    own_weights = np.ones(n) if weights is None else weights.take(rows.at)
-    divided = fastest(divide_rows, n)(
-        tree, 0, gap_branch, values, own_weights, np.arange(n), rows.shares
+    missing_branch: int | None,
+) -> GroupedRows:
+    tree, values = _packed(split, features, rows.indices)
+    n = len(rows.indices)
+    if missing_branch is None:
+        missing_branch = int(tree.splits[0]["missing_branch"])
+    own_weights = np.ones(n) if weights is None else weights.take(rows.indices)
+    divided = fastest(group_rows, n)(
+        tree, 0, missing_branch, values, own_weights, np.arange(n), rows.shares
     )
-    return divided._replace(rows=rows.at.take(divided.rows))
+    return divided._replace(rows=rows.indices.take(divided.rows))

@@ -6,14 +6,14 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from dtree_core.data.dataset import Floats, Ints
-from dtree_core.trees.algorithm import Force
-from dtree_core.trees.conventions import Gaps
+from dtree_core.trees.algorithm import ForcedSplit
+from dtree_core.trees.conventions import MissingRule
 from dtree_core.trees.criteria import ENTROPY, IMPURITIES, SQUARED_ERROR, gain_ratio, split_info
-from dtree_core.trees.node_search import Cuts, NodeSearch
+from dtree_core.trees.node_search import FeatureCuts, NodeSearch
 from dtree_core.trees.nodes import Node
-from dtree_core.trees.rows import Division, Rows, divide
+from dtree_core.trees.rows import Partition, Rows, partition_rows
 from dtree_core.trees.search.table import SortedTable
-from dtree_core.trees.splits import BySubset, ByThreshold, ByValue, Split, uses_up
+from dtree_core.trees.splits import BySubset, ByThreshold, ByValue, Split, exhausts_column
 from dtree_core.trees.tree import Tree
 
 
@@ -27,10 +27,10 @@ class Candidate:
     bits: float  # taken from its gain, for naming one threshold among many
 
 
-class Alternatives:
+class ColumnSplits:
     """Every threshold or subset of one column at one node."""
 
-    def __init__(self, board: "Scoreboard", cuts: Cuts, best: int) -> None:
+    def __init__(self, board: "Scoreboard", cuts: FeatureCuts, best: int) -> None:
         self._board, self._cuts, self.allowed = board, cuts, cuts.allowed
         self.measures = board.measure(cuts.tallies, cuts.bits)
         self.best = int(cuts.numbers.searchsorted(best))
@@ -66,10 +66,12 @@ class Scoreboard:
     def __init__(self, tree: Tree, table: SortedTable, node: Node, rows: Rows) -> None:
         self.node, self.rows, self.data, self._algorithm = node, rows, tree.data, tree.algorithm
         self.impurity = tree.algorithm.criterion.impurity
-        self.used = {n.split.column for n in node.path()[:-1] if n.split and uses_up(n.split)}
+        self.used = {
+            n.split.column for n in node.path()[:-1] if n.split and exhausts_column(n.split)
+        }
         self.search = NodeSearch(tree, table, node, rows, self.used)
-        self.contest, self.tolerance = self.search.contest, self.search.tolerance
-        self.columns: list[int] = np.flatnonzero(self.contest.separates).tolist()
+        self.feature_scores, self.tolerance = self.search.feature_scores, self.search.tolerance
+        self.columns: list[int] = np.flatnonzero(self.feature_scores.separates).tolist()
         self.candidates = [self._best_of(column) for column in self.columns]
         self.alternatives = lru_cache(maxsize=4)(self._alternatives)
 
@@ -78,15 +80,15 @@ class Scoreboard:
         measures = self.measure(cuts.tallies[..., 0], cuts.bits)
         return self.candidate(cuts, 0, {name: float(x) for name, x in measures.items()})
 
-    def _alternatives(self, place: int) -> Alternatives:
+    def _alternatives(self, place: int) -> ColumnSplits:
         column = self.columns[place]
-        return Alternatives(self, self.search.cuts(column), self.search.best_cuts[column])
+        return ColumnSplits(self, self.search.cuts(column), self.search.best_cuts[column])
 
-    def candidate(self, cuts: Cuts, part: int, measures: dict[str, float]) -> Candidate:
+    def candidate(self, cuts: FeatureCuts, part: int, measures: dict[str, float]) -> Candidate:
         split = self.search.split(cuts.column, int(cuts.numbers[part]))
         tally = cuts.tallies[..., part].copy()
         if isinstance(split, ByValue):  # the search leaves out the branches that get no rows
-            values = self.data.features[split.column].values[self.rows.at]
+            values = self.data.features[split.column].values[self.rows.indices]
             present = np.unique(values[~np.isnan(values)]).astype(np.intp)
             tally, filled = np.zeros((len(tally), split.n_branches)), tally
             tally[:, np.arange(len(present)) if split.listed else present] = filled
@@ -95,8 +97,8 @@ class Scoreboard:
     @cached_property
     def ties(self) -> list[Candidate]:
         """The best splits, the winner first."""
-        tied, winner = [], self.contest.winner
-        places = np.flatnonzero(self.contest.best[self.columns]).tolist()
+        tied, winner = [], self.feature_scores.winner
+        places = np.flatnonzero(self.feature_scores.best[self.columns]).tolist()
         for place in sorted(places, key=lambda place: self.columns[place] != winner):
             options = self.alternatives(place)
             parts = dict.fromkeys([options.best, *options.tied])
@@ -123,7 +125,7 @@ class Scoreboard:
         n = len(self.alternatives(place))
         return n if n > 1 else 0
 
-    def find(self, force: Force) -> Candidate | None:
+    def find(self, force: ForcedSplit) -> Candidate | None:
         """The split that the user asked for, if this node has it."""
         if force.column not in self.columns:
             return None
@@ -134,7 +136,7 @@ class Scoreboard:
             parts = [options.nearest(force.cut, side) for side in np.unique(sides).tolist()]
             found = [options[part] for part in parts if above[part] == above[parts[0]]]
         elif isinstance(force.cut, tuple) and isinstance(best.split, BySubset):
-            values = self.data.features[force.column].values[self.rows.at]
+            values = self.data.features[force.column].values[self.rows.indices]
             present = set(values[~np.isnan(values)].astype(int).tolist())
             asked = present.intersection(force.cut)
             found = [
@@ -163,7 +165,7 @@ class Scoreboard:
         gain = ENTROPY.gain(branches, weight) - bits / weight
         sizes = branches.sum(0)
         unknown = np.maximum(weight - sizes.sum(0), 0.0)
-        info = split_info(sizes, unknown if self._algorithm.rules.gaps_are_a_branch else 0.0)
+        info = split_info(sizes, unknown if self._algorithm.convention.missing_is_a_branch else 0.0)
         measures = {
             "entropy": ENTROPY.after(branches),
             "gain": gain,
@@ -182,24 +184,26 @@ class Scoreboards:
     def __init__(self, tree: Tree, table: SortedTable) -> None:
         self._data = tree.data
         has_gaps = bool((table.features["n_known"][: len(table.values)] < len(tree.data)).any())
-        by_gaps = has_gaps and tree.algorithm.rules.gaps is Gaps.DIVIDE
+        by_gaps = has_gaps and tree.algorithm.convention.gaps is MissingRule.DIVIDE
         self.divides_rows = by_gaps or tree.algorithm.splits == "fuzzy"
-        self._divided: dict[Node, Division] = {}
+        self._divided: dict[Node, Partition] = {}
         self.at = lru_cache(maxsize=8)(lambda node: Scoreboard(tree, table, node, self.rows(node)))
 
     def rows(self, node: Node) -> Rows:
         """Route the rows down to a node, reusing the way to the last one asked for."""
-        known, divided = self._divided, dict[Node, Division]()
+        known, divided = self._divided, dict[Node, Partition]()
         for above in node.path()[:-1]:
             divided[above] = known.get(above) or self.divide(above, self._part(divided, above))
         self._divided = divided
         return self._part(divided, node)
 
-    def _part(self, divided: dict[Node, Division], node: Node) -> Rows:
+    def _part(self, divided: dict[Node, Partition], node: Node) -> Rows:
         return (
-            divided[node.parent].part(node.branch) if node.parent else Rows.whole(len(self._data))
+            divided[node.parent].branch_rows(node.branch)
+            if node.parent
+            else Rows.whole(len(self._data))
         )
 
-    def divide(self, node: Node, rows: Rows) -> Division:
+    def divide(self, node: Node, rows: Rows) -> Partition:
         assert node.split
-        return divide(node.split, self._data.features, rows, self._data.weights)
+        return partition_rows(node.split, self._data.features, rows, self._data.weights)

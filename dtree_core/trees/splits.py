@@ -54,7 +54,7 @@ class ByValue(NamedTuple):
         return self.listed[branch] if self.listed else branch
 
 
-class Line(NamedTuple):
+class ObliqueLine(NamedTuple):
     """w·x, over some columns and in their own units. A gap in any of them makes it a gap."""
 
     columns: tuple[int, ...]
@@ -73,7 +73,7 @@ class ByThreshold(NamedTuple):
     below: float
     above: float
     fallback: Fallback | None = None
-    line: Line | None = None
+    line: ObliqueLine | None = None
 
     @property
     def n_branches(self) -> int:
@@ -108,7 +108,7 @@ class ByMembership(NamedTuple):
 Split = ByValue | ByThreshold | BySubset | ByMembership
 
 
-def line_of(split: Split | None) -> Line | None:
+def line_of(split: Split | None) -> ObliqueLine | None:
     return split.line if isinstance(split, ByThreshold) else None
 
 
@@ -122,6 +122,6 @@ def with_surrogates(split: Split) -> list[Split]:
     )
 
 
-def uses_up(split: Split | None) -> bool:
+def exhausts_column(split: Split | None) -> bool:
     """Whether its column has nothing more to say further down."""
     return isinstance(split, ByValue | ByMembership)

@@ -7,7 +7,7 @@ from dtree_core.data.dataset import Floats, Ints
 from dtree_core.trees.nodes import Node
 
 
-class Kind(StrEnum):
+class StepKind(StrEnum):
     OPEN = "open"
     CANDIDATE = "candidate"
     SPLIT = "split"
@@ -27,7 +27,7 @@ class Detail(Enum):
 class Judged(NamedTuple):
     """Some of the n validation rows that reach a node, with their losses either way."""
 
-    at: Ints
+    indices: Ints
     kept: Floats
     cut: Floats
     n: int
@@ -37,7 +37,7 @@ class Verdict(NamedTuple):
     """What a pruner makes of a subtree. The costs are in that pruner's own units."""
 
     method: str
-    kind: Kind  # keep, cut or raise
+    kind: StepKind  # keep, cut or raise
     node: Node
     as_leaf: float
     as_subtree: float
@@ -47,11 +47,11 @@ class Verdict(NamedTuple):
     judged: Judged | None = None
 
 
-class Step(NamedTuple):
+class TreeStep(NamedTuple):
     """`Scoreboards` gives the arithmetic of a growing step to whoever looks."""
 
     number: int
-    kind: Kind
+    kind: StepKind
     node: Node
     candidate: int | None = None  # its place on the node's scoreboard
     part: int | None = None  # one of that column's thresholds or subsets, instead of its best

@@ -9,14 +9,19 @@ import numpy as np
 from dtree_core.data.dataset import Column, Dataset, Floats, Ints
 from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.arrays import NONE, THRESHOLD, TreeArrays
-from dtree_core.trees.compiler import fastest
-from dtree_core.trees.dividing import divide_rows
+from dtree_core.trees.cancellation import checkpoint
+from dtree_core.trees.compilation.compiler import fastest
+from dtree_core.trees.grouping import group_rows
 from dtree_core.trees.losses import find_likeliest
 from dtree_core.trees.nodes import GrownNodes, Node, Nodes
-from dtree_core.trees.pacing import checkpoint
 from dtree_core.trees.preparation import fill
-from dtree_core.trees.routing import Room, add_predictions, add_to_ends, new_gap_branch
-from dtree_core.trees.rows import Division, Rows, divide_new
+from dtree_core.trees.routing import (
+    WalkBuffers,
+    add_predictions,
+    add_to_ends,
+    missing_branch_of_new_row,
+)
+from dtree_core.trees.rows import Partition, Rows, partition_new_rows
 from dtree_core.trees.splits import Split, with_surrogates
 
 BLOCK_ROWS = 4096  # go down the tree together, and stay in the processor's cache
@@ -60,29 +65,35 @@ class Tree:
     def class_order(self) -> Ints:
         """The classes, in the order in which they win a tie."""
         classes = self.data.target
-        return classes.sorted_codes() if self.algorithm.rules.sorted_classes else classes.codes()
+        return (
+            classes.sorted_codes() if self.algorithm.convention.sorted_classes else classes.codes()
+        )
 
     def majority(self, shares: Floats) -> Ints:
         """The likeliest class, along the last axis."""
         lines = np.array(shares, np.float64, order="C", ndmin=2)
-        labels, tolerance = np.empty(len(lines), np.intp), self.algorithm.rules.tolerance
+        labels, tolerance = np.empty(len(lines), np.intp), self.algorithm.convention.tolerance
         fastest(find_likeliest, len(lines))(lines, self.class_order, tolerance, labels)
         return labels.reshape(shares.shape[:-1])
 
     def value(self, node: Node) -> Floats:
         """What a node predicts: the share of each class, or the mean."""
-        voters = node.voters
-        return voters.tally / voters.weight if self.data.classes else np.array([voters.mean])
+        prediction_node = node.prediction_node
+        return (
+            prediction_node.tally / prediction_node.weight
+            if self.data.classes
+            else np.array([prediction_node.mean])
+        )
 
     def values(self) -> Floats:
         """The `value` of every node, in the order of the arrays."""
         records, tallies, *_ = self.nodes.arrays
-        voters = np.arange(len(records))
-        while len(empty := np.flatnonzero(records["weight"][voters] == 0)):
-            voters[empty] = records["parent"][voters[empty]]
+        prediction_node = np.arange(len(records))
+        while len(empty := np.flatnonzero(records["weight"][prediction_node] == 0)):
+            prediction_node[empty] = records["parent"][prediction_node[empty]]
         if self.data.classes:
-            return np.asarray(tallies[voters] / records["weight"][voters, None])
-        return np.asarray(records["mean"][voters, None])
+            return np.asarray(tallies[prediction_node] / records["weight"][prediction_node, None])
+        return np.asarray(records["mean"][prediction_node, None])
 
     def label(self, node: Node) -> int:
         return int(self.majority(self.value(node)))
@@ -92,7 +103,7 @@ class Tree:
         splits = [node.split for node in self.root.walk() if node.split]
         return [each for split in splits for each in with_surrogates(split)]
 
-    def columns_asked(self, surrogates: bool) -> list[int]:
+    def split_columns(self, surrogates: bool) -> list[int]:
         """Those that the splits ask about; or else those that their surrogates do."""
         nodes, _, splits, entries = self.nodes.arrays
         indexes = nodes["split"][nodes["split"] != NONE]
@@ -110,18 +121,18 @@ class Tree:
     @cached_property
     def columns(self) -> list[int]:
         """Those that some split or surrogate asks about."""
-        return sorted({*self.columns_asked(False), *self.columns_asked(True)})
+        return sorted({*self.split_columns(False), *self.split_columns(True)})
 
     def prepared(self, features: Sequence[Column]) -> Sequence[Column]:
         """New rows' columns, made ready as the training rows' were. Twice is the same as once."""
-        return fill(self.data.replay(features), self.data.fills)
+        return fill(self.data.transform(features), self.data.fills)
 
-    def divide(self, node: Node, features: Sequence[Column], rows: Rows) -> Division:
+    def divide(self, node: Node, features: Sequence[Column], rows: Rows) -> Partition:
         """Send new rows down a node's split."""
         assert node.split
         by_rows = node.split.fallback and node.split.fallback.larger
         sizes = np.array([child.size if by_rows else child.weight for child in node.children])
-        return divide_new(node.split, features, rows, sizes)
+        return partition_new_rows(node.split, features, rows, sizes)
 
     def visit(
         self, features: Sequence[Column], least: float = 0.0
@@ -133,14 +144,14 @@ class Tree:
         arrays, objects = self.nodes.arrays, self.nodes.objects
         values = stacked(self.prepared(features), self.columns)
         everything, fractions = Rows.whole(values.shape[1]), arrays.nodes["fraction"].copy()
-        divide = fastest(divide_rows, self.work(values.shape[1]))
-        stack: list[tuple[int, Division | None]] = [(0, None)]
+        divide = fastest(group_rows, self.work(values.shape[1]))
+        stack: list[tuple[int, Partition | None]] = [(0, None)]
         while stack:
             index, above = stack.pop()
             if (node := objects[index]).size < least:
                 continue
-            rows = above.part(node.branch) if above else everything
-            if not len(rows.at):
+            rows = above.branch_rows(node.branch) if above else everything
+            if not len(rows.indices):
                 continue
             if not node.split:
                 yield node, rows, rows
@@ -148,12 +159,12 @@ class Tree:
             checkpoint()
             record = arrays.nodes[index]
             split, first = int(record["split"]), int(record["first_child"])
-            gap_branch = new_gap_branch(arrays, record)
-            divided = divide(arrays, split, gap_branch, values, everything.shares, *rows)
+            missing_branch = missing_branch_of_new_row(arrays, record)
+            divided = divide(arrays, split, missing_branch, values, everything.shares, *rows)
             own_fractions = fractions[first : first + len(node.children)]
-            division = Division(divided._replace(fractions=own_fractions))
+            division = Partition(divided._replace(fractions=own_fractions))
             staying = division.staying
-            yield node, rows, staying if len(staying.at) else None
+            yield node, rows, staying if len(staying.indices) else None
             stack += [(first + branch, division) for branch in reversed(division.taken())]
 
     def work(self, n_rows: int) -> float:
@@ -168,14 +179,14 @@ class Tree:
             block = slice(start, start + BLOCK_ROWS)
             yield block, stacked(features, self.columns, block)
 
-    def room_to_walk(self) -> Room:
+    def walk_buffers(self) -> WalkBuffers:
         n = len(self.nodes.arrays.nodes) + 1
         starts, moving = np.empty(BLOCK_ROWS, np.intp), np.empty(BLOCK_ROWS, np.uint32)
-        return Room(starts, moving, np.empty(n, np.intp), np.empty(n))
+        return WalkBuffers(starts, moving, np.empty(n, np.intp), np.empty(n))
 
     def predict(self, features: Sequence[Column]) -> Floats:
         """For each row, the values of the nodes where it ends, weighted by its share in each."""
-        n, by_node, room = len(features[0].values), self.values(), self.room_to_walk()
+        n, by_node, room = len(features[0].values), self.values(), self.walk_buffers()
         predicted, add = np.zeros((n, by_node.shape[1])), fastest(add_predictions, self.work(n))
         for block, values in self.blocks(features):
             add(self.nodes.arrays, values, by_node, predicted[block], room)
@@ -183,7 +194,7 @@ class Tree:
 
     def sum_at_ends(self, features: Sequence[Column], by_row: Floats) -> Floats:
         """[node, sum]: the amounts of the rows that end at each node, times their shares there."""
-        sums, room = np.zeros((len(self.nodes.arrays.nodes), by_row.shape[1])), self.room_to_walk()
+        sums, room = np.zeros((len(self.nodes.arrays.nodes), by_row.shape[1])), self.walk_buffers()
         add = fastest(add_to_ends, self.work(len(by_row)))
         for block, values in self.blocks(features):
             add(self.nodes.arrays, values, by_row[block], sums, room)

@@ -7,17 +7,17 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dtree_core.analysis.fitted import Fitted
-from dtree_core.analysis.timeline import Timeline
 from dtree_core.data.notes import Refusal
-from dtree_core.explain.words import Words
+from dtree_core.explain.translator import Translator
 from dtree_core.export import saved
-from dtree_core.export.extent import MOST_STEPS, deepest, excess
 from dtree_core.export.files import FORMATS, export, export_steps
+from dtree_core.export.step_limits import MOST_STEPS, deepest_that_fits, too_many_steps
+from dtree_core.training.fitted import Fitted
+from dtree_core.training.timeline import Timeline
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees
 from dtree_core.ui.state.cache import cached
-from dtree_core.ui.use.subject import about, chosen_options, chosen_tree
+from dtree_core.ui.use.selected_model import about, chosen_options, chosen_tree
 from dtree_core.ui.widgets import busy, download, literal
 
 DATABASES = {"sqlite": "SQLite", "postgres": "PostgreSQL", "mysql": "MySQL"}
@@ -28,15 +28,15 @@ WHOLE = -1
 
 
 @cached(keep=2)
-def _exported(fitted: Fitted, format: str, words: Words, dialect: str | None) -> bytes:
-    return export(fitted, format, words, dialect=dialect)
+def _exported(fitted: Fitted, format: str, tr: Translator, dialect: str | None) -> bytes:
+    return export(fitted, format, tr, dialect=dialect)
 
 
-def _tree(words: Words, fitted: Fitted, format: str, stem: str, bar: DeltaGenerator) -> None:
+def _tree(tr: Translator, fitted: Fitted, format: str, stem: str, bar: DeltaGenerator) -> None:
     dialect = None
     if format == "sql":
         dialect = bar.segmented_control(
-            words("take.dialect"),
+            tr("export_dialog.dialect"),
             DATABASES,
             default="sqlite",
             format_func=DATABASES.__getitem__,
@@ -44,44 +44,42 @@ def _tree(words: Words, fitted: Fitted, format: str, stem: str, bar: DeltaGenera
             label_visibility="collapsed",
             key="dialect",
         )
-    with busy("take.working"):
-        content = _exported(fitted, format, words, dialect)
+    with busy("export_dialog.working"):
+        content = _exported(fitted, format, tr, dialect)
     with bar:
         name = f"{stem}.{FORMATS[format]}"
-        download(words("data.download"), partial(bytes, content), name, type="primary")
+        download(tr("data.download"), partial(bytes, content), name, type="primary")
     if format not in ("svg", "png", "pdf"):
         text = content.decode()
         shown = text[:MOST_SHOWN] + "…" * (len(text) > MOST_SHOWN)
         st.code(shown, format if format in ("python", "sql") else None, height=440)
     elif len(fitted.tree.leaves()) <= MOST_PICTURED:
-        picture = base64.b64encode(_exported(fitted, "svg", words, None)).decode()
+        picture = base64.b64encode(_exported(fitted, "svg", tr, None)).decode()
         source = f"data:image/svg+xml;base64,{picture}"
-        st.html(f'<img class="taken" alt="{words("player.tree")}" src="{source}">')
+        st.html(f'<img class="taken" alt="{tr("player.tree")}" src="{source}">')
     else:
-        st.info(words("take.no_preview"))
+        st.info(tr("export_dialog.no_preview"))
 
 
-def _saved(words: Words, fitted: Fitted, stem: str, bar: DeltaGenerator) -> None:
-    with_table = fitted.table is not None and bar.checkbox(
-        words("saved.with_table"), key="with-table"
-    )
+def _saved(tr: Translator, fitted: Fitted, stem: str, bar: DeltaGenerator) -> None:
+    with_table = fitted.table is not None and bar.checkbox(tr("saved.with_table"), key="with-table")
     with bar:
         content = partial(saved.dumps, fitted, with_table)
-        download(words("data.download"), content, f"{stem}.json", type="primary")
-    st.markdown(words("saved.about_table" if with_table else "saved.about"))
+        download(tr("data.download"), content, f"{stem}.json", type="primary")
+    st.markdown(tr("saved.about_table" if with_table else "saved.about"))
 
 
 def _to_depth(session: Session, timeline: Timeline) -> Timeline:
     """The tree on screen or, if that is too long for some file, one grown to a depth of choice."""
     if timeline.last < min(MOST_STEPS.values()):
         return timeline
-    words, algorithm = session.words, timeline.learning.algorithm
+    tr, algorithm = session.tr, timeline.training.algorithm
     depths = [leaf.depth for leaf in timeline.leaves]
-    most = min(deepest(timeline.tree, max(MOST_STEPS.values())), max(depths) - 1)
+    most = min(deepest_that_fits(timeline.tree, max(MOST_STEPS.values())), max(depths) - 1)
     depth = st.selectbox(
-        words("download.depth"),
+        tr("download.depth"),
         [WHOLE, *range(1, most + 1)],
-        format_func=lambda n: words(f"download.{'whole' if n == WHOLE else 'regrown'}", depth=n),
+        format_func=lambda n: tr(f"download.{'whole' if n == WHOLE else 'regrown'}", depth=n),
         filter_mode=None,
         width=300,
         key=f"depth-{most}-{session.lang}",
@@ -94,15 +92,15 @@ def _to_depth(session: Session, timeline: Timeline) -> Timeline:
 
 
 def _steps(session: Session, kind: str, stem: str) -> None:
-    words, options = session.words, chosen_options(session)
-    st.markdown(words(f"download.{kind}"))
+    tr, options = session.tr, chosen_options(session)
+    st.markdown(tr(f"download.{kind}"))
     timeline = _to_depth(session, trees.timeline(session.problem, options.resolve(session.data)))
-    if note := excess(timeline, kind):
+    if note := too_many_steps(timeline, kind):
         raise Refusal(note.key, **note.args)
 
     def offer(label: str, ending: str, format: str, **how: bool) -> None:
-        content = partial(export_steps, timeline, format, words, **how)
-        download(words(f"download.{label}"), content, f"{stem}-{ending}", width=220)
+        content = partial(export_steps, timeline, format, tr, **how)
+        download(tr(f"download.{label}"), content, f"{stem}-{ending}", width=220)
 
     with st.container(horizontal=True, width=460):
         if kind == "replay":
@@ -116,16 +114,16 @@ def _steps(session: Session, kind: str, stem: str) -> None:
 
 
 def export_dialog(session: Session, stem: str) -> None:
-    words = session.words
+    tr = session.tr
     formats, preview = st.columns([1, 2.8], gap="medium")
     try:
         with preview, busy("app.growing"):
             fitted = chosen_tree(session)
-        formats.caption(about(fitted, words))
+        formats.caption(about(fitted, tr))
         format = formats.radio(
-            words("take.format"),
-            [*FORMATS, *(OF_STEPS if fitted.learning else ()), "saved"],
-            format_func=lambda name: words(f"format.{name}"),
+            tr("export_dialog.format"),
+            [*FORMATS, *(OF_STEPS if fitted.training else ()), "saved"],
+            format_func=lambda name: tr(f"format.{name}"),
             label_visibility="collapsed",
             key=f"format-{session.lang}",
         )
@@ -135,8 +133,8 @@ def export_dialog(session: Session, stem: str) -> None:
                 return
             bar = st.container(horizontal=True, vertical_alignment="center")
             if format == "saved":
-                _saved(words, fitted, stem, bar)
+                _saved(tr, fitted, stem, bar)
             else:
-                _tree(words, fitted, format, stem, bar)
+                _tree(tr, fitted, format, stem, bar)
     except Refusal as refusal:
-        preview.info(literal(words.note(refusal.note)))
+        preview.info(literal(tr.note(refusal.note)))

@@ -9,23 +9,23 @@ import streamlit as st
 from dtree_core.data.editing import to_csv
 from dtree_core.data.limits import MAX_KEPT_MEGABYTES
 from dtree_core.data.notes import Note, Refusal
-from dtree_core.ui.data.intake import file_box, open_table, upload_box
+from dtree_core.ui.browser_storage import BrowserStorage
+from dtree_core.ui.data.upload import file_box, open_table, upload_box
 from dtree_core.ui.fragments import but_for_steps
-from dtree_core.ui.keeper import Keeper
 from dtree_core.ui.session import Session
-from dtree_core.ui.state import stored
+from dtree_core.ui.state import serialization
 from dtree_core.ui.state.blob import Blob
 from dtree_core.ui.state.choices import TREE, TREE_FILE
 from dtree_core.ui.state.merge import with_opened
 from dtree_core.ui.state.source import Source, saved_tree
-from dtree_core.ui.state.workspace import KeptTable, NamedFile
+from dtree_core.ui.state.workspace import NamedFile, WorkspaceTable
 from dtree_core.ui.widgets import attempt, download, literal, menu
 
 ARCHIVE_MEGABYTES = MAX_KEPT_MEGABYTES + 10  # with its manifest
 
 
 def _open_workspace(session: Session, name: str, content: bytes) -> None:
-    workspace = with_opened(session.workspace, stored.unpack(content))
+    workspace = with_opened(session.workspace, serialization.unpack(content))
     workspace.problem.read()
     session.undoably(Note("undo.opened", {"name": name}), workspace)
     session.go(workspace.screen)
@@ -37,7 +37,7 @@ def _open_tree(session: Session, name: str, file: Blob) -> None:
     if fitted.ensemble:
         raise Refusal("no_view.ensemble_file")
     if fitted.table:
-        table = KeptTable.of_file(name, Source.of_tree(file, fitted.table, fitted.template))
+        table = WorkspaceTable.of_file(name, Source.of_tree(file, fitted.table, fitted.template))
         table = next((each for each in workspace.tables if each.source == table.source), table)
         workspace = workspace.opened(table)
         options = fitted.options.changed(workspace.problem.data)
@@ -50,7 +50,7 @@ def _open_tree(session: Session, name: str, file: Blob) -> None:
 
 def _open(session: Session, name: str, content: bytes) -> None:
     st.session_state["file-menu"] = False
-    if name.lower().endswith(".dtree") or stored.is_packed(content):
+    if name.lower().endswith(".dtree") or serialization.is_packed(content):
         session.waiting.append(partial(_open_workspace, session, name, content))
     elif name.lower().endswith(".json") or content[:64].lstrip().startswith(b"{"):
         session.waiting.append(partial(_open_tree, session, name, Blob(content)))
@@ -59,13 +59,13 @@ def _open(session: Session, name: str, content: bytes) -> None:
 
 
 def _save_button(session: Session, key: str, **look: object) -> None:
-    content = partial(stored.pack, session.workspace)
-    download(session.words("file.save"), content, "workspace.dtree", key, type="primary", **look)
+    content = partial(serialization.pack, session.workspace)
+    download(session.tr("file.save"), content, "workspace.dtree", key, type="primary", **look)
 
 
 def file_menu(session: Session) -> None:
-    words = session.words
-    if not (popover := menu(words("file.title"), "file-menu")):
+    tr = session.tr
+    if not (popover := menu(tr("file.title"), "file-menu")):
         return
 
     def export() -> None:
@@ -73,13 +73,13 @@ def file_menu(session: Session) -> None:
 
     with popover, st.container(width=330, gap="small"):
         _save_button(session, "menu", width="stretch")
-        st.caption(words("file.about"))
+        st.caption(tr("file.about"))
         file_box(session, "open", "file.open", partial(_open, session), ARCHIVE_MEGABYTES)
-        st.button(words("file.export"), on_click=export, width="stretch")
+        st.button(tr("file.export"), on_click=export, width="stretch")
         name = f"{file_stem(session)}.csv"
-        download(words("file.table"), partial(to_csv, session.table), name, width="stretch")
+        download(tr("file.table"), partial(to_csv, session.table), name, width="stretch")
         if session.undos:
-            label = words("undo.named", what=session.undos[-1].what)
+            label = tr("undo.named", what=session.undos[-1].what)
             st.button(literal(label), on_click=attempt, args=(session.undo,), width="stretch")
 
 
@@ -93,7 +93,7 @@ def open_dialog(session: Session) -> None:
 
     if session.dialog == "upload":
 
-        @st.dialog(session.words("data.own_table"), on_dismiss=close)
+        @st.dialog(session.tr("data.own_table"), on_dismiss=close)
         def upload() -> None:
             if session.waiting:
                 close()
@@ -104,23 +104,21 @@ def open_dialog(session: Session) -> None:
     elif session.dialog == "export":
         from dtree_core.ui.export import export_dialog  # which no first step should wait for
 
-        dialog = st.dialog(session.words("export.title"), width="large", on_dismiss=close)
+        dialog = st.dialog(session.tr("export.title"), width="large", on_dismiss=close)
         dialog(export_dialog)(session, file_stem(session))
 
 
-def notices(session: Session, keeper: Keeper) -> None:
-    words = session.words
+def notices(session: Session, storage: BrowserStorage) -> None:
+    tr = session.tr
     with st.container(key="notices", gap="small"):
-        if keeper.fault:
+        if storage.fault:
             with st.container(key="not-kept", horizontal=True, vertical_alignment="center"):
-                st.markdown(literal(words.note(keeper.fault)))
+                st.markdown(literal(tr.note(storage.fault)))
                 _save_button(session, "notice")
         last = session.undos[-1] if session.undos and session.undo_in_sight else None
         if last and but_for_steps(last.after).tables == but_for_steps(session.workspace).tables:
             with st.container(key="undo", horizontal=True, vertical_alignment="center"):
-                st.markdown(literal(words.note(last.what)))
-                st.button(
-                    words("undo.button"), type="primary", on_click=attempt, args=(session.undo,)
-                )
+                st.markdown(literal(tr.note(last.what)))
+                st.button(tr("undo.button"), type="primary", on_click=attempt, args=(session.undo,))
                 hide = partial(setattr, session, "undo_in_sight", False)
-                st.button(words("data.dismiss"), key="hide-undo", type="tertiary", on_click=hide)
+                st.button(tr("data.dismiss"), key="hide-undo", type="tertiary", on_click=hide)

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import streamlit as st
 
-from dtree_core.data.lessons import lesson_files, read_lesson
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.draw.style import render
+from dtree_core.teaching.lesson_files import lesson_files, read_lesson
 from dtree_core.ui.session import Session
-from dtree_core.ui.state.teaching import begun, lesson_fault, told
+from dtree_core.ui.state.lessons import begun, lesson_fault, told
 from dtree_core.ui.widgets import literal, menu
 
 
@@ -33,7 +33,7 @@ def _close(session: Session) -> None:
 
 def lessons_menu(session: Session) -> None:
     """It is made anew for each lesson, which closes it."""
-    if not (popover := menu(session.words("lesson.menu"), f"lessons-{session.jumps}")):
+    if not (popover := menu(session.tr("lesson.menu"), f"lessons-{session.jumps}")):
         return
     with popover:
         for name, path in lesson_files().items():
@@ -55,9 +55,9 @@ def lesson_banner(session: Session) -> None:
     shown = session.lesson
     with st.container(horizontal=True, key="lesson" if shown else None, gap=None):
         if shown:
-            st.html(render("lesson.html", words=session.words, **told(shown.lesson, session.lang)))
+            st.html(render("lesson.html", tr=session.tr, **told(shown.lesson, session.lang)))
             st.button(
-                session.words("lesson.close"),
+                session.tr("lesson.close"),
                 key="close-lesson",
                 type="tertiary",
                 on_click=_close,

@@ -8,19 +8,19 @@ import streamlit as st
 
 from dtree_core.data.dataset import Dataset
 from dtree_core.data.notes import Note, Refusal
+from dtree_core.data.preprocessing.target import Guess, guess_target
 from dtree_core.data.table import Table
-from dtree_core.data.target import Guess, guess_target
-from dtree_core.explain.words import Words
+from dtree_core.explain.translator import Translator
 from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.options import PRUNING, Options
 from dtree_core.ui.state.cache import clear_own_caches
 from dtree_core.ui.state.choices import END, STEP, VIEW, Choice
+from dtree_core.ui.state.lessons import Staged, lesson_on_screen
 from dtree_core.ui.state.link import screen_parts, spelled, stepped_view
 from dtree_core.ui.state.merge import merge
 from dtree_core.ui.state.source import Problem, Source
-from dtree_core.ui.state.teaching import Staged, lesson_on_screen
 from dtree_core.ui.state.trees import without
-from dtree_core.ui.state.workspace import KeptTable, Workspace
+from dtree_core.ui.state.workspace import Workspace, WorkspaceTable
 
 T = TypeVar("T")
 MOST_UNDOS = 10
@@ -46,7 +46,7 @@ class Session:
     waiting: list[Callable[[], None]] = field(default_factory=list)  # changes that may be slow
     notes: list[Note] = field(default_factory=list)  # to tell the user
     refusals: list[Note] = field(default_factory=list)  # why changes were not made
-    refused: tuple[KeptTable, Note] | None = None  # a table that may yet be read another way
+    refused: tuple[WorkspaceTable, Note] | None = None  # a table that may yet be read another way
     guess: Guess | None = None  # the target of a new upload, while Data is asking about it
     undos: list[Undo] = field(default_factory=list)
     place: Place | None = None  # where to go on from, once the tree has regrown
@@ -61,8 +61,8 @@ class Session:
         return self.workspace.lang
 
     @property
-    def words(self) -> Words:
-        return Words(self.lang)
+    def tr(self) -> Translator:
+        return Translator(self.lang)
 
     @property
     def view(self) -> str:
@@ -151,7 +151,7 @@ class Session:
             self.jump_to(merge(after, self.workspace, before).checked())
             self.undos.pop()
 
-    def open(self, table: KeptTable, guess_its_target: bool = False) -> None:
+    def open(self, table: WorkspaceTable, guess_its_target: bool = False) -> None:
         """Turn to a table at the next run. Reading it can be slow, which a callback must not be."""
 
         def change() -> None:
@@ -164,13 +164,13 @@ class Session:
                 self.jump_to(self.workspace.opened(own))
                 self.guess, self.refused = guess, None
             except Refusal as refusal:
-                if table.source.sample or refusal.note.key == "kept.full":
+                if table.source.sample or refusal.note.key == "storage.full":
                     raise
                 self.refused, self.going = (own, refusal.note), "data"
 
         self.waiting.append(change)
 
-    def _guessed(self, table: KeptTable) -> tuple[Guess, KeptTable]:
+    def _guessed(self, table: WorkspaceTable) -> tuple[Guess, WorkspaceTable]:
         cells = table.source.cells(self.lang)
         guess = guess_target(cells)
         source = replace(table.source, target=cells.names.index(guess.name))

@@ -23,9 +23,9 @@ def choice(session: Session, name: str, values: Sequence[str], default: str, own
     """An option with a few values, if there is more than one. `own` is what its default means."""
     if len(values) > 1:
         st.selectbox(
-            session.words(f"settings.{name}"),
+            session.tr(f"settings.{name}"),
             values,
-            format_func=lambda value: session.words(
+            format_func=lambda value: session.tr(
                 f"{name}.{own if own and value == default else value}"
             ),
             filter_mode=None,
@@ -44,13 +44,13 @@ def number(session: Session, name: str, default: float | None = None) -> None:
     least, most = option.range
     whole = isinstance(least, int)
     st.number_input(
-        session.words(f"settings.{name}"),
+        session.tr(f"settings.{name}"),
         min_value=least,
         max_value=most if most < np.inf else None,
         value=None,
         step=option.step,
         format=None if whole else "%g",
-        placeholder=session.words("settings.no_limit") if default is None else f"{default:g}",
+        placeholder=session.tr("settings.no_limit") if default is None else f"{default:g}",
         **bound(name, getattr(session.options, name), partial(_set, session, name, None)),
     )
 
@@ -62,7 +62,7 @@ def columns_in_use(session: Session) -> None:
     ]
     used = [names.index(column.name) for column in data.features]
     st.multiselect(
-        session.words("settings.columns"),
+        session.tr("settings.columns"),
         spare,
         format_func=names.__getitem__,
         placeholder="",
@@ -83,10 +83,10 @@ def _weight_column(session: Session) -> None:
     places += [] if session.source.weight is None else [session.source.weight]
     if places:
         st.selectbox(
-            session.words("settings.weight"),
+            session.tr("settings.weight"),
             [-1, *places],
             format_func=lambda place: (
-                names[place] if place >= 0 else session.words("class_weight.equal")
+                names[place] if place >= 0 else session.tr("class_weight.equal")
             ),
             filter_mode=None,
             **bound(
@@ -102,9 +102,9 @@ def _class_weights(session: Session) -> None:
     kinds = {"equal": None, "balanced": "balanced", "typed": (1.0,) * len(classes)}
     kind = "typed" if isinstance(weights, tuple) else weights or "equal"
     st.selectbox(
-        session.words("settings.class_weight"),
+        session.tr("settings.class_weight"),
         list(kinds)[: 3 if len(classes) <= MOST_TYPED_WEIGHTS or kind == "typed" else 2],
-        format_func=lambda name: session.words(f"class_weight.{name}"),
+        format_func=lambda name: session.tr(f"class_weight.{name}"),
         filter_mode=None,
         **bound("class_weight", kind, lambda name: session.set(class_weight=kinds[name])),
     )
@@ -115,7 +115,7 @@ def _class_weights(session: Session) -> None:
 
         for place, label in enumerate(classes):
             st.number_input(
-                literal(session.words("settings.weight_of", label=label)),
+                literal(session.tr("settings.weight_of", label=label)),
                 min_value=min(0.01, weights[place]),
                 step=1.0,
                 format="%g",
@@ -149,7 +149,7 @@ def _method(session: Session, stepped: bool) -> None:
     if session.options.member:
         number(session, "member")
     if any(np.isnan(column.values).any() for column in data.features):
-        choice(session, "gaps", ["keep", "drop", "fill"], "keep", base.rules.gaps)
+        choice(session, "gaps", ["keep", "drop", "fill"], "keep", base.convention.gaps)
     if data.classes:
         _class_weights(session)
     _weight_column(session)
@@ -167,9 +167,9 @@ def _j48_pruning(session: Session) -> None:
         else "default"
     )
     st.selectbox(
-        session.words("settings.j48"),
+        session.tr("settings.j48"),
         modes,
-        format_func=lambda name: session.words(f"j48.{name}"),
+        format_func=lambda name: session.tr(f"j48.{name}"),
         filter_mode=None,
         **bound(
             "j48", mode, lambda name: session.set(prune=modes[name][0], raising=modes[name][1])
@@ -179,7 +179,7 @@ def _j48_pruning(session: Session) -> None:
 
 def _more(session: Session, stepped: bool) -> None:
     tabs = st.tabs(
-        [session.words(f"settings.{name}_tab") for name in ("limits", "method", "columns")],
+        [session.tr(f"settings.{name}_tab") for name in ("limits", "method", "columns")],
         key="more-tabs",
     )
     with tabs[0], st.container(horizontal=True, key="limits-grid"):
@@ -188,7 +188,7 @@ def _more(session: Session, stepped: bool) -> None:
         _method(session, stepped)
     with tabs[2]:
         columns_in_use(session)
-        st.caption(session.words("settings.map_hint"))
+        st.caption(session.tr("settings.map_hint"))
 
 
 def settings(session: Session, stepped: bool) -> None:
@@ -202,7 +202,7 @@ def settings(session: Session, stepped: bool) -> None:
     if options.like == "weka" and stepped:
         _j48_pruning(session)
     with st.expander(
-        session.words("settings.more"), key="more", on_change=partial(note_opening, "more")
+        session.tr("settings.more"), key="more", on_change=partial(note_opening, "more")
     ) as more:
         if more.open:
             _more(session, stepped)
@@ -213,4 +213,4 @@ def settings(session: Session, stepped: bool) -> None:
                 Note("undo.reset"), session.workspace.with_options(**dict.fromkeys(changed))
             )
 
-        st.button(session.words("settings.reset"), on_click=reset)
+        st.button(session.tr("settings.reset"), on_click=reset)

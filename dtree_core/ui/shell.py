@@ -8,14 +8,14 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import Page
 
-from dtree_core.data.home import HOME
-from dtree_core.explain.words import LANGUAGES
+from dtree_core.data.paths import HOME
+from dtree_core.explain.translator import LANGUAGES
+from dtree_core.ui.browser_storage import BrowserStorage, exchange
+from dtree_core.ui.builtin_labels import reword
 from dtree_core.ui.file_menu import file_menu, notices, open_dialog
-from dtree_core.ui.joining import join_menu
-from dtree_core.ui.keeper import Keeper, exchange
-from dtree_core.ui.own_words import reword
+from dtree_core.ui.qr_code import join_menu
 from dtree_core.ui.session import Session, current_session
-from dtree_core.ui.starting import begin, take_in
+from dtree_core.ui.session_start import begin, take_in
 from dtree_core.ui.state.choices import SCREENS, TREE, VIEW
 from dtree_core.ui.widgets import bound, chosen, literal, progress, refusal_texts
 
@@ -24,7 +24,7 @@ _CSS = "".join((_HERE / name).read_text("utf-8") for name in ("shell.css", "menu
 
 
 def page(screen: str) -> Page:
-    script, title = HOME / "pages" / f"{screen}.py", current_session().words(f"screen.{screen}")
+    script, title = HOME / "pages" / f"{screen}.py", current_session().tr(f"screen.{screen}")
     return st.Page(script, title=title, default=screen == "grow")
 
 
@@ -61,9 +61,9 @@ def _links(session: Session, name: str) -> None:
             st.page_link(page(screen))
     if len(SCREENS[name]) > 1:
         st.segmented_control(
-            session.words("view.which"),
+            session.tr("view.which"),
             SCREENS[name],
-            format_func=lambda view: session.words(f"view.{view}"),
+            format_func=lambda view: session.tr(f"view.{view}"),
             required=True,
             label_visibility="collapsed",
             **chosen(VIEW[name]),
@@ -90,41 +90,41 @@ def open_screen(name: str) -> Session:
         # The first request after a start runs the page that it names, without app.py.
         navigate()
         st.rerun()
-    session, keeper = current_session(), st.session_state["keeping"]
-    assert isinstance(keeper, Keeper)
+    session, storage = current_session(), st.session_state["keeping"]
+    assert isinstance(storage, BrowserStorage)
     st.set_page_config(layout="wide")
     st.html(f"<style>{_CSS}</style>")
     header = st.container(horizontal=True, vertical_alignment="center", key="header")
     with progress("data.reading"):
-        ready = take_in(session, keeper, name)
+        ready = take_in(session, storage, name)
         session.catch_up()
     if ready:
         _turn_to(session, name)
         session.write_link()
-    st.set_page_config(f"{session.words(f'screen.{name}')} · DTree Lab", _HERE / "icon.svg")
+    st.set_page_config(f"{session.tr(f'screen.{name}')} · DTree Lab", _HERE / "icon.svg")
 
     with header:
         with st.container(key="unseen"):
             unseen = st.container()
             _page_script()(key="page", on_back_change=lambda: None)
-            reword(session.words)
+            reword(session.tr)
         if ready:
             _links(session, name)
             st.space("stretch")
             join_menu(session)
             file_menu(session)
             _language(session)
-            notices(session, keeper)
+            notices(session, storage)
         else:
-            st.markdown(session.words("kept.waiting"))
+            st.markdown(session.tr("storage.waiting"))
     for text in [
-        *map(session.words.note, session.notes),
+        *map(session.tr.note, session.notes),
         *(refusal_texts() if name != "data" else []),
     ]:
         st.toast(literal(text), duration="long")
     session.notes = []
     with unseen:
-        exchange(keeper, waiting=not ready)
+        exchange(storage, waiting=not ready)
     if not ready:
         st.stop()
     open_dialog(session)

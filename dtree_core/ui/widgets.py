@@ -70,7 +70,7 @@ def refusal_texts() -> list[str]:
     """Why the last changes were not made. Each is said once."""
     session = current_session()
     notes, session.refusals = session.refusals, []
-    return [f"{session.words.note(note)} {session.words('app.unchanged')}" for note in notes]
+    return [f"{session.tr.note(note)} {session.tr('app.unchanged')}" for note in notes]
 
 
 @contextmanager
@@ -79,7 +79,7 @@ def refusals() -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        st.info(literal(current_session().words.note(refusal.note)))
+        st.info(literal(current_session().tr.note(refusal.note)))
         st.stop()
 
 
@@ -95,7 +95,7 @@ def note_opening(key: str) -> None:
 
 def busy(key: str) -> AbstractContextManager[object]:
     """A spinner in place, which appears only once the work has taken a while."""
-    return st.spinner(current_session().words(key))
+    return st.spinner(current_session().tr(key))
 
 
 @contextmanager
@@ -103,7 +103,7 @@ def progress(key: str) -> Iterator[Callable[[float], None]]:
     """A bar over the screen, which appears only once the work has taken a while."""
     started = time.monotonic()
     with st.container(key=f"progress-{key}"):
-        place, text = st.empty(), current_session().words(key)
+        place, text = st.empty(), current_session().tr(key)
 
         def report(done: float) -> None:
             if not finished and time.monotonic() > started + PATIENCE:
@@ -121,7 +121,7 @@ def progress(key: str) -> Iterator[Callable[[float], None]]:
 @contextmanager
 def compiling_notice() -> Iterator[Callable[[float], object]]:
     """Drawn straight onto the page, since the wait can come in the middle of any work."""
-    place, text = st.empty(), current_session().words("app.compiling")
+    place, text = st.empty(), current_session().tr("app.compiling")
     bar = place.container(key="compiling").empty()
     yield lambda done: bar.progress(done, text)
     place.empty()

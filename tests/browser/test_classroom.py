@@ -26,36 +26,38 @@ def brightness(locator, style):
 
 
 def test_a_chinese_browser_opens_on_watermelon_and_keeps_its_step_in_english(visit):
-    me = visit("/", locale="zh-CN")
-    expect(me("[data-do=next]")).to_contain_text("下一步")
-    me.press("ArrowRight", 7)
-    expect(me(".headline")).to_contain_text("纹理")
-    me.wait_for_link("step=7")
-    me.switch("English")
-    expect(me("[data-do=next]")).to_contain_text("Next")
-    me.at(7)
-    expect(me.scores("gain")).to_have_text(["0.108", "0.143", "0.141", "0.381", "0.289", "0.006"])
-    assert me.link["data"] == "watermelon_2"
+    visitor = visit("/", locale="zh-CN")
+    expect(visitor("[data-do=next]")).to_contain_text("下一步")
+    visitor.press("ArrowRight", 7)
+    expect(visitor(".headline")).to_contain_text("纹理")
+    visitor.wait_for_link("step=7")
+    visitor.switch("English")
+    expect(visitor("[data-do=next]")).to_contain_text("Next")
+    visitor.indices(7)
+    expect(visitor.scores("gain")).to_have_text(
+        ["0.108", "0.143", "0.141", "0.381", "0.289", "0.006"]
+    )
+    assert visitor.link["data"] == "watermelon_2"
 
 
 def test_switching_language_straight_after_a_press_keeps_the_step(visit):
-    me = visit(TENNIS)
-    me.page.get_by_text("中文").hover()
-    me.press("ArrowRight", 3)
-    me.page.mouse.down()
-    me.page.mouse.up()
-    expect(me("[data-do=next]")).to_contain_text("下一步")
-    assert me.player.get_attribute("data-step") == "3"
+    visitor = visit(TENNIS)
+    visitor.page.get_by_text("中文").hover()
+    visitor.press("ArrowRight", 3)
+    visitor.page.mouse.down()
+    visitor.page.mouse.up()
+    expect(visitor("[data-do=next]")).to_contain_text("下一步")
+    assert visitor.player.get_attribute("data-step") == "3"
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_the_page_and_the_player_follow_the_browsers_colour_scheme(visit, scheme):
-    me = visit(TENNIS, color_scheme=scheme).settle()
+    visitor = visit(TENNIS, color_scheme=scheme).settle()
     papers = [
         brightness(part, "backgroundColor")
-        for part in (me.page.get_by_test_id("stApp"), me(".story"))
+        for part in (visitor.page.get_by_test_id("stApp"), visitor(".story"))
     ]
-    inks = [brightness(me(".headline"), "color"), brightness(me(".lit .title"), "fill")]
+    inks = [brightness(visitor(".headline"), "color"), brightness(visitor(".lit .title"), "fill")]
     dark, light = (papers, inks) if scheme == "dark" else (inks, papers)
     assert max(dark) < 0.3
     assert min(light) > 0.7
@@ -65,24 +67,24 @@ def test_the_page_and_the_player_follow_the_browsers_colour_scheme(visit, scheme
     "link", [TENNIS, "/?data=iris&algorithm=cart", "/?data=watermelon_3&algorithm=c45&lang=zh"]
 )
 def test_a_lesson_fits_without_scrolling_in_text_of_at_least_13_px(visit, link):
-    me = visit(link).settle()
+    visitor = visit(link).settle()
     for step in range(12):
-        me.at(step)
-        expect(me(".controls")).to_be_in_viewport(ratio=1)
-        assert not any(me.page.evaluate(OVERFLOW)), f"step {step}"
-        assert not me.player.evaluate(SMALL_TEXT), f"step {step}"
-        me.press("ArrowRight")
+        visitor.indices(step)
+        expect(visitor(".controls")).to_be_in_viewport(ratio=1)
+        assert not any(visitor.page.evaluate(OVERFLOW)), f"step {step}"
+        assert not visitor.player.evaluate(SMALL_TEXT), f"step {step}"
+        visitor.press("ArrowRight")
 
 
 def test_the_player_fills_the_screen_and_still_steps(visit):
-    me = visit(TENNIS)
-    me.do("fullScreen")
-    expect(me("[data-do=fullScreen]")).to_have_attribute("aria-pressed", "true")
-    me.settle()
-    assert me.player.bounding_box() == {"x": 0, "y": 0, "width": 1280, "height": 720}
-    me.press("Space")
-    me.at(1)
-    me.wait_for_link("step=1")
-    assert me.player.evaluate("(player) => player.matches(':fullscreen')")
-    me.press("f")
-    expect(me("[data-do=fullScreen]")).to_have_attribute("aria-pressed", "false")
+    visitor = visit(TENNIS)
+    visitor.do("fullScreen")
+    expect(visitor("[data-do=fullScreen]")).to_have_attribute("aria-pressed", "true")
+    visitor.settle()
+    assert visitor.player.bounding_box() == {"x": 0, "y": 0, "width": 1280, "height": 720}
+    visitor.press("Space")
+    visitor.indices(1)
+    visitor.wait_for_link("step=1")
+    assert visitor.player.evaluate("(player) => player.matches(':fullscreen')")
+    visitor.press("f")
+    expect(visitor("[data-do=fullScreen]")).to_have_attribute("aria-pressed", "false")

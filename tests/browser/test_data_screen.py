@@ -46,128 +46,128 @@ main(["run", "--server.headless=true", sys.argv[2]])
 """
 
 
-def send(me, rows, name="table.csv"):
+def send(visitor, rows, name="table.csv"):
     text = io.StringIO()
     csv.writer(text).writerows(rows)
-    me.upload({"name": name, "mimeType": "text/csv", "buffer": text.getvalue().encode()})
+    visitor.upload({"name": name, "mimeType": "text/csv", "buffer": text.getvalue().encode()})
 
 
-def target_is(me, name):
-    expect(me.page.locator("th.target")).to_have_text(name)
+def target_is(visitor, name):
+    expect(visitor.page.locator("th.target")).to_have_text(name)
 
 
-def press(me, name):
-    me.page.get_by_role("button", name=name).click()
+def press(visitor, name):
+    visitor.page.get_by_role("button", name=name).click()
 
 
-def go(me, screen):
-    me.page.get_by_role("link", name=screen, exact=True).click()
+def go(visitor, screen):
+    visitor.page.get_by_role("link", name=screen, exact=True).click()
 
 
-def downloaded(me, menu="File", button="table as CSV"):
-    me.settle()
-    me.page.locator(".st-key-header").get_by_role("button", name=menu).click()
-    text = me.download(button).decode("utf-8-sig")
-    me.press("Escape")
+def downloaded(visitor, menu="File", button="table as CSV"):
+    visitor.settle()
+    visitor.page.locator(".st-key-header").get_by_role("button", name=menu).click()
+    text = visitor.download(button).decode("utf-8-sig")
+    visitor.press("Escape")
     return list(csv.reader(io.StringIO(text, newline=None)))
 
 
-def type_in_first_row(me, text, enter=True):
+def type_in_first_row(visitor, text, enter=True):
     """In the grid's last column."""
-    grid = me.page.get_by_test_id("stDataFrame")
+    grid = visitor.page.get_by_test_id("stDataFrame")
     expect(grid.locator("[role=gridcell]").first).to_be_attached()
-    me.settle()
+    visitor.settle()
     grid.click(position={"x": grid.bounding_box()["width"] - 60, "y": 50})
     expect(grid.locator("[role=gridcell][aria-selected=true]")).to_be_attached()
-    me.press("Enter")
-    me.page.locator("#portal textarea").fill(text)
+    visitor.press("Enter")
+    visitor.page.locator("#portal textarea").fill(text)
     if enter:
-        me.press("Enter")
+        visitor.press("Enter")
 
 
 def test_awkward_text_stays_text_everywhere(visit):
-    me = visit("/data")
-    page, markup = me.page, me.page.locator(MARKUP)
-    send(me, [[NAME, TARGET], *[[text, text] for text in AWKWARD * 3]], "<b>bold *star*.csv")
-    target_is(me, TARGET)
+    visitor = visit("/data")
+    page, markup = visitor.page, visitor.page.locator(MARKUP)
+    send(visitor, [[NAME, TARGET], *[[text, text] for text in AWKWARD * 3]], "<b>bold *star*.csv")
+    target_is(visitor, TARGET)
     expect(page.locator(".sheet tbody td.target")).to_have_text(AWKWARD * 3)
     expect(page.locator(".sheet tbody td.target").nth(5)).to_have_attribute("title", "w" * 200)
     expect(page.locator(".balance bdi")).to_have_text(AWKWARD)
     expect(page.locator(".notes")).to_contain_text(f"“{NAME}” alone gives away")
     expect(page.get_by_role("combobox", name="Column to predict")).to_have_value(TARGET)
-    me.choose("Use it as", "Numbers")
+    visitor.choose("Use it as", "Numbers")
     alert = page.get_by_test_id("stAlert")
     expect(alert).to_contain_text("has to be numbers")
-    me.settle()
+    visitor.settle()
     said = alert.inner_text().replace("\u2060", "")
     assert NAME in said and AWKWARD[0] in said
     expect(markup).to_have_count(0)
     safe = [*AWKWARD[:-1], "'=1+1"]
-    assert downloaded(me) == [[NAME, f"'{TARGET}"], *[[text, text] for text in safe * 3]]
+    assert downloaded(visitor) == [[NAME, f"'{TARGET}"], *[[text, text] for text in safe * 3]]
 
-    me.grow()
-    expect(me(".legend bdi")).to_have_text(AWKWARD)
-    expect(me(".board bdi")).to_have_text([NAME])
+    visitor.grow()
+    expect(visitor(".legend bdi")).to_have_text(AWKWARD)
+    expect(visitor(".board bdi")).to_have_text([NAME])
     for step in range(1, 4):
-        me.press("ArrowRight")
-        me.at(step)
+        visitor.press("ArrowRight")
+        visitor.indices(step)
         if step == 1:
-            expect(me(".working:visible")).to_contain_text(AWKWARD[3])
+            expect(visitor(".working:visible")).to_contain_text(AWKWARD[3])
         expect(markup).to_have_count(0)
-    expect(me(".node").first).to_contain_text("<b>bold</b>")
-    go(me, "Prune")
+    expect(visitor(".node").first).to_contain_text("<b>bold</b>")
+    go(visitor, "Prune")
     expect(page.locator(".js-plotly-plot")).to_contain_text("Leaves")
-    me.settle()
-    me.switch("Importance")
+    visitor.settle()
+    visitor.switch("Importance")
     expect(page.locator(".js-plotly-plot")).to_contain_text("<b>bold</b>")
     expect(markup).to_have_count(0)
 
 
 def test_an_edit_on_a_later_page_outlasts_a_refusal_and_reaches_grow(visit):
-    me = visit("/data")
-    page, rows = me.page, [[str(i % 7), "ab"[i % 2]] for i in range(400)]
-    send(me, [["x", "kind"], *rows])
-    target_is(me, "kind")
-    me.choose("Use it as", "Bins of equal width")
+    visitor = visit("/data")
+    page, rows = visitor.page, [[str(i % 7), "ab"[i % 2]] for i in range(400)]
+    send(visitor, [["x", "kind"], *rows])
+    target_is(visitor, "kind")
+    visitor.choose("Use it as", "Bins of equal width")
     expect(page.locator(".about")).to_contain_text("4 bins")
-    me.settle()
+    visitor.settle()
     page.get_by_role("spinbutton", name="Page").fill("2")
-    me.press("Enter")
+    visitor.press("Enter")
     expect(page.locator(".sheet tbody .line").first).to_have_text("201")
     page.get_by_text("Edit", exact=True).click()
-    type_in_first_row(me, "new")
+    type_in_first_row(visitor, "new")
     expect(page.locator(".balance bdi")).to_have_text(["a", "b", "new"])
-    me.settle()
+    visitor.settle()
     page.get_by_test_id("stDataFrame").hover()
-    press(me, "Add row")
+    press(visitor, "Add row")
     expect(page.get_by_role("spinbutton", name="Page (1 to 3)")).to_have_value("2")
 
-    send(me, [["a", "b"], [1, "y"], [2, "n", "extra"], [3, "y"]], "ragged.csv")
+    send(visitor, [["a", "b"], [1, "y"], [2, "n", "extra"], [3, "y"]], "ragged.csv")
     expect(page.get_by_test_id("stAlert")).to_contain_text("3 cells on line 3")
-    me.grow()
-    expect(me(".legend bdi")).to_have_text(["a", "b", "new"])
-    go(me, "Data")
+    visitor.grow()
+    expect(visitor(".legend bdi")).to_have_text(["a", "b", "new"])
+    go(visitor, "Data")
     expect(page.get_by_role("spinbutton", name="Page")).to_have_value("2")
-    me.switch("中文")
+    visitor.switch("中文")
     expect(page.get_by_role("combobox", name="用作")).to_have_value("等宽分箱")
     rows[200][1] = "new"
-    assert downloaded(me, "文件", "导出为 CSV") == [["x", "kind"], *rows, ["", ""]]
+    assert downloaded(visitor, "文件", "导出为 CSV") == [["x", "kind"], *rows, ["", ""]]
 
 
 def test_a_reading_that_is_refused_for_its_target_can_be_mended(visit):
-    me = visit("/data")
+    visitor = visit("/data")
     lines = ["a;b,c;d", *(f"same;p{i},q;n{i}" for i in range(120))]
-    me.upload({"name": "t.csv", "mimeType": "text/csv", "buffer": "\n".join(lines).encode()})
-    expect(me.page.get_by_test_id("stAlert")).to_contain_text("120 classes")
-    me.settle()
-    me.page.get_by_role("combobox", name="Predict another").click()
-    me.page.get_by_role("option").first.click()
-    expect(me.page.locator(".sheet tbody tr")).to_have_count(120)
-    me.settle()
-    press(me, "How it is read")
-    me.choose("Separator", "Bar")
-    expect(me.page.get_by_test_id("stAlert")).to_contain_text("120 classes")
-    expect(me.page.get_by_role("combobox", name="Predict another")).to_be_attached()
+    visitor.upload({"name": "t.csv", "mimeType": "text/csv", "buffer": "\n".join(lines).encode()})
+    expect(visitor.page.get_by_test_id("stAlert")).to_contain_text("120 classes")
+    visitor.settle()
+    visitor.page.get_by_role("combobox", name="Predict another").click()
+    visitor.page.get_by_role("option").first.click()
+    expect(visitor.page.locator(".sheet tbody tr")).to_have_count(120)
+    visitor.settle()
+    press(visitor, "How it is read")
+    visitor.choose("Separator", "Bar")
+    expect(visitor.page.get_by_test_id("stAlert")).to_contain_text("120 classes")
+    expect(visitor.page.get_by_role("combobox", name="Predict another")).to_be_attached()
 
 
 def test_a_large_upload_never_touches_the_disk_and_is_freed_after_its_visitor(browser, tmp_path):
@@ -180,11 +180,11 @@ def test_a_large_upload_never_touches_the_disk_and_is_freed_after_its_visitor(br
 
     command = (sys.executable, "-c", WATCHED, question, ROOT / "app.py")
     with serve(*command, STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="1") as server:
-        with Visitor(browser, server).open("/data") as me:
+        with Visitor(browser, server).open("/data") as visitor:
             before = len(server.output)
-            send(me, [["x", "Secret"], *[[i % 7, "ab"[i % 2] * 50] for i in range(50_000)]])
-            target_is(me, "Secret")
-            assert len(downloaded(me)) == 50_001
+            send(visitor, [["x", "Secret"], *[[i % 7, "ab"[i % 2] * 50] for i in range(50_000)]])
+            target_is(visitor, "Secret")
+            assert len(downloaded(visitor)) == 50_001
             assert held() > 0
         wait_until(lambda: held() == 0, "the upload to be freed", seconds=15)
         assert "Writing" not in server.output[before:]

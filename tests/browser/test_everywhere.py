@@ -34,68 +34,68 @@ NO_WIDER = """() => {
 @pytest.mark.parametrize("screen", SCREENS)
 def test_each_view_is_all_chinese_passes_axe_and_fits_a_phone(visit, screen):
     scheme = ("light", "dark")[len(screen) % 2]
-    me = visit("/?data=watermelon_3&lang=zh&step=8", color_scheme=scheme)
-    me.settle()
-    me.page.locator(".st-key-header a").nth(list(SCREENS).index(screen)).click()
-    expect(me.page.locator(f".st-key-screen-{screen}")).to_be_visible()
+    visitor = visit("/?data=watermelon_3&lang=zh&step=8", color_scheme=scheme)
+    visitor.settle()
+    visitor.page.locator(".st-key-header a").nth(list(SCREENS).index(screen)).click()
+    expect(visitor.page.locator(f".st-key-screen-{screen}")).to_be_visible()
     for place, view in enumerate(SCREENS[screen]):
         if place:
-            me.page.locator(".st-key-header [class*=-view-] button").nth(place).click()
-            me.wait_for_link(f"view={view}")
-        me.settle()
-        assert set(re.findall("[A-Za-z]{3,}", me.page.evaluate(VISIBLE_TEXT))) <= NAMES
-        found = Axe().run(me.page).response["violations"]
+            visitor.page.locator(".st-key-header [class*=-view-] button").nth(place).click()
+            visitor.wait_for_link(f"view={view}")
+        visitor.settle()
+        assert set(re.findall("[A-Za-z]{3,}", visitor.page.evaluate(VISIBLE_TEXT))) <= NAMES
+        found = Axe().run(visitor.page).response["violations"]
         serious = [each for each in found if each["impact"] in ("serious", "critical")]
         assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
-        me.page.set_viewport_size({"width": 390, "height": 800})
-        me.page.wait_for_function(NO_WIDER)
-        me.page.set_viewport_size({"width": 1280, "height": 720})
+        visitor.page.set_viewport_size({"width": 390, "height": 800})
+        visitor.page.wait_for_function(NO_WIDER)
+        visitor.page.set_viewport_size({"width": 1280, "height": 720})
 
 
 def test_streamlits_own_menu_follows_the_language(visit):
-    me = visit(f"{TENNIS}&lang=zh")
-    expect(me.page.locator("html")).to_have_attribute("lang", "zh")
-    me.button("主菜单").click()
-    expect(me.page.get_by_role("menuitemradio").last).to_contain_text("深色")
-    me.press("Escape")
-    me.switch("English")
-    expect(me.button("Main menu")).to_be_visible()
+    visitor = visit(f"{TENNIS}&lang=zh")
+    expect(visitor.page.locator("html")).to_have_attribute("lang", "zh")
+    visitor.button("主菜单").click()
+    expect(visitor.page.get_by_role("menuitemradio").last).to_contain_text("深色")
+    visitor.press("Escape")
+    visitor.switch("English")
+    expect(visitor.button("Main menu")).to_be_visible()
 
 
 def test_streamlits_own_complaints_follow_the_language(visit):
-    me = visit("/use?data=play_tennis&lang=zh")
-    me.settle()
-    me.page.get_by_role("spinbutton").first.fill("99")
-    me.press("Enter")
-    expect(me.page.get_by_role("alert")).to_have_text(
+    visitor = visit("/use?data=play_tennis&lang=zh")
+    visitor.settle()
+    visitor.page.get_by_role("spinbutton").first.fill("99")
+    visitor.press("Enter")
+    expect(visitor.page.get_by_role("alert")).to_have_text(
         "错误: 数值超出范围，请输入 1 到 14 之间的数。"
     )
-    me.page.get_by_role("combobox", name="Outlook").fill("Fog")
-    expect(me.page.get_by_role("listbox")).to_have_text("没有匹配项")
+    visitor.page.get_by_role("combobox", name="Outlook").fill("Fog")
+    expect(visitor.page.get_by_role("listbox")).to_have_text("没有匹配项")
 
 
 def test_the_keyboard_alone_reaches_a_candidate_a_working_and_another_algorithm(visit):
-    me = visit(TENNIS, reduced_motion="reduce").settle()
+    visitor = visit(TENNIS, reduced_motion="reduce").settle()
 
     def tab_to(control):
         for _ in range(60):
-            me.press("Tab")
+            visitor.press("Tab")
             if control.evaluate("(element) => element.matches(':focus')"):
                 return
         pytest.fail("Tab never reaches it")
 
-    tab_to(me(".board tr[data-go='3']"))
-    me.press("Enter")
-    me.at(3)
-    expect(me(".announce")).to_contain_text("Humidity")
-    tab_to(me("[data-opens=before]").first)
-    me.press("Enter")
-    expect(me("[data-line=before]").first).to_be_visible()
-    assert me(".camera").evaluate("(e) => getComputedStyle(e).transitionDuration") == "0s"
-    tab_to(me.page.get_by_role("radio", name="ID3"))
-    me.press("ArrowRight")
-    me.press("Enter")
-    me.wait_for_link("algorithm=c45")
+    tab_to(visitor(".board tr[data-go='3']"))
+    visitor.press("Enter")
+    visitor.indices(3)
+    expect(visitor(".announce")).to_contain_text("Humidity")
+    tab_to(visitor("[data-opens=before]").first)
+    visitor.press("Enter")
+    expect(visitor("[data-line=before]").first).to_be_visible()
+    assert visitor(".camera").evaluate("(e) => getComputedStyle(e).transitionDuration") == "0s"
+    tab_to(visitor.page.get_by_role("radio", name="ID3"))
+    visitor.press("ArrowRight")
+    visitor.press("Enter")
+    visitor.wait_for_link("algorithm=c45")
 
 
 CONTROLS = [  # with how often each kind is tried
@@ -117,33 +117,35 @@ UNCOVERED = """(control) => {
 }"""
 
 
-def click_or_escape(me, control):
+def click_or_escape(visitor, control):
     """Escape closes the menu or dialog that covers a control."""
     if control.is_enabled() and control.evaluate(UNCOVERED):
         control.click()
     else:
-        me.press("Escape")
-    me.settle()
+        visitor.press("Escape")
+    visitor.settle()
 
 
-def wander(me, seed, moves):
+def wander(visitor, seed, moves):
     """Return the addresses that it saw."""
     choose, seen = random.Random(seed), set()
-    me.settle()
+    visitor.settle()
     for _ in range(moves):
-        kinds = [(me.page.locator(css).filter(visible=True), weight) for css, weight in CONTROLS]
+        kinds = [
+            (visitor.page.locator(css).filter(visible=True), weight) for css, weight in CONTROLS
+        ]
         kinds = [(controls, weight) for controls, weight in kinds if controls.count()]
         (controls,) = choose.choices(*zip(*kinds, strict=True))
-        click_or_escape(me, controls.nth(choose.randrange(controls.count())))
-        options = me.page.get_by_role("option").filter(has_not_text=SLOW, visible=True)
+        click_or_escape(visitor, controls.nth(choose.randrange(controls.count())))
+        options = visitor.page.get_by_role("option").filter(has_not_text=SLOW, visible=True)
         if options.count():
-            click_or_escape(me, options.nth(choose.randrange(options.count())))
-        seen.add(me.page.url)
-        assert not me.faults, me.page.url
+            click_or_escape(visitor, options.nth(choose.randrange(options.count())))
+        seen.add(visitor.page.url)
+        assert not visitor.faults, visitor.page.url
     return seen
 
 
 @pytest.mark.parametrize("seed", [0, 1])
 def test_a_wanderer_meets_no_exception(visit, seed):
-    me = visit(("/?data=watermelon_3", "/prune?data=watermelon_2_missing&lang=zh")[seed % 2])
-    assert len(wander(me, seed, 35)) > 8
+    visitor = visit(("/?data=watermelon_3", "/prune?data=watermelon_2_missing&lang=zh")[seed % 2])
+    assert len(wander(visitor, seed, 35)) > 8

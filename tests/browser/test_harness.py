@@ -14,10 +14,12 @@ def test_a_missing_browser_is_answered_with_how_to_get_one(monkeypatch, tmp_path
 
 def test_errors_in_the_page_fail_a_visit(browser, server):
     faults = "Page error: late.*Streamlit exception.*404.*/data/_stcore/health"
-    with pytest.raises(AssertionError, match=faults), Visitor(browser, server) as me:
-        me.open(TENNIS)
-        with me.page.expect_event("pageerror"):
-            me.page.evaluate("setTimeout(() => { throw new Error('late') })")
-        me.page.evaluate("document.body.appendChild(new Image()).dataset.testid = 'stException'")
-        with me.page.expect_console_message(lambda message: "404" in message.text):
-            me.page.evaluate("fetch('/data/_stcore/health')")
+    with pytest.raises(AssertionError, match=faults), Visitor(browser, server) as visitor:
+        visitor.open(TENNIS)
+        with visitor.page.expect_event("pageerror"):
+            visitor.page.evaluate("setTimeout(() => { throw new Error('late') })")
+        visitor.page.evaluate(
+            "document.body.appendChild(new Image()).dataset.testid = 'stException'"
+        )
+        with visitor.page.expect_console_message(lambda message: "404" in message.text):
+            visitor.page.evaluate("fetch('/data/_stcore/health')")

@@ -31,16 +31,16 @@ main(["serve", "--no-browser"])
 """
 
 
-def ghosts(me):
-    return me(".node[data-state*=ghost]")
+def ghosts(visitor):
+    return visitor(".node[data-state*=ghost]")
 
 
 def test_zhous_lesson_is_in_the_menu_and_has_the_books_numbers(visit):
-    me = visit("/prune")
-    me.button("Lessons").click()
-    me.button("Pruning Zhou's melons").click()
-    expect(me(".story")).to_contain_text("11 leaves")
-    expect(me(".story")).to_contain_text("3 of the 7 validation rows right (42.9%)")
+    visitor = visit("/prune")
+    visitor.button("Lessons").click()
+    visitor.button("Pruning Zhou's melons").click()
+    expect(visitor(".story")).to_contain_text("11 leaves")
+    expect(visitor(".story")).to_contain_text("3 of the 7 validation rows right (42.9%)")
     for headline, n_ghosts in [
         ("Cut: .* from 42.9% to 57.1%", 3),
         ("Keep: .* 57.1% either way", 3),
@@ -49,100 +49,100 @@ def test_zhous_lesson_is_in_the_menu_and_has_the_books_numbers(visit):
         ("Keep: .* from 71.4% to 42.9%", 6),
         ("7 leaves", 6),
     ]:
-        me.press("ArrowRight")
-        expect(me(".headline")).to_contain_text(re.compile(headline))
-        expect(ghosts(me)).to_have_count(n_ghosts)
-    me.choose("Pruning method", "Pre-pruning")
-    expect(me(".story")).to_contain_text("Pre-pruning starts")
-    me.do("end")
-    expect(me(".headline")).to_contain_text("3 leaves")
-    me.switch("中文")
-    expect(me(".story")).to_contain_text("7 个验证样本中分对 5 个（71.4%）")
+        visitor.press("ArrowRight")
+        expect(visitor(".headline")).to_contain_text(re.compile(headline))
+        expect(ghosts(visitor)).to_have_count(n_ghosts)
+    visitor.choose("Pruning method", "Pre-pruning")
+    expect(visitor(".story")).to_contain_text("Pre-pruning starts")
+    visitor.do("end")
+    expect(visitor(".headline")).to_contain_text("3 leaves")
+    visitor.switch("中文")
+    expect(visitor(".story")).to_contain_text("7 个验证样本中分对 5 个（71.4%）")
 
 
 def test_the_alpha_slider_greys_branches_and_brings_them_back(visit):
     """Li Hang's loans have Gini 0.48 and three pure leaves, so the root goes at α = 0.24."""
-    me = visit("/prune?data=loan&algorithm=cart&ccp_alpha=0")
-    slider = me.page.locator(".st-key-toolbar").get_by_test_id("stSlider")
-    me.settle()
+    visitor = visit("/prune?data=loan&algorithm=cart&ccp_alpha=0")
+    slider = visitor.page.locator(".st-key-toolbar").get_by_test_id("stSlider")
+    visitor.settle()
     box = slider.bounding_box()
     for x, alpha, size, n_ghosts in ((0.97, "0.24", "one leaf", 4), (0.03, "0", "3 leaves", 0)):
-        me.page.mouse.click(box["x"] + x * box["width"], box["y"] + 0.65 * box["height"])
-        expect(me(".headline")).to_contain_text(f"finished: {size}")
-        expect(ghosts(me)).to_have_count(n_ghosts)
-        me.settle()
+        visitor.page.mouse.click(box["x"] + x * box["width"], box["y"] + 0.65 * box["height"])
+        expect(visitor(".headline")).to_contain_text(f"finished: {size}")
+        expect(ghosts(visitor)).to_have_count(n_ghosts)
+        visitor.settle()
         assert re.match(rf"α = {alpha}\b", slider.inner_text().strip().removeprefix("α\n"))
 
 
 def test_the_tree_follows_a_click_on_the_chart_of_a_limit(visit):
-    me = visit("/prune?data=play_tennis&algorithm=id3&view=limits")
-    points = me.page.locator(".scatterlayer .trace:has(.point)").first.locator(".point")
+    visitor = visit("/prune?data=play_tennis&algorithm=id3&view=limits")
+    points = visitor.page.locator(".scatterlayer .trace:has(.point)").first.locator(".point")
     expect(points).to_have_count(2)
     for point, size in ((1, "3 leaves, depth 1"), (0, "5 leaves, depth 2")):
-        me.settle()
-        me.page.wait_for_function(READY_FOR_A_CLICK)
+        visitor.settle()
+        visitor.page.wait_for_function(READY_FOR_A_CLICK)
         points.nth(point).hover(force=True)
-        expect(me.page.locator(".hovertext")).to_contain_text(f"depth: {2 - point}")
-        me.page.mouse.down()
-        me.page.mouse.up()
-        expect(me.page.get_by_role("heading", name=size)).to_be_visible()
-        expect(ghosts(me)).to_have_count(4 * point)
+        expect(visitor.page.locator(".hovertext")).to_contain_text(f"depth: {2 - point}")
+        visitor.page.mouse.down()
+        visitor.page.mouse.up()
+        expect(visitor.page.get_by_role("heading", name=size)).to_be_visible()
+        expect(ghosts(visitor)).to_have_count(4 * point)
 
 
 def test_one_click_applies_the_best_of_a_search(visit):
-    me = visit(f"{NOISY}&view=search")
-    me.button("Start the search").click()
-    expect(me.button("Use the best")).to_be_visible()
-    me.settle()
-    best = me.page.get_by_text("Best:").inner_text()
+    visitor = visit(f"{NOISY}&view=search")
+    visitor.button("Start the search").click()
+    expect(visitor.button("Use the best")).to_be_visible()
+    visitor.settle()
+    best = visitor.page.get_by_text("Best:").inner_text()
     depth, leaf = re.findall(r"= (\d+)", best)
-    cells = me.page.locator(".heatmap-label text")
+    cells = visitor.page.locator(".heatmap-label text")
     expect(cells.get_by_text(re.search(r"[\d.]+%", best)[0]).first).to_be_visible()
     assert max(cells.all_text_contents()) in best
-    me.button("Use the best").click()
-    expect(me(".headline")).to_contain_text(f"depth {depth}")
-    me.wait_for_link(f"min_samples_leaf={leaf}")
-    assert me.link["max_depth"] == depth
+    visitor.button("Use the best").click()
+    expect(visitor(".headline")).to_contain_text(f"depth {depth}")
+    visitor.wait_for_link(f"min_samples_leaf={leaf}")
+    assert visitor.link["max_depth"] == depth
 
 
 def test_a_search_can_be_stopped_and_taken_up_again(browser):
-    with serve(sys.executable, "-c", ENDLESS_SEARCH) as server, Visitor(browser, server) as me:
-        me.open("/prune?data=titanic&algorithm=cart&view=search")
-        me.button("Start the search").click()
-        expect(me.page.locator(".heatmap-label").first).to_be_visible()
-        me.button("Stop").click()
-        expect(me.button("Use the best")).to_be_visible()
-        me.button("Go on").click()
-        expect(me.button("Stop")).to_be_visible()
+    with serve(sys.executable, "-c", ENDLESS_SEARCH) as server, Visitor(browser, server) as visitor:
+        visitor.open("/prune?data=titanic&algorithm=cart&view=search")
+        visitor.button("Start the search").click()
+        expect(visitor.page.locator(".heatmap-label").first).to_be_visible()
+        visitor.button("Stop").click()
+        expect(visitor.button("Use the best")).to_be_visible()
+        visitor.button("Go on").click()
+        expect(visitor.button("Stop")).to_be_visible()
 
 
 def test_rows_picked_by_hand_are_the_ones_held_out(visit):
-    me = visit("/prune?data=watermelon_2&view=rows")
-    me.settle()
-    field = me.page.get_by_label("Or validation rows by hand")
+    visitor = visit("/prune?data=watermelon_2&view=rows")
+    visitor.settle()
+    field = visitor.page.get_by_label("Or validation rows by hand")
     field.fill("4, 5, 11-13")
     field.press("Enter")
-    held = me.page.locator(".role").nth(1).locator("bdi")
+    held = visitor.page.locator(".role").nth(1).locator("bdi")
     expect(held).to_have_text(["4", "5", "11", "12", "13"])
 
 
 @pytest.mark.parametrize("lang", ["en", "zh"])
 @pytest.mark.parametrize("view", ["steps", "limits", "search", "compare", "rows"])
 def test_each_view_fits_without_scrolling(visit, view, lang):
-    me = visit(f"{NOISY}&view={view}&lang={lang}&test=0.2")
-    expect(me.page.locator(".js-plotly-plot, .role").first).to_be_visible()
-    me.settle()
-    assert not any(me.page.evaluate(OVERFLOW))
+    visitor = visit(f"{NOISY}&view={view}&lang={lang}&test=0.2")
+    expect(visitor.page.locator(".js-plotly-plot, .role").first).to_be_visible()
+    visitor.settle()
+    assert not any(visitor.page.evaluate(OVERFLOW))
 
 
 def test_a_tied_root_is_offered_and_the_books_choice_gives_the_books_accuracy(visit):
-    me = visit(
+    visitor = visit(
         "/prune?data=watermelon_2&algorithm=id3&prune=reduced-error&strict=true"
         "&validation_rows=4,5,8,9,11-13"
     )
-    me.switch("Navel")
-    expect(me(".detail")).to_contain_text("3 of the 7 validation rows right (42.9%)")
-    me.do("end")
-    expect(me(".detail")).to_contain_text("5 of the 7 validation rows right (71.4%)")
-    me.switch("Colour")
-    expect(me(".detail")).to_contain_text("2 of the 7 validation rows right (28.6%)")
+    visitor.switch("Navel")
+    expect(visitor(".detail")).to_contain_text("3 of the 7 validation rows right (42.9%)")
+    visitor.do("end")
+    expect(visitor(".detail")).to_contain_text("5 of the 7 validation rows right (71.4%)")
+    visitor.switch("Colour")
+    expect(visitor(".detail")).to_contain_text("2 of the 7 validation rows right (28.6%)")

@@ -9,7 +9,7 @@ LONG = "/?data=titanic&algorithm=cart"
 
 
 def test_a_clickers_keys_work_with_no_click_first(visit):
-    me = visit(TENNIS)
+    visitor = visit(TENNIS)
     keys = {
         "ArrowRight": 1,
         "PageDown": 2,
@@ -20,78 +20,78 @@ def test_a_clickers_keys_work_with_no_click_first(visit):
         "Home": 0,
     }
     for key, step in keys.items():
-        me.press(key)
-        me.at(step)
+        visitor.press(key)
+        visitor.indices(step)
 
 
 def test_keys_still_step_after_using_the_toolbar(visit):
-    me = visit(TENNIS)
-    me.switch("CART")
-    expect(me(".method")).to_contain_text("CART")
-    me.press("ArrowRight")
-    me.press("Space")
-    me.at(2)
-    me.choose("Table", "Iris")
-    expect(me(".legend")).to_contain_text("setosa")
+    visitor = visit(TENNIS)
+    visitor.switch("CART")
+    expect(visitor(".method")).to_contain_text("CART")
+    visitor.press("ArrowRight")
+    visitor.press("Space")
+    visitor.indices(2)
+    visitor.choose("Table", "Iris")
+    expect(visitor(".legend")).to_contain_text("setosa")
     for step, key in enumerate(["ArrowRight", "Space", "PageDown"], 1):
-        me.press(key)
-        me.at(step)
-    me.wait_for_link("step=3")
-    assert (me.link["data"], me.link["algorithm"]) == ("iris", "cart")
+        visitor.press(key)
+        visitor.indices(step)
+    visitor.wait_for_link("step=3")
+    assert (visitor.link["data"], visitor.link["algorithm"]) == ("iris", "cart")
 
 
 def test_a_click_that_travels_with_the_players_report_still_changes_the_tree(visit):
-    me = visit(TENNIS)
-    me.page.get_by_test_id("stButtonGroup").get_by_text("CART").evaluate(
+    visitor = visit(TENNIS)
+    visitor.page.get_by_test_id("stButtonGroup").get_by_text("CART").evaluate(
         """(button) => {
           document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "End", bubbles: true }));
           document.body.dispatchEvent(new PointerEvent("pointerdown", { bubbles: true }));
           button.click();
         }"""
     )
-    expect(me(".method")).to_contain_text("CART")
-    me.at(0)
+    expect(visitor(".method")).to_contain_text("CART")
+    visitor.indices(0)
 
 
 def test_no_press_is_lost_when_pressing_fast_through_a_long_lesson(visit):
-    me = visit(LONG)
-    me.press("ArrowRight", 200)
-    me.at(200)
-    me.press("End")
-    last = int(me(".scrubber input").get_attribute("max"))
-    me.press("ArrowLeft", 80)
-    me.press("ArrowRight", 5)
-    me.at(last - 75)
+    visitor = visit(LONG)
+    visitor.press("ArrowRight", 200)
+    visitor.indices(200)
+    visitor.press("End")
+    last = int(visitor(".scrubber input").get_attribute("max"))
+    visitor.press("ArrowLeft", 80)
+    visitor.press("ArrowRight", 5)
+    visitor.indices(last - 75)
 
 
 def test_the_scrubber_and_the_end_buttons_jump(visit):
-    me = visit(TENNIS)
-    scrubber = me(".scrubber input")
+    visitor = visit(TENNIS)
+    scrubber = visitor(".scrubber input")
     scrubber.fill("10")
-    me.at(10)
-    expect(me(".count")).to_have_text("10 / 21")
-    scrubber.drag_to(me(".count"))
-    me.at(21)
-    me.do("start")
-    me.at(0)
+    visitor.indices(10)
+    expect(visitor(".count")).to_have_text("10 / 21")
+    scrubber.drag_to(visitor(".count"))
+    visitor.indices(21)
+    visitor.do("start")
+    visitor.indices(0)
     expect(scrubber).to_have_value("0")
-    me.do("end")
-    me.at(21)
+    visitor.do("end")
+    visitor.indices(21)
 
 
 def test_play_runs_to_the_end_and_a_key_pauses_it(visit):
-    me = visit(f"{TENNIS}&step=15")
-    play = me("[data-do=play]")
-    me("[data-set=speed]").select_option("10")
+    visitor = visit(f"{TENNIS}&step=15")
+    play = visitor("[data-do=play]")
+    visitor("[data-set=speed]").select_option("10")
     play.click()
-    me.at(21)
+    visitor.indices(21)
     expect(play).to_have_attribute("aria-pressed", "false")
-    me("[data-set=speed]").select_option("0.5")
+    visitor("[data-set=speed]").select_option("0.5")
     play.click()
     expect(play).to_have_attribute("aria-pressed", "true")
-    me.press("Home")
+    visitor.press("Home")
     assert play.get_attribute("aria-pressed") == "false"
-    me.at(0)
+    visitor.indices(0)
 
 
 @pytest.mark.parametrize(
@@ -106,9 +106,9 @@ def test_play_runs_to_the_end_and_a_key_pauses_it(visit):
     ids=["node", "level", "threshold"],
 )
 def test_a_stride_visits_the_same_stops_both_ways(visit, link, stride, stops):
-    me = visit(link)
-    me("[data-set=by]").select_option(stride)
+    visitor = visit(link)
+    visitor("[data-set=by]").select_option(stride)
     for key, path in (("ArrowRight", stops[1:]), ("ArrowLeft", stops[-2::-1])):
         for stop in path:
-            me.press(key)
-            me.at(stop)
+            visitor.press(key)
+            visitor.indices(stop)

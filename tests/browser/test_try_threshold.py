@@ -8,7 +8,7 @@ INCOME = "/?data=tax_cheat&algorithm=cart&step=3"
 
 
 def test_a_number_is_taken_with_a_unit_or_a_sign_beside_it(visit):
-    me = visit(INCOME)
+    visitor = visit(INCOME)
     typings = [
         ("86 k", 3, "87.5"),
         ("<=72.5", 1, "72.5"),
@@ -16,41 +16,41 @@ def test_a_number_is_taken_with_a_unit_or_a_sign_beside_it(visit):
         ("−5", 0, "65"),
     ]
     for typed, part, threshold in typings:
-        me("[data-try]").fill(typed)
-        me.press("Enter")
-        me.at(f"3.{part}")
-        expect(me(".chart text.picked")).to_have_text(f"≤ {threshold}")
+        visitor("[data-try]").fill(typed)
+        visitor.press("Enter")
+        visitor.indices(f"3.{part}")
+        expect(visitor(".chart text.picked")).to_have_text(f"≤ {threshold}")
 
 
 def test_a_number_is_taken_on_leaving_the_box(visit):
-    me = visit(INCOME)
-    me("[data-try]").press_sequentially("86")
-    me.press("Tab")
-    me.at("3.3")
-    me("[data-try]").press_sequentially("71")
-    me(".headline").click()
-    me.at("3.1")
+    visitor = visit(INCOME)
+    visitor("[data-try]").press_sequentially("86")
+    visitor.press("Tab")
+    visitor.indices("3.3")
+    visitor("[data-try]").press_sequentially("71")
+    visitor(".headline").click()
+    visitor.indices("3.1")
 
 
 def test_a_click_on_the_chart_wins_over_a_number_left_in_the_box(visit):
-    me = visit(INCOME).settle()
-    me("[data-try]").press_sequentially("86")
-    curve = me(".chart .curve").bounding_box()
-    me.page.mouse.click(curve["x"] + curve["width"], curve["y"])
-    me.at("3.8")
+    visitor = visit(INCOME).settle()
+    visitor("[data-try]").press_sequentially("86")
+    curve = visitor(".chart .curve").bounding_box()
+    visitor.page.mouse.click(curve["x"] + curve["width"], curve["y"])
+    visitor.indices("3.8")
 
 
 @pytest.mark.parametrize(
     ("lang", "typed", "hint"), [("en", "tall", "Type a number"), ("zh", "70-80", "请输入一个数")]
 )
 def test_anything_else_gets_a_hint_and_the_step_stays(visit, lang, typed, hint):
-    me = visit(f"{INCOME}&lang={lang}")
-    box = me("[data-try]")
+    visitor = visit(f"{INCOME}&lang={lang}")
+    box = visitor("[data-try]")
     box.fill(typed)
-    me.press("Enter")
+    visitor.press("Enter")
     expect(box).to_have_attribute("placeholder", hint)
     expect(box).to_have_value("")
-    me.at(3)
+    visitor.indices(3)
     box.fill("86")
-    me.press("Enter")
-    me.at("3.3")
+    visitor.press("Enter")
+    visitor.indices("3.3")

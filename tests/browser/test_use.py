@@ -10,57 +10,57 @@ TENNIS = "/use?data=play_tennis&algorithm=id3"
 HEADER = "Outlook,Temperature,Humidity,Wind"
 
 
-def send(me, button, box, name, content):
-    me.settle()
-    me.button(button).click()
+def send(visitor, button, box, name, content):
+    visitor.settle()
+    visitor.button(button).click()
     file = {"name": name, "mimeType": "text/plain", "buffer": content}
-    area = me.page.locator(f"[class*=st-key-{box}-]:has([data-testid=stFileUploader])").last
+    area = visitor.page.locator(f"[class*=st-key-{box}-]:has([data-testid=stFileUploader])").last
     before = area.get_attribute("class")
     area.locator("input[type=file]").set_input_files(file)
     expect(area).not_to_have_class(before)  # an empty box takes its place once the file is read
-    me.press("Escape")
+    visitor.press("Escape")
 
 
 def test_a_new_row_with_a_gap_divides_and_a_missing_column_is_named(visit):
-    me = visit(TENNIS)
-    expect(me(".headline")).to_contain_text("No, with probability 100.0%")
+    visitor = visit(TENNIS)
+    expect(visitor(".headline")).to_contain_text("No, with probability 100.0%")
     send(
-        me,
+        visitor,
         "New rows",
         "new",
         "rows.csv",
         f"{HEADER}\n,Hot,High,Weak\nFog,Hot,High,Strong\n".encode(),
     )
-    expect(me(".headline")).to_contain_text("Yes, with probability 64.3%")  # 4/14 + 5/14
-    lines = me.download("Download all 2").decode("utf-8-sig").splitlines()
+    expect(visitor(".headline")).to_contain_text("Yes, with probability 64.3%")  # 4/14 + 5/14
+    lines = visitor.download("Download all 2").decode("utf-8-sig").splitlines()
     assert [line.split(",")[4] for line in lines] == ["prediction", "Yes", "No"]
-    me.switch("Drift")
-    expect(me.page.get_by_text("Fog")).to_be_visible()
-    send(me, "New rows", "new", "short.csv", b"Outlook,Temperature,Humidity\nRain,Hot,High\n")
-    expect(me.page.get_by_role("alert").filter(has_text="Wind")).to_be_visible()
+    visitor.switch("Drift")
+    expect(visitor.page.get_by_text("Fog")).to_be_visible()
+    send(visitor, "New rows", "new", "short.csv", b"Outlook,Temperature,Humidity\nRain,Hot,High\n")
+    expect(visitor.page.get_by_role("alert").filter(has_text="Wind")).to_be_visible()
 
 
 def test_training_scores_are_called_no_test_and_a_cell_opens_its_rows(visit):
-    me = visit(f"{TENNIS}&max_depth=1&view=good")
-    me.choose("Judge it on", "Training rows")
-    expect(me.page.get_by_text("this is no test")).to_contain_text("accuracy is 71.4%")
-    me.settle()
-    cell = me.page.locator(".st-key-confusion .point").nth(1)
+    visitor = visit(f"{TENNIS}&max_depth=1&view=good")
+    visitor.choose("Judge it on", "Training rows")
+    expect(visitor.page.get_by_text("this is no test")).to_contain_text("accuracy is 71.4%")
+    visitor.settle()
+    cell = visitor.page.locator(".st-key-confusion .point").nth(1)
     cell.hover(force=True)
     cell.click(force=True)
-    expect(me.page.get_by_text("Truly “No”, predicted “Yes”: 2 rows.")).to_be_visible()
+    expect(visitor.page.get_by_text("Truly “No”, predicted “Yes”: 2 rows.")).to_be_visible()
 
 
 def test_the_pruned_tree_is_saved_and_opened_again_with_its_table(visit):
-    me = visit("/use?data=iris&algorithm=cart&prune=reduced-error")
-    expect(me.page.locator(".st-key-toolbar")).to_contain_text("Reduced-error")
-    me.export("Rules, as sentences")
+    visitor = visit("/use?data=iris&algorithm=cart&prune=reduced-error")
+    expect(visitor.page.locator(".st-key-toolbar")).to_contain_text("Reduced-error")
+    visitor.export("Rules, as sentences")
     model = fit("iris", prune="reduced-error")
-    expect(me.page.locator("code")).to_contain_text(model.rules()[-1])
-    me.page.get_by_text("Saved tree, to reopen").click()
-    me.page.get_by_text("With the table's rows").click()
-    expect(me.page.get_by_text("holds every row")).to_be_visible()
-    content = me.download("Download")
+    expect(visitor.page.locator("code")).to_contain_text(model.rules()[-1])
+    visitor.page.get_by_text("Saved tree, to reopen").click()
+    visitor.page.get_by_text("With the table's rows").click()
+    expect(visitor.page.get_by_text("holds every row")).to_be_visible()
+    content = visitor.download("Download")
     assert len(json.loads(content)["nodes"]) == model.n_nodes
 
     other = visit(TENNIS)

@@ -10,7 +10,7 @@ import pytest
 
 from dtree_core import Refusal, read_table, toy
 from dtree_core.data.editing import Edits, to_csv
-from dtree_core.data.prepare import prepare
+from dtree_core.data.preprocessing.prepare import prepare
 from dtree_core.ui.state.blob import Blob
 from dtree_core.ui.state.source import Source, Use
 

@@ -9,10 +9,10 @@ from numpy.testing import assert_array_equal
 from sklearn.datasets import load_breast_cancer, load_diabetes, load_wine
 
 import dtree_core.data
-from dtree_core.data.home import HOME
-from dtree_core.data.prepare import prepare
+from dtree_core.data.paths import HOME
+from dtree_core.data.preprocessing.prepare import prepare
 from dtree_core.data.samples import samples
-from dtree_core.explain.words import LANGUAGES, catalogue
+from dtree_core.explain.translator import LANGUAGES, catalogue
 
 IDS = {"play_tennis": "Day"} | dict.fromkeys(
     ["watermelon_2", "watermelon_2_missing", "watermelon_3"], "编号"

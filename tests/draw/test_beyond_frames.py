@@ -9,14 +9,14 @@ import pytest
 from sklearn.ensemble import GradientBoostingRegressor
 
 from dtree_core import fit, read_table, steps
-from dtree_core.analysis.course import Course
-from dtree_core.analysis.ensembles import Plan
-from dtree_core.analysis.holdout import assign
-from dtree_core.data.prepare import prepare
-from dtree_core.draw.rounds import Rounds
-from dtree_core.draw.slides import Rules
-from dtree_core.explain.words import Words
+from dtree_core.data.preprocessing.prepare import prepare
+from dtree_core.draw.player.ensemble import EnsembleFrames
+from dtree_core.draw.player.finished_tree import RuleFrames
+from dtree_core.evaluation.holdout import assign_roles
+from dtree_core.explain.translator import Translator
+from dtree_core.training.ensemble import EnsembleTraining
 from dtree_core.trees.algorithm import CART, Algorithm, Holdout, Limits
+from dtree_core.trees.ensembles import EnsembleSettings
 
 # Li Hang, Statistical Learning Methods, Table 8.2
 BOOK = pd.DataFrame(
@@ -32,9 +32,9 @@ def text(show, step, slot="story"):
 def boosted(rate, holdout):
     data = prepare(read_table(BOOK), numeric=["x"])
     stumps = Algorithm(**vars(CART) | {"limits": Limits(max_depth=1), "holdout": holdout})
-    course = Course(data, stumps, Plan("boosting", 6, rate))
-    list(course.steps())
-    return data, course
+    training = EnsembleTraining(data, stumps, EnsembleSettings("boosting", 6, rate))
+    list(training.steps())
+    return data, training
 
 
 def test_boosting_gives_the_losses_of_li_hangs_example():
@@ -44,12 +44,12 @@ def test_boosting_gives_the_losses_of_li_hangs_example():
 
 
 def test_the_row_that_is_followed_is_the_tables_own_even_if_it_is_held_out():
-    data, course = boosted(0.5, holdout := Holdout(validation=0.3))
-    held = assign(data, holdout) > 0
+    data, training = boosted(0.5, holdout := Holdout(validation=0.3))
+    held = assign_roles(data, holdout) > 0
     theirs = GradientBoostingRegressor(n_estimators=1, learning_rate=0.5, max_depth=1)
     theirs.fit(BOOK[~held][["x"]], BOOK.y[~held])
     for row, wanted in enumerate(theirs.predict(BOOK[["x"]])):
-        said = text(Rounds(course, Words(), row), 1)
+        said = text(EnsembleFrames(training, Translator(), row), 1)
         assert f"Row {row + 1}{' (validation)' * int(held[row])} F" in said
         assert float(said.split()[-1]) == pytest.approx(wanted, abs=6e-4)
 
@@ -68,13 +68,13 @@ def test_what_low_and_high_mean_is_said_wherever_they_are_used():
     options = {"splits": "fuzzy", "sets": {"petal_width": [0.5, 1, 1.5, 1.5]}, "max_depth": 1}
     model = fit("iris", force=["petal_width"], **options)
     written = [model.export(format).decode() for format in ("rules", "text", "markdown")]
-    for said in (str(model), *written, text(Rules(model.tree, Words()), 1)):
+    for said in (str(model), *written, text(RuleFrames(model.tree, Translator()), 1)):
         assert "low → middle from 0.5 to 1, middle → high at 1.5" in said
 
 
 def test_two_sums_in_one_rule_have_different_names_and_are_given_in_full():
     model = fit("iris", splits="oblique")
-    said = text(Rules(model.tree, Words()), 4)
+    said = text(RuleFrames(model.tree, Translator()), 4)
     first, second = re.findall(r"(\w+ − [\d.]+·\w+) \+ …", said)
     assert first != second
     for line in re.findall(r"In full, the sum is (.*?)\.(?: |$)", said) or ["none"]:
@@ -83,7 +83,7 @@ def test_two_sums_in_one_rule_have_different_names_and_are_given_in_full():
 
 def test_rules_are_counted_from_one():
     model = fit("play_tennis", algorithm="id3")
-    rules = Rules(model.tree, Words())
+    rules = RuleFrames(model.tree, Translator())
     assert list(rules.window("0")["frames"]) == list("12345")
     assert (text(rules, 5, "count"), text(rules, 5)[:11]) == ("5", "Rule 5 of 5")
 

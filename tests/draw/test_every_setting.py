@@ -4,12 +4,12 @@ import random
 
 import pytest
 
-from dtree_core.draw.frames import Frames, Reach
-from dtree_core.draw.regions import has_map
-from dtree_core.draw.slides import Rules, Walk
+from dtree_core.draw.charts.regions import has_map
+from dtree_core.draw.player.finished_tree import PathFrames, RuleFrames
+from dtree_core.draw.player.steps import Reach, StepFrames
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees
-from dtree_core.ui.state.workspace import KeptTable, Workspace
+from dtree_core.ui.state.workspace import Workspace, WorkspaceTable
 
 TABLES = [
     "watermelon_3",
@@ -49,19 +49,25 @@ TYPED = {
 @pytest.mark.parametrize("seed", range(80))
 def test_any_mix_of_settings_works(seed):
     choose = random.Random(seed)
-    me = Session(
-        Workspace.first(choose.choice(["en", "zh"]), KeptTable.of_sample(choose.choice(TABLES)))
+    visitor = Session(
+        Workspace.first(
+            choose.choice(["en", "zh"]), WorkspaceTable.of_sample(choose.choice(TABLES))
+        )
     )
     for name in choose.choices([*CHOSEN, *CHOSEN, *TYPED], k=10):
-        me.set(**{name: choose.choice(TYPED.get(name) or me.options.offered(name, me.data))})
-    algorithm = (trees.pruning if seed % 2 else trees.growing)(me.options).resolve(me.data)
-    timeline = trees.timeline(me.problem, algorithm)
-    frames, tree = Frames(timeline, me.words), timeline.learning.draft.tree()
+        visitor.set(
+            **{name: choose.choice(TYPED.get(name) or visitor.options.offered(name, visitor.data))}
+        )
+    algorithm = (trees.pruning if seed % 2 else trees.growing)(visitor.options).resolve(
+        visitor.data
+    )
+    timeline = trees.timeline(visitor.problem, algorithm)
+    frames, tree = StepFrames(timeline, visitor.tr), timeline.training.pruned.tree()
     for number in {0, 1, timeline.last, *choose.choices(range(timeline.last), k=3)}:
         frame = frames.window(str(number), "candidate", Reach.HERE)["frames"][str(number)]
         assert "headline" in frame["slots"]["story"]
     if has_map(tree.data):
         assert frames.region_map(timeline.step(1)).data
-    row = [column.take([0]) for column in me.data.features]
-    assert Walk(tree, row, me.words).window("0")["frames"]
-    assert len(Rules(tree, me.words).window("0")["frames"]) == len(tree.leaves())
+    row = [column.take([0]) for column in visitor.data.features]
+    assert PathFrames(tree, row, visitor.tr).window("0")["frames"]
+    assert len(RuleFrames(tree, visitor.tr).window("0")["frames"]) == len(tree.leaves())

@@ -7,19 +7,19 @@ import re
 import pytest
 
 from dtree_core import Refusal, fit, read_table
-from dtree_core.analysis.effects import trail
-from dtree_core.analysis.learning import Study
-from dtree_core.analysis.timeline import Timeline
-from dtree_core.data.prepare import prepare
-from dtree_core.draw.effects import cost_lines, score_chart
-from dtree_core.draw.frames import Frames
-from dtree_core.draw.regions import has_map
-from dtree_core.draw.rows import rows_panel
+from dtree_core.data.preprocessing.prepare import prepare
+from dtree_core.draw.charts.pruning import cost_lines, score_chart
+from dtree_core.draw.charts.regions import has_map
+from dtree_core.draw.panels.rows import rows_panel
+from dtree_core.draw.player.steps import StepFrames
 from dtree_core.explain.names import Names
-from dtree_core.explain.summary import Measure
-from dtree_core.explain.words import Words
+from dtree_core.explain.summary import Metric
+from dtree_core.explain.translator import Translator
+from dtree_core.inspection.pruning_effects import pruning_history
+from dtree_core.training.single_tree import GrownTree
+from dtree_core.training.timeline import Timeline
 from dtree_core.trees.options import Options
-from dtree_core.trees.steps import Kind
+from dtree_core.trees.steps import StepKind
 from tests.trees.support import ALGORITHMS, SMALL_SAMPLES
 
 BROKEN = re.compile(r"\{[a-z_]+\}|\bnan\b|\binf\b|−0\.0+\b")
@@ -51,13 +51,13 @@ def spread(data, method, rng):
 
 def timeline(data, **options):
     algorithm = Options(**options).resolve(data)
-    return Timeline(Study(data, algorithm), algorithm)
+    return Timeline(GrownTree(data, algorithm), algorithm)
 
 
 def check_frames(line, pruning=False):
     stories = []
     for lang in ("en", "zh"):
-        frames, seen = Frames(line, Words(lang), pruning), {}
+        frames, seen = StepFrames(line, Translator(lang), pruning), {}
         while missing := set(map(str, range(frames.first, line.last + 1))) - seen.keys():
             window = frames.window(min(missing, key=int), "candidate")
             assert not BROKEN.search(json.dumps(window, ensure_ascii=False, allow_nan=False))
@@ -91,17 +91,17 @@ def test_every_frame_renders_in_both_languages(sample):
 def test_a_raised_branch_is_shown_as_the_winning_side():
     line = timeline(prepare(read_table("penguins"), target="island"), like="weka")
     frames = check_frames(line, pruning=True)
-    key = str(next(step.number for step in line.pruning if step.kind is Kind.RAISE))
+    key = str(next(step.number for step in line.pruning if step.kind is StepKind.RAISE))
     assert "✓ 提升" in frames.window(key, "candidate")["frames"][key]["slots"]["sides"]
 
 
 @pytest.mark.parametrize("method", ["none", "pessimistic", "cost-complexity"])
 @pytest.mark.parametrize("sample", ["study_hours", "play_tennis"])
 def test_a_chart_names_its_rows_and_has_no_accuracy_above_100_percent(sample, method):
-    data, words = prepare(read_table(sample)), Words()
+    data, tr = prepare(read_table(sample)), Translator()
     line = timeline(data, prune=method)
-    run, measure = trail(line), Measure.of(data, line.learning.algorithm, words)
-    figure = score_chart(run.leaves, "", run.losses, run.curve, None, words, measure)
+    run, measure = pruning_history(line), Metric.of(data, line.training.algorithm, tr)
+    figure = score_chart(run.leaves, "", run.losses, run.curve, None, tr, measure)
     assert figure.layout.showlegend
     assert "Training" in [trace.name for trace in figure.data]
     low, high = figure.layout.yaxis.range
@@ -109,9 +109,9 @@ def test_a_chart_names_its_rows_and_has_no_accuracy_above_100_percent(sample, me
 
 
 def test_the_envelope_of_the_cost_lines_is_their_lowest_point():
-    path = timeline(prepare(read_table("iris")), prune="cost-complexity").learning.path.stages
+    path = timeline(prepare(read_table("iris")), prune="cost-complexity").training.path.stages
     for now in range(len(path)):
-        envelope = cost_lines(path, now, Words()).data[-1]
+        envelope = cost_lines(path, now, Translator()).data[-1]
         lowest = [min(tree.cost + alpha * tree.leaves for tree in path) for alpha in envelope.x]
         assert list(envelope.y) == pytest.approx(lowest)
 
@@ -119,13 +119,13 @@ def test_the_envelope_of_the_cost_lines_is_their_lowest_point():
 def test_an_accuracy_by_weight_is_called_so():
     data = prepare(read_table("play_tennis"))
     algorithm = Options(class_weight="balanced").resolve(data)
-    assert Measure.of(data, algorithm, Words()).name == "weighted accuracy"
+    assert Metric.of(data, algorithm, Translator()).name == "weighted accuracy"
 
 
 def test_the_rows_panel_of_a_wide_table_keeps_the_columns_of_the_path_and_counts_the_rest():
     tree = fit("diabetes", max_depth=3).tree
     for node, rows, _ in tree.visit(tree.data.features):
-        panel = rows_panel(Names(tree, Words()), node, rows, None)
+        panel = rows_panel(Names(tree, Translator()), node, rows, None)
         for above in node.path()[:-1]:
             assert f">{tree.data.features[above.split.column].name}</th>" in panel
         assert "8 of 10 columns" in panel

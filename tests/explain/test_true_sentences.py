@@ -15,14 +15,14 @@ from pytest import approx
 from sklearn.tree import DecisionTreeClassifier
 
 from dtree_core import fit, load, read_table, steps
-from dtree_core.data.reader import SAMPLES
-from dtree_core.draw.rows import asked_cell
-from dtree_core.draw.slides import Walk
+from dtree_core.data.reading.reader import SAMPLES
+from dtree_core.draw.panels.rows import asked_cell
+from dtree_core.draw.player.finished_tree import PathFrames
 from dtree_core.explain import rules as printing
-from dtree_core.explain.missing import rule_notes
+from dtree_core.explain.decision_path import explain_node, explain_prediction
+from dtree_core.explain.missing_values import rule_notes
 from dtree_core.explain.names import Names
-from dtree_core.explain.walk import ending, passing
-from dtree_core.explain.words import Words
+from dtree_core.explain.translator import Translator
 from tests.explain import reader
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -172,7 +172,7 @@ def test_each_line_of_the_outline_holds_the_rows_that_it_counts(seed):
 @every_case
 def test_the_rounded_rules_of_grow_find_their_leafs_rows_too(seed):
     model, rows = case(seed)
-    names, rows = Names(model.tree, Words()), list(counted(model, rows))
+    names, rows = Names(model.tree, Translator()), list(counted(model, rows))
     for leaf in model.tree.leaves():
         path, notes = printing.conditions(names, leaf), " ".join(rule_notes(names, leaf))
         n = sum(reader.share(row, path.split(" and ") if path else [], notes) for row in rows)
@@ -194,7 +194,7 @@ def test_a_new_row_that_meets_a_printed_rule_gets_its_prediction(seed):
     model, _ = case(seed)
     rules, text = model.rules(), model.export("text").decode().splitlines()
     forms = [(rules, [rule[:2] for rule in reader.rules(rules)]), (text, list(text_rules(text)))]
-    if model.tree.algorithm.rules.name in ("sklearn", "weka"):
+    if model.tree.algorithm.convention.name in ("sklearn", "weka"):
         del forms[1]  # it has the program's own signs, and is held to the program's own text
     for row in near_thresholds(model, seed, exactly=False):
         for lines, printed in forms:
@@ -210,15 +210,17 @@ def explained(model, row):
     raw = [
         replace(c, values=np.array([cell(c, row[c.name])])) for c in model.fitted.template.features
     ]
-    names, visits = Names(tree, Words()).for_new_rows(raw), list(tree.visit(raw))
+    names, visits = Names(tree, Translator()).for_new_rows(raw), list(tree.visit(raw))
     shares, prepared = {node: rows.shares[0] for node, rows, _ in visits}, tree.prepared(raw)
     told = [
-        passing(names, prepared, node, shares, asked_cell(node.split, prepared, 0), False).headline
+        explain_node(
+            names, prepared, node, shares, asked_cell(node.split, prepared, 0), False
+        ).headline
         for node in shares
         if node.split
     ]
     ends = [(node, shares[node]) for node, _, ends in visits if ends]
-    return told, ending(names, raw, ends).remarks[0]
+    return told, explain_prediction(names, raw, ends).remarks[0]
 
 
 def cell(column, value):
@@ -288,7 +290,9 @@ def test_a_saved_tree_has_the_same_rules(seed, tmp_path):
 
 
 def walked(model, row):
-    walk = Walk(model.tree, model.fitted.features(read_table(pd.DataFrame([row]))), Words())
+    walk = PathFrames(
+        model.tree, model.fitted.features(read_table(pd.DataFrame([row]))), Translator()
+    )
     window = walk.window("0")
     return unescape(str(window["frames"]) + str(window["scenes"]))
 

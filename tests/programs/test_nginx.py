@@ -19,15 +19,15 @@ def test_uploads_and_downloads_stay_with_their_replica_behind_nginx(browser, tmp
                 replica = log.read_text().split()[-1]
                 seats[replica] = [c for c in context.cookies() if c["name"] == "dtree_seat"]
         for word, cookies in zip(("Apple", "Birch"), seats.values(), strict=True):
-            with Visitor(browser, front) as me:
-                me.context.add_cookies(cookies)
+            with Visitor(browser, front) as visitor:
+                visitor.context.add_cookies(cookies)
                 rows = f"{word}Size,{word}Kind\n" + f"big,{word}1\nsmall,{word}2\n" * 50_000
-                me.open("/data").upload(
+                visitor.open("/data").upload(
                     {"name": "t.csv", "mimeType": "text/csv", "buffer": rows.encode()}
                 )
-                expect(me.page.locator("th.target")).to_have_text(f"{word}Kind")
-                me.page.locator(".st-key-file-menu button").first.click()
-                assert me.download("table as CSV").decode("utf-8-sig").split() == rows.split()
+                expect(visitor.page.locator("th.target")).to_have_text(f"{word}Kind")
+                visitor.page.locator(".st-key-file-menu button").first.click()
+                assert visitor.download("table as CSV").decode("utf-8-sig").split() == rows.split()
         reached = {tuple(line.split()) for line in log.read_text().splitlines() if line[0] != "-"}
     assert len(reached) == len(dict(reached))
     assert set(dict(reached).values()) == {f"127.0.0.1:{server.port}" for server in (a, b)}

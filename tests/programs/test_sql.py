@@ -8,10 +8,10 @@ import pymysql
 import pytest
 
 from dtree_core import fit
-from dtree_core.data.reader import SAMPLES
+from dtree_core.data.reading.reader import SAMPLES
+from tests.messy_tables import fitted, messy, predictions, same, strange_cells
 from tests.programs.databases import mariadb, postgres
-from tests.use.messy import fitted, messy, predictions, same, strange_cells
-from tests.use.spread import chain
+from tests.seeded_models import chain
 
 ERRORS = (pg8000.dbapi.Error, pymysql.Error)
 TYPES = {str: "TEXT", float: "DOUBLE PRECISION", int: "INTEGER", bool: "BOOLEAN"}

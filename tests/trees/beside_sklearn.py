@@ -10,7 +10,7 @@ from pytest import approx
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from dtree_core import fit
-from dtree_core.trees.algorithm import Force
+from dtree_core.trees.algorithm import ForcedSplit
 from dtree_core.trees.rows import route
 from dtree_core.trees.splits import ByThreshold
 from tests.trees.programs import new_rows
@@ -103,7 +103,7 @@ def _ties(tree, model, x, origins):
             continue
         values = tree.data.features[column].values[at]
         if tree.data.features[column].numeric:
-            yield Force(node.address(), column, float(theirs.threshold[i]))
+            yield ForcedSplit(node.address(), column, float(theirs.threshold[i]))
         else:
             codes = np.unique(values[first & ~np.isnan(values)]).astype(int)
-            yield Force(node.address(), column, tuple(codes.tolist()))
+            yield ForcedSplit(node.address(), column, tuple(codes.tolist()))

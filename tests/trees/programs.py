@@ -9,7 +9,7 @@ from pytest import approx
 
 from dtree_core import read_table
 from dtree_core.data.dataset import Column, Dataset
-from dtree_core.data.prepare import prepare
+from dtree_core.data.preprocessing.prepare import prepare
 from dtree_core.trees.splits import ByValue
 
 J48_MODES = {"default": {}, "-U": {"prune": "none"}, "-S": {"raising": False}}

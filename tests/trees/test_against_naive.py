@@ -166,5 +166,5 @@ def test_no_split_of_the_penguins_parts_known_rows_of_one_species():
     tree = fit("penguins").tree
     for node, rows, _ in tree.visit(tree.data.features):
         if node.split:
-            known = ~np.isnan(tree.data.features[node.split.column].values[rows.at])
-            assert len(set(tree.data.target.values[rows.at[known]])) > 1
+            known = ~np.isnan(tree.data.features[node.split.column].values[rows.indices])
+            assert len(set(tree.data.target.values[rows.indices[known]])) > 1

@@ -9,7 +9,7 @@ import pytest
 from pytest import approx
 
 from dtree_core import fit, read_table
-from dtree_core.data.prepare import prepare
+from dtree_core.data.preprocessing.prepare import prepare
 from dtree_core.trees.criteria import risk
 from dtree_core.trees.scoreboard import Scoreboards
 from dtree_core.trees.search.table import sort_table

@@ -9,7 +9,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from dtree_core import fit
 from dtree_core.trees.pruning.cost_complexity import stages
-from dtree_core.trees.pruning.draft import Draft
+from dtree_core.trees.pruning.pruned_tree import PrunedTree
 from tests.trees.beside_sklearn import CRITERIA, compare
 from tests.trees.programs import random_data, sample
 from tests.trees.support import smooth_table
@@ -81,7 +81,7 @@ def test_the_pruning_path_has_scikit_learns_alphas_and_sizes(criterion):
     for table, x, theirs in tie_free(criterion, n=2, min_samples_leaf=7):
         y = table.y.to_numpy()
         alphas = np.unique(theirs.cost_complexity_pruning_path(x, y).ccp_alphas.round(13))
-        path = stages(Draft(fit(table, criterion=criterion, min_samples_leaf=7).tree))
+        path = stages(PrunedTree(fit(table, criterion=criterion, min_samples_leaf=7).tree))
         assert [stage.alpha for stage in path] == approx(alphas, abs=1e-12)
         pruned = (theirs.set_params(ccp_alpha=alpha + 1e-10).fit(x, y) for alpha in alphas)
         assert [stage.leaves for stage in path] == [tree.get_n_leaves() for tree in pruned]

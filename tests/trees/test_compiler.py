@@ -10,9 +10,10 @@ import pytest
 from pytest import approx
 
 from dtree_core import fit
-from dtree_core.data.lessons import lesson_files
-from dtree_core.explain.words import Words
-from dtree_core.trees import builder, compiler
+from dtree_core.explain.translator import Translator
+from dtree_core.teaching.lesson_files import lesson_files
+from dtree_core.trees import builder
+from dtree_core.trees.compilation import compiler
 from tests.trees.programs import random_data
 from tests.trees.support import alternating, shape
 
@@ -93,6 +94,6 @@ def test_a_tree_that_is_deeper_than_expected_changes_to_compiled_code(monkeypatc
 
 
 def test_the_builder_quotes_the_pseudocode_that_is_on_screen():
-    words, source = Words(), inspect.getsource(builder.grow)
+    tr, source = Translator(), inspect.getsource(builder.grow)
     keys = ["grow", "empty", "pure", "stop", "loop", "score_subsets", "highest", "recurse"]
-    assert re.findall(r'# "(.*)"', source) == [words(f"code.{k}", measure="gain") for k in keys]
+    assert re.findall(r'# "(.*)"', source) == [tr(f"code.{k}", measure="gain") for k in keys]

@@ -9,7 +9,7 @@ from pytest import approx
 
 from dtree_core import Refusal, fit, load, steps
 from dtree_core.trees import node_limit
-from dtree_core.trees.reasons import Reason
+from dtree_core.trees.reasons import LeafReason
 from tests.trees.support import alternating
 
 
@@ -33,7 +33,7 @@ def test_many_empty_branches_are_one_node_that_counts_as_all_of_them():
     nodes = list(model.tree.root.walk())
     assert len(nodes) == 1 + 4 + present.sum() + 4
     assert (model.n_leaves, model.n_nodes) == (4 * n_towns, 1 + 4 + 4 * n_towns)
-    empty = [node.counts_as for node in nodes if node.reason is Reason.EMPTY]
+    empty = [node.counts_as for node in nodes if node.reason is LeafReason.EMPTY]
     assert Counter(empty) == Counter(n_towns - present)
     assert str(model).count("town = any other value (") == 4
     assert f"{4 * n_towns} leaves (drawn as {present.sum() + 4})" in str(model)

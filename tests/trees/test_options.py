@@ -13,17 +13,17 @@ import pytest
 from click.testing import CliRunner
 
 from dtree_core import Model, Refusal, fit, read_table, steps
-from dtree_core.analysis.choosing import Turn, cut_of, listed_cuts
-from dtree_core.analysis.learning import Study
-from dtree_core.analysis.timeline import Timeline
 from dtree_core.cli import main
-from dtree_core.data.prepare import prepare
-from dtree_core.draw.frames import Frames
-from dtree_core.explain.words import Words
+from dtree_core.data.preprocessing.prepare import prepare
+from dtree_core.draw.player.steps import StepFrames
+from dtree_core.explain.translator import Translator
 from dtree_core.export.saved import dumps, loads
-from dtree_core.trees.algorithm import Force
+from dtree_core.teaching.manual_growth import ManualGrowth, cut_of, listed_cuts
+from dtree_core.training.single_tree import GrownTree
+from dtree_core.training.timeline import Timeline
+from dtree_core.trees.algorithm import ForcedSplit
+from dtree_core.trees.option_parsing import read_force, read_sets, write_force, write_sets
 from dtree_core.trees.options import DECLARED, Options
-from dtree_core.trees.spelling import read_force, read_sets, write_force, write_sets
 
 TABLES = {name: prepare(read_table(name)) for name in ("golf_numeric", "iris", "regression_10")}
 GOLF, IRIS, NUMBERS = TABLES.values()
@@ -46,7 +46,7 @@ def any_value(name, data, rng):
     if name == "sets":
         return f"{rng.choice(numeric) + 1}={rng.random()!r},{1 + 80 * rng.random()!r}"
     if name == "force":
-        return (Force((), rng.choice(numeric), rng.choice([None, 80 * rng.random()])),)
+        return (ForcedSplit((), rng.choice(numeric), rng.choice([None, 80 * rng.random()])),)
     if name.endswith("_rows"):
         return rng.choice(["1, 2", "4-6"] if name == "test_rows" else ["3", "8-9", "12"])
     return rng.random() < 0.5
@@ -139,7 +139,7 @@ def test_forces_lapse_only_when_the_way_of_splitting_changes():
     assert forced.changed(IRIS, max_depth=2, algorithm="cart").force == ("2",)
     assert forced.changed(IRIS, criterion="gain").force is None
     assert forced.changed(IRIS, criterion="gain", force=["3"]).force == ("3",)
-    assert Options(force=[Force((), 3)]).changed(NUMBERS).force is None
+    assert Options(force=[ForcedSplit((), 3)]).changed(NUMBERS).force is None
 
 
 def test_without_its_table_only_general_options_are_left():
@@ -156,9 +156,9 @@ def test_class_weights_are_written_exactly_and_by_position():
 
 
 def test_numpy_numbers_become_plain_ones():
-    force = Force((np.intp(0),), np.intp(1), np.float64(2.5))
+    force = ForcedSplit((np.intp(0),), np.intp(1), np.float64(2.5))
     options = Options(max_depth=np.int64(2), cp=np.float64(0.5), force=[force])
-    assert through_json(options) == Options(max_depth=2, cp=0.5, force=[Force((0,), 1, 2.5)])
+    assert through_json(options) == Options(max_depth=2, cp=0.5, force=[ForcedSplit((0,), 1, 2.5)])
 
 
 @pytest.mark.parametrize("name", [name for name, option in DECLARED.items() if option.range])
@@ -180,11 +180,11 @@ def test_the_split_that_parts_gaps_from_values_has_a_finite_cut():
     table = pd.DataFrame({"x": [1.5, 2.5, 3.5, None, None], "y": list("aaabb")})
     data = prepare(read_table(table))
     algorithm = Options(like="sklearn").resolve(data)
-    board = Turn(data, algorithm, []).board
+    board = ManualGrowth(data, algorithm, []).board
     (split,) = (split for split in listed_cuts(board, 0) if split.threshold == math.inf)
-    timeline = Timeline(Study(data, algorithm).grown(), algorithm)
-    shown = Frames(timeline, Words()).force(timeline.step(1, board.alternatives(0).best))
-    for force in (Force((), 0, cut_of(split)), shown, read_force("x@inf", data)):
+    timeline = Timeline(GrownTree(data, algorithm).grown(), algorithm)
+    shown = StepFrames(timeline, Translator()).force(timeline.step(1, board.alternatives(0).best))
+    for force in (ForcedSplit((), 0, cut_of(split)), shown, read_force("x@inf", data)):
         assert math.isfinite(force.cut)
         assert board.find(force).split == split
 
@@ -192,9 +192,9 @@ def test_the_split_that_parts_gaps_from_values_has_a_finite_cut():
 def test_a_position_is_marked_where_it_would_be_read_as_a_name():
     data = prepare(read_table(COUNTED), categorical=["2"])
     assert (read_force("1", data).column, read_force("#1", data).column) == (1, 0)
-    assert write_force(Force((0,), 2, (0,)), data) == "0:3@#1"
-    assert read_force("0:3@#1", data) == Force((0,), 2, (0,))
-    assert write_force(Force((), 0, 2.5), IRIS) == "1@2.5"
+    assert write_force(ForcedSplit((0,), 2, (0,)), data) == "0:3@#1"
+    assert read_force("0:3@#1", data) == ForcedSplit((0,), 2, (0,))
+    assert write_force(ForcedSplit((), 0, 2.5), IRIS) == "1@2.5"
     assert write_sets([(0, (2.0, 3.0))]) == "#1=2.0,3.0"
 
 

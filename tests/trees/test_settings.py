@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 from dtree_core import Refusal, fit, steps
-from dtree_core.trees.growth import Growth
+from dtree_core.trees.driver import TreeBuilder
 from dtree_core.trees.options import Options
 from dtree_core.trees.steps import Detail
 from tests.trees.programs import random_data
@@ -134,7 +134,7 @@ def test_growing_unwatched_gives_the_tree_that_lazy_steps_do(like):
     for seed in range(12):
         data = random_data(seed, like != "weka" and seed % 2, (20, 60), weighted=seed % 3 == 0)
         options = {"like": like} | ({"min_samples_split": 6} if like == "rpart" else {})
-        lazy, eager = (Growth.of(data, Options(**options).resolve(data)) for _ in range(2))
+        lazy, eager = (TreeBuilder.of(data, Options(**options).resolve(data)) for _ in range(2))
         list(lazy.steps(Detail.NODE))
         eager.finish()
         assert shape(lazy) == shape(eager)

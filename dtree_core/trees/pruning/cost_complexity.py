@@ -13,13 +13,13 @@ import numpy as np
 
 from dtree_core.data.dataset import Bools, Floats
 from dtree_core.trees.arrays import NONE, Records, TreeArrays, record_type
-from dtree_core.trees.compilable import allocating, entry_point, inlined
-from dtree_core.trees.compiler import fastest
+from dtree_core.trees.compilation.compilable import allocating, entry_point, inlined
+from dtree_core.trees.compilation.compiler import fastest
 from dtree_core.trees.conventions import TIE
 from dtree_core.trees.criteria import risk
 from dtree_core.trees.nodes import Node
-from dtree_core.trees.pruning.draft import Draft
-from dtree_core.trees.steps import Kind, Verdict
+from dtree_core.trees.pruning.pruned_tree import PrunedTree
+from dtree_core.trees.steps import StepKind, Verdict
 
 # A node t, with R(t), R(T_t) and |T_t|.
 LINK = record_type(
@@ -33,17 +33,17 @@ LINK = record_type(
 )
 
 
-def _costs(draft: Draft, cost: str) -> Floats:
+def _costs(pruned: PrunedTree, cost: str) -> Floats:
     """R(t) of every node."""
-    tree, classes = draft.grown, bool(draft.data.classes)
+    tree, classes = pruned.unpruned, bool(pruned.data.classes)
     tallies, impurity = tree.nodes.arrays.tallies.T, tree.algorithm.criterion.impurity
     totals = risk(classes, tallies) if cost == "errors" else impurity.total(tallies)
     return np.asarray(np.maximum(totals, 0.0) / tree.nodes.arrays.nodes[0]["weight"])
 
 
-def slack(draft: Draft, cost: str) -> float:
+def alpha_tolerance(pruned: PrunedTree, cost: str) -> float:
     """α's this close are equal."""
-    return TIE * float(_costs(draft, cost)[0])
+    return TIE * float(_costs(pruned, cost)[0])
 
 
 @inlined
@@ -103,48 +103,50 @@ def cut_weakest(nodes: Records, links: Records, near: float, cuts: Records) -> i
     return n_cuts
 
 
-def links_at(draft: Draft, costs: Floats) -> Records:
+def links_at(pruned: PrunedTree, costs: Floats) -> Records:
     """One for each node of the grown tree's arrays, given each node's cost as a leaf."""
-    arrays = draft.grown.nodes.arrays
+    arrays = pruned.unpruned.nodes.arrays
     links = np.zeros(len(arrays.nodes), LINK)
-    fastest(sum_subtrees, len(links))(arrays, costs, draft.cut_mask(), links)
+    fastest(sum_subtrees, len(links))(arrays, costs, pruned.cut_mask(), links)
     return links
 
 
-def links_of(draft: Draft, cost: str) -> Records:
-    return links_at(draft, _costs(draft, cost))
+def links_of(pruned: PrunedTree, cost: str) -> Records:
+    return links_at(pruned, _costs(pruned, cost))
 
 
-class Cuts(NamedTuple):
+class WeakestLinks(NamedTuple):
     """The whole tree's link, and then those that are cut, in order."""
 
     links: Records
     alphas: Floats  # at which each stage begins
 
     @classmethod
-    def of(cls, draft: Draft, cost: str) -> "Cuts":
-        links, near = links_of(draft, cost), slack(draft, cost)
+    def of(cls, pruned: PrunedTree, cost: str) -> "WeakestLinks":
+        links, near = links_of(pruned, cost), alpha_tolerance(pruned, cost)
         cuts = np.zeros(len(links) + 1, LINK)
         cuts[0] = links[0]
-        cut = fastest(cut_weakest, draft.grown.work(len(links)))
-        cuts = cuts[: 1 + cut(draft.grown.nodes.arrays.nodes, links, near, cuts[1:])]
+        cut = fastest(cut_weakest, pruned.unpruned.work(len(links)))
+        cuts = cuts[: 1 + cut(pruned.unpruned.nodes.arrays.nodes, links, near, cuts[1:])]
         firsts = cuts["g"][1:][np.diff(cuts["stage"]) > 0]
         return cls(cuts, np.r_[0.0, np.where(firsts > near, firsts, 0.0)])
 
 
-def weakest_links(draft: Draft, cost: str) -> Iterator[Verdict]:
+def weakest_links(pruned: PrunedTree, cost: str) -> Iterator[Verdict]:
     """Yield the cuts in order, until only the root is left. A verdict's `bar` is its g(t)."""
-    nodes = draft.grown.nodes.objects
-    for as_leaf, as_subtree, leaves, g, node, *_ in Cuts.of(draft, cost).links[1:].tolist():
-        yield Verdict("cost-complexity", Kind.CUT, nodes[node], as_leaf, as_subtree, leaves, g)
+    nodes = pruned.unpruned.nodes.objects
+    for as_leaf, as_subtree, leaves, g, node, *_ in (
+        WeakestLinks.of(pruned, cost).links[1:].tolist()
+    ):
+        yield Verdict("cost-complexity", StepKind.CUT, nodes[node], as_leaf, as_subtree, leaves, g)
 
 
-def cost_complexity(draft: Draft, cost: str, alpha: float) -> Iterator[Verdict]:
+def cost_complexity(pruned: PrunedTree, cost: str, alpha: float) -> Iterator[Verdict]:
     """Cut every link no stronger than α, and keep the first that is."""
-    most = alpha + slack(draft, cost)
-    for link in weakest_links(draft, cost):
+    most = alpha + alpha_tolerance(pruned, cost)
+    for link in weakest_links(pruned, cost):
         if link.bar > most:
-            yield link._replace(kind=Kind.KEEP)
+            yield link._replace(kind=StepKind.KEEP)
             return
         yield link
 
@@ -158,9 +160,9 @@ class Stage(NamedTuple):
     cost: float  # R(T)
 
 
-def stages(draft: Draft, cost: str = "impurity") -> list[Stage]:
+def stages(pruned: PrunedTree, cost: str = "impurity") -> list[Stage]:
     """The whole tree, then each smaller one."""
-    (links, alphas), nodes = Cuts.of(draft, cost), draft.grown.nodes.objects
+    (links, alphas), nodes = WeakestLinks.of(pruned, cost), pruned.unpruned.nodes.objects
     whole, cuts = links[0], links[1:]
     leaves = whole["leaves"] - np.r_[0, (cuts["leaves"] - 1).cumsum()]
     costs = np.r_[whole["as_subtree"], cuts["as_leaf"] - cuts["as_subtree"]].cumsum()

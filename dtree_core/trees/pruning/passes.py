@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from dtree_core.trees.pruning.draft import Draft
+from dtree_core.trees.pruning.pruned_tree import PrunedTree
 from dtree_core.trees.pruning.training_errors import collapse, complexity
 from dtree_core.trees.steps import Verdict
 
 
-def own_passes(draft: Draft) -> dict[str, Iterator[Verdict]]:
+def own_passes(pruned: PrunedTree) -> dict[str, Iterator[Verdict]]:
     """Each looks at the draft only once it is started."""
-    algorithm, passes = draft.grown.algorithm, {}
-    if algorithm.rules.collapse:
-        passes["collapse"] = collapse(draft)
+    algorithm, passes = pruned.unpruned.algorithm, {}
+    if algorithm.convention.collapse:
+        passes["collapse"] = collapse(pruned)
     if algorithm.limits.cp is not None:
-        passes["cp"] = complexity(draft, algorithm.limits.cp)
+        passes["cp"] = complexity(pruned, algorithm.limits.cp)
     return passes

@@ -6,11 +6,11 @@ from functools import cache
 from statistics import NormalDist
 
 from dtree_core.trees.nodes import Node
-from dtree_core.trees.pruning.draft import Draft
-from dtree_core.trees.pruning.estimates import TOLERANCE, Confidence, upper_bound
-from dtree_core.trees.pruning.raising import Raiser
+from dtree_core.trees.pruning.error_estimates import TOLERANCE, Confidence, upper_bound
+from dtree_core.trees.pruning.pruned_tree import PrunedTree
+from dtree_core.trees.pruning.raising import SubtreeRaiser
 from dtree_core.trees.rows import Rows
-from dtree_core.trees.steps import Kind, Verdict
+from dtree_core.trees.steps import StepKind, Verdict
 
 SLACK = 0.1  # the simpler tree wins unless it is worse by more than this many errors
 
@@ -29,26 +29,26 @@ def leaf_errors(node: Node) -> float:
     return float(sum(counts) - max(counts))
 
 
-def _has_grandchildren(draft: Draft, node: Node) -> bool:
-    return any(map(draft.children, draft.children(node)))
+def _has_grandchildren(pruned: PrunedTree, node: Node) -> bool:
+    return any(map(pruned.children, pruned.children(node)))
 
 
-def pessimistic(draft: Draft, confidence: float, raising: bool) -> Iterator[Verdict]:
+def pessimistic(pruned: PrunedTree, confidence: float, raising: bool) -> Iterator[Verdict]:
     """Children first: weigh a subtree's estimated errors against a leaf's and a branch's."""
     level = Confidence(confidence, z_score(confidence))
-    raiser = Raiser(draft, level) if raising else None
+    raiser = SubtreeRaiser(pruned, level) if raising else None
     below: dict[Node, tuple[float, int]] = {}  # a pruned subtree's estimate, and its leaves
-    stack = [(draft.root, Rows.whole(len(draft.data)), False)]
+    stack = [(pruned.root, Rows.whole(len(pruned.data)), False)]
     while stack:
         node, rows, children_done = stack.pop()
-        children = draft.children(node)
+        children = pruned.children(node)
         if children and not children_done:
             stack.append((node, rows, True))
             # Only a node with grandchildren has a branch to raise, and so needs its rows.
-            deep = {c for c in children if c.children and _has_grandchildren(draft, c)}
+            deep = {c for c in children if c.children and _has_grandchildren(pruned, c)}
             parts = raiser.divide(node, rows) if raiser and deep else None
             for child in reversed(children):
-                own = parts.part(child.branch) if parts and child in deep else rows
+                own = parts.branch_rows(child.branch) if parts and child in deep else rows
                 stack.append((child, own, False))
             continue
         as_leaf = upper_bound(node.weight, leaf_errors(node), level)
@@ -60,16 +60,16 @@ def pessimistic(draft: Draft, confidence: float, raising: bool) -> Iterator[Verd
         heaviest = max(child.weight for child in children) - TOLERANCE
         largest = [child for child in children if child.weight > heaviest][-1]
         raised, as_branch = None, math.inf
-        if raiser and draft.children(largest):
+        if raiser and pruned.children(largest):
             as_branch = raiser.estimate(largest, rows)
         slack = SLACK + TOLERANCE
         if as_leaf < min(as_subtree, as_branch) + slack:
-            kind, below[node] = Kind.CUT, (as_leaf, 1)
+            kind, below[node] = StepKind.CUT, (as_leaf, 1)
             if raiser:
                 raiser.cut(node)
         elif raiser and as_branch < as_subtree + slack:
-            kind, raised = Kind.RAISE, raiser.raise_branch(node, largest, rows)
+            kind, raised = StepKind.RAISE, raiser.raise_branch(node, largest, rows)
             stack.append((raised, rows, False))
         else:
-            kind, below[node] = Kind.KEEP, (as_subtree, leaves)
+            kind, below[node] = StepKind.KEEP, (as_subtree, leaves)
         yield Verdict("pessimistic", kind, node, as_leaf, as_subtree, leaves, as_branch, raised)

@@ -3,44 +3,46 @@
 import numpy as np
 
 from dtree_core.trees.arrays import NONE, TreeArrays, at_least
-from dtree_core.trees.compiler import fastest, prepare_for
-from dtree_core.trees.dividing import divide_rows
+from dtree_core.trees.compilation.compiler import fastest, prepare_for
+from dtree_core.trees.grouping import group_rows
 from dtree_core.trees.nodes import Node, nodes_under, pack
 from dtree_core.trees.packing import Packer
-from dtree_core.trees.pruning.draft import Draft
-from dtree_core.trees.pruning.estimates import Confidence, Training, subtree_estimate
-from dtree_core.trees.reasons import Reason
-from dtree_core.trees.rows import Division, Rows, branches, divide, route
+from dtree_core.trees.pruning.error_estimates import Confidence, TrainingArrays, subtree_estimate
+from dtree_core.trees.pruning.pruned_tree import PrunedTree
+from dtree_core.trees.reasons import LeafReason
+from dtree_core.trees.rows import Partition, Rows, branches, partition_rows, route
 from dtree_core.trees.splits import ByValue, Split, columns_of
 from dtree_core.trees.tree import stacked
 
 
-class Raiser:
+class SubtreeRaiser:
     """Keeps a copy of the draft in arrays, on which a raising is tried."""
 
-    def __init__(self, draft: Draft, confidence: Confidence) -> None:
-        self._draft, self._data, self._confidence = draft, draft.data, confidence
-        data, grown = draft.data, draft.grown
+    def __init__(self, pruned: PrunedTree, confidence: Confidence) -> None:
+        self._draft, self._data, self._confidence = pruned, pruned.data, confidence
+        data, grown = pruned.data, pruned.unpruned
         prepare_for(grown.work(len(data)) * grown.depth)
         self._tree = grown.nodes.arrays.copy()
-        self._tree.nodes["split"][draft.cut_mask()] = NONE
+        self._tree.nodes["split"][pruned.cut_mask()] = NONE
         self._indexes, self._lengths = dict(grown.nodes.indexes()), list(map(len, self._tree))
         self._next_id = len(self._indexes)
         by_value = Packer()
         for i, column in enumerate(data.features):
             by_value.add(ByValue(i, len(column.labels or ())))
-        self._table = Training(
+        self._table = TrainingArrays(
             stacked(data.features, grown.columns),
             np.array(data.target.values),
             Rows.whole(len(data)).weights(data.weights),
             by_value.arrays(),
         )
 
-    def divide(self, node: Node, rows: Rows) -> Division:
+    def divide(self, node: Node, rows: Rows) -> Partition:
         split = int(self._tree.nodes["split"][self._indexes[node]])
-        gap_branch, table = int(self._tree.splits["gap_branch"][split]), self._table
-        return Division(
-            fastest(divide_rows)(self._tree, split, gap_branch, table.values, table.weights, *rows)
+        missing_branch, table = int(self._tree.splits["missing_branch"][split]), self._table
+        return Partition(
+            fastest(group_rows)(
+                self._tree, split, missing_branch, table.values, table.weights, *rows
+            )
         )
 
     def cut(self, node: Node) -> None:
@@ -59,10 +61,10 @@ class Raiser:
             old, new, rows = stack.pop()
             assert old.split
             new.split, sources = self._resplit(old, rows)
-            new.met_gaps, new.children = self._meets_gaps(new.split, rows), []
-            division = divide(new.split, self._data.features, rows, self._data.weights)
+            new.had_missing, new.children = self._meets_gaps(new.split, rows), []
+            division = partition_rows(new.split, self._data.features, rows, self._data.weights)
             for place, source in enumerate(sources):
-                own = division.part(place)
+                own = division.branch_rows(place)
                 new.children.append(child := self._recounted(source, new, place, own))
                 if self._draft.children(source):
                     child.reason = None
@@ -76,7 +78,7 @@ class Raiser:
         assert split
         if not (isinstance(split, ByValue) and split.listed):
             return split, children
-        values = self._data.features[split.column].values[rows.at]
+        values = self._data.features[split.column].values[rows.indices]
         present = np.unique(values[~np.isnan(values)]).astype(np.intp).tolist()
         new = ByValue.of(split.column, split.n_values, {*present, *split.listed})
         codes = np.array([new.code(branch) for branch in range(new.n_branches)], np.float64)
@@ -89,19 +91,21 @@ class Raiser:
     def _meets_gaps(self, split: Split, rows: Rows) -> bool:
         if self._data.filled:
             return not set(columns_of(split)).isdisjoint(self._data.filled)
-        own = route(split._replace(fallback=None), self._data.features, rows.at)
+        own = route(split._replace(fallback=None), self._data.features, rows.indices)
         return bool((own == split.n_branches).any())
 
     def _recounted(self, source: Node, parent: Node, place: int, rows: Rows) -> Node:
         """As a leaf."""
         data, weights = self._data, rows.weights(self._data.weights)
-        labels = data.target.values[rows.at].astype(np.intp)
+        labels = data.target.values[rows.indices].astype(np.intp)
         tally = np.bincount(labels, weights, len(data.classes)).astype(np.float64)
         weight, size = float(weights.sum()), float(rows.shares.sum())
         node = Node(parent, place, parent.depth + 1, tally, weight, size, 0.0)
         node.id, node.first_step, node.last_step = source.id, source.first_step, source.last_step
         n_present = np.count_nonzero(tally)
-        node.reason = Reason.PRUNED if n_present > 1 else Reason.PURE if weight else Reason.EMPTY
+        node.reason = (
+            LeafReason.PRUNED if n_present > 1 else LeafReason.PURE if weight else LeafReason.EMPTY
+        )
         return node
 
     def _replace(self, old: Node, top: Node) -> None:

@@ -4,14 +4,14 @@ import numpy as np
 
 from dtree_core.data.dataset import Floats
 from dtree_core.trees.arrays import Records, RowNumbers
-from dtree_core.trees.compilable import allocating, compilable, inlined
+from dtree_core.trees.compilation.compilable import allocating, compilable, inlined
 from dtree_core.trees.criteria import TINY, tally_weight, total_impurity
 from dtree_core.trees.search.cuts import add_tally, clear, note_branch, tally_rows
-from dtree_core.trees.search.state import ALLOWED, Build
+from dtree_core.trees.search.state import ALLOWED, BuildState
 
 
 @compilable
-def tally_values(build: Build, codes: Floats, rows: RowNumbers, n_known: int) -> int:
+def tally_values(build: BuildState, codes: Floats, rows: RowNumbers, n_known: int) -> int:
     """Tally each value that is here, and after them the gaps. Returns the number of values."""
     values, tallies = build.scratch.values, build.scratch.value_tallies
     n_values = start = 0
@@ -28,13 +28,13 @@ def tally_values(build: Build, codes: Floats, rows: RowNumbers, n_known: int) ->
 
 
 @inlined
-def _subset(build: Build, n_values: int, cut: int) -> int:
+def _subset(build: BuildState, n_values: int, cut: int) -> int:
     """The values on the left, as bits."""
     return int(build.table.subsets[(1 << (n_values - 1)) - n_values + cut])
 
 
 @inlined
-def goes_left(build: Build, n_values: int, cut: int, value: int) -> bool:
+def goes_left(build: BuildState, n_values: int, cut: int, value: int) -> bool:
     """If the cuts are prefixes, the values must have been put in order."""
     if build.rules.one_vs_rest:
         return value == cut
@@ -44,7 +44,7 @@ def goes_left(build: Build, n_values: int, cut: int, value: int) -> bool:
 
 
 @compilable
-def list_categories(build: Build, feature: int, rows: RowNumbers, n_known: int) -> float:
+def list_categories(build: BuildState, feature: int, rows: RowNumbers, n_known: int) -> float:
     """Note the cuts. Returns the impurity of the rows that they divide."""
     rules, score, scratch = build.rules, build.scores[feature], build.scratch
     n_values = tally_values(build, build.table.values[feature], rows, n_known)
@@ -78,7 +78,7 @@ def list_categories(build: Build, feature: int, rows: RowNumbers, n_known: int) 
 
 
 @inlined
-def _one_against_the_rest(build: Build, n_cuts: int, whole: Floats, size: float) -> None:
+def _one_against_the_rest(build: BuildState, n_cuts: int, whole: Floats, size: float) -> None:
     formula, scratch, rest = build.rules.formula, build.scratch, build.scratch.tallies[0]
     for value in range(n_cuts):
         own, own_size = scratch.value_tallies[value], scratch.values[value]["size"]
@@ -89,7 +89,7 @@ def _one_against_the_rest(build: Build, n_cuts: int, whole: Floats, size: float)
 
 
 @inlined
-def _all_subsets(build: Build, n_values: int, n_cuts: int) -> None:
+def _all_subsets(build: BuildState, n_values: int, n_cuts: int) -> None:
     scratch, tally = build.scratch, build.scratch.tallies[0]
     for cut in range(n_cuts):
         on_left = _subset(build, n_values, cut)
@@ -104,7 +104,7 @@ def _all_subsets(build: Build, n_values: int, n_cuts: int) -> None:
 
 
 @inlined
-def _prefixes(build: Build, n_values: int) -> None:
+def _prefixes(build: BuildState, n_values: int) -> None:
     """Put the values in order, and cut after each."""
     rules, scratch, tally = build.rules, build.scratch, build.scratch.tallies[0]
     values, order = scratch.values[:n_values], scratch.integers[0]

@@ -6,25 +6,25 @@ import numpy as np
 
 from dtree_core.trees.arrays import EACH_VALUE, FUZZY, NONE, SOME_VALUES, Records
 from dtree_core.trees.bagging import shuffle
-from dtree_core.trees.compilable import compilable, entry_point, inlined
-from dtree_core.trees.reasons import GO_ON, Reason, number
+from dtree_core.trees.compilation.compilable import compilable, entry_point, inlined
+from dtree_core.trees.reasons import GO_ON, LeafReason, reason_code
 from dtree_core.trees.search.partition import gather_rows
 from dtree_core.trees.search.scoring import score_feature
-from dtree_core.trees.search.state import Build
+from dtree_core.trees.search.state import BuildState
 
-NO_COLUMNS = number(Reason.NO_COLUMNS)
-IDENTICAL = number(Reason.IDENTICAL)
-KNOWN_PURE = number(Reason.KNOWN_PURE)
-RULED_OUT = number(Reason.RULED_OUT)
-MIN_SAMPLES_LEAF = number(Reason.MIN_SAMPLES_LEAF)
-NO_AVERAGE = number(Reason.NO_AVERAGE)
-NO_GAIN = number(Reason.NO_GAIN)
-MIN_GAIN = number(Reason.MIN_GAIN)
-MIN_IMPURITY_DECREASE = number(Reason.MIN_IMPURITY_DECREASE)
+NO_COLUMNS = reason_code(LeafReason.NO_COLUMNS)
+IDENTICAL = reason_code(LeafReason.IDENTICAL)
+KNOWN_PURE = reason_code(LeafReason.KNOWN_PURE)
+RULED_OUT = reason_code(LeafReason.RULED_OUT)
+MIN_SAMPLES_LEAF = reason_code(LeafReason.MIN_SAMPLES_LEAF)
+NO_AVERAGE = reason_code(LeafReason.NO_AVERAGE)
+NO_GAIN = reason_code(LeafReason.NO_GAIN)
+MIN_GAIN = reason_code(LeafReason.MIN_GAIN)
+MIN_IMPURITY_DECREASE = reason_code(LeafReason.MIN_IMPURITY_DECREASE)
 
 
 @compilable
-def features_to_try(build: Build, node: int) -> Iterator[int]:
+def features_to_try(build: BuildState, node: int) -> Iterator[int]:
     """All of them. But a forest's node is offered a random few, and more until one divides it."""
     features, n_offered = build.scratch.features, build.rules.n_offered
     if n_offered < len(features):
@@ -38,7 +38,7 @@ def features_to_try(build: Build, node: int) -> Iterator[int]:
 
 
 @compilable
-def best_feature(build: Build, scores: Records) -> int:
+def best_feature(build: BuildState, scores: Records) -> int:
     """The first of those with the highest score, or NONE."""
     rules, counts = build.rules, build.counts[0]
     tolerance, least_gain = counts["tolerance"], -np.inf
@@ -71,7 +71,7 @@ def best_feature(build: Build, scores: Records) -> int:
 
 
 @entry_point
-def score_node(build: Build, node: int) -> int:
+def score_node(build: BuildState, node: int) -> int:
     """The builder's search without its steps, for a scoreboard or to rank a node. The winner."""
     gather_rows(build, node)
     for feature in features_to_try(build, node):
@@ -80,7 +80,7 @@ def score_node(build: Build, node: int) -> int:
 
 
 @compilable
-def why_not_split(build: Build, index: int, winner: int) -> int:
+def why_not_split(build: BuildState, index: int, winner: int) -> int:
     """The reason to make a leaf of a node whose features have been scored, or GO_ON."""
     rules, scores, nodes = build.rules, build.scores, build.tree.nodes
     if build.waiting[index]["forced_split"] != NONE:
@@ -114,7 +114,7 @@ def why_not_split(build: Build, index: int, winner: int) -> int:
 
 
 @inlined
-def _all_used(build: Build, index: int) -> bool:
+def _all_used(build: BuildState, index: int) -> bool:
     """Whether every column has been split by value or by fuzzy sets on the way here."""
     nodes = build.tree.nodes
     if nodes[index]["depth"] != len(build.table.values):

@@ -4,10 +4,10 @@ import numpy as np
 
 from dtree_core.data.dataset import Floats
 from dtree_core.trees.arrays import NONE, Record, RowNumbers
-from dtree_core.trees.compilable import compilable, inlined
+from dtree_core.trees.compilation.compilable import compilable, inlined
 from dtree_core.trees.criteria import tally_weight, total_impurity
-from dtree_core.trees.search.rules import ROW_SLACK, Rules
-from dtree_core.trees.search.state import ALLOWED, NO_CUT, TOO_SMALL, Build, Cuts
+from dtree_core.trees.search.rules import ROW_SLACK, SearchRules
+from dtree_core.trees.search.state import ALLOWED, NO_CUT, TOO_SMALL, BuildState, CutBuffers
 
 
 @inlined
@@ -27,7 +27,7 @@ def add_row(tally: Floats, target: float, weight: float, classes: bool) -> None:
 
 
 @inlined
-def tally_rows(build: Build, rows: RowNumbers, tally: Floats) -> float:
+def tally_rows(build: BuildState, rows: RowNumbers, tally: Floats) -> float:
     """Some of the open node's. Returns their size."""
     here, classes, size = build.here, build.rules.n_classes > 0, 0.0
     clear(tally)
@@ -44,7 +44,7 @@ def add_tally(tally: Floats, other: Floats, times: float) -> None:
 
 
 @compilable
-def note_branch(cuts: Cuts, index: int, formula: int, tally: Floats, size: float) -> None:
+def note_branch(cuts: CutBuffers, index: int, formula: int, tally: Floats, size: float) -> None:
     cuts.impurities[index] = total_impurity(formula, tally)
     cuts.weights[index], cuts.sizes[index] = tally_weight(formula, tally), size
     for k in range(len(tally) if len(cuts.tallies) else 0):
@@ -52,7 +52,7 @@ def note_branch(cuts: Cuts, index: int, formula: int, tally: Floats, size: float
 
 
 @inlined
-def rule_out_small(cuts: Cuts, score: Record, n_branches: int, rules: Rules) -> int:
+def rule_out_small(cuts: CutBuffers, score: Record, n_branches: int, rules: SearchRules) -> int:
     """Mark the cuts whose branches have too few rows. Returns how many are left."""
     least, n_allowed = score["least"], 0
     for cut in range(score["n_cuts"]):
@@ -73,7 +73,7 @@ def rule_out_small(cuts: Cuts, score: Record, n_branches: int, rules: Rules) -> 
 
 
 @inlined
-def impurity_after(cuts: Cuts, cut: int, n_branches: int) -> float:
+def impurity_after(cuts: CutBuffers, cut: int, n_branches: int) -> float:
     total = 0.0
     for branch in range(n_branches):
         total += cuts.impurities[np.uint64(cut * n_branches + branch)]
@@ -81,7 +81,7 @@ def impurity_after(cuts: Cuts, cut: int, n_branches: int) -> float:
 
 
 @inlined
-def _lowest(cuts: Cuts, n_cuts: int, n_branches: int, state: int, slack: float) -> int:
+def _lowest(cuts: CutBuffers, n_cuts: int, n_branches: int, state: int, slack: float) -> int:
     best, to_beat = NONE, np.inf
     for cut in range(n_cuts):
         if cuts.states[cut] == state:
@@ -92,7 +92,7 @@ def _lowest(cuts: Cuts, n_cuts: int, n_branches: int, state: int, slack: float) 
 
 
 @inlined
-def best_cut(cuts: Cuts, score: Record, slack: float) -> int:
+def best_cut(cuts: CutBuffers, score: Record, slack: float) -> int:
     """The first that leaves the least impurity, or NONE.
 
     A feature with no allowed cut still shows its best, so that its step can say what is wrong.

@@ -4,21 +4,21 @@ import numpy as np
 
 from dtree_core.data.dataset import Ints
 from dtree_core.trees.arrays import NONE, Records
-from dtree_core.trees.compilable import compilable, inlined
+from dtree_core.trees.compilation.compilable import compilable, inlined
 from dtree_core.trees.search.choice import score_node, why_not_split
-from dtree_core.trees.search.state import Build
+from dtree_core.trees.search.state import BuildState
 from dtree_core.trees.search.stopping import stopping_rule
 from dtree_core.trees.search.table import CATEGORIES
 
 
 @inlined
-def has_waiting(build: Build) -> bool:
+def has_waiting(build: BuildState) -> bool:
     counts = build.counts[0]
     return bool(counts["n_opened"] < counts["n_nodes"])
 
 
 @inlined
-def next_node(build: Build) -> int:
+def next_node(build: BuildState) -> int:
     """Let the newest nodes join the frontier, and take the first."""
     counts, rules = build.counts[0], build.rules
     for node in range(counts["n_admitted"], counts["n_nodes"]):
@@ -42,7 +42,7 @@ def next_node(build: Build) -> int:
 
 
 @inlined
-def _worth(build: Build, node: int) -> float:
+def _worth(build: BuildState, node: int) -> float:
     """How much impurity the node's split would take from the whole tree. Leaves go first."""
     if stopping_rule(build, node):
         return np.inf

@@ -9,17 +9,17 @@ import numpy as np
 from dtree_core.data.dataset import Floats, Ints
 from dtree_core.trees.arrays import NONE, SOME_VALUES, RowNumbers
 from dtree_core.trees.bagging import child_seed
-from dtree_core.trees.compilable import compilable, entry_point, inlined
+from dtree_core.trees.compilation.compilable import compilable, entry_point, inlined
 from dtree_core.trees.reasons import GO_ON
-from dtree_core.trees.routing import group_of, own_position, position, value_asked
+from dtree_core.trees.routing import group_of, own_position, position, split_value
 from dtree_core.trees.search.shares import shared_part
-from dtree_core.trees.search.state import Build
+from dtree_core.trees.search.state import BuildState
 from dtree_core.trees.search.stopping import stopping_rule
 from dtree_core.trees.search.tallies import tally_children
 
 
 @entry_point
-def gather_rows(build: Build, index: int) -> None:
+def gather_rows(build: BuildState, index: int) -> None:
     """Make this the open node: list its rows in one range, weigh them, and clear the scores."""
     node, waiting, counts = build.tree.nodes[index], build.waiting[index], build.counts[0]
     counts["start"], counts["n_here"] = waiting["start"], waiting["end"] - waiting["start"]
@@ -41,7 +41,7 @@ def gather_rows(build: Build, index: int) -> None:
 
 
 @inlined
-def _merge_shared(build: Build, index: int) -> None:
+def _merge_shared(build: BuildState, index: int) -> None:
     """Copy the node's own rows and its parts of the shared ones to the free end of the lists."""
     waiting, lists, counts = build.waiting[index], build.lists, build.counts[0]
     comes = build.scratch.groups
@@ -83,7 +83,7 @@ def _merge(
 
 
 @compilable
-def partition(build: Build, index: int) -> None:
+def partition(build: BuildState, index: int) -> None:
     """Make the open node's children. Its range is reordered into a group of rows for each."""
     node, counts, lists = build.tree.nodes[index], build.counts[0], build.lists
     n_branches = build.tree.splits[node["split"]]["n_branches"]
@@ -105,7 +105,7 @@ def partition(build: Build, index: int) -> None:
 
 
 @inlined
-def _group_rows(build: Build, index: int, edges: Ints) -> None:
+def _group_rows(build: BuildState, index: int, edges: Ints) -> None:
     """Note each row's group, and where each group will start."""
     tree, counts, values = build.tree, build.counts[0], build.table.values
     node = tree.nodes[index]
@@ -114,10 +114,10 @@ def _group_rows(build: Build, index: int, edges: Ints) -> None:
         edges[group] = 0
     for place in range(counts["start"], counts["start"] + counts["n_here"]):
         row = build.lists.rows[place]
-        at = own_position(split, tree.entries, value_asked(split, tree.entries, values, row))
+        at = own_position(split, tree.entries, split_value(split, tree.entries, values, row))
         if at == NONE:
-            node["met_gaps"] = True
-            at = position(tree, node["split"], values, row, split["gap_branch"])
+            node["had_missing"] = True
+            at = position(tree, node["split"], values, row, split["missing_branch"])
         group = group_of(at, split["n_branches"])
         build.scratch.groups[row] = group
         edges[group + 1] += 1
@@ -126,7 +126,7 @@ def _group_rows(build: Build, index: int, edges: Ints) -> None:
 
 
 @inlined
-def _reorder_shares(build: Build, edges: Ints) -> None:
+def _reorder_shares(build: BuildState, edges: Ints) -> None:
     start, n = build.counts[0]["start"], build.counts[0]["n_here"]
     rows, shares = build.lists.rows[start : start + n], build.lists.shares[start : start + n]
     by_row = build.scratch.floats[0]
@@ -138,7 +138,7 @@ def _reorder_shares(build: Build, edges: Ints) -> None:
 
 
 @inlined
-def _reorder(build: Build, rows: RowNumbers, edges: Ints) -> None:
+def _reorder(build: BuildState, rows: RowNumbers, edges: Ints) -> None:
     scratch = build.scratch
     if edges[2] == len(rows):
         _reorder_in_two(rows, scratch.groups, scratch.integers[0])
@@ -175,7 +175,7 @@ def _reorder_in_many(
 
 
 @inlined
-def _add_children(build: Build, index: int, edges: Ints) -> None:
+def _add_children(build: BuildState, index: int, edges: Ints) -> None:
     tree, counts = build.tree, build.counts[0]
     node, start = tree.nodes[index], counts["start"]
     split = tree.splits[node["split"]]

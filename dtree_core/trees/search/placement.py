@@ -4,7 +4,7 @@ import numpy as np
 
 from dtree_core.data.dataset import Floats
 from dtree_core.trees.arrays import Record, RowNumbers
-from dtree_core.trees.compilable import compilable, inlined
+from dtree_core.trees.compilation.compilable import compilable, inlined
 from dtree_core.trees.conventions import Placement
 from dtree_core.trees.search.rules import PLACEMENTS
 

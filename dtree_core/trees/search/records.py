@@ -13,28 +13,28 @@ from dtree_core.trees.arrays import (
     THRESHOLD,
     Record,
 )
-from dtree_core.trees.compilable import entry_point, inlined
+from dtree_core.trees.compilation.compilable import entry_point, inlined
 from dtree_core.trees.search.categories import goes_left, order_values, tally_values
 from dtree_core.trees.search.placement import MIDPOINT, place_threshold
-from dtree_core.trees.search.scoring import sorted_here
-from dtree_core.trees.search.state import Build
+from dtree_core.trees.search.scoring import sorted_node_rows
+from dtree_core.trees.search.state import BuildState
 from dtree_core.trees.search.table import CATEGORIES, FUZZY_SETS, LINE, ORDINAL
 from dtree_core.trees.splits import MOST_EMPTY_BRANCHES
 
 
 @inlined
-def new_split(build: Build, kind: int, column: int) -> Record:
+def new_split(build: BuildState, kind: int, column: int) -> Record:
     counts = build.counts[0]
     split = build.tree.splits[counts["n_splits"]]
     counts["n_splits"] += 1
     split["kind"], split["column"], split["n_branches"] = kind, column, 2
     split["first_entry"], split["n_entries"] = counts["n_entries"], 0
-    split["other_branch"], split["gap_branch"] = NONE, DIVIDED
+    split["other_branch"], split["missing_branch"] = NONE, DIVIDED
     return split
 
 
 @inlined
-def add_entry(build: Build, split: Record, key: int, value: float) -> None:
+def add_entry(build: BuildState, split: Record, key: int, value: float) -> None:
     entry = build.tree.entries[build.counts[0]["n_entries"]]
     entry["key"], entry["value"] = key, value
     build.counts[0]["n_entries"] += 1
@@ -42,7 +42,7 @@ def add_entry(build: Build, split: Record, key: int, value: float) -> None:
 
 
 @entry_point
-def write_cut(build: Build, node: int, feature: int, cut: int) -> None:
+def write_cut(build: BuildState, node: int, feature: int, cut: int) -> None:
     own = build.table.features[feature]
     if own["kind"] == CATEGORIES:
         _write_categories(build, feature, cut)
@@ -57,10 +57,10 @@ def write_cut(build: Build, node: int, feature: int, cut: int) -> None:
 
 @entry_point
 def place_cuts(
-    build: Build, feature: int, cuts: Ints, thresholds: Floats, above: Floats, sides: Ints
+    build: BuildState, feature: int, cuts: Ints, thresholds: Floats, above: Floats, sides: Ints
 ) -> None:
     """For a chart of a numeric feature's cuts: their thresholds, and whether the gaps go left."""
-    n_known = sorted_here(build, feature)[2]
+    n_known = sorted_node_rows(build, feature)[2]
     for i in range(len(cuts)):
         write_cut(build, 0, feature, cuts[i])
         build.counts[0]["n_splits"] -= 1
@@ -69,9 +69,9 @@ def place_cuts(
 
 
 @inlined
-def _write_threshold(build: Build, node: int, feature: int, cut: int) -> None:
+def _write_threshold(build: BuildState, node: int, feature: int, cut: int) -> None:
     rules, table, own = build.rules, build.table, build.table.features[feature]
-    keys, rows, n_known = sorted_here(build, feature)
+    keys, rows, n_known = sorted_node_rows(build, feature)
     place = cut % n_known
     below = keys[rows[place]]
     above = keys[rows[place + 1]] if place + 1 < n_known else np.inf
@@ -91,17 +91,17 @@ def _write_threshold(build: Build, node: int, feature: int, cut: int) -> None:
         place_threshold(
             split, rules.placement, rules.tolerance, keys, table.order[feature, : own["n_known"]]
         )
-    if rules.gaps_to_a_side and n_known < len(rows):
-        split["gap_branch"] = 1 if cut < n_known else 0
-    elif rules.gaps_to_a_side:  # a node that saw no gap sends one to the side with more rows
-        split["gap_branch"] = 1 if 2 * (place + 1) <= len(rows) else 0
+    if rules.missing_to_a_side and n_known < len(rows):
+        split["missing_branch"] = 1 if cut < n_known else 0
+    elif rules.missing_to_a_side:  # a node that saw no gap sends one to the side with more rows
+        split["missing_branch"] = 1 if 2 * (place + 1) <= len(rows) else 0
 
 
 @inlined
-def _write_categories(build: Build, feature: int, cut: int) -> None:
+def _write_categories(build: BuildState, feature: int, cut: int) -> None:
     rules, values, order = build.rules, build.scratch.values, build.scratch.integers[0]
     tallies = build.scratch.value_tallies
-    keys, rows, n_known = sorted_here(build, feature)
+    keys, rows, n_known = sorted_node_rows(build, feature)
     n_values = tally_values(build, keys, rows, n_known)
     n_labels = build.table.features[feature]["n_labels"]
     if rules.subsets or rules.one_vs_rest:
@@ -114,7 +114,7 @@ def _write_categories(build: Build, feature: int, cut: int) -> None:
         if rules.one_vs_rest:
             split["other_branch"] = 1
         if rules.one_hot:
-            split["gap_branch"] = 1
+            split["missing_branch"] = 1
     elif n_labels - n_values <= MOST_EMPTY_BRANCHES:
         new_split(build, EACH_VALUE, feature)["n_branches"] = n_labels
     else:

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 from dtree_core.data.dataset import Dataset
 from dtree_core.trees.algorithm import Algorithm, Categories, Order
-from dtree_core.trees.conventions import Gaps, Placement
+from dtree_core.trees.conventions import MissingRule, Placement
 
 ROW_SLACK = 1e-9  # fractions of rows that make a whole number of rows may sum to a little less
 NO_DEPTH_LIMIT = 2**31
 PLACEMENTS = tuple(Placement)
 
 
-class Rules(NamedTuple):
+class SearchRules(NamedTuple):
     """The names are those of `Algorithm`, `Convention` and `Limits`."""
 
     formula: int
@@ -26,7 +26,7 @@ class Rules(NamedTuple):
     one_hot: bool
     all_subsets: int
 
-    gaps_to_a_side: bool
+    missing_to_a_side: bool
     surrogates: bool
     placement: int
     least_step: float
@@ -37,7 +37,7 @@ class Rules(NamedTuple):
     pure_within: float
     two_branches: bool
     mdl: bool
-    gaps_are_a_branch: bool
+    missing_is_a_branch: bool
     average_slack: float
 
     max_depth: int
@@ -50,11 +50,11 @@ class Rules(NamedTuple):
     cp: float
 
 
-def rules_of(algorithm: Algorithm, data: Dataset) -> Rules:
-    convention, limits, categories = algorithm.rules, algorithm.limits, algorithm.categories
+def search_rules(algorithm: Algorithm, data: Dataset) -> SearchRules:
+    convention, limits, categories = algorithm.convention, algorithm.limits, algorithm.categories
     n_classes, n_features = len(data.classes), len(data.features) + (algorithm.splits == "oblique")
     bag = algorithm.bag
-    return Rules(
+    return SearchRules(
         formula=algorithm.criterion.impurity.formula,
         ratio=algorithm.criterion.ratio,
         average_gain=algorithm.average_gain and algorithm.criterion.ratio,
@@ -68,8 +68,8 @@ def rules_of(algorithm: Algorithm, data: Dataset) -> Rules:
         all_subsets=(
             convention.all_subsets if n_classes > 2 else convention.all_subsets_if_order_is_exact
         ),
-        gaps_to_a_side=convention.gaps is Gaps.SIDE,
-        surrogates=convention.gaps is Gaps.SURROGATES,
+        missing_to_a_side=convention.gaps is MissingRule.SIDE,
+        surrogates=convention.gaps is MissingRule.SURROGATES,
         placement=PLACEMENTS.index(convention.placement),
         least_step=convention.least_step,
         tolerance=convention.tolerance,
@@ -79,7 +79,7 @@ def rules_of(algorithm: Algorithm, data: Dataset) -> Rules:
         pure_within=convention.pure_within,
         two_branches=convention.two_branches,
         mdl=convention.mdl,
-        gaps_are_a_branch=convention.gaps_are_a_branch,
+        missing_is_a_branch=convention.missing_is_a_branch,
         average_slack=convention.average_slack,
         max_depth=(
             NO_DEPTH_LIMIT if limits.max_depth is None else min(limits.max_depth, NO_DEPTH_LIMIT)

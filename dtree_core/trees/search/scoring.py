@@ -4,10 +4,10 @@ import numpy as np
 
 from dtree_core.data.dataset import Floats
 from dtree_core.trees.arrays import FUZZY, NONE, RowNumbers
-from dtree_core.trees.compilable import allocating, compilable, entry_point, inlined
+from dtree_core.trees.compilation.compilable import allocating, compilable, entry_point, inlined
 from dtree_core.trees.conventions import J48_SIDE_CAP, J48_SIDE_SHARE
 from dtree_core.trees.criteria import gain, gain_ratio, split_info, total_impurity
-from dtree_core.trees.routing import fuzzy_position, share_in, value_asked
+from dtree_core.trees.routing import fuzzy_position, share_in, split_value
 from dtree_core.trees.search.categories import list_categories
 from dtree_core.trees.search.cuts import (
     add_row,
@@ -18,7 +18,7 @@ from dtree_core.trees.search.cuts import (
     note_branch,
     rule_out_small,
 )
-from dtree_core.trees.search.state import ALLOWED, TOO_SMALL, Build
+from dtree_core.trees.search.state import ALLOWED, TOO_SMALL, BuildState
 from dtree_core.trees.search.table import CATEGORIES, FUZZY_SETS, LINE
 from dtree_core.trees.search.thresholds import list_thresholds
 
@@ -26,14 +26,14 @@ GRAIN = 1e-10  # of a projection's size: closer values differ only by rounding
 
 
 @entry_point
-def score_feature(build: Build, node: int, feature: int) -> bool:
+def score_feature(build: BuildState, node: int, feature: int) -> bool:
     """Fill in the feature's score. Returns whether it divides the node's rows."""
     rules, cuts, score = build.rules, build.cuts, build.scores[feature]
     kind, weight = build.table.features[feature]["kind"], build.tree.nodes[node]["weight"]
     score["tried"] = True
     if kind == LINE and not _project(build, node):
         return False
-    keys, rows, n_known = sorted_here(build, feature)
+    keys, rows, n_known = sorted_node_rows(build, feature)
     if n_known == 0:
         return False
 
@@ -41,7 +41,7 @@ def score_feature(build: Build, node: int, feature: int) -> bool:
         before = list_categories(build, feature, rows, n_known)
     elif kind == FUZZY_SETS:
         before = _list_fuzzy_sets(build, node, feature, rows[:n_known])
-    elif keys[rows[0]] == keys[rows[n_known - 1]] and not rules.gaps_to_a_side:
+    elif keys[rows[0]] == keys[rows[n_known - 1]] and not rules.missing_to_a_side:
         return False
     else:
         before = list_thresholds(build, feature, keys, rows, n_known)
@@ -70,7 +70,7 @@ def score_feature(build: Build, node: int, feature: int) -> bool:
 
 
 @inlined
-def sorted_here(build: Build, feature: int) -> tuple[Floats, RowNumbers, int]:
+def sorted_node_rows(build: BuildState, feature: int) -> tuple[Floats, RowNumbers, int]:
     """What the feature sorts by, the open node's rows in that order, and how many have a value."""
     start, n = build.counts[0]["start"], build.counts[0]["n_here"]
     if build.table.features[feature]["kind"] == LINE:
@@ -90,7 +90,7 @@ def sorted_here(build: Build, feature: int) -> tuple[Floats, RowNumbers, int]:
 
 
 @inlined
-def _apply_least_rows(build: Build, feature: int, has_thresholds: bool, n_known: int) -> int:
+def _apply_least_rows(build: BuildState, feature: int, has_thresholds: bool, n_known: int) -> int:
     """Returns the number of allowed cuts, if the rules need it."""
     rules, cuts, score = build.rules, build.cuts, build.scores[feature]
     score["least"] = rules.min_samples_leaf
@@ -119,16 +119,16 @@ def _one_target(targets: Floats, rows: RowNumbers) -> bool:
 
 
 @inlined
-def _split_info(build: Build, feature: int, node_weight: float) -> float:
+def _split_info(build: BuildState, feature: int, node_weight: float) -> float:
     cut, n_branches = build.scores[feature]["cut"], build.scores[feature]["n_branches"]
     sizes, unknown = build.cuts.weights[cut * n_branches : (cut + 1) * n_branches], node_weight
     for branch in range(n_branches):
         unknown -= sizes[branch]
-    return float(split_info(sizes, max(unknown, 0.0) if build.rules.gaps_are_a_branch else 0.0))
+    return float(split_info(sizes, max(unknown, 0.0) if build.rules.missing_is_a_branch else 0.0))
 
 
 @compilable
-def _list_fuzzy_sets(build: Build, node: int, feature: int, rows: RowNumbers) -> float:
+def _list_fuzzy_sets(build: BuildState, node: int, feature: int, rows: RowNumbers) -> float:
     """One cut: every row adds its weight times its membership to every branch."""
     score, own, values = build.scores[feature], build.table.features[feature], build.table.values
     corners = build.table.entries[own["first_entry"] : own["first_entry"] + own["n_entries"]]
@@ -159,7 +159,7 @@ def _list_fuzzy_sets(build: Build, node: int, feature: int, rows: RowNumbers) ->
 
 
 @inlined
-def _used_above(build: Build, node: int, feature: int) -> bool:
+def _used_above(build: BuildState, node: int, feature: int) -> bool:
     above = build.tree.nodes[node]["parent"]
     while above != NONE:
         split = build.tree.splits[build.tree.nodes[above]["split"]]
@@ -170,7 +170,7 @@ def _used_above(build: Build, node: int, feature: int) -> bool:
 
 
 @inlined
-def _project(build: Build, node: int) -> bool:
+def _project(build: BuildState, node: int) -> bool:
     """Sort the rows by their places along the node's line, if it has one."""
     if build.waiting[node]["line"] == NONE:
         return False
@@ -178,7 +178,7 @@ def _project(build: Build, node: int) -> bool:
     rows = build.lists.rows[counts["start"] : counts["start"] + counts["n_here"]]
     keys = build.scratch.floats[1]
     for i in range(len(rows)):
-        keys[rows[i]] = value_asked(line, build.tree.entries, build.table.values, rows[i])
+        keys[rows[i]] = split_value(line, build.tree.entries, build.table.values, rows[i])
     _round_and_sort(keys, rows, build.scratch.integers[1])
     return True
 

@@ -1,13 +1,13 @@
 """How much of a divided row comes to a node."""
 
 from dtree_core.trees.arrays import DIVIDED
-from dtree_core.trees.compilable import inlined
+from dtree_core.trees.compilation.compilable import inlined
 from dtree_core.trees.routing import position, share_in
-from dtree_core.trees.search.state import Build
+from dtree_core.trees.search.state import BuildState
 
 
 @inlined
-def shared_part(build: Build, index: int, row: int) -> float:
+def shared_part(build: BuildState, index: int, row: int) -> float:
     """Of a row that the node shares with its siblings."""
     node = build.tree.nodes[index]
     parent = build.tree.nodes[node["parent"]]

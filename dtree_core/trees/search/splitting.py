@@ -1,14 +1,14 @@
 """Gives a node its split: the winner's best cut, or the one that the user forced."""
 
 from dtree_core.trees.arrays import NONE
-from dtree_core.trees.compilable import inlined
+from dtree_core.trees.compilation.compilable import inlined
 from dtree_core.trees.search.records import write_cut
-from dtree_core.trees.search.state import Build
+from dtree_core.trees.search.state import BuildState
 from dtree_core.trees.search.surrogates import add_surrogates
 
 
 @inlined
-def split_node(build: Build, index: int, winner: int) -> None:
+def split_node(build: BuildState, index: int, winner: int) -> None:
     node, counts, splits = build.tree.nodes[index], build.counts[0], build.tree.splits
     node["split"] = counts["n_splits"]
     forced = build.waiting[index]["forced_split"]

@@ -16,7 +16,7 @@ from dtree_core.trees.arrays import (
     TreeArrays,
     record_type,
 )
-from dtree_core.trees.search.rules import Rules
+from dtree_core.trees.search.rules import SearchRules
 from dtree_core.trees.search.table import SortedTable
 
 MOST_SURROGATES = 5  # rpart's maxsurrogate
@@ -77,7 +77,7 @@ VALUE = record_type(code=np.int64, size=np.float64, place=np.int64)
 NO_CUT, TOO_SMALL, ALLOWED = range(3)
 
 
-class Lists(NamedTuple):
+class RowLists(NamedTuple):
     """The waiting nodes' rows. A range holds the same rows in every list."""
 
     by_column: RowNumbers  # [column, place]: sorted by that column
@@ -85,7 +85,7 @@ class Lists(NamedTuple):
     shares: Floats  # how much of each of `rows` is there
 
 
-class Cuts(NamedTuple):
+class CutBuffers(NamedTuple):
     """The cuts of the feature that was scored last."""
 
     states: NDArray[np.uint8]  # NO_CUT, TOO_SMALL or ALLOWED
@@ -96,7 +96,7 @@ class Cuts(NamedTuple):
     tallies: Floats  # [branch, class], but only for a scoreboard
 
 
-class Here(NamedTuple):
+class NodeRows(NamedTuple):
     """The open node's rows, by their numbers in the table."""
 
     targets: Floats  # a number is measured from the node's mean
@@ -116,38 +116,38 @@ class Scratch(NamedTuple):
     integers: RowNumbers  # [2, row or branch]
 
 
-class Build(NamedTuple):
+class BuildState(NamedTuple):
     table: SortedTable
-    rules: Rules
+    rules: SearchRules
     tree: TreeArrays
     waiting: Records  # one for each node
     frontier: Ints  # a heap of nodes
-    lists: Lists
+    lists: RowLists
     scores: Records  # one for each feature, at the open node
-    here: Here
-    cuts: Cuts
+    here: NodeRows
+    cuts: CutBuffers
     scratch: Scratch
     counts: Records  # just one
 
 
-def root_lists(table: SortedTable) -> Lists:
+def root_lists(table: SortedTable) -> RowLists:
     """Every row; but in a forest, only those that were drawn."""
     drawn = table.copies > 0
     rows = np.flatnonzero(drawn).astype(np.uint32)
     if drawn.all():
-        return Lists(table.order.copy(), rows, np.ones(len(rows)))
+        return RowLists(table.order.copy(), rows, np.ones(len(rows)))
     by_column = table.order.compress(drawn.take(table.order).ravel()).reshape(-1, len(rows))
-    return Lists(by_column, rows, np.ones(len(rows)))
+    return RowLists(by_column, rows, np.ones(len(rows)))
 
 
-def new_build(table: SortedTable, rules: Rules, lists: Lists, n_nodes: int) -> Build:
+def new_build(table: SortedTable, rules: SearchRules, lists: RowLists, n_nodes: int) -> BuildState:
     """With room for so many nodes, and a root that holds the listed rows but is not yet tallied."""
     n_table, n_rows, width = len(table.targets), len(lists.rows), rules.n_classes or 3
     n_labels, n_features = int(table.features["n_labels"].max()), len(table.features)
     n_values = min(n_labels, n_rows) + 1  # and the gaps
     most_branches = max(n_labels, 3)
     most_entries = SPLITS_A_NODE * (n_labels + 4) + n_features
-    n_cuts = max(n_rows * (2 if rules.gaps_to_a_side else 1), len(table.subsets), 2)
+    n_cuts = max(n_rows * (2 if rules.missing_to_a_side else 1), len(table.subsets), 2)
     n_nodes += most_branches
     tree = TreeArrays(
         np.zeros(n_nodes, NODE),
@@ -155,7 +155,7 @@ def new_build(table: SortedTable, rules: Rules, lists: Lists, n_nodes: int) -> B
         np.zeros(n_nodes // 2 + SPLITS_A_NODE, SPLIT),
         np.zeros(2 * most_entries, ENTRY),
     )
-    cuts = Cuts(
+    cuts = CutBuffers(
         np.empty(n_cuts, np.uint8),
         np.empty(2 * n_cuts),
         np.empty(2 * n_cuts),
@@ -180,5 +180,7 @@ def new_build(table: SortedTable, rules: Rules, lists: Lists, n_nodes: int) -> B
     tree.nodes[:1][["parent", "split", "id", "n_leaves"]] = NONE, NONE, NONE, 1
     waiting[:1][["end", "line", "forced_split"]] = n_rows, NONE, NONE
     frontier, scores = np.empty(n_nodes, np.intp), np.zeros(n_features, SCORE)
-    here = Here(np.empty(n_table), np.empty(n_table), np.empty(n_table))
-    return Build(table, rules, tree, waiting, frontier, lists, scores, here, cuts, scratch, counts)
+    here = NodeRows(np.empty(n_table), np.empty(n_table), np.empty(n_table))
+    return BuildState(
+        table, rules, tree, waiting, frontier, lists, scores, here, cuts, scratch, counts
+    )

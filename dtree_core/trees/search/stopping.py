@@ -1,27 +1,27 @@
 """The rules that make a node a leaf before any feature is tried."""
 
-from dtree_core.trees.compilable import compilable, inlined
+from dtree_core.trees.compilation.compilable import compilable, inlined
 from dtree_core.trees.criteria import per_row, risk, total_impurity
-from dtree_core.trees.reasons import GO_ON, Reason, number
+from dtree_core.trees.reasons import GO_ON, LeafReason, reason_code
 from dtree_core.trees.search.rules import ROW_SLACK
 from dtree_core.trees.search.shares import shared_part
-from dtree_core.trees.search.state import Build
+from dtree_core.trees.search.state import BuildState
 
 SLIVER = 0.2  # of a row; the lightest that Zhou's figure 4.9 splits off
 
-EMPTY = number(Reason.EMPTY)
-PURE = number(Reason.PURE)
-MAX_DEPTH = number(Reason.MAX_DEPTH)
-MIN_SAMPLES_SPLIT = number(Reason.MIN_SAMPLES_SPLIT)
-FRAGMENT = number(Reason.FRAGMENT)
-SLIVERS = number(Reason.SLIVERS)
-PURITY = number(Reason.PURITY)
-CP = number(Reason.CP)
-MAX_LEAF_NODES = number(Reason.MAX_LEAF_NODES)
+EMPTY = reason_code(LeafReason.EMPTY)
+PURE = reason_code(LeafReason.PURE)
+MAX_DEPTH = reason_code(LeafReason.MAX_DEPTH)
+MIN_SAMPLES_SPLIT = reason_code(LeafReason.MIN_SAMPLES_SPLIT)
+FRAGMENT = reason_code(LeafReason.FRAGMENT)
+SLIVERS = reason_code(LeafReason.SLIVERS)
+PURITY = reason_code(LeafReason.PURITY)
+CP = reason_code(LeafReason.CP)
+MAX_LEAF_NODES = reason_code(LeafReason.MAX_LEAF_NODES)
 
 
 @compilable
-def stopping_rule(build: Build, index: int) -> int:
+def stopping_rule(build: BuildState, index: int) -> int:
     """The first reason not to search a node, or GO_ON."""
     rules, node, tally = build.rules, build.tree.nodes[index], build.tree.tallies[index]
     weight, classes = node["weight"], rules.n_classes > 0
@@ -53,7 +53,7 @@ def stopping_rule(build: Build, index: int) -> int:
 
 
 @inlined
-def _only_slivers_differ(build: Build, node: int) -> bool:
+def _only_slivers_differ(build: BuildState, node: int) -> bool:
     """Leaving out slivers of rows, is there at most one target value?"""
     waiting, lists = build.waiting[node], build.lists
     n_own = waiting["end"] - waiting["start"]

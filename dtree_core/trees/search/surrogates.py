@@ -5,12 +5,12 @@ kept if it beats sending every row to the larger branch.
 """
 
 from dtree_core.trees.arrays import NONE, SUBSETS
-from dtree_core.trees.compilable import compilable, inlined
+from dtree_core.trees.compilation.compilable import compilable, inlined
 from dtree_core.trees.conventions import TIE
-from dtree_core.trees.routing import larger, position
+from dtree_core.trees.routing import larger_branch, position
 from dtree_core.trees.search.records import add_entry, new_split, write_cut
-from dtree_core.trees.search.scoring import sorted_here
-from dtree_core.trees.search.state import MOST_SURROGATES, NO_CUT, Build
+from dtree_core.trees.search.scoring import sorted_node_rows
+from dtree_core.trees.search.state import MOST_SURROGATES, NO_CUT, BuildState
 from dtree_core.trees.search.table import CATEGORIES
 from dtree_core.trees.search.thresholds import mark_thresholds
 
@@ -18,12 +18,12 @@ LEAST_ROWS = 2  # that a threshold sends each way; and, oddly, that a subset mus
 
 
 @compilable
-def add_surrogates(build: Build, node: int) -> None:
+def add_surrogates(build: BuildState, node: int) -> None:
     """The best few follow the node's split, which must be the last one written."""
     index, scores = build.tree.nodes[node]["split"], build.scores
     split = build.tree.splits[index]
     left, right, left_is_higher = _aim_at_branches(build, index)
-    split["gap_branch"], split["gaps_to_larger"] = larger(left, right), True
+    split["missing_branch"], split["missing_to_larger"] = larger_branch(left, right), True
 
     # The node's scores are no longer needed, so they hold the agreements.
     for column in range(len(build.table.values)):
@@ -45,7 +45,7 @@ def add_surrogates(build: Build, node: int) -> None:
 
 
 @inlined
-def _aim_at_branches(build: Build, split: int) -> tuple[float, float, bool]:
+def _aim_at_branches(build: BuildState, split: int) -> tuple[float, float, bool]:
     """Make each row's branch its target. A row that has none counts for nothing.
 
     Returns each branch's weight, and whether the left one has the higher mean.
@@ -67,9 +67,9 @@ def _aim_at_branches(build: Build, split: int) -> tuple[float, float, bool]:
 
 
 @compilable
-def _search(build: Build, node: int, column: int, left_is_higher: bool, write: bool) -> float:
+def _search(build: BuildState, node: int, column: int, left_is_higher: bool, write: bool) -> float:
     """The weight of the rows that the column's best surrogate gets right."""
-    keys, rows, n_known = sorted_here(build, column)
+    keys, rows, n_known = sorted_node_rows(build, column)
     here = build.here
     if n_known == 0:
         return 0.0
@@ -101,12 +101,12 @@ def _search(build: Build, node: int, column: int, left_is_higher: bool, write: b
 
 
 @inlined
-def _by_subset(build: Build, column: int, usually_left: bool, write: bool) -> float:
+def _by_subset(build: BuildState, column: int, usually_left: bool, write: bool) -> float:
     """Each value goes where most of its rows go.
 
     On a tie, where most of the column's rows go; failing that, to the branch of the higher mean.
     """
-    codes, rows, n_known = sorted_here(build, column)
+    codes, rows, n_known = sorted_node_rows(build, column)
     here = build.here
     split = new_split(build, SUBSETS, column) if write else build.tree.splits[0]
     agreed = wrong = left = right = n_left = n_right = 0.0

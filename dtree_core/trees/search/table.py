@@ -12,7 +12,7 @@ from dtree_core.trees.algorithm import Algorithm, Categories
 from dtree_core.trees.arrays import ENTRY, Records, RowNumbers, record_type
 from dtree_core.trees.criteria import BY_ENTROPY, term
 from dtree_core.trees.fuzzy import fuzzy_splits
-from dtree_core.trees.search.rules import rules_of
+from dtree_core.trees.search.rules import search_rules
 
 # The kinds of feature. ORDINAL is categories, cut by a threshold on their places in sorted order.
 NUMBERS, ORDINAL, CATEGORIES, FUZZY_SETS, LINE = range(5)
@@ -65,7 +65,7 @@ def _subsets(most: int) -> Ints:
 
 
 def sort_table(data: Dataset, algorithm: Algorithm) -> SortedTable:
-    rules, n_rows = rules_of(algorithm, data), len(data)
+    rules, n_rows = search_rules(algorithm, data), len(data)
     sets = fuzzy_splits(data, algorithm) if algorithm.splits == "fuzzy" else {}
     ordinal = algorithm.categories is Categories.ORDINAL
     values = np.array([column.values for column in data.features], np.float64)
@@ -91,7 +91,7 @@ def sort_table(data: Dataset, algorithm: Algorithm) -> SortedTable:
     if algorithm.splits == "oblique":
         features.append((LINE, 0, 0, 0, 0, False, False))
     records = np.array(features, FEATURE)
-    if share := algorithm.rules.many_valued:
+    if share := algorithm.convention.many_valued:
         many = records["n_labels"] >= share * (n_rows + data.unlabelled) - rules.tolerance
         records["many_valued"] = many & ~many[: len(values)].all()
     most_listed = min(rules.all_subsets, int(records["n_labels"].max())) if rules.subsets else 0

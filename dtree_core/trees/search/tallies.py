@@ -2,17 +2,17 @@
 
 from dtree_core.data.dataset import Floats
 from dtree_core.trees.arrays import DIVIDED, Record, Records
-from dtree_core.trees.compilable import compilable, entry_point, inlined
+from dtree_core.trees.compilation.compilable import compilable, entry_point, inlined
 from dtree_core.trees.routing import position, share_in
 from dtree_core.trees.search.cuts import add_row, add_tally, clear
-from dtree_core.trees.search.state import Build
+from dtree_core.trees.search.state import BuildState
 
 # A tally of numbers is summed from a near point, the target of its first row, so that a target
 # with a huge offset loses no precision. Until it is finished, a node's `mean` holds that point.
 
 
 @inlined
-def _add(build: Build, node: Record, tally: Floats, row: int, share: float) -> None:
+def _add(build: BuildState, node: Record, tally: Floats, row: int, share: float) -> None:
     table, classes = build.table, build.rules.n_classes > 0
     if node["weight"] == 0 and not classes:
         node["mean"] = table.targets[row]
@@ -22,14 +22,14 @@ def _add(build: Build, node: Record, tally: Floats, row: int, share: float) -> N
 
 
 @compilable
-def _add_own_rows(build: Build, index: int) -> None:
+def _add_own_rows(build: BuildState, index: int) -> None:
     node, tally, lists = build.tree.nodes[index], build.tree.tallies[index], build.lists
     for place in range(build.waiting[index]["start"], build.waiting[index]["end"]):
         _add(build, node, tally, lists.rows[place], lists.shares[place])
 
 
 @inlined
-def _finish(build: Build, index: int) -> None:
+def _finish(build: BuildState, index: int) -> None:
     node, tally = build.tree.nodes[index], build.tree.tallies[index]
     if build.rules.n_classes:
         n_present = 0
@@ -52,13 +52,13 @@ def _move_point(tally: Floats, offset: float) -> None:
 
 
 @entry_point
-def tally_root(build: Build) -> None:
+def tally_root(build: BuildState) -> None:
     _add_own_rows(build, 0)
     _finish(build, 0)
 
 
 @inlined
-def tally_children(build: Build, index: int) -> None:
+def tally_children(build: BuildState, index: int) -> None:
     """A row with a gap counts in every child, in proportion to the children's known weight."""
     tree, lists, node = build.tree, build.lists, build.tree.nodes[index]
     split, first = tree.splits[node["split"]], node["first_child"]

@@ -9,7 +9,7 @@ import numpy as np
 
 from dtree_core.data.dataset import Floats
 from dtree_core.trees.arrays import RowNumbers
-from dtree_core.trees.compilable import compilable, inlined
+from dtree_core.trees.compilation.compilable import compilable, inlined
 from dtree_core.trees.criteria import (
     BY_ENTROPY,
     BY_GINI,
@@ -22,8 +22,8 @@ from dtree_core.trees.criteria import (
 )
 from dtree_core.trees.search.cuts import add_row, tally_rows
 from dtree_core.trees.search.placement import FLOAT32
-from dtree_core.trees.search.rules import ROW_SLACK, Rules
-from dtree_core.trees.search.state import ALLOWED, NO_CUT, Build, Cuts
+from dtree_core.trees.search.rules import ROW_SLACK, SearchRules
+from dtree_core.trees.search.state import ALLOWED, NO_CUT, BuildState, CutBuffers
 
 Sums = tuple[float, float]  # of a branch: its weight, and the sum of its classes' terms
 Moments = tuple[float, float, float]  # Σw, Σw·y and Σw·y²
@@ -32,7 +32,12 @@ RECOUNT = 1024  # rows, after which a running sum is made afresh, so that ties s
 
 @inlined
 def mark_thresholds(
-    cuts: Cuts, rules: Rules, weights: Floats, keys: Floats, rows: RowNumbers, no_ties: bool
+    cuts: CutBuffers,
+    rules: SearchRules,
+    weights: Floats,
+    keys: Floats,
+    rows: RowNumbers,
+    no_ties: bool,
 ) -> None:
     """A cut stands between two neighbours whose values differ."""
     if no_ties:
@@ -55,7 +60,7 @@ def mark_thresholds(
 
 
 @compilable
-def _keep_quantiles(cuts: Cuts, quantiles: int, weights: Floats, rows: RowNumbers) -> None:
+def _keep_quantiles(cuts: CutBuffers, quantiles: int, weights: Floats, rows: RowNumbers) -> None:
     """The first cut at or after each quantile. Heavy ties keep the last cut before them."""
     total = left = passed = 0.0
     last = -1
@@ -103,7 +108,7 @@ def _add_to_class(
 
 
 @inlined
-def _sweep_classes(build: Build, formula: int, rows: RowNumbers, out: Floats) -> None:
+def _sweep_classes(build: BuildState, formula: int, rows: RowNumbers, out: Floats) -> None:
     labels, weights, known = build.table.labels, build.here.weights, build.table.entropy_terms
     tallies, n = build.scratch.tallies, len(rows)
     left, right, left_terms, right_terms = tallies[0], tallies[1], tallies[2], tallies[3]
@@ -128,7 +133,7 @@ def _add_number(sums: Moments, target: float, weight: float) -> Moments:
 
 
 @inlined
-def _sweep_numbers(build: Build, rows: RowNumbers, out: Floats) -> None:
+def _sweep_numbers(build: BuildState, rows: RowNumbers, out: Floats) -> None:
     targets, weights, tallies = build.here.targets, build.here.weights, build.scratch.tallies
     left = tallies[0, 0], tallies[0, 1], tallies[0, 2]
     right = tallies[1, 0], tallies[1, 1], tallies[1, 2]
@@ -155,7 +160,7 @@ def _sum_sides(amounts: Floats, rows: RowNumbers, left: float, right: float, out
 
 
 @compilable
-def _keep_tallies(build: Build, rows: RowNumbers, first: int) -> None:
+def _keep_tallies(build: BuildState, rows: RowNumbers, first: int) -> None:
     """For a scoreboard. It starts as the sweep does."""
     here, tallies, n = build.here, build.cuts.tallies, len(rows)
     left, right, classes = (
@@ -175,7 +180,7 @@ def _keep_tallies(build: Build, rows: RowNumbers, first: int) -> None:
 
 @compilable
 def _sweep(
-    build: Build, rows: RowNumbers, on_left: RowNumbers, on_right: RowNumbers, first: int
+    build: BuildState, rows: RowNumbers, on_left: RowNumbers, on_right: RowNumbers, first: int
 ) -> None:
     """Note the cuts from `first` on. Each branch starts with the gaps that are put on its side."""
     rules, cuts, formula = build.rules, build.cuts, build.rules.formula
@@ -204,13 +209,13 @@ def _sweep(
 
 @inlined
 def list_thresholds(
-    build: Build, feature: int, keys: Floats, rows: RowNumbers, n_known: int
+    build: BuildState, feature: int, keys: Floats, rows: RowNumbers, n_known: int
 ) -> float:
     """Note the cuts. Returns the impurity of the rows that they divide."""
     cuts, score, known, none = build.cuts, build.scores[feature], rows[:n_known], rows[:0]
     no_ties = build.table.features[feature]["no_ties"]
     mark_thresholds(cuts, build.rules, build.here.weights, keys, known, no_ties)
-    gaps = rows[n_known:] if build.rules.gaps_to_a_side else none
+    gaps = rows[n_known:] if build.rules.missing_to_a_side else none
     score["n_cuts"], score["n_branches"] = n_known, 2
     _sweep(build, known, none, gaps, 0)
     if len(gaps):

@@ -5,28 +5,28 @@ from dataclasses import replace
 
 import streamlit as st
 
-from dtree_core.analysis.parting import stump
-from dtree_core.analysis.quality import regrow
 from dtree_core.data.notes import Refusal
-from dtree_core.data.toys import toy
-from dtree_core.draw.sets import sets_chart
+from dtree_core.data.synthetic import toy
+from dtree_core.draw.charts.fuzzy_sets import sets_chart
 from dtree_core.draw.style import render
+from dtree_core.evaluation.metrics import refit
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
-from dtree_core.explain.partings import place
+from dtree_core.explain.tree_diff import node_place
+from dtree_core.inspection.tree_diff import limited_to_depth
 from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.fuzzy import dragged_to, fuzzy_splits
+from dtree_core.trees.option_parsing import read_sets, write_sets
 from dtree_core.trees.options import Options
-from dtree_core.trees.spelling import read_sets, write_sets
 from dtree_core.trees.splits import ByMembership, line_of
 from dtree_core.trees.tree import Tree
-from dtree_core.ui.beyond import beside
+from dtree_core.ui.beyond import side_by_side
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.choices import FUZZY_COLUMN, OVERLAP, SETS, UNSET
 from dtree_core.ui.state.source import Problem, Source
-from dtree_core.ui.state.workspace import KeptTable
+from dtree_core.ui.state.workspace import WorkspaceTable
 from dtree_core.ui.toolbar import table_picker
 from dtree_core.ui.widgets import bound, chart, chosen, refusals
 
@@ -34,7 +34,7 @@ from dtree_core.ui.widgets import bound, chart, chosen, refusals
 @cached()
 def _root_alone(problem: Problem, algorithm: Algorithm) -> Tree:
     """For its prepared rows, which the editor needs sooner than a large tree can grow."""
-    return regrow(problem.data, stump(algorithm, 0))
+    return refit(problem.data, limited_to_depth(algorithm, 0))
 
 
 @cached()
@@ -44,7 +44,7 @@ def _sets(problem: Problem, algorithm: Algorithm) -> dict[int, ByMembership]:
 
 @cached()
 def _on_the_map(problem: Problem, algorithm: Algorithm, columns: tuple[int, ...]) -> Tree:
-    return regrow(*beside.narrowed(problem.data, columns, algorithm))
+    return refit(*side_by_side.narrowed(problem.data, columns, algorithm))
 
 
 def _options(session: Session) -> Options:
@@ -63,12 +63,12 @@ def _options(session: Session) -> Options:
 
 
 def _editor(session: Session, algorithm: Algorithm, across: int) -> None:
-    words, tree = session.words, _root_alone(session.problem, algorithm)
+    tr, tree = session.tr, _root_alone(session.problem, algorithm)
     sets = _sets(session.problem, algorithm)
     names = [column.name for column in tree.data.features]
     usual = next((c for c in sets if tree.data.sources[c][0] == across), None)
     column = st.selectbox(
-        words("beyond.column"),
+        tr("beyond.column"),
         sets,
         format_func=names.__getitem__,
         **chosen(FUZZY_COLUMN, sets, usual),
@@ -94,12 +94,12 @@ def _editor(session: Session, algorithm: Algorithm, across: int) -> None:
 
     key = f"sets-{hash((column, corners))}"
     with st.container(key="sets", height="stretch"):
-        chart(sets_chart(Names(tree, words), sets[column]), key, dragged, "box")
-    st.caption(words("beyond.drag"))
+        chart(sets_chart(Names(tree, tr), sets[column]), key, dragged, "box")
+    st.caption(tr("beyond.drag"))
     typed = ", ".join(map(numbers.value, corners)).replace("−", "-")
-    st.text_input(words("beyond.corners"), **bound(f"corners-{column}", typed, type_in))
+    st.text_input(tr("beyond.corners"), **bound(f"corners-{column}", typed, type_in))
     st.slider(
-        words("settings.overlap"),
+        tr("settings.overlap"),
         0.0,
         1.0,
         step=0.1,
@@ -117,18 +117,16 @@ def _first_line(names: Names) -> str:
     if not (node := min(lined, key=lambda node: node.depth, default=None)) or not node.split:
         return ""
     split = names.condition(node.split, 0, None)
-    return names.words("beyond.first_line", place=place(names, node), split=split)
+    return names.tr("beyond.first_line", place=node_place(names, node), split=split)
 
 
 def _about_lines(session: Session, algorithm: Algorithm, columns: list[int]) -> str:
     """A line has fewer rivals in the map's tree, and may win there alone."""
-    if said := _first_line(Names(beside.grown(session, algorithm), session.words)):
+    if said := _first_line(Names(side_by_side.grown(session, algorithm), session.tr)):
         return said
     narrow = _on_the_map(session.problem, algorithm, tuple(columns))
-    said = _first_line(Names(narrow, session.words))
-    return (
-        session.words("beyond.only_on_map", line=said) if said else session.words("beyond.no_line")
-    )
+    said = _first_line(Names(narrow, session.tr))
+    return session.tr("beyond.only_on_map", line=said) if said else session.tr("beyond.no_line")
 
 
 def _step_through(session: Session, options: Options) -> None:
@@ -139,7 +137,7 @@ def _step_through(session: Session, options: Options) -> None:
 
 
 def show(session: Session) -> None:
-    words, kind = session.words, session.view
+    tr, kind = session.tr, session.view
     row = st.container(horizontal=True, vertical_alignment="center", key="toolbar")
     with row:
         table_picker(session)
@@ -147,22 +145,22 @@ def show(session: Session) -> None:
     algorithm = options.resolve(session.data)
     plain = replace(algorithm, splits="crisp", overlap=Algorithm.overlap, sets=())
     with refusals():
-        features = beside.grown(session, plain).data.features
+        features = side_by_side.grown(session, plain).data.features
     if sum(c.numeric and not c.levels for c in features) < (1 if kind == "fuzzy" else 2):
-        st.info(words(f"beyond.needs_{kind}"))
-        table = KeptTable.of_sample("iris")
+        st.info(tr(f"beyond.needs_{kind}"))
+        table = WorkspaceTable.of_sample("iris")
         if kind == "oblique":
-            table = KeptTable.of_file(
-                words("toy.diagonal"), Source.of_table(toy("diagonal", noise=0))
+            table = WorkspaceTable.of_file(
+                tr("toy.diagonal"), Source.of_table(toy("diagonal", noise=0))
             )
-        label = words("beyond.sample", title=table.title(session.lang))
+        label = tr("beyond.sample", title=table.title(session.lang))
         st.button(label, type="primary", on_click=session.open, args=(table,))
         return
     with row:
-        columns = beside.axes(session, plain, numeric=True)
+        columns = side_by_side.axes(session, plain, numeric=True)
         st.space("stretch")
         st.button(
-            words("beyond.grow"), type="primary", on_click=_step_through, args=(session, options)
+            tr("beyond.grow"), type="primary", on_click=_step_through, args=(session, options)
         )
     if kind == "oblique":
         line = st.empty()
@@ -171,10 +169,10 @@ def show(session: Session) -> None:
         def say_line() -> None:
             line.html(render("line.html", text=_about_lines(session, algorithm, columns)))
 
-        beside.show(session, columns, plain, algorithm, after_maps=say_line)
+        side_by_side.show(session, columns, plain, algorithm, after_maps=say_line)
         return
     editor, maps = st.columns([1, 2.5], gap="medium")
     with editor:
         _editor(session, algorithm, columns[0])
     with maps:
-        beside.show(session, columns, plain, algorithm)
+        side_by_side.show(session, columns, plain, algorithm)

@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from dtree_core.draw.chords import chord_chart, gain_line
+from dtree_core.draw.charts.impurity import chord_chart, gain_line
 from dtree_core.trees.conventions import TIE
 from dtree_core.trees.criteria import ENTROPY, ERROR, GINI
 from dtree_core.ui.session import Session
@@ -12,24 +12,24 @@ from dtree_core.ui.widgets import chart, chosen
 
 
 def show(session: Session) -> None:
-    words, children = session.words, np.zeros((2, 2))
+    tr, children = session.tr, np.zeros((2, 2))
     for child, box in enumerate(st.columns(2, border=True)):
         with box, st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-            st.markdown(f"**{words('chord.child', n=child + 1)}**", width="content")
+            st.markdown(f"**{tr('chord.child', n=child + 1)}**", width="content")
             for k, label in enumerate("AB"):
                 children[k, child] = st.slider(
-                    words("chord.count", label=label),
+                    tr("chord.count", label=label),
                     0,
                     MOST_COUNT,
                     **chosen(COUNTS[k][child]),
                 )
     if not children.sum(0).all():
-        st.info(words("chord.empty"))
+        st.info(tr("chord.empty"))
         return
     gains = [float(impurity.gain(children, children.sum())) > TIE for impurity in (GINI, ERROR)]
-    st.markdown(f"#### {words('chord.' + ('same', 'blind', 'gain')[sum(gains)])}", anchors=False)
-    st.markdown(words("chord.about"))
+    st.markdown(f"#### {tr('chord.' + ('same', 'blind', 'gain')[sum(gains)])}", anchors=False)
+    st.markdown(tr("chord.about"))
     for impurity, column in zip((ENTROPY, GINI, ERROR), st.columns(3), strict=True):
         with column, st.container(key=f"chord-{impurity.name}", height="stretch", gap=None):
-            st.markdown(f"**{gain_line(impurity, children, words)}**", text_alignment="center")
-            chart(chord_chart(impurity, children, words), impurity.name)
+            st.markdown(f"**{gain_line(impurity, children, tr)}**", text_alignment="center")
+            chart(chord_chart(impurity, children, tr), impurity.name)

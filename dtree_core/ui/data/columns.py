@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from dtree_core.data.dataset import Column
-from dtree_core.data.recipes import MOST_BINS
+from dtree_core.data.preprocessing.preprocessors import MOST_BINS
 from dtree_core.ui.session import Session
 from dtree_core.ui.state.choices import COLUMN
 from dtree_core.ui.state.source import USES, Use, as_met, still_there
@@ -36,10 +36,10 @@ def _details(session: Session, use: Use, column: Column, key: str) -> None:
     def say(changed: Use) -> None:
         session.reread(lambda source: source.using(changed))
 
-    words = session.words
+    tr = session.tr
     if use.kind in ("width", "frequency"):
         st.number_input(
-            words("column.bins"),
+            tr("column.bins"),
             2,
             MOST_BINS,
             width=140,
@@ -47,7 +47,7 @@ def _details(session: Session, use: Use, column: Column, key: str) -> None:
         )
     elif use.kind == "edges":
         st.text_input(
-            words("column.edges"),
+            tr("column.edges"),
             **bound(f"edges-{key}", use.bins, lambda text: say(use._replace(bins=text or ","))),
         )
     elif use.kind == "ordinal" and column.labels:
@@ -62,16 +62,16 @@ def _details(session: Session, use: Use, column: Column, key: str) -> None:
             )
 
         st.multiselect(
-            words("column.order"),
+            tr("column.order"),
             first,
-            placeholder=words("column.order_hint"),
+            placeholder=tr("column.order_hint"),
             select_all=False,
             **bound(f"order-{key}", still_there(use.order, first), order),
         )
 
 
 def column_controls(session: Session) -> None:
-    words, names, data = session.words, session.table.names, session.data
+    tr, names, data = session.tr, session.table.names, session.data
     places = [
         i for i, name in enumerate(names) if name != data.target.name and i != session.source.weight
     ]
@@ -84,16 +84,16 @@ def column_controls(session: Session) -> None:
     key = f"{hash(names)}-{place}"
     with st.container(horizontal=True):
         st.selectbox(
-            words("column.which"),
+            tr("column.which"),
             places,
             format_func=names.__getitem__,
             width=220,
             **chosen(COLUMN, places),
         )
         st.selectbox(
-            words("column.use"),
+            tr("column.use"),
             [*USES, "off"],
-            format_func=lambda kind: words(f"use.{kind}"),
+            format_func=lambda kind: tr(f"use.{kind}"),
             filter_mode=None,
             width=240,
             **bound(f"use-{key}", kind, lambda kind: _change(session, place, column, kind)),

@@ -10,13 +10,13 @@ import streamlit as st
 from dtree_core.data.editing import Edits
 from dtree_core.data.notes import Note
 from dtree_core.data.table import Table
-from dtree_core.draw.table import table_html
-from dtree_core.explain.words import Words
+from dtree_core.draw.panels.table import table_html
+from dtree_core.explain.translator import Translator
 from dtree_core.ui.session import Session
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.choices import PAGE
 from dtree_core.ui.state.source import Problem, Source
-from dtree_core.ui.state.workspace import KeptTable
+from dtree_core.ui.state.workspace import WorkspaceTable
 from dtree_core.ui.widgets import bound
 
 MOST_CELLS, MOST_ROWS = 6000, 200
@@ -32,9 +32,9 @@ def pager(session: Session) -> int:
         return 0
     starts = range(0, len(session.table), size)
     page = min(session[PAGE], len(starts))
-    st.caption(session.words("data.page", n=len(starts)), width="content")
+    st.caption(session.tr("data.page", n=len(starts)), width="content")
     st.number_input(
-        session.words("data.page", n=len(starts)),
+        session.tr("data.page", n=len(starts)),
         1,
         len(starts),
         label_visibility="collapsed",
@@ -45,12 +45,12 @@ def pager(session: Session) -> int:
 
 
 @cached()
-def _page_html(problem: Problem, start: int, words: Words) -> str:
-    return table_html(problem.table, problem.data, start, start + page_size(problem.table), words)
+def _page_html(problem: Problem, start: int, tr: Translator) -> str:
+    return table_html(problem.table, problem.data, start, start + page_size(problem.table), tr)
 
 
 def view(session: Session, start: int) -> None:
-    st.html(_page_html(session.problem, start, session.words))
+    st.html(_page_html(session.problem, start, session.tr))
 
 
 @dataclass
@@ -95,8 +95,8 @@ def _edited(session: Session, opened: _Opened) -> None:
     source = replace(opened.source, edits=opened.source.edits.then(_edits(opened)))
     kept, opened.latest = session.workspace.table, source
     if kept.source.is_public:
-        name = session.words("data.edited", title=kept.title(session.lang))
-        session.open(KeptTable(token_hex(4), source, name, choices={PAGE.key: session[PAGE]}))
+        name = session.tr("data.edited", title=kept.title(session.lang))
+        session.open(WorkspaceTable(token_hex(4), source, name, choices={PAGE.key: session[PAGE]}))
     else:
         deletes = len(source.edits.deleted) > len(kept.source.edits.deleted)
         undo = Note("undo.rows") if deletes else None

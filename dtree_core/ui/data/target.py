@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from dtree_core.data.numbers import read_numbers
+from dtree_core.data.preprocessing.numeric import read_numbers
 from dtree_core.data.table import Table, excerpt
-from dtree_core.draw.table import balance_html
+from dtree_core.draw.panels.table import balance_html
 from dtree_core.ui.session import Session
 from dtree_core.ui.state.source import Problem, Source
 from dtree_core.ui.widgets import bound, literal, menu
@@ -25,13 +25,13 @@ def _target_picker(session: Session) -> None:
 
     with st.container(key="asking" if session.guess else None, gap="xxsmall"):
         st.selectbox(
-            session.words("data.target_question" if session.guess else "data.target"),
+            session.tr("data.target_question" if session.guess else "data.target"),
             range(len(names)),
             format_func=names.__getitem__,
             **bound(f"target-{hash(names)}", names.index(session.data.target.name), pick),
         )
         if session.guess:
-            st.caption(session.words(f"target.{session.guess.reason}"))
+            st.caption(session.tr(f"target.{session.guess.reason}"))
 
 
 def another_target(session: Session, table: Table, offer: Callable[..., None]) -> None:
@@ -42,7 +42,7 @@ def another_target(session: Session, table: Table, offer: Callable[..., None]) -
             offer(lambda source: replace(source, target=place, task=None, class_threshold=None))
 
     st.selectbox(
-        session.words("data.target_of_refused"),
+        session.tr("data.target_of_refused"),
         range(len(table.names)),
         index=None,
         format_func=table.names.__getitem__,
@@ -56,9 +56,9 @@ def _task(session: Session) -> None:
         session.read_as(task=task, class_threshold=None, class_names=())
 
     st.segmented_control(
-        session.words("data.task"),
+        session.tr("data.task"),
         ["classification", "regression"],
-        format_func=lambda task: session.words(f"data.{task}"),
+        format_func=lambda task: session.tr(f"data.{task}"),
         required=True,
         label_visibility="collapsed",
         **bound("task", "classification" if session.data.classes else "regression", pick),
@@ -88,11 +88,11 @@ def _threshold(session: Session) -> None:
 
     is_cut = source.class_threshold is not None
     with st.container(horizontal=True, vertical_alignment="center"):
-        label = session.words("target.cut_at" if is_cut else "target.cut")
+        label = session.tr("target.cut_at" if is_cut else "target.cut")
         st.toggle(label, **bound(f"cut-{is_cut}", is_cut, switch))
         if is_cut:
             st.number_input(
-                session.words("target.threshold"),
+                session.tr("target.threshold"),
                 step=1.0,
                 format="%g",
                 label_visibility="collapsed",
@@ -120,7 +120,7 @@ def _names(session: Session) -> None:
 
     for place, label in enumerate(classes):
         st.text_input(
-            literal(session.words("target.name_of", label=excerpt(label))),
+            literal(session.tr("target.name_of", label=excerpt(label))),
             width=160,
             **bound(f"class-{place}", names.get(label, ""), partial(call, label)),
         )
@@ -138,6 +138,6 @@ def target_controls(session: Session) -> None:
     if not data.classes:
         return
     st.html(balance_html(data))
-    if popover := menu(session.words("target.classes"), "classes", width="stretch"):
+    if popover := menu(session.tr("target.classes"), "classes", width="stretch"):
         with popover, st.container(horizontal=True, width=176 * min(len(data.classes), 3)):
             _names(session)

@@ -6,12 +6,12 @@ from secrets import token_hex
 
 import streamlit as st
 
-from dtree_core.analysis.timeline import STRIDES
-from dtree_core.draw.frames import Frames, Json, Reach
 from dtree_core.draw.player import CSS, SCRIPT
-from dtree_core.draw.slides import Show
-from dtree_core.explain.words import Words
-from dtree_core.trees.steps import Step
+from dtree_core.draw.player.finished_tree import Show
+from dtree_core.draw.player.steps import Json, Reach, StepFrames
+from dtree_core.explain.translator import Translator
+from dtree_core.training.timeline import STRIDES
+from dtree_core.trees.steps import TreeStep
 from dtree_core.ui.fragments import Page
 from dtree_core.ui.session import Place, Session, current_session
 from dtree_core.ui.state.cache import cached
@@ -28,7 +28,7 @@ _component = st.components.v2.component(
 
 
 @cached(keep=2)
-def picture_name(subject: Hashable, words: Words) -> str:
+def picture_name(subject: Hashable, tr: Translator) -> str:
     """A still of the same name keeps its zoom, and moves smoothly from one step to another."""
     return token_hex()
 
@@ -83,7 +83,7 @@ def _slides(slides: Show, opening: Json, dock: Callable[[int], None] | None, pag
     session.write_link()
 
 
-def play(frames: Frames, dock: Callable[[Step], None] | None = None) -> None:
+def play(frames: StepFrames, dock: Callable[[TreeStep], None] | None = None) -> None:
     """Step through frames, from where the visitor left off. `dock` draws charts that follow."""
     session = current_session()
     if session.place:
@@ -102,7 +102,7 @@ def play(frames: Frames, dock: Callable[[Step], None] | None = None) -> None:
         _play(frames, opening, dock, Page())
 
 
-def _choose(session: Session, frames: Frames, step: Step, undo: bool) -> None:
+def _choose(session: Session, frames: StepFrames, step: TreeStep, undo: bool) -> None:
     """Force the split on screen, or take that back. Choices made further down lapse."""
     address = step.node.address()
     kept = [force for force in session.algorithm.forces if force.path[: len(address)] != address]
@@ -111,7 +111,9 @@ def _choose(session: Session, frames: Frames, step: Step, undo: bool) -> None:
 
 
 @st.fragment
-def _play(frames: Frames, opening: Json, dock: Callable[[Step], None] | None, page: Page) -> None:
+def _play(
+    frames: StepFrames, opening: Json, dock: Callable[[TreeStep], None] | None, page: Page
+) -> None:
     session = current_session()
 
     def rested() -> None:
@@ -124,7 +126,10 @@ def _play(frames: Frames, opening: Json, dock: Callable[[Step], None] | None, pa
             session[STRIDE] = position["by"]
         if position.get("act") and not session.member:
             _choose(session, frames, step, undo=position["act"] == "unforce")
-        elif by_level != (session[STRIDE] == "level") and step.number < frames.timeline.grown:
+        elif (
+            by_level != (session[STRIDE] == "level")
+            and step.number < frames.timeline.n_growth_steps
+        ):
             session.place = Place(step.node.address(), step.number - step.node.first_step)
 
     page.redraw_if_changed()

@@ -7,15 +7,15 @@ from typing import Any
 
 import streamlit as st
 
-from dtree_core.analysis.marking import Outcome, mark
-from dtree_core.draw.practice import counts_panel, rows_of, story_panel
-from dtree_core.explain.choices import scores_beside
-from dtree_core.explain.hints import Tutor, questions, title
 from dtree_core.explain.names import Names
+from dtree_core.teaching.feedback import scores_beside
+from dtree_core.teaching.hints import Hints, questions, title
+from dtree_core.teaching.marking import Outcome, mark
+from dtree_core.teaching.panels import counts_panel, rows_of, story_panel
 from dtree_core.trees.nodes import Node
 from dtree_core.ui.practise.panels import panels
-from dtree_core.ui.practise.picking import picker, select
 from dtree_core.ui.practise.progress import changed, current_practice
+from dtree_core.ui.practise.split_picker import picker, select
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees
 from dtree_core.ui.state.practice import Attempt, Pick
@@ -40,7 +40,7 @@ def _change(session: Session, **changes: Any) -> None:
     session.workspace = changed(session, desk=replace(current_practice(session).desk, **changes))
 
 
-def _answer_box(session: Session, question: str, attempt: Attempt, tutor: Tutor) -> None:
+def _answer_box(session: Session, question: str, attempt: Attempt, tutor: Hints) -> None:
     """An answer is marked on Enter, or as soon as the student turns to another control."""
 
     def record(**changes: Any) -> None:
@@ -48,11 +48,11 @@ def _answer_box(session: Session, question: str, attempt: Attempt, tutor: Tutor)
         new = replace(attempts.get(question, Attempt()), **changes)
         _change(session, attempts={**attempts, question: new})
 
-    words, left = session.words, tutor.n_hints - attempt.hints
+    tr, left = session.tr, tutor.n_hints - attempt.hints
     with st.container(horizontal=True):
         st.text_input(
-            words("check.answer"),
-            placeholder=words("check.answer_here"),
+            tr("check.answer"),
+            placeholder=tr("check.answer_here"),
             label_visibility="collapsed",
             autocomplete="off",
             **bound(
@@ -61,48 +61,48 @@ def _answer_box(session: Session, question: str, attempt: Attempt, tutor: Tutor)
                 lambda text: record(typed=text.strip()),
             ),
         )
-        st.button(words("check.check"), type="primary")
-        hint = words("check.hint", n=left) if left > 1 else words("check.last_hint")
+        st.button(tr("check.check"), type="primary")
+        hint = tr("check.hint", n=left) if left > 1 else tr("check.last_hint")
         st.button(
             hint, key="hint", on_click=lambda: record(hints=attempt.hints + 1), disabled=left < 1
         )
 
 
 def show(session: Session) -> None:
-    words, practice = session.words, current_practice(session)
+    tr, practice = session.tr, current_practice(session)
     with refusals(), progress("app.growing"):
-        study = trees.study(session.problem, practice.options.resolve(session.data))
-    names, desk = Names(study.growth.tree, words), practice.desk
+        grown = trees.grown_tree(session.problem, practice.options.resolve(session.data))
+    names, desk = Names(grown.builder.tree, tr), practice.desk
     node = names.tree.root
     if not node.n_candidates:
-        st.info(words("choose.no_split"))
+        st.info(tr("choose.no_split"))
         return
     for number in desk.address:
         if (child := node.child(number)) and child.n_candidates:
             node = child
-    board = study.boards.at(node)
+    board = grown.boards.at(node)
     pick = desk.pick if desk.pick.column in board.columns else Pick(board.columns[0])
 
     def go_to(address: tuple[int, ...]) -> None:
         _change(session, address=address, pick=Pick(pick.column))
 
     with st.container(horizontal=True, vertical_alignment="center", key="choices"):
-        select(words("check.node"), _nodes(names, node), node.address(), go_to, 380)
+        select(tr("check.node"), _nodes(names, node), node.address(), go_to, 380)
         pick, candidate = picker(names, board, pick, lambda pick: _change(session, pick=pick))
         assert candidate and pick.column is not None
         scores, asked = scores_beside(names, board, candidate), questions(names, board, candidate)
         measure = desk.measure if desk.measure in asked else scores.deciding
         titles = {name: title(names, question) for name, question in asked.items()}
         select(
-            words("check.measure"),
+            tr("check.measure"),
             titles,
             measure,
             lambda name: _change(session, measure=name),
             280,
         )
     question, which = asked[measure], json.dumps([node.address(), pick.column, pick.cut, measure])
-    attempt, tutor = desk.attempts.get(which, Attempt()), Tutor(names, board, question)
-    tone, reply = "", "" if attempt.hints else words("check.how")
+    attempt, tutor = desk.attempts.get(which, Attempt()), Hints(names, board, question)
+    tone, reply = "", "" if attempt.hints else tr("check.how")
     if attempt.typed:
         marked = mark(question, attempt.typed)
         tone = "amiss" if marked.outcome in (Outcome.SLIP, Outcome.WRONG) else ""
@@ -114,4 +114,4 @@ def show(session: Session) -> None:
             panels("node", counts, rows_of(names, scores, candidate))
         with right:
             _answer_box(session, which, attempt, tutor)
-            panels("tutor", story_panel(names, tutor.story(attempt.hints), node, tone, reply))
+            panels("tutor", story_panel(names, tutor.explanation(attempt.hints), node, tone, reply))

@@ -10,7 +10,7 @@ from dtree_core.data.notes import Note
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees
 from dtree_core.ui.state.practice import Practice
-from dtree_core.ui.state.workspace import KeptTable, Workspace
+from dtree_core.ui.state.workspace import Workspace, WorkspaceTable
 
 
 def current_practice(session: Session) -> Practice:
@@ -39,7 +39,7 @@ def way_back(session: Session) -> None:
     def go_back() -> None:
         if as_copy:  # so that the later changes to the table stay too
             source = replace(work.source, off=session.source.off)
-            session.open(KeptTable(token_hex(4), source, table.name, practice=(work,)))
+            session.open(WorkspaceTable(token_hex(4), source, table.name, practice=(work,)))
         elif work.source != now.source:
             session.reread(lambda _: work.source, Note("undo.reading"))
         session.waiting.append(take_its_settings)
@@ -48,6 +48,6 @@ def way_back(session: Session) -> None:
         cleared = dict.fromkeys(current_practice(session).options.given())
         session.set(**cleared | work.options.given())
 
-    words = session.words
-    hint = words("kept.back_to_old_table") if as_copy else None
-    st.button(words("kept.back_to_practice"), type="tertiary", help=hint, on_click=go_back)
+    tr = session.tr
+    hint = tr("storage.back_to_old_table") if as_copy else None
+    st.button(tr("storage.back_to_practice"), type="tertiary", help=hint, on_click=go_back)

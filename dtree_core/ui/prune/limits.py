@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from dtree_core.analysis.sweeps import LIMITS
-from dtree_core.draw.effects import score_chart
-from dtree_core.draw.frames import still_window
-from dtree_core.explain.summary import Measure, size
+from dtree_core.draw.charts.pruning import score_chart
+from dtree_core.draw.player.steps import still_window
+from dtree_core.evaluation.tuning import LIMITS
+from dtree_core.explain.summary import Metric, size
 from dtree_core.ui.player import picture_name, still
-from dtree_core.ui.prune.meanwhile import showing_the_grown_tree
+from dtree_core.ui.prune.preview import showing_the_grown_tree
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees
 from dtree_core.ui.state.choices import LIMIT, LIMIT_VALUE
@@ -16,13 +16,13 @@ from dtree_core.ui.widgets import bound, chart, chosen, refusals
 
 
 def show(session: Session) -> None:
-    words, name = session.words, session[LIMIT]
+    tr, name = session.tr, session[LIMIT]
     row = toolbar(session, stepped=False)
     with row:
         st.selectbox(
-            words("limits.which"),
+            tr("limits.which"),
             LIMITS,
-            format_func=lambda limit: words(f"settings.{limit}"),
+            format_func=lambda limit: tr(f"settings.{limit}"),
             label_visibility="collapsed",
             filter_mode=None,
             width=210,
@@ -44,14 +44,14 @@ def show(session: Session) -> None:
     with row:
         if len(values) > 1:
             st.select_slider(
-                words(f"settings.{name}"),
+                tr(f"settings.{name}"),
                 sorted(range(len(values)), key=values.__getitem__),
                 format_func=lambda i: f"{values[i]:g}",
                 label_visibility="collapsed",
                 **bound(f"cursor-{hash((name, *values))}", now, move),
             )
         st.button(
-            words("limits.apply", value=f"{values[now]:g}"),
+            tr("limits.apply", value=f"{values[now]:g}"),
             type="primary",
             on_click=lambda: session.show_pruned(prune="none", **{name: values[now]}),
         )
@@ -60,25 +60,25 @@ def show(session: Session) -> None:
         for point in st.session_state["sweep"]["selection"]["points"]:
             move(point["point_index"])
 
-    draft = swept.drafts[now]
-    measure = Measure.of(data, session.algorithm, words)
+    pruned = swept.pruned_trees[now]
+    metric = Metric.of(data, session.algorithm, tr)
     left, right = st.columns(2)
     with left:
-        still(still_window(picture_name(swept, words), draft, now, words))
+        still(still_window(picture_name(swept, tr), pruned, now, tr))
     with right, st.container(key="tall", height="stretch"):
         facts = {
-            "limit": words(f"settings.{name}"),
-            "measure": measure.name,
-            "training": measure.text(swept.training[now]),
-            "validation": measure.text(swept.curve.mean[now]),
+            "limit": tr(f"settings.{name}"),
+            "measure": metric.name,
+            "training": metric.text(swept.training[now]),
+            "validation": metric.text(swept.curve.mean[now]),
         }
-        shape = size(draft.tree(), words)
+        shape = size(pruned.tree(), tr)
         st.markdown(
-            "##### " + words("limits.headline", value=f"{values[now]:g}", size=shape, **facts),
+            "##### " + tr("limits.headline", value=f"{values[now]:g}", size=shape, **facts),
             anchors=False,
         )
         st.markdown(
-            words(
+            tr(
                 "limits.scores",
                 n=len(data),
                 folds=len(swept.curve.by_fold),
@@ -88,6 +88,6 @@ def show(session: Session) -> None:
         )
         losses = {"training": swept.training}
         figure = score_chart(
-            values, facts["limit"], losses, swept.curve, values[now], words, measure, best
+            values, facts["limit"], losses, swept.curve, values[now], tr, metric, best
         )
         chart(figure, "sweep", clicked)

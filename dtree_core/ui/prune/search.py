@@ -4,9 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from dtree_core.analysis.sweeps import SEARCHED, Search
-from dtree_core.draw.effects import heat_map
-from dtree_core.explain.summary import Measure
+from dtree_core.draw.charts.pruning import heat_map
+from dtree_core.evaluation.tuning import SEARCHED, GridSearch
+from dtree_core.explain.summary import Metric
 from dtree_core.trees.options import Options
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees
@@ -18,9 +18,9 @@ from dtree_core.ui.widgets import bound, chart, chosen, progress, refusals
 
 
 @cached(private=True)
-def _search(problem: Problem, options: Options, names: tuple[str, str], random: bool) -> Search:
+def _search(problem: Problem, options: Options, names: tuple[str, str], random: bool) -> GridSearch:
     """It fills in as it runs, so each visitor has their own."""
-    return Search(trees.training_rows(problem, options), options.all_rows(), names, random)
+    return GridSearch(trees.training_rows(problem, options), options.all_rows(), names, random)
 
 
 def _searched(session: Session) -> tuple[str, str]:
@@ -36,18 +36,18 @@ def _axes(session: Session) -> None:
 
     for axis, name in enumerate(_searched(session)):
         st.selectbox(
-            session.words(f"search.axis_{axis}"),
+            session.tr(f"search.axis_{axis}"),
             SEARCHED,
-            format_func=lambda option: session.words(f"settings.{option}"),
+            format_func=lambda option: session.tr(f"settings.{option}"),
             label_visibility="collapsed",
             filter_mode=None,
             width=190,
             **bound(f"axis-{axis}", name, partial(pick, axis)),
         )
     st.segmented_control(
-        session.words("search.kind"),
+        session.tr("search.kind"),
         [False, True],
-        format_func=lambda random: session.words("search.random" if random else "search.grid"),
+        format_func=lambda random: session.tr("search.random" if random else "search.grid"),
         required=True,
         label_visibility="collapsed",
         **chosen(RANDOM_SEARCH),
@@ -59,7 +59,7 @@ def _apply(session: Session, values: dict[str, float]) -> None:
 
 
 def show(session: Session) -> None:
-    words, measure = session.words, Measure.of(session.data, session.algorithm, session.words)
+    tr, metric = session.tr, Metric.of(session.data, session.algorithm, session.tr)
     with toolbar(session, stepped=False):
         _axes(session)
     with refusals(), progress("app.growing"):
@@ -75,9 +75,9 @@ def show(session: Session) -> None:
     running = st.session_state.pop("searching", None) is search and search.done < 1
     with st.container(horizontal=True, vertical_alignment="center", key="searcher"):
         if running:
-            st.button(words("search.stop"))
+            st.button(tr("search.stop"))
         elif search.done < 1:
-            label = words("search.resume" if search.done else "search.start")
+            label = tr("search.resume" if search.done else "search.start")
             st.button(label, type="primary", on_click=start)
         if search.done and not running:
             cell = search.best()
@@ -85,26 +85,26 @@ def show(session: Session) -> None:
                 name: values[i]
                 for name, values, i in zip(search.names, search.values, cell, strict=True)
             }
-            st.button(words("search.apply"), type="primary", on_click=_apply, args=(session, best))
-            found = [f"{words(f'settings.{name}')} = {value:g}" for name, value in best.items()]
+            st.button(tr("search.apply"), type="primary", on_click=_apply, args=(session, best))
+            found = [f"{tr(f'settings.{name}')} = {value:g}" for name, value in best.items()]
             st.markdown(
-                words(
+                tr(
                     "search.best",
                     best=found,
-                    measure=measure.name,
-                    score=measure.text(search.losses[cell]),
+                    measure=metric.name,
+                    score=metric.text(search.losses[cell]),
                 )
             )
         elif not running:
-            st.markdown(words("search.about", n=int(search.wanted.sum()), rows=len(data)))
+            st.markdown(tr("search.about", n=int(search.wanted.sum()), rows=len(data)))
         bar = st.empty()
     with st.container(key="wide", height="stretch"):
         place = st.empty()
     with place:
-        chart(heat_map(search, words, measure), "heat")
+        chart(heat_map(search, tr, metric), "heat")
     if running:
         with refusals():
             for line, _ in enumerate(search.run(lambda _: bar.progress(search.done))):
                 with place:
-                    chart(heat_map(search, words, measure), f"heat-{line}")
+                    chart(heat_map(search, tr, metric), f"heat-{line}")
         st.rerun()

@@ -5,19 +5,24 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from dtree_core.analysis.effects import Trail, importance, shape, trail
-from dtree_core.analysis.timeline import Timeline
-from dtree_core.draw.effects import cost_lines, importance_chart, score_chart
-from dtree_core.draw.regions import has_map, region_map
+from dtree_core.draw.charts.pruning import cost_lines, importance_chart, score_chart
+from dtree_core.draw.charts.regions import has_map, region_map
 from dtree_core.explain.names import Names
-from dtree_core.explain.summary import Measure, alpha_text
-from dtree_core.trees.algorithm import Algorithm, Force
-from dtree_core.trees.nodes import count
-from dtree_core.trees.pruning.draft import Draft
-from dtree_core.trees.steps import Step
+from dtree_core.explain.summary import Metric, alpha_text
+from dtree_core.inspection.pruning_effects import (
+    PruningHistory,
+    impurity_importance,
+    pruning_history,
+    shape,
+)
+from dtree_core.training.timeline import Timeline
+from dtree_core.trees.algorithm import Algorithm, ForcedSplit
+from dtree_core.trees.nodes import count_nodes
+from dtree_core.trees.pruning.pruned_tree import PrunedTree
+from dtree_core.trees.steps import TreeStep
 from dtree_core.ui.lessons import lesson_banner, lessons_menu
 from dtree_core.ui.player import play
-from dtree_core.ui.prune.meanwhile import showing_the_grown_tree
+from dtree_core.ui.prune.preview import showing_the_grown_tree
 from dtree_core.ui.session import Session
 from dtree_core.ui.settings import choice, number
 from dtree_core.ui.state import trees
@@ -32,16 +37,16 @@ MOST_TIED = 4  # columns that are offered for the root
 
 
 @cached()
-def _trail(problem: Problem, algorithm: Algorithm) -> Trail:
-    return trail(trees.timeline(problem, algorithm))
+def _trail(problem: Problem, algorithm: Algorithm) -> PruningHistory:
+    return pruning_history(trees.timeline(problem, algorithm))
 
 
 def _method(session: Session) -> None:
-    words, options = session.words, trees.pruning(session.options)
+    tr, options = session.tr, trees.pruning(session.options)
     st.selectbox(
-        words("settings.prune"),
+        tr("settings.prune"),
         options.offered("prune", session.data),
-        format_func=lambda method: words(f"method.{method}"),
+        format_func=lambda method: tr(f"method.{method}"),
         label_visibility="collapsed",
         filter_mode=None,
         width=190,
@@ -49,24 +54,24 @@ def _method(session: Session) -> None:
     )
     if options.method in ("none", "pre"):
         return
-    with st.popover(words("settings.options"), key="options"):
+    with st.popover(tr("settings.options"), key="options"):
         if options.method == "reduced-error":
             st.toggle(
-                words("settings.strict"),
+                tr("settings.strict"),
                 **bound("strict", bool(options.strict), lambda on: session.set(strict=on or None)),
             )
         elif options.method == "pessimistic":
             on = options.raising is not False
             st.toggle(
-                words("settings.raising"),
+                tr("settings.raising"),
                 **bound("raising", on, lambda on: session.set(raising=None if on else False)),
             )
         else:
             st.radio(
-                words("settings.rule"),
+                tr("settings.rule"),
                 ["min", "1se"],
                 index=None,
-                format_func=lambda rule: words(f"rule.{rule}"),
+                format_func=lambda rule: tr(f"rule.{rule}"),
                 **bound(
                     "rule",
                     options.rule or "min" if options.ccp_alpha is None else None,
@@ -84,12 +89,12 @@ def _method(session: Session) -> None:
 
 def _slider(session: Session, timeline: Timeline) -> None:
     """The method's one dial. The tree is pruned again, but not grown again."""
-    learning, pruning = timeline.learning, timeline.learning.algorithm.pruning
+    training, pruning = timeline.training, timeline.training.algorithm.pruning
     dial = partial(st.select_slider, label_visibility="collapsed")
     if pruning.method == "pessimistic":
         values = sorted({0.01, 0.02, 0.05, *np.arange(10, 51, 5) / 100, pruning.confidence})
         dial(
-            session.words("settings.confidence"),
+            session.tr("settings.confidence"),
             [float(value) for value in values],
             format_func=lambda value: f"CF = {value:g}",
             **bound(
@@ -98,8 +103,8 @@ def _slider(session: Session, timeline: Timeline) -> None:
                 lambda value: session.show_pruned(confidence=value),
             ),
         )
-    elif pruning.method == "cost-complexity" and len(path := learning.path.stages) > 1:
-        leaves = count(learning.draft.leaves())
+    elif pruning.method == "cost-complexity" and len(path := training.path.stages) > 1:
+        leaves = count_nodes(training.pruned.leaves())
         now = next(i for i, stage in enumerate(path) if stage.leaves <= leaves)
         stops = {
             *np.linspace(0, len(path) - 1, MOST_STOPS).astype(int).tolist(),
@@ -124,16 +129,16 @@ def _tied_root(session: Session, timeline: Timeline) -> None:
     if session.lesson or not (ties and root):
         st.container()  # keeps the place, so that the player under it is not made anew
         return
-    names = Names(timeline.tree, session.words)
+    names = Names(timeline.tree, session.tr)
     titles = {tie.split.column: literal(names.title(tie.split)) for tie in ties}
 
     def take(column: int) -> None:
-        session.set(force=None if column == ties[0].split.column else (Force((), column),))
+        session.set(force=None if column == ties[0].split.column else (ForcedSplit((), column),))
 
     with st.container(horizontal=True, vertical_alignment="center", key="tied-root"):
-        st.markdown(session.words("tied_root.about"), width="content")
+        st.markdown(session.tr("tied_root.about"), width="content")
         st.segmented_control(
-            session.words("tied_root.label"),
+            session.tr("tied_root.label"),
             titles,
             format_func=titles.__getitem__,
             required=True,
@@ -146,10 +151,10 @@ def _tied_root(session: Session, timeline: Timeline) -> None:
         )
 
 
-def _effects(session: Session, timeline: Timeline, run: Trail, step: Step) -> None:
-    words, learning, grown = session.words, timeline.learning, timeline.tree
-    draft = timeline.after_step(step.number) if step.number > timeline.grown else None
-    leaves, depth = shape(draft or Draft(grown))
+def _effects(session: Session, timeline: Timeline, run: PruningHistory, step: TreeStep) -> None:
+    tr, training, grown = session.tr, timeline.training, timeline.tree
+    pruned = timeline.after_step(step.number) if step.number > timeline.n_growth_steps else None
+    leaves, depth = shape(pruned or PrunedTree(grown))
     now = int(np.abs(run.leaves - leaves).argmin())
     axes = {"leaves": run.leaves, "depth": run.depth, "alpha": run.alphas}
     names = [name for name, values in axes.items() if values is not None]
@@ -160,43 +165,46 @@ def _effects(session: Session, timeline: Timeline, run: Trail, step: Step) -> No
     )
     shown = session[CHART] if session[CHART] in names else names[0]
     st.segmented_control(
-        words("chart.which"),
+        tr("chart.which"),
         names,
-        format_func=lambda name: words(f"chart.{name}"),
+        format_func=lambda name: tr(f"chart.{name}"),
         required=True,
         label_visibility="collapsed",
         **chosen(CHART, names),
     )
     if shown in axes:
-        xs, measure = np.asarray(axes[shown]), Measure.of(grown.data, learning.algorithm, words)
+        xs, metric = np.asarray(axes[shown]), Metric.of(grown.data, training.algorithm, tr)
         cursor = {"leaves": leaves, "depth": depth}.get(shown, xs[now])
         chart(
             score_chart(
                 xs,
-                words(f"chart.{shown}"),
+                tr(f"chart.{shown}"),
                 run.losses,
                 run.curve,
                 cursor if leaves <= run.leaves.max() else None,  # the tree may not be on it yet
-                words,
-                measure,
-                learning.chosen,
+                tr,
+                metric,
+                training.chosen,
             ),
             "scores",
         )
     elif shown == "lines":
-        chart(cost_lines(learning.path.stages, now, words), "lines")
+        chart(cost_lines(training.path.stages, now, tr), "lines")
     elif shown == "importance":
         columns = [column.name for column in grown.data.features]
         chart(
             importance_chart(
-                columns, importance(grown), importance(draft.tree() if draft else grown), words
+                columns,
+                impurity_importance(grown),
+                impurity_importance(pruned.tree() if pruned else grown),
+                tr,
             ),
             "importance",
         )
     else:
         with st.container(horizontal=True, height="stretch", key="pair"):
-            for key, tree in (("before", grown), ("now", draft.tree() if draft else grown)):
-                chart(region_map(tree, lambda node: True, title=words(f"chart.{key}")), key)
+            for key, tree in (("before", grown), ("now", pruned.tree() if pruned else grown)):
+                chart(region_map(tree, lambda node: True, title=tr(f"chart.{key}")), key)
 
 
 def show(session: Session) -> None:
@@ -207,7 +215,7 @@ def show(session: Session) -> None:
         lessons_menu(session)
     with refusals(), showing_the_grown_tree(session, "app.pruning") as report:
         algorithm = trees.pruning(session.options).resolve(session.data)
-        frames = trees.frames(session.problem, algorithm, session.words, True, report=report)
+        frames = trees.frames(session.problem, algorithm, session.tr, True, report=report)
         timeline, run = frames.timeline, _trail(session.problem, algorithm)
     with dial:
         _slider(session, timeline)

@@ -8,7 +8,7 @@ from typing import Any, ParamSpec, TypeVar, cast
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from dtree_core.ui.state.store import Store
+from dtree_core.ui.state.shared_cache import Store
 
 P = ParamSpec("P")
 T = TypeVar("T")

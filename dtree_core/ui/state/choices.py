@@ -4,10 +4,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from dtree_core.analysis.ensembles import Plan
-from dtree_core.analysis.instability import CHANGES
-from dtree_core.analysis.sweeps import LIMITS, SEARCHED
-from dtree_core.analysis.timeline import STRIDES
+from dtree_core.evaluation.tuning import LIMITS, SEARCHED
+from dtree_core.inspection.instability import CHANGES
+from dtree_core.training.timeline import STRIDES
+from dtree_core.trees.ensembles import EnsembleSettings
 from dtree_core.trees.options import VALIDATION_SHARE, Range
 
 T = TypeVar("T")
@@ -103,9 +103,11 @@ MAP_AXES = (
 FUZZY_COLUMN = Choice("beyond.column", UNSET, of_table=True)
 SETS = Choice("beyond.sets", "", of_table=True, link="corners", views=("fuzzy",))
 OVERLAP = Choice("beyond.overlap", float(UNSET), Range(0.0, 1.0), link="blend", views=("fuzzy",))
-TREES = Choice("beyond.trees", Plan.trees, Range(1, 500), link="trees", views=MANY)
+TREES = Choice("beyond.trees", EnsembleSettings.trees, Range(1, 500), link="trees", views=MANY)
 OFFERED = Choice("beyond.offered", UNSET, Range(1), True, "offered", MANY)  # columns a node
-RATE = Choice("beyond.rate", Plan.learning_rate, Range(0.01, 1.0), link="rate", views=MANY)
+RATE = Choice(
+    "beyond.rate", EnsembleSettings.learning_rate, Range(0.01, 1.0), link="rate", views=MANY
+)
 DEPTH = Choice(
     "beyond.depth", 2, Range(1, 8), link="depth", views=MANY
 )  # four leaves fit the panel

@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import unquote
 
-from dtree_core.analysis.exercises import sample
-from dtree_core.analysis.rivals import RIVALS as KNOWN_RIVALS
-from dtree_core.explain.words import LANGUAGES
+from dtree_core.explain.translator import LANGUAGES
+from dtree_core.inspection.comparison import PRESETS as KNOWN_RIVALS
+from dtree_core.teaching.exercises import sample
+from dtree_core.trees.option_parsing import read_sets
 from dtree_core.trees.options import DECLARED, PRUNING, Options
-from dtree_core.trees.spelling import read_sets
 from dtree_core.ui.state.choices import (
     LINKED,
     MAPS,

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from dtree_core.data.notes import Refusal
 from dtree_core.ui.state.practice import Practice
-from dtree_core.ui.state.workspace import OPENING, KeptTable, Workspace
+from dtree_core.ui.state.workspace import OPENING, Workspace, WorkspaceTable
 
 K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")
@@ -45,9 +45,11 @@ def _practice(base: Practice | None, mine: Practice, theirs: Practice) -> Practi
     return replace(mine, game=game, desk=replace(desk, attempts=attempts))
 
 
-def _table(base: KeptTable | None, mine: KeptTable, theirs: KeptTable) -> KeptTable:
+def _table(
+    base: WorkspaceTable | None, mine: WorkspaceTable, theirs: WorkspaceTable
+) -> WorkspaceTable:
     """Options and steps go with the reading that they were made for."""
-    base = base or KeptTable(mine.id, mine.source.bare)
+    base = base or WorkspaceTable(mine.id, mine.source.bare)
     sides = (base, mine, theirs)
     if mine.source != theirs.source:
         table = theirs if mine.source == base.source else mine
@@ -96,7 +98,7 @@ def merge(base: Workspace, mine: Workspace, theirs: Workspace) -> Workspace:
     sides = (base, mine, theirs)
     by_id = [{table.id: table for table in side.tables} for side in sides]
     tables = _by_key(by_id, _table, work=lambda table: (table.source, table.practice))
-    tables = tables or {OPENING[mine.lang]: KeptTable.of_sample(OPENING[mine.lang])}
+    tables = tables or {OPENING[mine.lang]: WorkspaceTable.of_sample(OPENING[mine.lang])}
     wanted = (_changed_one(base.current, mine.current, theirs.current), theirs.current, *tables)
     trees = _by_key({tree.file: tree for tree in side.trees} for side in sides)
     return replace(

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from dtree_core.analysis.choosing import Cut
-from dtree_core.trees.algorithm import Force
+from dtree_core.teaching.manual_growth import Cut
+from dtree_core.trees.algorithm import ForcedSplit
 from dtree_core.trees.options import Options
 from dtree_core.ui.state.source import Source
 
@@ -21,9 +21,9 @@ class Pick:
 class Game:
     """You choose."""
 
-    made: tuple[tuple[Force, bool], ...] = ()  # each choice, and whether it was right
+    made: tuple[tuple[ForcedSplit, bool], ...] = ()  # each choice, and whether it was right
     pick: Pick = Pick()
-    shown: Force | None = None  # the choice whose scores are on screen
+    shown: ForcedSplit | None = None  # the choice whose scores are on screen
     handed_over: bool = False  # the algorithm makes the remaining splits
 
     @property

@@ -9,18 +9,18 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from dtree_core.analysis.exercises import sample
-from dtree_core.analysis.fitted import Fitted
 from dtree_core.data.dataset import Column, Dataset
 from dtree_core.data.editing import Edits, to_csv
-from dtree_core.data.kinds import read_column
 from dtree_core.data.notes import Refusal
-from dtree_core.data.prepare import prepare
-from dtree_core.data.reader import Layout, parse
-from dtree_core.data.recipes import Bins, Ordered, TargetEncoded, cook
-from dtree_core.data.table import Spelling, Table
-from dtree_core.data.target import name_classes
+from dtree_core.data.preprocessing.column_types import read_column
+from dtree_core.data.preprocessing.prepare import prepare
+from dtree_core.data.preprocessing.preprocessors import Bins, Ordered, TargetEncoded, fit_transform
+from dtree_core.data.preprocessing.target import name_classes
+from dtree_core.data.reading.reader import Layout, parse
+from dtree_core.data.table import CellOptions, Table
 from dtree_core.export import saved
+from dtree_core.teaching.exercises import sample
+from dtree_core.training.fitted import Fitted
 from dtree_core.ui.state.blob import Blob
 from dtree_core.ui.state.cache import cached
 
@@ -60,7 +60,7 @@ class Source:
     weight: int | None = None
     uses: tuple[Use, ...] = ()
     layout: Layout = field(default_factory=Layout)
-    spelling: Spelling = field(default_factory=Spelling)
+    spelling: CellOptions = field(default_factory=CellOptions)
     off: tuple[tuple[int, str], ...] = ()  # columns that started switched off, and why
     class_threshold: float | None = None
     class_names: tuple[tuple[str | int, str], ...] = ()  # by label; a sample's by position
@@ -91,7 +91,7 @@ class Source:
         return table
 
     def cells(self, lang: str) -> Table:
-        table = self.edits.apply(self.original(lang)).spelled(self.spelling)
+        table = self.edits.apply(self.original(lang)).with_cell_options(self.spelling)
         if not (off := dict(self.off)):
             return table
         fields = (replace(f, off=off[i]) if i in off else f for i, f in enumerate(table.fields))
@@ -155,13 +155,19 @@ class Source:
     def of_tree(cls, file: Blob, table: Table, data: Dataset) -> "Source":
         """The way to read a saved tree's table so that it gives the columns of `data` again."""
         place, uses = table.names.index, []
-        for column, recipe in zip_longest(data.features, data.recipes):
+        for column, preprocessor in zip_longest(data.features, data.preprocessors):
             use = Use(place(column.name), "numeric" if column.numeric else "categorical")
-            if isinstance(recipe, Bins):
-                use = Use(use.column, recipe.rule, str(recipe).partition(":")[2].replace(",", ", "))
-            elif isinstance(recipe, Ordered):
+            if isinstance(preprocessor, Bins):
+                use = Use(
+                    use.column,
+                    preprocessor.rule,
+                    str(preprocessor).partition(":")[2].replace(",", ", "),
+                )
+            elif isinstance(preprocessor, Ordered):
                 use = use._replace(kind="ordinal", order=column.labels or ())
-            uses.append(use._replace(kind="encoded") if isinstance(recipe, TargetEncoded) else use)
+            uses.append(
+                use._replace(kind="encoded") if isinstance(preprocessor, TargetEncoded) else use
+            )
         return cls(
             file=file,
             in_tree=True,
@@ -252,7 +258,7 @@ class Problem:
     @cached()
     def prepared(self) -> Dataset:
         """With each column's preparation applied, as a tree sees it."""
-        return cook(self.data)
+        return fit_transform(self.data)
 
 
 def as_met(column: Column) -> list[str]:

@@ -2,18 +2,18 @@
 
 from dataclasses import replace
 
-from dtree_core.analysis.fitted import Fitted
-from dtree_core.analysis.holdout import split_rows
-from dtree_core.analysis.learning import Study
-from dtree_core.analysis.quality import regrow
-from dtree_core.analysis.sweeps import Swept, sweep
-from dtree_core.analysis.timeline import Timeline
 from dtree_core.data.dataset import Dataset
-from dtree_core.draw.frames import Frames
-from dtree_core.explain.words import Words
+from dtree_core.draw.player.steps import StepFrames
+from dtree_core.evaluation.holdout import split_rows
+from dtree_core.evaluation.metrics import refit
+from dtree_core.evaluation.tuning import SweepResult, sweep
+from dtree_core.explain.translator import Translator
+from dtree_core.training.fitted import Fitted
+from dtree_core.training.single_tree import GrownTree
+from dtree_core.training.timeline import Timeline
 from dtree_core.trees.algorithm import Algorithm, Pruning
+from dtree_core.trees.cancellation import Progress
 from dtree_core.trees.options import PRUNING, Options
-from dtree_core.trees.pacing import Progress
 from dtree_core.trees.tree import Tree
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.source import Problem
@@ -54,52 +54,52 @@ def training_rows(problem: Problem, options: Options) -> Dataset:
 
 
 @cached()
-def _grown(problem: Problem, algorithm: Algorithm) -> Study:
-    return Study(problem.data, algorithm).grown()
+def _grown(problem: Problem, algorithm: Algorithm) -> GrownTree:
+    return GrownTree(problem.data, algorithm).grown()
 
 
-def study(problem: Problem, algorithm: Algorithm) -> Study:
+def grown_tree(problem: Problem, algorithm: Algorithm) -> GrownTree:
     """The grown tree, which every pruning of the same rows shares."""
     return _grown(problem, replace(algorithm, pruning=Pruning()))
 
 
 @cached(keep=2)
 def timeline(problem: Problem, algorithm: Algorithm, *, report: Progress | None = None) -> Timeline:
-    return Timeline(study(problem, algorithm), algorithm, report)
+    return Timeline(grown_tree(problem, algorithm), algorithm, report)
 
 
 @cached(keep=2)
 def frames(
     problem: Problem,
     algorithm: Algorithm,
-    words: Words,
+    tr: Translator,
     of_pruning: bool,
     *,
     report: Progress | None = None,
-) -> Frames:
-    return Frames(timeline(problem, algorithm, report=report), words, pruning=of_pruning)
+) -> StepFrames:
+    return StepFrames(timeline(problem, algorithm, report=report), tr, pruning=of_pruning)
 
 
 @cached()
 def fitted(problem: Problem, options: Options, *, report: Progress | None = None) -> Fitted:
-    learning = timeline(problem, options.resolve(problem.data), report=report).learning
-    return Fitted.of(learning, options, problem.table, learning.draft.tree())
+    training = timeline(problem, options.resolve(problem.data), report=report).training
+    return Fitted.of(training, options, problem.table, training.pruned.tree())
 
 
 @cached(keep=2)
 def whole_tree(problem: Problem, algorithm: Algorithm) -> Tree:
     """With no steps to show."""
-    return regrow(problem.data, algorithm)
+    return refit(problem.data, algorithm)
 
 
 @cached()
 def swept(
     problem: Problem, options: Options, limit: str, *, report: Progress | None = None
-) -> Swept:
+) -> SweepResult:
     """`options` are from `tuning`."""
     return sweep(training_rows(problem, options), options.all_rows(), limit, report)
 
 
-def place_in(swept: Swept, value: float) -> int:
+def place_in(swept: SweepResult, value: float) -> int:
     """Of a limit's value among those that were tried; or else of the best."""
     return swept.values.index(value) if value in swept.values else swept.curve.choose()

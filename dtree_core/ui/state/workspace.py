@@ -6,9 +6,9 @@ from itertools import count
 from secrets import token_hex
 from typing import Any, TypeVar, cast
 
-from dtree_core.analysis.exercises import sample
 from dtree_core.data.limits import MAX_KEPT_MEGABYTES
 from dtree_core.data.notes import Refusal
+from dtree_core.teaching.exercises import sample
 from dtree_core.trees.options import PRUNING, Options
 from dtree_core.ui.state.blob import Blob
 from dtree_core.ui.state.choices import STEP, VIEW, Choice, Value
@@ -21,7 +21,7 @@ FIRST_OPTIONS = Options(algorithm="id3")
 
 
 @dataclass(frozen=True)
-class KeptTable:
+class WorkspaceTable:
     """A table with all that belongs to it, so that it is found again as it was left."""
 
     id: str  # a sample's name, or a random one
@@ -33,11 +33,11 @@ class KeptTable:
     practice: tuple[Practice, ...] = ()
 
     @classmethod
-    def of_sample(cls, name: str) -> "KeptTable":
+    def of_sample(cls, name: str) -> "WorkspaceTable":
         return cls(name, Source(name), rows=sample(name).rows)
 
     @classmethod
-    def of_file(cls, name: str, source: Source) -> "KeptTable":
+    def of_file(cls, name: str, source: Source) -> "WorkspaceTable":
         """A file that everyone is given has the same ID for all."""
         assert source.file
         return cls(source.file.digest[:8] if source.file.is_public else token_hex(4), source, name)
@@ -51,7 +51,7 @@ class KeptTable:
         as_given = self.source.is_public and self.source == self.source.bare
         return not as_given or any(practice.begun for practice in self.practice)
 
-    def without_steps(self, views: Iterable[str] = STEP) -> "KeptTable":
+    def without_steps(self, views: Iterable[str] = STEP) -> "WorkspaceTable":
         keys = {STEP[view].key for view in views}
         return replace(self, choices={k: x for k, x in self.choices.items() if k not in keys})
 
@@ -65,7 +65,7 @@ class NamedFile:
 @dataclass(frozen=True)
 class Workspace:
     lang: str
-    tables: tuple[KeptTable, ...]
+    tables: tuple[WorkspaceTable, ...]
     current: str  # the ID of the table on screen
     screen: str = "grow"
     choices: Mapping[str, Value] = field(default_factory=dict)
@@ -75,16 +75,16 @@ class Workspace:
     served: str | None = None  # the ID of the table that the server last gave everyone
 
     @classmethod
-    def first(cls, lang: str, served: KeptTable | None = None) -> "Workspace":
-        table = served or KeptTable.of_sample(OPENING[lang])
+    def first(cls, lang: str, served: WorkspaceTable | None = None) -> "Workspace":
+        table = served or WorkspaceTable.of_sample(OPENING[lang])
         return cls(lang, (table,), table.id, served=served.id if served else None)
 
-    def find(self, id: str) -> KeptTable | None:
+    def find(self, id: str) -> WorkspaceTable | None:
         return next((table for table in self.tables if table.id == id), None)
 
     @property
-    def table(self) -> KeptTable:
-        return cast(KeptTable, self.find(self.current))
+    def table(self) -> WorkspaceTable:
+        return cast(WorkspaceTable, self.find(self.current))
 
     @property
     def problem(self) -> Problem:
@@ -116,7 +116,7 @@ class Workspace:
             return self.with_table(replace(self.table, choices=choices))
         return replace(self, choices=choices)
 
-    def with_table(self, table: KeptTable) -> "Workspace":
+    def with_table(self, table: WorkspaceTable) -> "Workspace":
         """In the place of the one with its ID, or else as a new one."""
         if not self.find(table.id):
             return replace(self, tables=(*self.tables, table))
@@ -149,7 +149,7 @@ class Workspace:
             replace(table, source=source, rows=len(new), options=options.changed(data))
         )
 
-    def opened(self, table: KeptTable) -> "Workspace":
+    def opened(self, table: WorkspaceTable) -> "Workspace":
         """Turn to a table as it was left. A new one takes the settings that are in use."""
         if kept := self.find(table.id):
             Problem.of(kept.source, self.lang).read()
@@ -167,12 +167,12 @@ class Workspace:
     def without(self, id: str) -> "Workspace":
         """If that table was on screen, the one before it is."""
         tables = tuple(table for table in self.tables if table.id != id)
-        tables = tables or (KeptTable.of_sample(OPENING[self.lang]),)
+        tables = tables or (WorkspaceTable.of_sample(OPENING[self.lang]),)
         current = tables[-1].id if id == self.current else self.current
         return replace(self, tables=tables, current=current)
 
     def checked(self) -> "Workspace":
         """Nothing is dropped to make room, so what does not fit is refused."""
         if sum(len(file.content) for file in self.files) > MAX_KEPT_MEGABYTES * 2**20:
-            raise Refusal("kept.full", limit=MAX_KEPT_MEGABYTES)
+            raise Refusal("storage.full", limit=MAX_KEPT_MEGABYTES)
         return self

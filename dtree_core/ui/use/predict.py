@@ -5,16 +5,16 @@ from functools import partial
 
 import streamlit as st
 
-from dtree_core.analysis.fitted import Fitted
 from dtree_core.data.editing import to_csv
 from dtree_core.data.table import Table
-from dtree_core.draw.slides import Rules, Walk
-from dtree_core.explain.words import Words
+from dtree_core.draw.player.finished_tree import PathFrames, RuleFrames
+from dtree_core.explain.translator import Translator
 from dtree_core.export.predictions import beside_rows, two_columns
+from dtree_core.training.fitted import Fitted
 from dtree_core.ui.player import linked_step, slide_show
 from dtree_core.ui.state.cache import cached
-from dtree_core.ui.use.row import Row, as_columns, row_form
-from dtree_core.ui.use.subject import Subject
+from dtree_core.ui.use.row_form import Row, as_columns, row_form
+from dtree_core.ui.use.selected_model import SelectedModel
 from dtree_core.ui.widgets import download, literal
 
 
@@ -23,32 +23,32 @@ def _csv(layout: Callable[[Fitted, Table], Table], fitted: Fitted, table: Table)
 
 
 @cached()
-def _walk(fitted: Fitted, row: Row, words: Words) -> Walk:
-    return Walk(fitted.tree, as_columns(fitted, row), words)
+def _walk(fitted: Fitted, row: Row, tr: Translator) -> PathFrames:
+    return PathFrames(fitted.tree, as_columns(fitted, row), tr)
 
 
-_rules = cached()(Rules)
+_rules = cached()(RuleFrames)
 
 
-def show(subject: Subject) -> None:
-    words, fitted, new = subject.session.words, subject.fitted, subject.new
+def show(selected: SelectedModel) -> None:
+    tr, fitted, new = selected.session.tr, selected.fitted, selected.new
     form, walk = st.columns([1, 4.2])
     with form:
         if new:
-            label = words("predict.download", n=len(new.table))
+            label = tr("predict.download", n=len(new.table))
             whole = partial(_csv, beside_rows, fitted, new.table)
             download(label, whole, "predictions.csv", type="primary", width="stretch")
             short = partial(_csv, two_columns, fitted, new.table)
-            download(words("predict.two_columns"), short, "submission.csv", width="stretch")
-            if notes := list(dict.fromkeys(map(words.note, new.notes))):
-                with st.popover(words("predict.notes", n=len(notes)), width="stretch"):
+            download(tr("predict.two_columns"), short, "submission.csv", width="stretch")
+            if notes := list(dict.fromkeys(map(tr.note, new.notes))):
+                with st.popover(tr("predict.notes", n=len(notes)), width="stretch"):
                     st.markdown("\n".join(f"- {literal(note)}" for note in notes))
-        row = row_form(subject)
+        row = row_form(selected)
     with walk:
-        slides = _walk(fitted, row, words)
+        slides = _walk(fitted, row, tr)
         slide_show(slides, start=slides.last)
 
 
-def show_rules(subject: Subject) -> None:
-    slides = _rules(subject.fitted.tree, subject.session.words)
+def show_rules(selected: SelectedModel) -> None:
+    slides = _rules(selected.fitted.tree, selected.session.tr)
     slide_show(slides, linked_step(slides.last))

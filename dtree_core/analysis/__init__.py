@@ -1,1 +1,0 @@
-"""What a grown tree predicts, and how well."""

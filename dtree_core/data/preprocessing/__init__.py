@@ -1,0 +1,1 @@
+"""Turns a `Table` of cells into a `Dataset` of typed arrays."""

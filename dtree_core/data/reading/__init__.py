@@ -1,0 +1,1 @@
+"""Reads a file, pasted text or a DataFrame into a `Table` of cells."""

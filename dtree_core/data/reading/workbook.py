@@ -1,0 +1,222 @@
+"""An xlsx, xls or ods workbook to grids of cells."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, datetime, time, timedelta
+from xml.parsers import expat
+
+import numpy as np
+import pyarrow as pa
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from dtree_core.data.limits import HEAD, check_size
+from dtree_core.data.notes import Note, Refusal
+from dtree_core.data.reading.delimited import BATCH, ROW
+from dtree_core.data.reading.grid import Grid
+
+ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how the files start
+ODS = b"mimetype"  # the name of an OpenDocument archive's first member
+MOST_CELLS = 25_000_000  # a sheet is held as one rectangle, empty cells and all
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+_ODS_DURATION = re.compile(r"(-?)PT(\d+)H(\d+)M(\d+(?:\.\d+)?)S")
+CellRange = tuple[tuple[int, int], tuple[int, int]]  # the row and column of two corners
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((ZIP, OLD_OFFICE))
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**i for i, letter in enumerate(reversed(letters)))
+
+
+def _check_archive(data: bytes) -> None:
+    """Refuse a workbook that is too large, before any of its cells are held."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        check_size(size=sum(member.file_size for member in archive.infolist()))
+        if not {"xl/workbook.xml", "content.xml"} & set(archive.namelist()):
+            raise Refusal("refusal.not_workbook")
+        for name in archive.namelist():
+            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
+                letters, last = set(), b"0"
+                for cell in _FILLED_CELL.finditer(archive.read(name)):
+                    column, last = cell.groups()
+                    letters.add(column)
+                _check_area(int(last), max(map(_column_number, letters), default=0))
+            elif name == "content.xml":
+                _check_ods(archive.read(name))
+
+
+def _check_area(rows: int, columns: int) -> None:
+    if rows * columns > MOST_CELLS:
+        check_size(rows=rows - HEAD, columns=columns)
+        raise Refusal("refusal.stray_cell", rows=rows, columns=columns)
+
+
+def _check_ods(content: bytes) -> None:
+    """A few bytes can repeat a row or a cell a million times."""
+    row = column = width = 0
+
+    def opened(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal row, column, width
+        if tag == "table:table":
+            row = width = 0
+        elif tag == "table:table-row":
+            row, column = row + int(attributes.get("table:number-rows-repeated", 1)), 0
+        elif tag.endswith("table-cell"):
+            column += int(attributes.get("table:number-columns-repeated", 1))
+            if any(name.startswith("office:") for name in attributes):  # it has a value
+                _check_area(row, width := max(width, column))
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = opened
+    parser.Parse(content, True)
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[CalamineWorkbook]:
+    try:
+        if data.startswith(ZIP):
+            _check_archive(data)
+        yield CalamineWorkbook.from_filelike(io.BytesIO(data))
+    except Refusal:
+        raise
+    except (CalamineError, zipfile.BadZipFile, zlib.error, expat.error, RuntimeError, ValueError):
+        raise Refusal("refusal.not_workbook") from None
+
+
+def _names(book: CalamineWorkbook) -> tuple[str, ...]:
+    sheets = book.sheets_metadata
+    return tuple(
+        s.name
+        for s in sheets
+        if s.typ == SheetTypeEnum.WorkSheet and s.visible == SheetVisibleEnum.Visible
+    )
+
+
+def sheet_names(data: bytes) -> tuple[str, ...]:
+    with _opened(data) as book:
+        return _names(book)
+
+
+def read_sheet(data: bytes, wanted: str | None) -> tuple[Grid, str, tuple[str, ...]]:
+    """The cells of a sheet, its name, and every sheet's. By default, the first with a table."""
+    with _opened(data) as book:
+        names = _names(book)
+        if wanted is not None and wanted not in names:
+            raise Refusal("refusal.no_sheet", sheet=wanted, sheets=names)
+        best, is_ods = None, data.startswith(ODS, 30)
+        merges = not is_ods  # the library finds none in ods
+        for name in names if wanted is None else [wanted]:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
+            grid = _grid(
+                _read_rows(sheet, is_ods),
+                sheet.start[1] if sheet.start else 0,
+                (merges and sheet.merged_cell_ranges) or [],
+                [Note("note.sheet", {"sheet": name})] if names[1:] else [],
+            )
+            if best is None or len(grid) > len(best[0]):
+                best = grid, name, names
+            if np.count_nonzero(grid.filled > 1) > 2:
+                return grid, name, names
+    if best is None:
+        raise Refusal("refusal.empty")
+    return best
+
+
+def _read_rows(sheet: CalamineSheet, is_ods: bool) -> list[list[object]]:
+    """The cells from line 1 down, and from the first column that is used."""
+    check_size(rows=sheet.height - HEAD, columns=sheet.width)
+    rows: list[list[object]] = []
+    try:
+        for row in sheet.iter_rows():
+            rows.append([_ods_cell(cell) for cell in row] if is_ods else list(row))
+    except BaseException as error:
+        # Far below zero the library panics. That is no Exception, and cannot be imported.
+        if isinstance(error, OverflowError) or type(error).__name__ == "PanicException":
+            raise Refusal("refusal.time_range", sheet=sheet.name, line=len(rows) + 1) from None
+        raise
+    return rows
+
+
+def _ods_cell(cell: object) -> object:
+    """The library leaves a duration that is no time of day as stored, such as PT36H00M00S."""
+    if isinstance(cell, str) and (duration := _ODS_DURATION.fullmatch(cell)):
+        hours, minutes, seconds = map(float, duration.groups()[1:])
+        length = timedelta(hours=hours, minutes=minutes, seconds=seconds)
+        return -length if duration[1] else length
+    return cell
+
+
+def _duration_text(duration: timedelta) -> str:
+    """Hours, minutes and seconds, as in 36:00:00 or -00:01:30.5."""
+    minutes, rest = divmod(abs(duration), timedelta(minutes=1))
+    seconds = f"{rest.total_seconds():09.6f}".rstrip("0").removesuffix(".")
+    sign = "-" if duration < timedelta(0) else ""
+    return f"{sign}{minutes // 60:02}:{minutes % 60:02}:{seconds}"
+
+
+def _time_notes(rows: list[list[object]]) -> list[Note]:
+    """Times stay text. The library also gives a date before 1900 as a time, without its day."""
+    times: list[tuple[int, str]] = []
+    among_dates: list[tuple[int, str]] = []
+    for column in zip(*rows, strict=True):
+        types = set(map(type, column))
+        if types & {time, timedelta}:
+            for line, cell in enumerate(column, 1):
+                if isinstance(cell, time) and types & {date, datetime}:
+                    among_dates.append((line, _text(cell)))
+                elif isinstance(cell, time | timedelta):
+                    times.append((line, _text(cell)))
+    notes = []
+    for key, cells in (("note.times", times), ("note.time_among_dates", among_dates)):
+        if cells:
+            line, text = min(cells)
+            notes.append(Note(key, {"n": len(cells), "line": line, "text": text}))
+    return notes
+
+
+def _text(cell: object) -> str:
+    """As a spreadsheet shows it: to its 15 digits, with no .0, and TRUE in capitals."""
+    if isinstance(cell, float):
+        return f"{cell:.15g}" if abs(cell) < 1e15 else repr(cell)
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, time):
+        return _duration_text(datetime.combine(date.min, cell) - datetime.min)
+    if isinstance(cell, timedelta):
+        return _duration_text(cell)
+    return str(cell).upper() if isinstance(cell, bool) else str(cell)
+
+
+def _grid(rows: list[list[object]], left: int, ranges: list[CellRange], notes: list[Note]) -> Grid:
+    """`left` is the sheet's column at which the rows start."""
+    # A cell that is merged down a column holds the value of each of its rows.
+    merged = [
+        (top, bottom, j - left)
+        for (top, j), (bottom, k) in ranges
+        if j == k >= left and top < bottom
+    ]
+    for top, bottom, j in merged:
+        for row in rows[top + 1 : bottom + 1]:
+            row[j : j + 1] = rows[top][j : j + 1]
+    if merged:
+        notes.append(Note("note.merged_cells", {"line": merged[0][0] + 1}))
+    notes += _time_notes(rows)
+    batches = [
+        pa.array([list(map(_text, row)) for row in rows[i : i + BATCH]], ROW)
+        for i in range(0, len(rows), BATCH)
+    ]
+    return Grid.of(
+        pa.concat_arrays([pa.array([], ROW), *batches]), np.arange(1, len(rows) + 1), tuple(notes)
+    )

@@ -1,0 +1,141 @@
+"""A node's rows, grouped by the branch that each would take."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from dtree_core.data.dataset import Column, Dataset
+from dtree_core.draw.style import render
+from dtree_core.explain import numbers
+from dtree_core.explain.names import Names
+from dtree_core.trees.nodes import Node
+from dtree_core.trees.rows import Partition, Rows, route, split_values
+from dtree_core.trees.splits import ByThreshold, Split, columns_of, exhausts_column, line_of
+
+MOST_ROWS, MOST_GROUPS, MOST_COLUMNS = 36, 12, 8
+FITS = 6  # more rows than this need scrolling, so they are first shown as a line for each group
+
+
+class ShownRow(NamedTuple):
+    name: str
+    cells: list[str]
+    label: int | None
+    share: str  # if only part of it is here
+
+    @property
+    def long(self) -> bool:
+        """Whether a cell may be cut short."""
+        return max(map(len, self.cells)) > 8
+
+
+class Group(NamedTuple):
+    name: str
+    label: str
+    rows: list[ShownRow]
+    more: int
+
+
+def cell(column: Column, row: int) -> str:
+    x = column.values[row]
+    if math.isnan(x):
+        return "–"
+    names = column.labels or column.levels
+    return names[int(x)] if names else numbers.value(x)
+
+
+def row_title(data: Dataset, row: int) -> str:
+    """A row's number in the table, and its ID if that is something else: `5 (Day D5)`."""
+    number, name = str(data.row_numbers[row]), cell(data.row_names, row)
+    return number if name == number else f"{number} ({data.row_names.name} {name})"
+
+
+def asked_cell(split: Split, features: Sequence[Column], row: int) -> str:
+    """What a split finds in a row. A line's sum is rounded, but stays on its side."""
+    if not (isinstance(split, ByThreshold) and split.line):
+        return cell(features[split.column], row)
+    if math.isnan(x := float(split_values(split, features, np.array([row]))[0])):
+        return "–"
+    above = math.nextafter(split.limit, math.inf)
+    return numbers.between(*((above, x, math.inf) if x > split.limit else (-math.inf, x, above)), 5)
+
+
+def _columns(names: Names, node: Node, split: Split | None) -> list[int]:
+    """Those that fit: the split's, then the path's from the node up, and last any used up."""
+    above = [n.split for n in node.path()[-2::-1] if n.split] if node.parent else []
+    nearest = [each for each in (split, *above[:1]) if each]
+    wanted = [
+        c for s in nearest + [s for s in above if not exhausts_column(s)] for c in columns_of(s)
+    ]
+    used = {each.column for each in above if exhausts_column(each)}
+    wanted += sorted(range(len(names.data.features)), key=used.__contains__)
+    return sorted(list(dict.fromkeys(wanted))[:MOST_COLUMNS])
+
+
+def rows_panel(
+    names: Names, node: Node, rows: Rows, split: Split | None, made: Partition | None = None
+) -> str:
+    """Once the split is `made`, its gaps are shown where they went."""
+    data, tr = names.data, names.tr
+    shown = _columns(names, node, split)
+    columns = [data.row_names, *(data.features[c] for c in shown), data.target]
+    n = len(rows.indices)
+    if made:
+        # One more group than is shown, so that the caption says that these are only some.
+        parts = {code: made.branch_rows(code) for code in made.taken()[: MOST_GROUPS + 1]}
+        parts[made.n_branches] = made.staying
+        rows = Rows(*map(np.concatenate, zip(*parts.values(), strict=True)))
+        branch = np.repeat(list(parts), [len(part.indices) for part in parts.values()])
+    elif split:
+        branch = route(split, data.features, rows.indices)
+        if split.fallback and split.fallback.branch is not None:
+            branch[branch == 2] = split.fallback.branch
+    else:
+        branch = (
+            data.target.values[rows.indices].astype(np.intp) if data.classes else 0 * rows.indices
+        )
+    numeric = split and data.features[columns_of(split)[0]].numeric
+    order = split_values(split, data.features, rows.indices) if split and numeric else rows.indices
+
+    weights = rows.weights(data.weights)
+
+    def row(place: int) -> ShownRow:
+        at, share = rows.indices[place], weights[place]
+        cells = [cell(column, at) for column in columns]
+        label = int(data.target.values[at]) if data.classes else None
+        return ShownRow(cells[0], cells, label, "" if share == 1 else numbers.count(share))
+
+    present = np.unique(branch)[:MOST_GROUPS].tolist()
+    each = MOST_ROWS if len(branch) <= MOST_ROWS else MOST_ROWS // len(present)
+    groups = []
+    for code in present:
+        places = np.flatnonzero(branch == code)
+        # The first group ends where the cut is, so its last rows are the ones worth seeing.
+        places = places[np.lexsort((rows.indices[places], order[places]))]
+        picked = (places[-each:] if numeric and code == 0 else places[:each]).tolist()
+        if split:
+            label = names.branch(split, code) if code < split.n_branches else tr("rows.missing")
+        else:
+            label = data.classes[code] if data.classes else tr("rows.title")
+        name = f"branch-{code}" if split else ""
+        groups.append(Group(name, label, list(map(row, picked)), len(places) - len(picked)))
+
+    n_shown = sum(len(group.rows) for group in groups)
+    caption = tr("rows.all", n=n) if n_shown == len(branch) else tr("rows.some", n=n)
+    if split:
+        caption += tr("rows.by_branch")
+    elif node.prediction_node is not node:
+        caption += tr("rows.parent")
+    if len(shown) < len(data.features):
+        caption += tr("rows.columns", shown=len(shown), n=len(data.features))
+    return render(
+        "rows.html",
+        tr=tr,
+        header=[column.name for column in columns],
+        lit=shown.index(split.column) + 1 if split and not line_of(split) else None,
+        groups=groups,
+        chips=len(branch) > FITS,
+        weighted=bool((weights != 1).any()),
+        caption=caption,
+    )

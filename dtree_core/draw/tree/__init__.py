@@ -1,0 +1,1 @@
+"""Lays a tree out with Graphviz and draws it as SVG."""

@@ -1,0 +1,1 @@
+"""Hold-out, cross-validation, metrics and tuning."""

@@ -1,0 +1,63 @@
+"""The catalogues: a folder of TOML files for each language."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from string import Formatter
+
+from dtree_core.data.notes import Note
+
+LANGUAGES = {"en": "English", "zh": "中文"}
+# Where a Chinese sentence and what fills it change script, a space goes between them.
+_SEAM = re.compile(r"[一-鿿][A-Za-z0-9−]|[A-Za-z0-9%][一-鿿]")
+
+
+@cache
+def catalogue(lang: str) -> dict[str, str]:
+    """Every sentence of a language, keyed `section.name`."""
+    return {
+        f"{section}.{name}": text
+        for path in sorted((Path(__file__).parent / lang).glob("*.toml"))
+        for section, entries in tomllib.loads(path.read_text("utf-8")).items()
+        for name, text in entries.items()
+    }
+
+
+class Translator:
+    """Speaks one language. What it returns is plain text, never markup."""
+
+    def __init__(self, lang: str = "en") -> None:
+        self.lang = lang
+        self._catalogue = catalogue(lang)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Translator) and self.lang == other.lang
+
+    def __hash__(self) -> int:
+        return hash(self.lang)
+
+    def __call__(self, key: str, /, **args: object) -> str:
+        """Fill in a sentence. With `n` = 1, an entry `key_one` takes its place if there is one."""
+        if str(args.get("n")) == "1" and f"{key}_one" in self._catalogue:
+            key += "_one"
+        values = {name: self._filling(value) for name, value in args.items()}
+        if self.lang != "zh":
+            return self._catalogue[key].format_map(values)
+        text = ""
+        for tr, name, spec, _ in Formatter().parse(self._catalogue[key]):
+            for piece in (tr, format(values[name], spec or "") if name else ""):
+                text += " " * bool(_SEAM.fullmatch(text[-1:] + piece[:1])) + piece
+        return text
+
+    def _filling(self, value: object) -> object:
+        if isinstance(value, Note):
+            return self.note(value)
+        return self.join(value) if isinstance(value, list | tuple) else value
+
+    def join(self, items: Iterable[object]) -> str:
+        return self._catalogue["list.separator"].join(map(str, items))
+
+    def note(self, note: Note) -> str:
+        return self(note.key, **note.args)

@@ -1,0 +1,1 @@
+"""Questions about a trained tree: importance, SHAP, rules, drift and differences."""

@@ -1,0 +1,1 @@
+"""Starting the server, its address, privacy, and sharing the processor between visitors."""

@@ -1,0 +1,100 @@
+"""Starting the app's server, and saying where it is."""
+
+import errno
+import gc
+import os
+import socket
+import threading
+from collections.abc import Callable
+
+import click
+
+from dtree_core.data.notes import Refusal
+from dtree_core.data.paths import HOME
+from dtree_core.explain.translator import Translator
+from dtree_core.server.address import EVERY, hosts, url
+
+FIRST_PORT, PORTS = 8501, 100
+YOUNG_OBJECTS = 50_000  # between searches for garbage; at 700, they take a tenth of a run
+PORT_SETTING = "STREAMLIT_SERVER_PORT"
+
+
+def serve(
+    table: str | None,
+    port: int,
+    host: str,
+    no_browser: bool,
+    tr: Translator,
+    warm_up: Callable[[str], None],
+) -> None:
+    """Run Streamlit's server until it is stopped. `warm_up` runs beside it, in a thread."""
+    from streamlit.web.cli import main as streamlit
+
+    from dtree_core.server.privacy import stay_offline
+
+    stay_offline()
+    _send_at_once()
+    gc.set_threshold(YOUNG_OBJECTS)
+    announce(host, port, tr)
+    threading.Thread(target=warm_up, args=[tr.lang], daemon=True).start()
+    # The other settings are in .streamlit/config.toml, which Streamlit finds beside app.py.
+    flags = {
+        "server.address": host,
+        "server.port": port,
+        "server.headless": no_browser,
+        "browser.serverAddress": "127.0.0.1"
+        if host in EVERY
+        else f"[{host}]"
+        if ":" in host
+        else host,
+        "browser.gatherUsageStats": False,
+        "logger.hideWelcomeMessage": True,
+    }
+    arguments = [f"--{name}={value}" for name, value in flags.items()]
+    streamlit(["run", str(HOME / "app.py"), *arguments, *(["--", table] if table else [])])
+
+
+def free_port(host: str, port: int | None) -> int:
+    """The port that was asked for, if it is free. With none asked for, the first free one."""
+    port = port or int(os.environ.get(PORT_SETTING, 0))
+    for each in [port] if port else range(FIRST_PORT, FIRST_PORT + PORTS):
+        try:
+            with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:
+                probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name != "nt")
+                probe.bind((host, each))
+                return each
+        except (OSError, TypeError) as error:  # the second is a name that cannot be encoded
+            if getattr(error, "errno", None) not in (errno.EADDRINUSE, errno.EACCES):
+                raise Refusal("serve.no_host", host=host) from None
+    raise Refusal("serve.no_port", port=port or FIRST_PORT)
+
+
+def announce(host: str, port: int, tr: Translator) -> None:
+    if not (shared := [url(each, port) for each in hosts(host)]):
+        key = "serve.no_network" if host in EVERY else "serve.private"
+        click.echo(tr(key, url=url("127.0.0.1" if host in EVERY else host, port)))
+        return
+    import segno
+
+    # Black on white, whatever the terminal's colours. Each line of text holds two of the code.
+    rows = [*segno.make_qr(shared[0]).matrix_iter(border=2)]
+    for top, bottom in zip(rows[::2], [*rows[1::2], rows[0]], strict=True):
+        line = "".join(" ▄▀█"[2 * a + b] for a, b in zip(top, bottom, strict=True))
+        click.secho(line, fg="black", bg="bright_white")
+    click.echo(tr("serve.shared", url=shared[0]))
+    if shared[1:]:
+        click.echo(tr("serve.others", urls=shared[1:]))
+
+
+def _send_at_once() -> None:
+    """Streamlit's socket would hold back the end of each answer for 40 ms (Nagle's algorithm)."""
+    from streamlit.web.server.starlette import starlette_server
+
+    bind = starlette_server._bind_socket
+
+    def bound(address: str, port: int, backlog: int) -> socket.socket:
+        listener = bind(address, port, backlog)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        return listener
+
+    starlette_server._bind_socket = bound

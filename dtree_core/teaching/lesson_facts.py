@@ -1,0 +1,147 @@
+"""What a lesson may say about a step, printed as the player prints it, and its claims' checks."""
+
+import math
+import operator
+import re
+import tomllib
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from dtree_core.data.notes import Refusal
+from dtree_core.evaluation.stage_losses import loss_to_score, mean_loss
+from dtree_core.explain import numbers
+from dtree_core.explain.names import Names
+from dtree_core.explain.steps import Explanation, StepExplainer
+from dtree_core.explain.summary import Metric, alpha_text, rare_class
+from dtree_core.explain.translator import Translator
+from dtree_core.explain.workings import node_impurity
+from dtree_core.training.timeline import Timeline
+from dtree_core.trees.conventions import TIE
+from dtree_core.trees.nodes import Node
+from dtree_core.trees.splits import ByThreshold
+from dtree_core.trees.steps import StepKind, TreeStep
+
+_PLACEHOLDER = re.compile(r"\{([\w.]+)\}")
+_CLAIM = re.compile(r"\s*(\S+)\s+(==|!=|<=|>=|<|>)\s+(\S.*?)\s*")
+_SIGNS = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+class Fact(NamedTuple):
+    value: Any  # for claims
+    text: str  # for sentences
+
+
+Facts = dict[str, Fact]
+
+
+def _counts(**values: float) -> Facts:
+    return {name: Fact(x, numbers.count(x)) for name, x in values.items()}
+
+
+def _texts(**values: object) -> Facts:
+    return {name: Fact(x, str(x)) for name, x in values.items()}
+
+
+def _of_node(names: Names, node: Node) -> Facts:
+    impurity, classes = names.tree.algorithm.criterion.impurity, names.data.classes
+    mixed = float(impurity(node.tally) if classes else impurity.total(node.tally))
+    return {
+        **_counts(rows=node.size, depth=node.depth),
+        **_texts(where=names.node(node), prediction=names.prediction(node)),
+        **(_texts(mix=names.mix(node.tally)) if classes else {}),
+        "impurity": Fact(mixed, node_impurity(impurity, node.tally)),
+    }
+
+
+def _of_split(names: Names, explanation: Explanation) -> Facts:
+    candidate, scores = explanation.candidate, explanation.scores
+    assert candidate and scores
+    split, board = candidate.split, scores.board
+    sizes = [x for x in scores.criterion.impurity.weight(candidate.tally).tolist() if x]
+    facts = {
+        **{name: Fact(x, scores(candidate, name)) for name, x in candidate.measures.items()},
+        **_texts(column=names.column(split), split=names.split(split)),
+        **_texts(allowed=candidate.allowed and bool(board.feature_scores.allowed[split.column])),
+        **_counts(cuts=len(board.alternatives(board.columns.index(split.column)))),
+        **_counts(branches=len(sizes), known=sum(sizes), gaps=scores.unknown(candidate)),
+    }
+    shares = [f"{numbers.count(size)}/{numbers.count(sum(sizes))}" for size in sizes]
+    facts |= _texts(shares=names.tr.join(shares))
+    if isinstance(split, ByThreshold):
+        facts["threshold"] = Fact(split.threshold, names.threshold(split)[0])
+    return facts
+
+
+def _of_tree(timeline: Timeline, step: TreeStep, tr: Translator) -> Facts:
+    training = timeline.training
+    tree = training.pruned.tree() if step.kind is StepKind.DONE else timeline.tree
+    data = tree.data
+    metric = Metric.of(data, training.algorithm, tr)
+
+    def scored(loss: float) -> Fact:
+        return Fact(float(loss_to_score(loss, metric.classes)), metric.text(loss))
+
+    facts = _counts(rows=len(data), leaves=tree.n_leaves, depth=tree.depth)
+    facts |= {role: scored(mean_loss(tree, rows)) for role, rows in training.grown.roles.items()}
+    if training.chosen is not None and (curve := training.path.curve):
+        stage = training.chosen if step.kind is StepKind.DONE else 0
+        alpha = alpha_text(training.path.stages, stage)
+        facts |= {"cross_validated": scored(curve.mean[stage]), "alpha": Fact(float(alpha), alpha)}
+    if data.classes:
+        counts = rare_class(tree)._asdict()
+        facts |= _texts(rare=counts.pop("label")) | _counts(**counts)
+    if split := tree.root.split:
+        tied = split.column in {tie.split.column for tie in timeline.root_ties}
+        facts |= _texts(root=Names(tree, tr).column(split), root_tied=tied)
+    return facts
+
+
+def step_facts(timeline: Timeline, step: TreeStep, tr: Translator) -> Facts:
+    facts = _texts(kind=str(step.kind))
+    if step.kind in (StepKind.GROWN, StepKind.DONE):
+        return facts | _of_tree(timeline, step, tr)
+    explainer = StepExplainer(timeline.training, timeline.boards, tr)
+    explanation = explainer.explain(step)
+    facts |= _of_node(explainer.names, step.node)
+    return facts | _of_split(explainer.names, explanation) if explanation.candidate else facts
+
+
+def _look_up(reference: str, steps: Mapping[str, Facts]) -> Fact:
+    step, _, name = reference.partition(".")
+    if step not in steps:
+        raise Refusal("lesson.no_step", reference=reference, known=list(steps))
+    if name not in steps[step]:
+        raise Refusal("lesson.no_fact", reference=reference, known=list(steps[step]))
+    return steps[step][name]
+
+
+def filled(text: str, steps: Mapping[str, Facts]) -> str:
+    """With each `{step.fact}` replaced."""
+    return _PLACEHOLDER.sub(lambda match: _look_up(match[1], steps).text, text)
+
+
+def check(claim: str, steps: Mapping[str, Facts]) -> None:
+    """Refuse a claim such as `day.gain > outlook.gain` or `leaf.impurity == 0`, if it is false."""
+    if not (match := _CLAIM.fullmatch(claim)):
+        raise Refusal("lesson.bad_claim", claim=claim)
+
+    def side(text: str) -> Any:
+        try:
+            return tomllib.loads(f"value = {text}")["value"]
+        except tomllib.TOMLDecodeError:
+            return _look_up(text, steps).value
+
+    left, right = side(match[1]), side(match[3])
+    numeric = [isinstance(x, int | float) for x in (left, right)]
+    if not all(numeric) and (any(numeric) or match[2] not in ("==", "!=")):
+        raise Refusal("lesson.bad_claim", claim=claim)
+    tied = all(numeric) and math.isclose(left, right, rel_tol=TIE, abs_tol=TIE)
+    if not _SIGNS[match[2]](left, left if tied else right):
+        raise Refusal("lesson.false_claim", claim=claim, left=left, right=right)

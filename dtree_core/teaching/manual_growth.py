@@ -1,0 +1,94 @@
+"""A tree that someone grows by choosing its splits, and how each choice compares."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from enum import StrEnum
+
+import numpy as np
+
+from dtree_core.data.dataset import Dataset
+from dtree_core.trees.algorithm import Algorithm, ForcedSplit
+from dtree_core.trees.driver import TreeBuilder
+from dtree_core.trees.nodes import Node, nodes_under
+from dtree_core.trees.option_parsing import finite_cut
+from dtree_core.trees.scoreboard import Candidate, Scoreboard, Scoreboards
+from dtree_core.trees.splits import BySubset, ByThreshold, Split
+from dtree_core.trees.steps import Detail, StepKind
+from dtree_core.trees.tree import Tree
+
+MOST_CUTS = 40  # in a list to choose from
+Cut = float | tuple[int, ...] | None
+
+
+class ChoiceRank(StrEnum):
+    BEST = "best"
+    TIED = "tied"
+    TIED_CUT = "tied_cut"  # it ties within its column on gain, and would win with another ratio
+    OTHER_CUT = "other_cut"  # the right column, cut in the wrong place
+    RULED_OUT = "ruled_out"
+    BELOW_AVERAGE = "below_average"
+    BEATEN = "beaten"
+
+    @property
+    def right(self) -> bool:
+        return self in (ChoiceRank.BEST, ChoiceRank.TIED, ChoiceRank.TIED_CUT)
+
+
+def rank_choice(board: Scoreboard, choice: Candidate) -> ChoiceRank:
+    feature_scores, column = board.feature_scores, choice.split.column
+    if any(tie.split == choice.split for tie in board.ties):
+        return ChoiceRank.TIED if board.ties[1:] else ChoiceRank.BEST
+    if not (choice.allowed and feature_scores.allowed[column]):
+        return ChoiceRank.RULED_OUT
+    if feature_scores.best[column]:
+        options = board.alternatives(board.columns.index(column))
+        if all(options[part].split != choice.split for part in options.tied):
+            return ChoiceRank.OTHER_CUT
+        rivals = np.delete(feature_scores.score * feature_scores.eligible, column)
+        if choice.measures["gain_ratio"] >= rivals.max(initial=0) - board.tolerance:
+            return ChoiceRank.TIED_CUT
+    return ChoiceRank.BEATEN if feature_scores.eligible[column] else ChoiceRank.BELOW_AVERAGE
+
+
+def cut_of(split: Split) -> Cut:
+    """What a `ForcedSplit` needs, besides the column, to name this split."""
+    if isinstance(split, ByThreshold):
+        return finite_cut(split.below)
+    return split.groups[0] if isinstance(split, BySubset) else None
+
+
+def listed_cuts(board: Scoreboard, column: int) -> list[Split]:
+    """A column's splits in their own order. Of too many, an even spread that has the best in it."""
+    options = board.alternatives(board.columns.index(column))
+    if len(options) > MOST_CUTS:
+        spread = np.linspace(0, len(options) - 1, MOST_CUTS - 1).astype(int).tolist()
+        return [options[part].split for part in sorted({*spread, options.best})]
+    # A cut that is there twice, with the gaps on either side, is listed once.
+    forces = (ForcedSplit((), column, cut_of(options[part].split)) for part in range(len(options)))
+    return list(dict.fromkeys(found.split for found in map(board.find, forces) if found))
+
+
+class ManualGrowth:
+    """The builder, stopped at the first split that has not been chosen. If none is, no `board`."""
+
+    def __init__(self, data: Dataset, algorithm: Algorithm, forces: Sequence[ForcedSplit]) -> None:
+        builder = TreeBuilder.of(data, replace(algorithm, forces=tuple(forces)))
+        splits = (step.node for step in builder.steps(Detail.NODE) if step.kind is StepKind.SPLIT)
+        node = next((node for node in splits if not node.forced), None)
+        self.board = Scoreboards(builder.tree, builder.table).at(node) if node else None
+        self.tree, self.here = _so_far(builder.tree, node)
+
+
+def _so_far(tree: Tree, current: Node | None) -> tuple[Tree, Node]:
+    """A copy that holds nothing of the splits still to be chosen, and the current node in it."""
+    here = root = replace(tree.root)
+    stack, number = [(tree.root, root)], 0
+    while stack:
+        old, new = stack.pop()
+        new.id, number = number, number + 1
+        here = new if old is current else here
+        if old.split and not old.forced:
+            new.split, new.children = None, ()
+        new.children = [replace(child, parent=new) for child in new.children]
+        stack.extend(zip(old.children, new.children, strict=False))
+    return replace(tree, nodes=nodes_under(root)), here

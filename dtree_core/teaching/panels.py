@@ -1,0 +1,106 @@
+"""Practise's panels: the tree so far, a node's counts, and what is said about them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from dtree_core.data.dataset import Floats
+from dtree_core.draw.panels.rows import rows_panel
+from dtree_core.draw.panels.scoreboard import scoreboard
+from dtree_core.draw.player.steps import Json, shell
+from dtree_core.draw.style import render
+from dtree_core.draw.tree.picture import Picture
+from dtree_core.draw.tree.scene import NEVER, NodeSteps
+from dtree_core.explain import numbers
+from dtree_core.explain.names import Names
+from dtree_core.explain.scores import ScoreFormatter
+from dtree_core.explain.steps import Explanation
+from dtree_core.explain.translator import Translator
+from dtree_core.teaching.manual_growth import ManualGrowth
+from dtree_core.trees.nodes import Node
+from dtree_core.trees.scoreboard import Candidate
+from dtree_core.trees.steps import StepKind, TreeStep
+
+MOST_BRANCHES, MOST_CLASSES = 40, 30
+
+
+def turn_window(turn: ManualGrowth, choice: Candidate | None, tr: Translator) -> Json:
+    """The tree so far, for a player with no steps, with any choice hanging under its node."""
+
+    def times(node: Node, above: NodeSteps) -> NodeSteps:
+        return NodeSteps() if node.split or node.reason else NodeSteps(done=NEVER)
+
+    picture = Picture("turn", turn.tree, tr, times)
+    scene = picture.scene(picture.view_of(turn.here))
+    overlay, focus = scene.overlay(turn.here, 0, choice)
+    corners = np.array([scene.bounds, focus])  # leave room for what will hang under the node
+    box = [*corners[:, :2].min(0).tolist(), *corners[:, 2:].max(0).tolist()]
+    panel, key = shell(turn.tree, tr), str(hash(overlay))
+    frame = {"step": 0, "node": turn.here.id, "scene": "turn", "focus": focus}
+    return {
+        "id": str(hash((panel, scene.json["svg"]))),
+        "shell": panel,
+        "frames": {key: frame | {"slots": {"overlay": overlay}}},
+        "scenes": {"turn": scene.json | {"box": box}},
+        "show": key,
+    }
+
+
+def board_panel(names: Names, scores: ScoreFormatter, choice: Candidate) -> str:
+    node = replace(scores.board.node, split=choice.split, forced=True)
+    step = TreeStep(node.last_step, StepKind.SPLIT, node)
+    body = scoreboard(step, names, scores, choice, linked=False)
+    return render("panel.html", kind="scores", body=body)
+
+
+def story_panel(
+    names: Names, explanation: Explanation, node: Node, tone: str = "", reply: str = ""
+) -> str:
+    told = render(
+        "story.html", explanation=explanation, tr=names.tr, weight=node.weight, action=None
+    )
+    return render("panel.html", kind=f"story {tone}", body=told, reply=reply)
+
+
+def rows_of(names: Names, scores: ScoreFormatter, candidate: Candidate | None) -> str:
+    board = scores.board
+    rows = rows_panel(names, board.node, board.rows, candidate.split if candidate else None)
+    return render("panel.html", kind="evidence", body=rows)
+
+
+def counts_panel(names: Names, scores: ScoreFormatter, candidate: Candidate | None) -> str:
+    """Each branch's class counts or, for regression, its n, Σy and Σy²."""
+    node, tr, classes = scores.board.node, names.tr, names.data.classes
+    weight = scores.criterion.impurity.weight
+    present = np.flatnonzero(node.tally).tolist() if classes else []
+    shown = present[:MOST_CLASSES]
+
+    def cells(tally: Floats) -> list[str]:
+        if classes:
+            return [numbers.count(max(x, 0.0)) for x in [*tally[shown], tally.sum()]]
+        (n, first, second), centre = tally.tolist(), node.mean  # a tally is measured from the mean
+        sums = first + n * centre, second + 2 * centre * first + n * centre**2
+        dust = 1e-12 * (n * (centre**2 + node.tally[2] / node.weight) ** 0.5)
+        tidy = (float(f"{x:.12g}") * (abs(x) > dust**k) for k, x in enumerate(sums, 1))
+        return [*(numbers.value(x + 0.0) for x in tidy), numbers.count(n)]
+
+    lines, branches = [], []
+    if candidate:
+        branches = np.flatnonzero(weight(candidate.tally)).tolist()
+        lines = [
+            (names.branch(candidate.split, branch), cells(candidate.tally[:, branch]))
+            for branch in branches[:MOST_BRANCHES]
+        ]
+        if scores.unknown(candidate):
+            lines.append((tr("rows.missing"), cells(node.tally - candidate.tally.sum(1))))
+    body = render(
+        "counts.html",
+        tr=tr,
+        column=names.column(candidate.split) if candidate else "",
+        classes=[(label, classes[label]) for label in shown],
+        weighted=names.data.weights is not None or bool((scores.board.rows.shares != 1).any()),
+        lines=lines,
+        total=cells(node.tally),
+        cut_short=len(branches) > MOST_BRANCHES or len(present) > MOST_CLASSES,
+    )
+    return render("panel.html", kind="counts", body=body)

@@ -1,0 +1,1 @@
+"""Training from start to end: hold out rows, grow, prune, and keep the result."""

@@ -1,0 +1,143 @@
+"""A finished tree, with all that is known of how it was made."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from dtree_core.data.dataset import Column, Dataset, Floats
+from dtree_core.data.notes import Note, Refusal
+from dtree_core.data.preprocessing.new_rows import encode, encode_target
+from dtree_core.data.preprocessing.prepare import read_ids, read_weights
+from dtree_core.data.table import CellOptions, Table
+from dtree_core.evaluation.holdout import split_rows, with_class_weights
+from dtree_core.training.ensemble import EnsembleTraining
+from dtree_core.training.single_tree import Training
+from dtree_core.trees.ensembles import Ensemble, resolve_ensemble
+from dtree_core.trees.options import Options
+from dtree_core.trees.preparation import prepare_rows
+from dtree_core.trees.rows import branches, split_values
+from dtree_core.trees.tree import Tree
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """A tree opened from a file has no `training`, and has rows only if its table was saved."""
+
+    tree: Tree
+    options: Options
+    template: Dataset  # the raw columns and their recipes, without rows
+    table: Table | None = None
+    training: Training | None = None
+    roles: dict[str, Dataset] = field(default_factory=dict)  # raw rows, by what they were for
+    alpha: float | None = None  # that cross-validation chose, as a saved file records it
+    ensemble: Ensemble | None = None  # if there are many trees, `tree` is only their common root
+
+    @classmethod
+    def of(cls, training: Training, options: Options, table: Table | None, tree: Tree) -> "Fitted":
+        """From a learning whose steps have all been taken."""
+        grown = training.grown
+        roles = grown.roles | {"training": grown.train}
+        template = grown.train.take(np.zeros(0, np.intp))
+        # A study's tree is grown for every way of pruning, so it names none.
+        algorithm = replace(tree.algorithm, pruning=training.algorithm.pruning)
+        return cls(replace(tree, algorithm=algorithm), options, template, table, training, roles)
+
+    @classmethod
+    def of_many(cls, training: EnsembleTraining, options: Options, table: Table | None) -> "Fitted":
+        ensemble, template = training.finish(), training.train.take(np.zeros(0, np.intp))
+        roles = training.roles | {"training": training.train}
+        return cls(ensemble.base, options, template, table, roles=roles, ensemble=ensemble)
+
+    def with_table(self, table: Table) -> "Fitted":
+        """A saved tree, with the rows of the table that was saved beside it."""
+        table, template = self.with_cell_options(table), self.template
+        if not (data := self.labelled(table)):
+            raise Refusal("saved.damaged")
+        data = replace(data, unlabelled=len(table) - len(data))
+        if template.weight_column:
+            weights = read_weights(table, template.weight_column, data.row_numbers - 1, [])
+            data = replace(data, weights=weights).take(np.flatnonzero(weights))
+        if template.ids:
+            data = replace(data, ids=read_ids(table, template.ids.name, data.row_numbers - 1))
+        learned = tuple(field.take(data.row_numbers - 1) for field in table.fields)
+        notes: list[Note] = []
+        encode(replace(table, fields=learned, lines=data.row_numbers), template.features, notes)
+        if any(note.key == "note.unseen" for note in notes):
+            raise Refusal("saved.damaged")
+        algorithm = (
+            resolve_ensemble(self.options, data)[0] if self.ensemble else self.options.resolve(data)
+        )
+        train, *held = split_rows(data, algorithm.holdout)
+        rows = prepare_rows(train, algorithm)
+        if not np.isclose(rows.weight, self.tree.root.weight, rtol=1e-9):
+            raise Refusal("saved.damaged")
+        rows = replace(rows, transforms=self.tree.data.transforms, fills=self.tree.data.fills)
+        roles = {"training": train} | {
+            role: with_class_weights(part, train, algorithm)
+            for role, part in zip(("validation", "test"), held, strict=True)
+            if part
+        }
+        return replace(self, tree=Tree(rows, algorithm, self.tree.nodes), table=table, roles=roles)
+
+    def predict(self, features: Sequence[Column]) -> Floats:
+        return (self.ensemble or self.tree).predict(features)
+
+    def with_cell_options(self, table: Table) -> Table:
+        """New rows, whose cells mean what the training table's did, unless the user says not."""
+        keep_case, markers = self.template.spelling
+        table = replace(table.with_blank_rows(), keep_case=keep_case, markers=markers)
+        return table.with_cell_options(CellOptions(self.template.decimal)).with_cell_options(
+            table.spelling
+        )
+
+    @property
+    def trees(self) -> list[Tree]:
+        rounds = self.ensemble.rounds if self.ensemble else [(self.tree,)]
+        return [tree for trees in rounds for tree in trees]
+
+    def _raw_columns(self, surrogates: bool) -> list[int]:
+        sources = self.tree.data.sources
+        return sorted(
+            {sources[i][0] for tree in self.trees for i in tree.split_columns(surrogates)}
+        )
+
+    @cached_property
+    def _used_columns(self) -> list[int]:
+        return self._raw_columns(surrogates=False)
+
+    @cached_property
+    def _surrogate_columns(self) -> list[int]:
+        return self._raw_columns(surrogates=True)
+
+    def _asks_surrogates(self, features: Sequence[Column]) -> bool:
+        """Whether some row comes to a split that cannot place it by its own column."""
+        prepared = self.tree.prepared(features)
+        return any(
+            (branches(split, split_values(split, prepared, rows.indices)) == split.n_branches).any()
+            for tree in self.trees
+            for node, rows, _ in tree.visit(prepared)
+            if (split := node.split) and split.fallback and split.fallback.surrogates
+        )
+
+    def features(self, table: Table, notes: list[Note] | None = None) -> tuple[Column, ...]:
+        """Every row of a table, with columns matched by name and read as the training table's.
+
+        A column that the tree does not ask these rows about may be absent, and is then all gaps.
+        """
+        columns = self.template.features
+        features = encode(table, columns, notes, self._used_columns)
+        absent = [i for i in self._surrogate_columns if not table.find(columns[i].name)]
+        if absent and self._asks_surrogates(features):
+            return encode(table, columns, notes, absent)
+        return features
+
+    def labelled(self, table: Table, notes: list[Note] | None = None) -> Dataset | None:
+        """Those of its rows that have a known target. If none has, `notes` may be told why."""
+        features, target = self.features(table, notes), encode_target(table, self.template, notes)
+        if target is None:
+            return None
+        data = replace(self.template, features=features, target=target, weights=None)
+        data = replace(data, row_numbers=np.arange(1, len(table) + 1), ids=None)
+        return data.take(np.flatnonzero(~np.isnan(target.values)))

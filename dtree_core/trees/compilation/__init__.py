@@ -1,0 +1,1 @@
+"""Runs the engine's loops as plain Python, or compiled by Numba."""

@@ -1,0 +1,172 @@
+"""Runs the builder on a table: a node at a time for those who watch, or else in long stretches."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from dtree_core.data.dataset import Dataset
+from dtree_core.trees.algorithm import Algorithm
+from dtree_core.trees.arrays import NONE, TreeArrays
+from dtree_core.trees.bagging import node_seed
+from dtree_core.trees.builder import advance
+from dtree_core.trees.cancellation import checkpoint
+from dtree_core.trees.compilation.compiler import fastest, is_loaded, prepare_for
+from dtree_core.trees.node_limit import check_node_limit
+from dtree_core.trees.nodes import GrownNodes, Node
+from dtree_core.trees.oblique import fit_line, short_threshold
+from dtree_core.trees.preparation import prepare_rows
+from dtree_core.trees.rows import Rows
+from dtree_core.trees.scoreboard import Scoreboard
+from dtree_core.trees.search.capacity import add_split, with_capacity
+from dtree_core.trees.search.partition import gather_rows
+from dtree_core.trees.search.rules import search_rules
+from dtree_core.trees.search.state import new_build, root_lists
+from dtree_core.trees.search.table import SortedTable, sort_table
+from dtree_core.trees.search.tallies import tally_root
+from dtree_core.trees.splits import ByThreshold
+from dtree_core.trees.steps import Detail, StepKind, TreeStep
+from dtree_core.trees.tree import Tree
+
+# Cells that are searched between two checkpoints, which is about a hundredth of a second.
+COMPILED_STRETCH, UNCOMPILED_STRETCH = 2_000_000, 2_000
+FIRST_NODES = 1 << 16  # that there is room for
+
+
+def estimate_work(data: Dataset, algorithm: Algorithm) -> float:
+    """About how many cells growing one tree searches."""
+    depth = min(float(np.log2(len(data) + 1)), algorithm.limits.max_depth or np.inf)
+    return len(data) * len(data.features) * depth
+
+
+class TreeBuilder:
+    """A tree being grown on prepared rows. An ensemble's trees share the sorting of `table`."""
+
+    def __init__(self, data: Dataset, algorithm: Algorithm, table: SortedTable) -> None:
+        prepare_for(estimate_work(data, algorithm))
+        self.table, self._nodes = table, GrownNodes(data, algorithm)
+        self.tree = Tree(data, algorithm, self._nodes)
+        rules = search_rules(algorithm, data)
+        room = min(2 * len(data), 2 ** min(rules.max_depth + 1, 32), FIRST_NODES)
+        self._build = new_build(table, rules, root_lists(table), room)
+        if algorithm.bag:
+            self._build.waiting[0]["seed"] = node_seed(algorithm.bag)
+        fastest(tally_root)(self._build)
+        self._counts = self._build.counts[0]
+        self._nodes.update(self._arrays(), 0)
+
+        self._forces = {force.path: force for force in algorithm.forces}
+        self._on_the_way: set[int] = set()  # waiting nodes with a forced split at or under them
+        if self._needs_python or self._forces:
+            self._prepare_node(0)
+
+    @classmethod
+    def of(cls, data: Dataset, algorithm: Algorithm) -> "TreeBuilder":
+        rows = prepare_rows(data, algorithm)
+        return cls(rows, algorithm, sort_table(rows, algorithm))
+
+    @property
+    def done(self) -> bool:
+        return bool(self._counts["n_opened"] == self._counts["n_nodes"])
+
+    @property
+    def n_steps(self) -> int:
+        """So far."""
+        candidates = self._nodes.arrays.nodes["n_candidates"]
+        return int(self._counts["n_opened"] + candidates.sum() + np.count_nonzero(candidates))
+
+    def finish(self) -> Tree:
+        """Grow the tree with nobody watching."""
+        while not self.done:
+            prepare_for(
+                self._counts["n_cells"]
+            )  # a very deep tree takes far more than was expected
+            self._advance(COMPILED_STRETCH if is_loaded() else UNCOMPILED_STRETCH)
+        return self.tree
+
+    def steps(self, detail: Detail = Detail.CANDIDATE) -> Iterator[TreeStep]:
+        """The builder's steps, numbered. Those that the detail leaves out keep their numbers."""
+        opened = [node for node in self._nodes.objects if node.id != NONE]
+        for node in sorted(opened, key=lambda node: node.id):
+            yield from _steps_of(node, detail)
+        while not self.done:
+            self._advance(1)
+            yield from _steps_of(self._nodes.objects[self._counts["node"]], detail)
+
+    @property
+    def _needs_python(self) -> bool:
+        """Whether each new node must be given its line or its forced split."""
+        return bool(self._on_the_way) or self.tree.algorithm.splits == "oblique"
+
+    def _advance(self, most_cells: int) -> None:
+        checkpoint()
+        one_node, n_before = self._needs_python, int(self._counts["n_nodes"])
+        self._build = with_capacity(self._build)
+        fastest(advance)(self._build, 1 if one_node else most_cells)
+        index = int(self._counts["node"])
+        if one_node:
+            self._shorten_threshold(index)
+        self._nodes.update(self._arrays(), int(self._counts["n_opened"]), index)
+        check_node_limit(self.tree)
+        if one_node:
+            if index in self._on_the_way or self.tree.algorithm.splits == "oblique":
+                for child in range(n_before, self._counts["n_nodes"]):
+                    self._prepare_node(child)
+            self._on_the_way.discard(index)
+        if self.done:
+            arrays = self._arrays().copy()  # with no spare room
+            self._nodes.update(arrays, int(self._counts["n_opened"]), index)
+            del self._build
+
+    def _arrays(self) -> TreeArrays:
+        counts, (nodes, tallies, splits, entries) = self._counts, self._build.tree
+        n_nodes, n_splits, n_entries = counts["n_nodes"], counts["n_splits"], counts["n_entries"]
+        return TreeArrays(
+            nodes[:n_nodes], tallies[:n_nodes], splits[:n_splits], entries[:n_entries]
+        )
+
+    def _prepare_node(self, index: int) -> None:
+        if self._build.tree.nodes[index]["reason"]:
+            return
+        data, algorithm = self.tree.data, self.tree.algorithm
+        if algorithm.splits == "oblique" and (line := fit_line(data, self._rows(index))):
+            holder = ByThreshold(len(data.features), 0, 0, 0, 0, line=line)
+            self._build, split = add_split(self._build, holder)
+            self._build.waiting[index]["line"] = split
+        if not self._forces:
+            return
+        node = self._nodes.objects[index]
+        address = node.address()
+        if any(path[: len(address)] == address for path in self._forces):
+            self._on_the_way.add(index)
+        if force := self._forces.get(address):
+            board = Scoreboard(self.tree, self.table, node, self._rows(index))
+            if candidate := board.find(force):
+                self._build, split = add_split(self._build, candidate.split)
+                self._build.waiting[index]["forced_split"] = split
+
+    def _rows(self, index: int) -> Rows:
+        build = self._build = with_capacity(self._build)
+        fastest(gather_rows)(build, index)
+        here = slice(self._counts["start"], self._counts["start"] + self._counts["n_here"])
+        at = build.lists.rows[here].astype(np.intp)
+        return Rows(at, build.lists.shares[here] * self.table.copies[at])
+
+    def _shorten_threshold(self, index: int) -> None:
+        """Of an oblique split. The rows part in the same way."""
+        tree = self._build.tree
+        node = tree.nodes[index]
+        if node["split"] != NONE and not node["forced"]:
+            split = tree.splits[node["split"]]
+            if split["column"] == len(self.tree.data.features):
+                short = short_threshold(split["threshold"], split["below"], split["above"])
+                split["threshold"] = split["limit"] = short
+
+
+def _steps_of(node: Node, detail: Detail) -> Iterator[TreeStep]:
+    """A node that no feature divides is not shown opening."""
+    if node.n_candidates:
+        yield TreeStep(node.first_step, StepKind.OPEN, node)
+    if detail is Detail.CANDIDATE:
+        for place in range(node.n_candidates):
+            yield TreeStep(node.first_step + 1 + place, StepKind.CANDIDATE, node, place)
+    yield TreeStep(node.last_step, StepKind.SPLIT if node.split else StepKind.LEAF, node)

@@ -1,0 +1,144 @@
+"""Which columns matter: to the whole tree, to one row, and to every row?"""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import streamlit as st
+
+from dtree_core.data.dataset import Column, Floats
+from dtree_core.data.notes import Refusal
+from dtree_core.draw.charts.evaluation import MOST_BARS, bars, swarm, waterfall
+from dtree_core.evaluation.metrics import SHUFFLES, permutation_importance
+from dtree_core.inspection.pruning_effects import impurity_importance
+from dtree_core.inspection.shap import shap_values
+from dtree_core.trees.tree import Tree
+from dtree_core.ui.state.cache import cached
+from dtree_core.ui.state.choices import EXPLAINED, WHY
+from dtree_core.ui.use.row_form import as_columns, row_form
+from dtree_core.ui.use.selected_model import SelectedModel
+from dtree_core.ui.widgets import chart, chosen, literal, progress, refusals
+
+BUDGET = 30_000_000  # rows × nodes for the summary, which is a few seconds' work
+
+_shuffled = cached()(permutation_importance)
+
+
+@cached()
+def _shap(
+    tree: Tree, features: tuple[Column, ...], n_shown: int, output: int
+) -> tuple[Sequence[Column], Floats]:
+    """Some evenly spaced rows, and their SHAP values."""
+    at = np.unique(np.linspace(0, len(features[0].values) - 1, n_shown).astype(np.intp))
+    some = tuple(column.take(at) for column in features)
+    return some, shap_values(tree, some, [output])[0][..., 0]
+
+
+def _importance(selected: SelectedModel) -> None:
+    tr, tree = selected.session.tr, selected.fitted.tree
+    top: Iterable[int] = tree.columns[:MOST_BARS]
+    left, right = st.columns(2, gap="medium")
+    with left, st.container(key="wide", height="stretch"):
+        try:
+            shares = impurity_importance(tree)
+        except Refusal as refusal:
+            st.info(tr.note(refusal.note))
+        else:
+            top = order = np.argsort(-shares, kind="stable")[:MOST_BARS]
+            method = tr(f"method.{tree.algorithm.pruning.method}")
+            st.markdown(tr("importance.impurity", method=method, n=tree.n_leaves))
+            names = [tree.data.features[i].name for i in order]
+            chart(bars(names, shares[order], None, tr("chart.importance_axis"), ".0%"), "impurity")
+    with right, st.container(key="wide-2", height="stretch"):
+        if not (roles := selected.rows()):
+            st.info(tr("evaluate.no_rows"))
+            return
+        role, data = next(iter(roles.items()))
+        with progress("importance.working"):
+            rises = _shuffled(tree, data)
+        # Columns that were made from the same one are shuffled as one.
+        raw = list(dict.fromkeys(tree.data.sources[i][0] for i in top))
+        names, rises = [data.features[i].name for i in raw], rises[raw]
+        st.markdown(
+            tr("importance.permutation", n=len(data), rows=tr(f"role.{role}"), times=SHUFFLES)
+            + tr(f"caveat.{role}")
+        )
+        title, shown = (
+            ("importance.error_rise", ".0%") if data.classes else ("importance.mse_rise", ",.4~r")
+        )
+        chart(bars(names, rises.mean(1), rises.std(1), tr(title), shown), "permutation")
+
+
+def _output(selected: SelectedModel, default: int) -> tuple[int, str]:
+    data, tr = selected.fitted.tree.data, selected.session.tr
+    if not data.classes:
+        return 0, data.target.name
+    places = range(len(data.classes))
+    label = st.selectbox(
+        tr("importance.class"),
+        places,
+        format_func=data.classes.__getitem__,
+        filter_mode=None,
+        **chosen(EXPLAINED, places, default),
+    )
+    return label, f"P({data.classes[label]})"
+
+
+def _one_row(selected: SelectedModel) -> None:
+    tr, tree = selected.session.tr, selected.fitted.tree
+    form, figure = st.columns([1, 4.2])
+    with form:
+        above = st.container()
+        row = as_columns(selected.fitted, row_form(selected))
+    with above:
+        output, title = _output(
+            selected, int(tree.majority(tree.predict(row)[0])) if tree.data.classes else 0
+        )
+    values, base = shap_values(tree, row, [output])
+    with figure, st.container(key="wide", height="stretch"):
+        st.markdown(tr("importance.waterfall"))
+        chart(
+            waterfall(tree.prepared(row), values[0, :, 0], float(base[0]), title, tr),
+            "waterfall",
+        )
+
+
+def _all_rows(selected: SelectedModel) -> None:
+    tr, tree, new = selected.session.tr, selected.fitted.tree, selected.new
+    features = new.features if new else selected.fitted.roles.get("training", tree.data).features
+    if not (n := len(features[0].values)):
+        st.info(tr("evaluate.no_rows"))
+        return
+    side, figure = st.columns([1, 4.2])
+    with side:
+        output, title = _output(selected, 0)
+    shown = min(n, max(BUDGET // (2 * len(tree.leaves())), 100))
+    with progress("importance.working"):
+        some, values = _shap(tree, features, shown, output)
+    with figure, st.container(key="wide", height="stretch"):
+        rows = tr("role.new" if new else "role.training")
+        st.markdown(
+            tr(
+                "importance.summary" if shown == n else "importance.summary_some",
+                n=n,
+                shown=shown,
+                rows=rows,
+            )
+        )
+        chart(swarm(tree.prepared(some), values, tr("importance.pull", output=title), tr), "swarm")
+
+
+def show(selected: SelectedModel) -> None:
+    session, parts = (
+        selected.session,
+        {"importance": _importance, "row": _one_row, "all": _all_rows},
+    )
+    st.segmented_control(
+        literal(session.tr("importance.which")),
+        parts,
+        format_func=lambda part: session.tr(f"importance.part_{part}"),
+        required=True,
+        label_visibility="collapsed",
+        **chosen(WHY),
+    )
+    with refusals():
+        parts[session[WHY]](selected)
