@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from dtree_core.data.dataset import Bools, Dataset, Floats, Ints
+from dtree_core.data.digits import round_significant
 from dtree_core.evaluation.cross_validation import (
     FoldLosses,
     alpha_losses,
@@ -47,7 +48,7 @@ def values_of(name: str, whole: PrunedTree, n: int) -> list[float]:
     top = float(algorithm.criterion.impurity(whole.root.tally)) / 2 or 1.0
     if name == "ccp_alpha":
         top = stages(whole, algorithm.pruning.cost)[-1].alpha or top
-    return [0.0, *sorted({float(f"{x:.2g}") for x in np.geomspace(top / 300, top, n - 1)})]
+    return [0.0, *sorted({round_significant(x, 2) for x in np.geomspace(top / 300, top, n - 1)})]
 
 
 def _spread(first: float, last: float, n: int) -> list[float]:

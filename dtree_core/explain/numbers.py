@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from decimal import ROUND_CEILING, Context, Decimal
 from itertools import pairwise
 
+from dtree_core.data.digits import round_significant
 from dtree_core.trees.conventions import Placement
 from dtree_core.trees.splits import ByThreshold
 
@@ -53,7 +54,7 @@ def value(x: float) -> str:
 def between(low: float, x: float, high: float, significant: int) -> str:
     """x, with as few digits as keep it from `low` up to but not including `high`."""
     for digits in range(significant, 17):
-        if low <= (short := float(f"{x:.{digits}g}")) < high:
+        if low <= (short := round_significant(x, digits)) < high:
             return value(short)
     return value(x)
 
@@ -76,7 +77,7 @@ def threshold(split: ByThreshold, open_: bool = False) -> str:
     if open_:
         low, high = math.nextafter(low, math.inf), math.nextafter(high, math.inf)
     x = split.threshold
-    short = float(f"{x:.{SHORT_THRESHOLD}g}")
+    short = round_significant(x, SHORT_THRESHOLD)
     if x == short:
         return value(x)
     if math.isclose(short, x, rel_tol=BINARY_NOISE):

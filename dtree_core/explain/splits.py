@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from dtree_core.data.digits import round_significant
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.explain.scores import GAIN, ScoreFormatter
@@ -205,7 +206,7 @@ class SplitExplainer:
     def _moved(self, split: Split) -> list[str]:
         if self.rules.placement is not Placement.TABLE_VALUE or not isinstance(split, ByThreshold):
             return []
-        middle = split._replace(threshold=float(f"{split.below / 2 + split.above / 2:.15g}"))
+        middle = split._replace(threshold=round_significant(split.below / 2 + split.above / 2, 15))
         if math.isclose(middle.threshold, split.threshold):
             return []
         return [

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from dtree_core.data.dataset import Floats
+from dtree_core.data.digits import round_significant
 from dtree_core.draw.panels.rows import rows_panel
 from dtree_core.draw.panels.scoreboard import scoreboard
 from dtree_core.draw.player.steps import Json, shell
@@ -81,7 +82,7 @@ def counts_panel(names: Names, scores: ScoreFormatter, candidate: Candidate | No
         (n, first, second), centre = tally.tolist(), node.mean  # a tally is measured from the mean
         sums = first + n * centre, second + 2 * centre * first + n * centre**2
         dust = 1e-12 * (n * (centre**2 + node.tally[2] / node.weight) ** 0.5)
-        tidy = (float(f"{x:.12g}") * (abs(x) > dust**k) for k, x in enumerate(sums, 1))
+        tidy = (round_significant(x, 12) * (abs(x) > dust**k) for k, x in enumerate(sums, 1))
         return [*(numbers.value(x + 0.0) for x in tidy), numbers.count(n)]
 
     lines, branches = [], []

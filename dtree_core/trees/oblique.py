@@ -3,6 +3,7 @@
 import numpy as np
 
 from dtree_core.data.dataset import Dataset, Floats
+from dtree_core.data.digits import round_significant
 from dtree_core.trees.rows import Rows
 from dtree_core.trees.splits import ObliqueLine
 
@@ -69,12 +70,12 @@ def fit_line(data: Dataset, rows: Rows) -> ObliqueLine | None:
     if kept.sum() < 2:
         return None
     own_units = pull / pull[heaviest] * (spread[heaviest] / spread) * (size[heaviest] / size)
-    weights = (float(f"{weight:.{DIGITS}g}") for weight in own_units[kept])
+    weights = (round_significant(weight, DIGITS) for weight in own_units[kept])
     return ObliqueLine(tuple(columns[kept].tolist()), tuple(weights))
 
 
 def short_threshold(midpoint: float, below: float, above: float) -> float:
     """The shortest number that is near the midpoint, since sums have many digits."""
     leeway = (above - below) / 4
-    short = (float(f"{midpoint:.{digits}g}") for digits in range(DIGITS, 18))
+    short = (round_significant(midpoint, digits) for digits in range(DIGITS, 18))
     return next(x for x in short if abs(x - midpoint) <= leeway)

@@ -9,6 +9,7 @@ from typing import Any
 
 from dtree_core.data.dataset import Dataset
 from dtree_core.data.declarations import Option
+from dtree_core.data.digits import exact_text
 from dtree_core.data.limits import HEAVIEST, LIGHTEST
 from dtree_core.data.notes import Refusal
 from dtree_core.trees.algorithm import ForcedSplit
@@ -186,7 +187,7 @@ class ClassWeightOption(Option):
     def write(self, value: Any, data: Dataset) -> str:
         weights = read_class_weight(value, data)
         if isinstance(weights, tuple):
-            return ",".join(repr(weight).removesuffix(".0") for weight in weights)
+            return ",".join(exact_text(weight) for weight in weights)
         return str(weights)
 
     def saved(self, value: Any, data: Dataset) -> object:

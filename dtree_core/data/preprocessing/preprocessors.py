@@ -12,6 +12,7 @@ import numpy as np
 
 from dtree_core.data.cells import parse_number
 from dtree_core.data.dataset import Column, Dataset, Floats, Ints, Transform
+from dtree_core.data.digits import round_significant
 from dtree_core.data.notes import Refusal
 from dtree_core.data.preprocessing.transforms import BinEdges, Identity, OrdinalCodes, TargetMeans
 
@@ -66,10 +67,10 @@ class Bins:
             if self.rule == "width"
             else np.quantile(known, shares)
         )
-        edges = np.array([float(f"{edge:.15g}") for edge in edges])
+        edges = np.array([round_significant(edge, 15) for edge in edges])
         # The shortest edges, of at least four digits, that bin these rows in the same way.
         for digits in range(4, 16):
-            short = np.array([float(f"{edge:.{digits}g}") for edge in edges])
+            short = np.array([round_significant(edge, digits) for edge in edges])
             same = known.searchsorted(short, "right") == known.searchsorted(edges, "right")
             if same.all() and len(set(short)) == len(set(edges)):
                 break

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 
 from dtree_core.data.cells import Categorical, fold
 from dtree_core.data.dataset import Column, Floats
+from dtree_core.data.digits import exact_text
 from dtree_core.data.limits import MAX_CLASSES
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.preprocessing.categorical import read_labels
@@ -108,7 +109,7 @@ def classes_at(values: Floats, threshold: float) -> Floats:
 
 
 def threshold_labels(threshold: float) -> tuple[str, str]:
-    text = repr(float(threshold)).removesuffix(".0")
+    text = exact_text(threshold)
     return f"≤ {text}", f"> {text}"
 
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from dtree_core.data.dataset import Column
+from dtree_core.data.digits import exact_text
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class BinEdges:
     edges: Sequence[float]
 
     def __call__(self, raw: Column) -> Sequence[Column]:
-        ends = ["−∞", *(repr(float(x)).removesuffix(".0") for x in self.edges), "∞"]
+        ends = ["−∞", *(exact_text(x) for x in self.edges), "∞"]
         labels = tuple(f"({a}, {b}{')' if b == '∞' else ']'}" for a, b in pairwise(ends))
         codes = np.where(np.isnan(raw.values), np.nan, np.searchsorted(self.edges, raw.values))
         return [Column(raw.name, codes, labels)]

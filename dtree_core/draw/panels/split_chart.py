@@ -3,6 +3,7 @@
 import numpy as np
 
 from dtree_core.data.dataset import Floats
+from dtree_core.data.digits import round_significant
 from dtree_core.draw.panels.threshold_chart import HEIGHT, RIGHT, WIDTH, first_in_cell, path, scale
 from dtree_core.draw.style import colour, render, shorten
 from dtree_core.explain import numbers
@@ -22,7 +23,7 @@ def split_chart(names: Names, rows: Rows, split: Split) -> str:
 
 
 def _short(x: float) -> str:
-    return numbers.value(float(f"{x:.4g}"))
+    return numbers.value(round_significant(x, 4))
 
 
 def _chart(

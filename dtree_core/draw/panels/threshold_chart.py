@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from dtree_core.data.dataset import Floats, Ints
+from dtree_core.data.digits import round_significant
 from dtree_core.draw.style import colour, render, shorten, width
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
@@ -98,7 +99,11 @@ def threshold_chart(
     ends = [(LEFT - 8, values.min(), "start"), (RIGHT + 8, values.max(), "end")]
     levels = names.levels(split)
     ticks = [
-        (x, shorten(levels[int(end)], 10) if levels else numbers.value(float(f"{end:.7g}")), anchor)
+        (
+            x,
+            shorten(levels[int(end)], 10) if levels else numbers.value(round_significant(end, 7)),
+            anchor,
+        )
         for x, end, anchor in ends
     ]
     digits = scores.digits[scores.cut_by]

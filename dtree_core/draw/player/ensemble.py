@@ -77,7 +77,7 @@ class EnsembleFrames:
         explanation = replace(
             explanation, workings=[Working("sum", "", "", lines)] if lines else []
         )
-        facts = {"words": self.tr, "weight": step or 1, "action": None}
+        facts = {"tr": self.tr, "weight": step or 1, "action": None}
         slots |= {
             "story": render("story.html", explanation=explanation, **facts),
             "count": str(step),

@@ -239,7 +239,7 @@ class StepFrames:
                 names, leaves, None, linked=not (self.first or timeline.training.passes)
             )
         facts = {
-            "words": names.tr,
+            "tr": names.tr,
             "weight": step.node.prediction_node.weight,
             "action": _action(step, explanation),
             "question": self.explainer.question(step, explanation),

@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from dtree_core.data.declarations import Range
 from dtree_core.data.notes import Refusal
 from dtree_core.draw.player.ensemble import EnsembleFrames, loss_chart
 from dtree_core.draw.player.steps import still_window
@@ -16,7 +17,7 @@ from dtree_core.training.ensemble import EnsembleTraining
 from dtree_core.trees.algorithm import Algorithm, Bag, Holdout
 from dtree_core.trees.cancellation import Progress
 from dtree_core.trees.ensembles import EnsembleSettings
-from dtree_core.trees.options import Options, Range
+from dtree_core.trees.options import Options
 from dtree_core.trees.pruning.pruned_tree import PrunedTree
 from dtree_core.trees.tree import Tree
 from dtree_core.ui.beyond import side_by_side

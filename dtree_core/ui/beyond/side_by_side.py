@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dtree_core.data.dataset import Dataset
+from dtree_core.data.digits import round_significant
 from dtree_core.draw.charts.regions import field_map
 from dtree_core.draw.style import render
 from dtree_core.evaluation.cross_validation import FoldLosses
@@ -142,7 +143,11 @@ def show(
         scored = tr("beyond.score", measure=metric.name, score=metric.text(loss))
         line.markdown(f"{title}  \n{literal(scored)}")
     spread = float(loss_to_score(curve.by_fold, metric.classes).std(0, ddof=1).mean())
-    shown = numbers.percent(spread, 0) if metric.classes else numbers.value(float(f"{spread:.2g}"))
+    shown = (
+        numbers.percent(spread, 0)
+        if metric.classes
+        else numbers.value(round_significant(spread, 2))
+    )
     notes = [tr("beyond.folds", n=len(curve.by_fold), spread=shown)]
     notes += [tr("beyond.two")] * (len(data.features) > 2)
     st.html(render("key.html", classes=data.classes, most=8, notes=notes))

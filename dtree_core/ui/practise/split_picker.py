@@ -6,6 +6,7 @@ from typing import TypeVar
 import numpy as np
 import streamlit as st
 
+from dtree_core.data.digits import round_significant
 from dtree_core.draw.style import shorten, width
 from dtree_core.explain.names import Names
 from dtree_core.teaching.manual_growth import MOST_CUTS, Cut, cut_of, listed_cuts
@@ -71,7 +72,7 @@ def _cut(
     if len(options) > MOST_CUTS and isinstance(options[0].split, ByThreshold):
         if not isinstance(cut, float):
             thresholds = options.thresholds[0]
-            cut = float(f"{np.median(thresholds[np.isfinite(thresholds)]):.6g}")
+            cut = round_significant(np.median(thresholds[np.isfinite(thresholds)]), 6)
         st.markdown(names.tr("choose.threshold"), width="content")
         st.number_input(
             names.tr("choose.threshold"),

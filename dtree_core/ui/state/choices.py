@@ -4,11 +4,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from dtree_core.data.declarations import Range
 from dtree_core.evaluation.tuning import LIMITS, SEARCHED
 from dtree_core.inspection.instability import CHANGES
 from dtree_core.training.timeline import STRIDES
 from dtree_core.trees.ensembles import EnsembleSettings
-from dtree_core.trees.options import VALIDATION_SHARE, Range
+from dtree_core.trees.options import VALIDATION_SHARE
 
 T = TypeVar("T")
 Value = bool | int | float | str

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import unquote
 
+from dtree_core.data.digits import exact_text
 from dtree_core.explain.translator import LANGUAGES
 from dtree_core.inspection.comparison import PRESETS as KNOWN_RIVALS
 from dtree_core.teaching.exercises import sample
@@ -70,7 +71,7 @@ def table_parts(workspace: Workspace) -> Link:
     if source.task:
         link["task"] = source.task
     if source.class_threshold is not None:
-        link["class_threshold"] = repr(source.class_threshold).removesuffix(".0")
+        link["class_threshold"] = exact_text(source.class_threshold)
     if source.class_names:
         given = {name for _, name in source.class_names}
         classes = (name if name in given else "" for name in workspace.problem.data.classes)
