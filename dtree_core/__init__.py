@@ -15,21 +15,24 @@ if TYPE_CHECKING:
     from dtree_core.estimators import DTreeRegressor as DTreeRegressor
     from dtree_core.model import Model as Model
     from dtree_core.model import load as load
+    from dtree_core.reports import DriftReport as DriftReport
+    from dtree_core.reports import EvaluationReport as EvaluationReport
 
-_HOMES = {
+_MODULES = {
     **dict.fromkeys(["Step", "exercise", "fit", "read_table", "steps", "toy"], "api"),
     **dict.fromkeys(["Model", "load"], "model"),
     **dict.fromkeys(["DTreeClassifier", "DTreeRegressor"], "estimators"),
+    **dict.fromkeys(["DriftReport", "EvaluationReport"], "reports"),
     "Refusal": "data.notes",
 }
 
 
 def __getattr__(name: str) -> object:
     """Load each part on first use, so that `dtree --help` answers at once."""
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(name)
-    return getattr(import_module(f"dtree_core.{_HOMES[name]}"), name)
+    return getattr(import_module(f"dtree_core.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:
-    return sorted(_HOMES)
+    return sorted(_MODULES)

@@ -14,6 +14,7 @@ from dtree_core.data.notes import Refusal
 from dtree_core.data.options import READING_OPTIONS, TABLE_OPTIONS, ReadingOptions, TableOptions
 from dtree_core.data.preprocessing.prepare import prepare
 from dtree_core.data.reading import reader
+from dtree_core.data.reading.reader import Readable
 from dtree_core.data.table import Table
 from dtree_core.explain.ensembles import EnsembleExplainer
 from dtree_core.explain.records import record
@@ -24,18 +25,17 @@ from dtree_core.model import Model, translating_refusals
 from dtree_core.teaching import exercises
 from dtree_core.training.ensemble import EnsembleTraining
 from dtree_core.training.fitted import Fitted
-from dtree_core.training.single_tree import GrownTree, Training
-from dtree_core.trees import steps as engine
+from dtree_core.training.single_tree import Training
 from dtree_core.trees.ensembles import resolve_ensemble
 from dtree_core.trees.options import DECLARED, Options
+from dtree_core.trees.steps import Detail, StepKind, TreeStep
 
-TableSource = reader.Readable
 DETAILS = ("node", "candidate", "threshold")
 
 
 @dataclass(frozen=True)
 class _FitArguments(Options, TableOptions, ReadingOptions):
-    table: TableSource | Dataset
+    table: Readable | Dataset
     _: KW_ONLY
     lang: str = "en"
 
@@ -45,23 +45,24 @@ class _StepsArguments(_FitArguments):
     detail: str = "candidate"
 
 
-def _choose(name: str, value: str, known: Sequence[str]) -> None:
+def _check_choice(name: str, value: str, known: Sequence[str]) -> None:
     if value not in known:
         raise Refusal("option.choice", name=name, value=value, known=known)
 
 
-def _read(source: TableSource, lang: str, options: dict[str, Any]) -> Table:
+def _read(source: Readable, lang: str, options: dict[str, Any]) -> Table:
     if isinstance(source, str) and exercises.is_exercise(source) and not Path(source).is_file():
         source = exercises.sample(source).table(english=lang == "en")
     return reader.read_table(source, lang=lang, **options)
 
 
-def _problem(
-    table: TableSource | Dataset, lang: str, options: dict[str, Any]
+def _read_arguments(
+    table: Readable | Dataset, lang: str, options: dict[str, Any]
 ) -> tuple[Table | None, Dataset, Options]:
+    """The table, its dataset and the tree's options. A dataset is taken as it is."""
     for name in options:
-        _choose("option", name, [*READING_OPTIONS, *TABLE_OPTIONS, *DECLARED])
-    reading, using = (
+        _check_choice("option", name, [*READING_OPTIONS, *TABLE_OPTIONS, *DECLARED])
+    reading, preparing = (
         {name: options.pop(name) for name in names if name in options}
         for names in (READING_OPTIONS, TABLE_OPTIONS)
     )
@@ -69,15 +70,15 @@ def _problem(
     if isinstance(table, Dataset):
         return None, table, settings
     read = _read(table, lang, reading)
-    return read, prepare(read, **using), settings
+    return read, prepare(read, **preparing), settings
 
 
 @takes(reader.ReadingArguments)
-def read_table(source: TableSource, *, lang: str = "en", **options: Any) -> Table:
+def read_table(source: Readable, *, lang: str = "en", **options: Any) -> Table:
     """Read a file, its bytes, a sample by its name, or a DataFrame. Options replace guesses."""
     with translating_refusals(lang):
         for name in options:
-            _choose("option", name, list(READING_OPTIONS))
+            _check_choice("option", name, list(READING_OPTIONS))
         return _read(source, lang, options)
 
 
@@ -125,58 +126,54 @@ class Step:
         return f"Step({self._record})"
 
 
-def _of_tree(step: engine.TreeStep, explainer: StepExplainer) -> Step:
+def _tree_step(step: TreeStep, explainer: StepExplainer) -> Step:
     def text() -> str:
         return step_text(step, explainer.explain(step), explainer.tr)
 
     return Step(step.number, str(step.kind), step.node.id, partial(record, step, explainer), text)
 
 
-def _of_ensemble(training: EnsembleTraining, tr: Translator) -> Iterator[Step]:
-    told = EnsembleExplainer(training, tr)
-    for n, _ in enumerate(chain([()], training.steps())):
-        yield Step(n, told.kind(n), 0, partial(told.record, n), partial(told.text, n))
+def _ensemble_steps(training: EnsembleTraining, tr: Translator) -> Iterator[Step]:
+    explainer = EnsembleExplainer(training, tr)
+    for n, _ in enumerate(chain([()], training.steps())):  # step 0 is before any tree
+        yield Step(
+            n, explainer.kind(n), 0, partial(explainer.record, n), partial(explainer.text, n)
+        )
 
 
 @takes(_StepsArguments)
 def steps(
-    table: TableSource | Dataset, *, detail: str = "candidate", lang: str = "en", **options: Any
+    table: Readable | Dataset, *, detail: str = "candidate", lang: str = "en", **options: Any
 ) -> Iterator[Step]:
     """Grow a tree lazily, one step at a time. The options are those of `dtree steps`."""
     with translating_refusals(lang) as tr:
-        _choose("detail", detail, DETAILS)
-        _, data, settings = _problem(table, lang, options)
+        _check_choice("detail", detail, DETAILS)
+        _, data, settings = _read_arguments(table, lang, options)
         if settings.ensemble:
-            yield from _of_ensemble(EnsembleTraining(data, *resolve_ensemble(settings, data)), tr)
+            yield from _ensemble_steps(
+                EnsembleTraining(data, *resolve_ensemble(settings, data)), tr
+            )
             return
-        algorithm = settings.resolve(data)
-        training = Training(GrownTree(data, algorithm), algorithm)
-        explainer = StepExplainer(training, training.grown.boards, tr)
-        for step in training.steps(
-            engine.Detail.NODE if detail == "node" else engine.Detail.CANDIDATE
-        ):
-            if step.kind is engine.StepKind.DONE:
-                training.check_forces()
+        training = Training.of(data, settings.resolve(data))
+        explainer = StepExplainer(training, tr)
+        for step in training.steps(Detail.NODE if detail == "node" else Detail.CANDIDATE):
+            if step.kind is StepKind.DONE:
+                training.check_forced_splits()
             if detail == "threshold" and step.candidate is not None:
                 for part in range(explainer.boards.at(step.node).n_parts(step.candidate)):
-                    yield _of_tree(step._replace(part=part), explainer)
-            yield _of_tree(step, explainer)
+                    yield _tree_step(step._replace(part=part), explainer)
+            yield _tree_step(step, explainer)
 
 
 @takes(_FitArguments)
-def fit(table: TableSource | Dataset, *, lang: str = "en", **options: Any) -> Model:
+def fit(table: Readable | Dataset, *, lang: str = "en", **options: Any) -> Model:
     """Grow a whole tree, or an ensemble. The options are those of `dtree fit`."""
     with translating_refusals(lang):
-        read, data, settings = _problem(table, lang, options)
+        read, data, settings = _read_arguments(table, lang, options)
         if settings.ensemble:
-            return Model(
-                Fitted.of_many(
-                    EnsembleTraining(data, *resolve_ensemble(settings, data)), settings, read
-                ),
-                lang,
-            )
-        algorithm = settings.resolve(data)
-        training = Training(GrownTree(data, algorithm), algorithm)
+            ensemble = EnsembleTraining(data, *resolve_ensemble(settings, data))
+            return Model(Fitted.of_ensemble(ensemble, settings, read), lang)
+        training = Training.of(data, settings.resolve(data))
         tree = training.finish()
-        training.check_forces()
+        training.check_forced_splits()
     return Model(Fitted.of(training, settings, read, tree), lang)

@@ -38,7 +38,7 @@ def _options(*options: Callable[[Command], Command]) -> Callable[[Command], Comm
     return decorate
 
 
-def _pairs(context: click.Context, option: click.Parameter, typed: tuple[str, ...]) -> object:
+def _parse_pairs(context: click.Context, option: click.Parameter, typed: tuple[str, ...]) -> object:
     if not all("=" in item for item in typed):
         raise click.BadParameter(f"write it as {option.metavar}")
     pairs = dict(item.split("=", 1) for item in typed)
@@ -59,12 +59,12 @@ def _click_option(option: Option) -> Callable[[Command], Command]:
         f"--{name}",
         multiple=True,
         metavar=metavar,
-        callback=_pairs if option.kind is Mapping else None,
+        callback=_parse_pairs if option.kind is Mapping else None,
         help=f"{option.help} Repeatable.",
     )
 
 
-def _own_lessons(context: click.Context, option: click.Parameter, folder: str | None) -> None:
+def _set_lesson_folder(context: click.Context, option: click.Parameter, folder: str | None) -> None:
     if folder:
         from dtree_core.teaching.lesson_files import OWN_FOLDER
 
@@ -75,7 +75,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 lessons_option = click.option(
     "--lessons",
     type=click.Path(exists=True, file_okay=False, resolve_path=True),
-    callback=_own_lessons,
+    callback=_set_lesson_folder,
     expose_value=False,
     help="A folder of your own lessons.",
 )
@@ -90,7 +90,7 @@ growing_options = _options(*map(_click_option, DECLARED.values()))
 
 
 @contextmanager
-def _speaking(lang: str) -> Iterator[Translator]:
+def _reporting_refusals(lang: str) -> Iterator[Translator]:
     """A refusal is one message on standard error, and exit status 2."""
     tr = Translator(lang)
     set_host(Terminal(tr.lang))
@@ -119,7 +119,7 @@ def _load(source: str, options: dict[str, Any], tr: Translator) -> "tuple[Table,
     return table, replace(data, notes=(*notes, *data.notes))
 
 
-def _spare(source: str, output: str) -> None:
+def _refuse_overwriting(source: str, output: str) -> None:
     if Path(output).exists() and Path(source).exists() and Path(output).samefile(source):
         raise Refusal("export.same_file", path=output)
 
@@ -155,7 +155,7 @@ def serve(table: str | None, port: int | None, host: str, no_browser: bool, lang
     from dtree_core.server import start
     from dtree_core.ui.warm_up import check_served_table, warm_up
 
-    with _speaking(lang) as tr:
+    with _reporting_refusals(lang) as tr:
         port = start.free_port(host, port)
         if table:
             check_served_table(table, tr)
@@ -170,7 +170,7 @@ def inspect(table: str, lang: str, as_json: bool, **options: Any) -> None:
     from dtree_core.data.preprocessing.prepare import describe
     from dtree_core.explain.table import reading_lines
 
-    with _speaking(lang) as tr:
+    with _reporting_refusals(lang) as tr:
         read, data = _load(table, options, tr)
     if as_json:
         click.echo(_json(describe(read, data) | {"notes": [tr.note(n) for n in data.notes]}))
@@ -192,7 +192,7 @@ def steps(table: str, lang: str, as_json: bool, **options: Any) -> None:
     """Print the worked solution as it is computed."""
     from dtree_core import api
 
-    with _speaking(lang) as tr:
+    with _reporting_refusals(lang) as tr:
         _, data = _load(table, options, tr)
         for step in api.steps(data, lang=lang, **options):
             click.echo(_json(step.to_dict()) if as_json else f"{step}\n")
@@ -213,11 +213,11 @@ def fit(
     from dtree_core.explain.records import split_record
     from dtree_core.model import Model
 
-    with _speaking(lang) as tr:
+    with _reporting_refusals(lang) as tr:
         read, data = _load(table, options, tr)
         model = api.fit(data, lang=lang, **options)
         if output:
-            _spare(table, output)
+            _refuse_overwriting(table, output)
             Model(replace(model.fitted, table=read), lang).save(output, with_table)
     if not as_json:
         click.echo(model)
@@ -243,7 +243,7 @@ def predict(model: str, table: str, lang: str, two_columns: bool, **options: Any
     from dtree_core.export import predictions
     from dtree_core.model import load
 
-    with _speaking(lang) as tr:
+    with _reporting_refusals(lang) as tr:
         fitted = load(model).fitted
         read = read_table(table, lang=likely_language(fitted.template, lang), **options)
         read = fitted.with_cell_options(read)
@@ -284,18 +284,16 @@ def export(
     from dtree_core import api
     from dtree_core.model import load
 
-    with _speaking(lang) as tr:
+    with _reporting_refusals(lang) as tr:
         if table.lower().endswith(".json"):
-            given = (
-                name for name, x in options.items() if x not in (None, (), {}) and x is not False
-            )
-            if name := next(given, None):
-                raise Refusal("export.already_grown", option=f"--{name.replace('_', '-')}")
+            for name, value in options.items():
+                if value not in (None, (), {}) and value is not False:
+                    raise Refusal("export.already_grown", option=f"--{name.replace('_', '-')}")
             model = load(table, lang)
         else:
             model = api.fit(_load(table, options, tr)[1], lang=lang, **options)
         if output:
-            _spare(table, output)
+            _refuse_overwriting(table, output)
         content = model.export(format, output, rows=not no_rows, blanks=blanks, dialect=dialect)
     if not output:
         click.echo(content, nl=False)
@@ -309,7 +307,7 @@ def lessons(lang: str) -> None:
     from dtree_core.teaching.lesson_files import lesson_files, read_lesson
     from dtree_core.ui.state.lessons import told
 
-    with _speaking(lang) as tr:
+    with _reporting_refusals(lang) as tr:
         for name, path in lesson_files().items():
             try:
                 parts = told(read_lesson(path), lang)
@@ -325,7 +323,7 @@ def compile_engine(lang: str) -> None:
     from dtree_core.trees.compilation import jit
     from dtree_core.trees.compilation.compiler import PARTS, WORTH_WAITING, prepare_for
 
-    with _speaking(lang):
+    with _reporting_refusals(lang):
         prepare_for(WORTH_WAITING)
     sys.exit(not all(map(jit.is_ready, PARTS)))
 

@@ -1,4 +1,4 @@
-"""Scikit-learn estimators. A DataFrame may hold text and gaps."""
+"""Scikit-learn estimators. A DataFrame may hold text and missing values."""
 
 import math
 from dataclasses import replace
@@ -133,9 +133,8 @@ def _dataset(
         for names in (CELL_OPTIONS, COLUMN_OPTIONS)
     )
     # y is already typed, so a stand-in only tells which rows are learned from.
-    stand_in = Field(
-        "", np.where(np.ones(len(table)) if weights is None else weights, math.pi, np.nan)
-    )
+    is_used = np.ones(len(table), bool) if weights is None else weights > 0
+    stand_in = Field("", np.where(is_used, math.pi, np.nan))
     table = replace(api.read_table(table, **cells), fields=(*table.fields, stand_in))
     data = prepare(table, all_on=True, task="regression", **columns)
     rows = data.row_numbers - 1

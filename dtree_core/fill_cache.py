@@ -15,19 +15,18 @@ import pandas as pd
 from numba.core import event
 
 from dtree_core.api import fit
-from dtree_core.training.timeline import Timeline
 from dtree_core.trees.builder import advance
 from dtree_core.trees.compilation import compiler, jit
 from dtree_core.trees.compilation.compilable import ENTRY_POINTS, OPTIONS
 
-Function = Callable[..., Any]
+AnyFunction = Callable[..., Any]
 
 
-def example_calls() -> dict[Function, tuple[Any, ...]]:
-    calls: dict[Function, tuple[Any, ...]] = {}
+def example_calls() -> dict[AnyFunction, tuple[Any, ...]]:
+    calls: dict[AnyFunction, tuple[Any, ...]] = {}
     uncompiled = compiler.uncompiled
 
-    def recording(function: Function) -> Function:
+    def recording(function: AnyFunction) -> AnyFunction:
         def call(*arguments: Any) -> Any:
             if function not in calls:
                 calls[function] = deepcopy(arguments)
@@ -41,17 +40,18 @@ def example_calls() -> dict[Function, tuple[Any, ...]]:
         {"a": [1.5, 2, 3, 4, 5, 6] * 2, "b": [0.5, 1, 2] * 4, "y": [*"ABBABC"] * 2}
     )
     model = fit(table, prune="cost-complexity", folds=2)
-    model.shap(table), model.drift(table), model.scores, model.flip(table)
-    fit(table, prune="pessimistic"), fit(table, splits="oblique")
+    for question in (model.shap, model.drift, model.flip):
+        question(table)
+    fit(table, prune="pessimistic")
+    fit(table, splits="oblique")
     training = model.fitted.training
-    assert training
-    board = Timeline(training.grown, training.algorithm).boards.at(training.builder.tree.root)
-    board.alternatives(0).nearest(0.0)
+    assert training and model.scores
+    training.grown.boards.at(training.grown.tree.root).alternatives(0).nearest(0.0)
     return calls
 
 
 @cache
-def _reached_from(function: Function) -> frozenset[Function]:
+def _reached_from(function: AnyFunction) -> frozenset[AnyFunction]:
     named = (function.__globals__.get(name) for name in function.__code__.co_names)
     called = [each for each in named if callable(each) and each in OPTIONS]
     return frozenset([function]).union(*map(_reached_from, called))
@@ -60,8 +60,8 @@ def _reached_from(function: Function) -> frozenset[Function]:
 class _Reporter(event.Listener):
     """Compiling a function takes about as long as there are functions under it."""
 
-    def __init__(self, entry_points: list[Function]) -> None:
-        functions = set[Function]().union(*map(_reached_from, entry_points))
+    def __init__(self, entry_points: list[AnyFunction]) -> None:
+        functions = set[AnyFunction]().union(*map(_reached_from, entry_points))
         self._left = {each: len(_reached_from(each)) for each in functions}
         self._total = sum(self._left.values()) + sum(map(self._left.__getitem__, entry_points))
         self._done = 0

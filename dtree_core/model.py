@@ -1,4 +1,4 @@
-"""A finished tree, or ensemble, in Python: predict with it, question it, and take it away."""
+"""`Model`: a finished tree or ensemble, to predict with, inspect and export."""
 
 import os
 import warnings
@@ -19,8 +19,7 @@ from dtree_core.data.preprocessing.new_rows import likely_language, why_unlabell
 from dtree_core.data.reading.dataframe import from_dataframe
 from dtree_core.data.reading.reader import Readable, read_table
 from dtree_core.data.table import Table
-from dtree_core.evaluation import metrics
-from dtree_core.evaluation.stage_losses import loss_to_score, row_losses
+from dtree_core.evaluation.metrics import Evaluation, loss_to_score
 from dtree_core.explain import rules
 from dtree_core.explain.ensembles import ensemble_lines
 from dtree_core.explain.names import Names
@@ -28,10 +27,16 @@ from dtree_core.explain.text import tree_lines
 from dtree_core.explain.translator import LANGUAGES, Translator
 from dtree_core.export import files, saved
 from dtree_core.export.pictures import MOST_NODES
-from dtree_core.inspection import drift
-from dtree_core.inspection.pruning_effects import impurity_importance
-from dtree_core.inspection.rules import nearest_counterfactual
+from dtree_core.inspection.counterfactuals import nearest_counterfactual
+from dtree_core.inspection.drift import (
+    DRIFT_LIMIT,
+    node_gains,
+    node_shares,
+    shadow_tree_disagreement,
+)
+from dtree_core.inspection.importance import impurity_importance, permutation_importance
 from dtree_core.inspection.shap import shap_values
+from dtree_core.reports import DriftReport, EvaluationReport
 from dtree_core.terminal import Terminal
 from dtree_core.training.fitted import Fitted
 from dtree_core.trees import cancellation
@@ -46,7 +51,7 @@ if type(cancellation.host) is cancellation.Host:  # neither the app nor a comman
 
 @contextmanager
 def translating_refusals(lang: str = "en") -> Iterator[Translator]:
-    """Give any refusal its sentence."""
+    """Give any refusal that is raised inside its message, in that language."""
     tr = Translator(lang if lang in LANGUAGES else "en")
     try:
         if lang not in LANGUAGES:
@@ -58,14 +63,14 @@ def translating_refusals(lang: str = "en") -> Iterator[Translator]:
 
 
 class Model:
-    """It prints as an outline, and shows itself as a picture in a notebook."""
+    """A fitted tree or ensemble. It prints as an outline, and shows as a picture in a notebook."""
 
     def __init__(self, fitted: Fitted, lang: str = "en") -> None:
-        self.fitted, self.lang, self._words = fitted, lang, Translator(lang)
+        self.fitted, self.lang, self._tr = fitted, lang, Translator(lang)
         self._base = base = fitted.tree
         self.classes = tuple(base.data.classes[label] for label in base.class_order)
         self.columns = tuple(column.name for column in base.data.features)
-        self.notes = list(map(self._words.note, base.data.notes))  # on the reading
+        self.notes = list(map(self._tr.note, base.data.notes))  # on the reading
 
     @property
     def tree(self) -> Tree:
@@ -76,7 +81,7 @@ class Model:
 
     @property
     def trees(self) -> list["Model"]:
-        """Of an ensemble, each tree by itself. Boosting's predict what they add to a sum."""
+        """Each tree of an ensemble by itself. Boosting's trees predict what they add to a sum."""
         if not self.fitted.ensemble:
             return [self]
         options, template = Options(), self.fitted.template
@@ -87,7 +92,7 @@ class Model:
 
     @property
     def _names(self) -> Names:
-        return Names(self.tree, self._words)
+        return Names(self.tree, self._tr)
 
     @property
     def n_leaves(self) -> int:
@@ -105,22 +110,17 @@ class Model:
     def ccp_alpha(self) -> float | None:
         """The α that it was pruned at: as given, or as cross-validation chose it."""
         chosen = saved.chosen_alpha(self.fitted)
-        return self._base.algorithm.pruning.alpha if chosen is None else chosen
+        return self.fitted.options.ccp_alpha if chosen is None else chosen
 
     @cached_property
     def scores(self) -> dict[str, float]:
         """Accuracy, or root mean squared error, on the training rows and any that are held out."""
-        roles = self.fitted.roles and self.fitted.roles | {"training": self._base.data}
-        return {
-            role: float(
-                loss_to_score(
-                    row_losses(self._base, self.fitted.predict(rows.features), rows).sum()
-                    / rows.weight,
-                    bool(self.classes),
-                )
-            )
-            for role, rows in roles.items()
-        }
+        scores = {}
+        for role, rows in self.fitted.roles.items():
+            rows = self._base.data if role == "training" else rows  # as the tree prepared them
+            loss = self._base.mean_loss(rows, self.fitted.predict(rows.features))
+            scores[role] = float(loss_to_score(loss, bool(self.classes)))
+        return scores
 
     @contextmanager
     def _reading(self, source: Readable | RowValues) -> Iterator[tuple[Table, list[Note]]]:
@@ -133,10 +133,9 @@ class Model:
                 source = from_dataframe(source, copy=False)
             lang = likely_language(self.fitted.template, self.lang)
             yield self.fitted.with_cell_options(read_table(source, lang=lang)), notes
-        for note in dict.fromkeys(
-            tr.note(note) for note in notes if note not in self._base.data.notes
-        ):
-            warnings.warn(note, stacklevel=5)
+        new = (tr.note(note) for note in notes if note not in self._base.data.notes)
+        for text in dict.fromkeys(new):
+            warnings.warn(text, stacklevel=5)
 
     def _features(self, source: Readable | RowValues) -> tuple[Column, ...]:
         with self._reading(source) as (table, notes):
@@ -164,22 +163,20 @@ class Model:
                 raise Refusal("option.no_probabilities", target=self._base.data.target.name)
         return self.fitted.predict(self._features(table))[:, self._base.class_order]
 
-    def _first(self, row: Readable | RowValues) -> list[Column]:
+    def _first_row(self, row: Readable | RowValues) -> list[Column]:
         return [column.take(np.arange(1)) for column in self._features(row)]
 
     def path(self, row: Readable | RowValues) -> list[tuple[str, float]]:
         """The nodes that a row passes, each with how much of the row gets there."""
-        features = self._first(row)
+        features = self._first_row(row)
         names, visits = self._names.for_new_rows(features), self.tree.visit(features)
         return [(names.node(node, most=None), float(rows.shares[0])) for node, rows, _ in visits]
 
     def flip(self, row: Readable | RowValues) -> dict[str, object]:
         """New values for the fewest columns that change a row's prediction; none if none do."""
         with translating_refusals(self.lang):
-            found, changes = (
-                nearest_counterfactual(self.tree, self._first(row)),
-                dict[str, object](),
-            )
+            found = nearest_counterfactual(self.tree, self._first_row(row))
+        changes: dict[str, object] = {}
         for place, _, _, value in found.changes if found else ():
             column = self.fitted.template.features[place]
             changes[column.name] = column.labels[int(value)] if column.labels else value
@@ -196,7 +193,7 @@ class Model:
 
     def permutation_importance(self, table: Readable, seed: int = 0) -> dict[str, float]:
         """How much the error rate, or mean squared error, rises when a column is shuffled."""
-        rises = metrics.permutation_importance(self.tree, self._labelled(table), seed)
+        rises = permutation_importance(self.tree, self._labelled(table), seed)
         names = [column.name for column in self.fitted.template.features]
         return dict(zip(names, rises.mean(1).tolist(), strict=True))
 
@@ -210,54 +207,36 @@ class Model:
 
     def evaluate(
         self, table: Readable, positive: str | None = None, threshold: float | None = None
-    ) -> dict[str, Any]:
-        """Scores on a table's rows. `positive` is called from a probability of `threshold` up."""
+    ) -> EvaluationReport:
+        """Scores on a table's rows. `positive` is predicted from probability `threshold` up."""
         data, classes = self._labelled(table), self._base.data.classes
         with translating_refusals(self.lang):
             if (positive is not None or threshold is not None) and positive not in classes:
                 raise Refusal("option.choice", name="positive", value=positive, known=classes)
-        place = 0 if positive is None else classes.index(positive)
-        evaluation = metrics.Evaluation(
-            self._base, data, self.fitted.predict(data.features), place, threshold
+        code = 0 if positive is None else classes.index(positive)
+        evaluation = Evaluation(
+            self._base, data, self.fitted.predict(data.features), code, threshold
         )
-        result: dict[str, Any] = {"rows": len(data), **evaluation.scores()}
-        if not classes:
-            return result | {"residuals": data.target.values - evaluation.predicted[:, 0]}
-        result["confusion"] = pd.DataFrame(evaluation.confusion, list(classes), list(classes))
-        result |= {
-            name: dict(zip(classes, x.tolist(), strict=True))
-            for name, x in evaluation.by_class().items()
-        }
-        return result | (evaluation.curves() if positive else {})
+        return EvaluationReport.of(evaluation, with_curves=positive is not None)
 
-    def drift(self, table: Readable, limit: float = drift.LIMIT) -> dict[str, Any]:
+    def drift(self, table: Readable, limit: float = DRIFT_LIMIT) -> DriftReport:
         """How newer rows differ. If they have the target, a shadow tree is grown on them too."""
-        with self._reading(table) as (read, warned):
-            notes: list[Note] = []
+        notes: list[Note] = []
+        with self._reading(table) as (read, to_warn_of):
             features, new = self.fitted.features(read), self.fitted.labelled(read, notes)
-            warned += filter(None, [why_unlabelled(notes)])
+            if note := why_unlabelled(notes):
+                to_warn_of.append(note)
         train, names = self.fitted.roles.get("training"), self._names.for_new_rows()
-        gains = drift.node_gains(self.tree, new) if new else {}
-        nodes = [
-            {
-                "node": rules.conditions(names, node),
-                **share._asdict(),
-                "gain": gains.get(node),
-            }
-            for node, share in drift.node_shares(self.tree, features, train).items()
-        ]
-        unseen = {
-            note.args["column"]: note.args["texts"] for note in notes if note.key == "note.unseen"
-        }
-        result: dict[str, Any] = {"nodes": pd.DataFrame(nodes), "unseen": unseen}
-        if new:
-            shadow = drift.shadow_tree_disagreement(self.tree, train, new)
-            result |= {
-                "disagreement": shadow.rate,
-                "chance": shadow.chance,
-                "alert": shadow.alert(limit),
-            }
-        return result
+        gains = node_gains(self.tree, new) if new else {}
+        nodes = pd.DataFrame(
+            {"node": rules.conditions(names, node), **share._asdict(), "gain": gains.get(node)}
+            for node, share in node_shares(self.tree, features, train).items()
+        )
+        unseen = {str(x.args["column"]): x.args["texts"] for x in notes if x.key == "note.unseen"}
+        if not new:
+            return DriftReport(nodes, unseen)
+        shadow = shadow_tree_disagreement(self.tree, train, new)
+        return DriftReport(nodes, unseen, shadow.rate, shadow.chance, shadow.alert(limit))
 
     def export(
         self,
@@ -286,8 +265,8 @@ class Model:
 
     def __str__(self) -> str:
         if ensemble := self.fitted.ensemble:
-            return "\n".join(ensemble_lines(ensemble, self.fitted.roles, self._words))
-        return "\n".join(tree_lines(self.tree, self.fitted.training, self._words))
+            return "\n".join(ensemble_lines(ensemble, self.fitted.roles, self._tr))
+        return "\n".join(tree_lines(self.tree, self.fitted.training, self._tr))
 
     def _repr_svg_(self) -> str | None:
         drawn = not self.fitted.ensemble and self.n_nodes <= MOST_NODES

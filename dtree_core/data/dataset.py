@@ -43,6 +43,10 @@ class Column:
     def numeric(self) -> bool:
         return self.labels is None
 
+    @property
+    def known_values(self) -> Floats:
+        return self.values[~np.isnan(self.values)]
+
     def texts(self) -> list[str]:
         """Of a column of names or whole numbers, with no gaps."""
         codes = self.values.astype(np.intp).tolist()

@@ -15,16 +15,10 @@ from dtree_core.explain import numbers
 # Okabe and Ito's colour-blind-safe palette. With a mark each, 56 classes all look different.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#c9b800", "#8c8c8c")
 MARKS = "●▲■◆▼★✚"
-SYMBOLS = (
-    "circle",
-    "triangle-up",
-    "square",
-    "diamond",
-    "triangle-down",
-    "star",
-    "cross",
-)  # in Plotly
+# The same marks, as Plotly names them.
+SYMBOLS = ("circle", "triangle-up", "square", "diamond", "triangle-down", "star", "cross")
 ACCENT, GREY = "#8250df", "#8a93a3"  # neither is a class's colour
+UP, DOWN = "#d55e00", "#0072b2"
 
 
 def colour(label: int) -> str:
@@ -36,7 +30,7 @@ def mark(label: int) -> str:
 
 
 def bar(tally: Floats) -> list[tuple[str, float, float]]:
-    """Each class present: its colour, and where its part of a bar of length 1 starts and runs."""
+    """For each class present: its colour, and the start and length of its part of a unit bar."""
     shares = (tally / (tally.sum() or 1)).tolist()
     starts = [sum(shares[:label]) for label in range(len(shares))]
     return [(colour(k), starts[k], share) for k, share in enumerate(shares) if share]
@@ -47,7 +41,9 @@ def _em(character: str) -> float:
         return 1.0
     if character in " .,:;·iljtfr'|()":
         return 0.32
-    return 0.85 if character in "MWmw@%" else 0.66 if character.isupper() else 0.55
+    if character in "MWmw@%":
+        return 0.85
+    return 0.66 if character.isupper() else 0.55
 
 
 def width(text: str, size: float) -> float:
@@ -67,7 +63,7 @@ def shorten(text: str, ems: float) -> str:
 
 
 def chart_text(text: str, ems: float) -> str:
-    """Plotly reads tags and entities in its labels."""
+    """A user's text, shortened and escaped, since Plotly reads tags in its labels."""
     return html.escape(shorten(text, ems), quote=False)
 
 

@@ -1,11 +1,11 @@
-"""Which rows train a tree, and which judge it. Every draw is seeded and stratified."""
+"""Divides rows into training, validation and test rows, or into folds: seeded and stratified."""
 
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from dtree_core.data.dataset import Dataset, Ints
+from dtree_core.data.dataset import Dataset, Floats, Ints
 from dtree_core.data.notes import Refusal
 from dtree_core.trees.algorithm import Algorithm, Holdout
 from dtree_core.trees.preparation import prepare_rows
@@ -19,64 +19,75 @@ class HoldoutSplit(NamedTuple):
     validation: Dataset | None = None
     test: Dataset | None = None
 
+    def by_role(self) -> dict[str, Dataset]:
+        """The parts that have rows, by name."""
+        return {role: rows for role, rows in self._asdict().items() if rows}
 
-def _dealt(data: Dataset, rows: Ints, seed: int) -> Ints:
-    """Rows shuffled and then put in order of their target, so that any even pick is stratified."""
+
+def _stratified_order(data: Dataset, rows: Ints, seed: int) -> Ints:
+    """The rows shuffled and then sorted by target, so that evenly spaced picks are stratified."""
     shuffled = np.random.default_rng(seed).permutation(rows)
     strata = data.target.values[shuffled]
-    if not data.classes:  # in bands, or the order would leave nothing to the seed
-        bands = min(max(len(rows) // BAND_ROWS, 1), MOST_BANDS)
-        strata = strata.argsort(kind="stable").argsort() * bands // len(rows)
+    if not data.classes:  # by bands, since a sort by value would leave nothing to the seed
+        n_bands = min(max(len(rows) // BAND_ROWS, 1), MOST_BANDS)
+        ranks = strata.argsort(kind="stable").argsort()
+        strata = ranks * n_bands // len(rows)
     return np.asarray(shuffled[strata.argsort(kind="stable")])
 
 
 def _draw(data: Dataset, rows: Ints, n: int, seed: int) -> Ints:
     """About n of the rows. The first row of each class stays, so that training sees them all."""
-    order = _dealt(data, rows, seed)
-    y = data.target.values[order]
-    picked = ((np.arange(n) + 0.5) * len(order) / n).astype(np.intp)
-    spare = (
-        np.flatnonzero(np.diff(y, prepend=np.nan) == 0) if data.classes else np.arange(1, len(y))
-    )
+    order = _stratified_order(data, rows, seed)
+    if data.classes:
+        spare = np.flatnonzero(np.diff(data.target.values[order], prepend=np.nan) == 0)
+    else:
+        spare = np.arange(1, len(order))
     if not len(spare):
         raise Refusal("prune.too_few", n=len(data))
-    return np.asarray(
-        order[np.unique(spare[np.minimum(spare.searchsorted(picked), len(spare) - 1)])]
-    )
+    evenly_spaced = ((np.arange(n) + 0.5) * len(order) / n).astype(np.intp)
+    nearest_spare = spare.take(spare.searchsorted(evenly_spaced), mode="clip")
+    return np.asarray(order[np.unique(nearest_spare)])
 
 
 def assign_roles(data: Dataset, holdout: Holdout) -> Ints:
-    """Each row's role. Rows picked by hand go first. A share is a share of the whole table."""
-    wishes = {VALIDATION: holdout.validation, TEST: holdout.test}
-    role = np.full(len(data), TRAINING, np.intp)
-    for code, wish in wishes.items():
-        if isinstance(wish, tuple):
-            if role[list(wish)].any():
+    """Each row's role. Rows named by the user go first. A share is a share of the whole table."""
+    wanted = {TEST: holdout.test, VALIDATION: holdout.validation}
+    roles = np.full(len(data), TRAINING, np.intp)
+    for role, rows in wanted.items():
+        if isinstance(rows, tuple):
+            if roles[list(rows)].any():
                 raise Refusal("prune.two_roles")
-            role[list(wish)] = code
-    for code, wish in reversed(wishes.items()):  # so the test rows are the same for every method
-        if wish and not isinstance(wish, tuple):
-            n = max(1, round(wish * len(data)))
-            role[_draw(data, np.flatnonzero(role == TRAINING), n, holdout.seed)] = code
-    if role.all():
+            roles[list(rows)] = role
+    for role, share in wanted.items():  # the test rows first, so they are the same for every pruner
+        if share and not isinstance(share, tuple):
+            n = max(1, round(share * len(data)))
+            roles[_draw(data, np.flatnonzero(roles == TRAINING), n, holdout.seed)] = role
+    if roles.all():
         raise Refusal("prune.no_training")
-    return role
+    return roles
 
 
 def split_rows(data: Dataset, holdout: Holdout) -> HoldoutSplit:
     if not (holdout.validation or holdout.test):
         return HoldoutSplit(data)
-    role = assign_roles(data, holdout)
-    train, validation, test = (data.take(np.flatnonzero(role == code)) for code in range(3))
+    roles = assign_roles(data, holdout)
+    train, validation, test = (data.take(np.flatnonzero(roles == role)) for role in range(3))
     return HoldoutSplit(train, validation or None, test or None)
 
 
+def weighted_split(data: Dataset, algorithm: Algorithm) -> HoldoutSplit:
+    """As `split_rows`, with the training rows' class weights on the held-out rows."""
+    train, *held_out = split_rows(data, algorithm.holdout)
+    return HoldoutSplit(train, *(x and with_class_weights(x, train, algorithm) for x in held_out))
+
+
 def fold_numbers(data: Dataset, holdout: Holdout) -> Ints:
-    """Each row's fold. With fewer rows than folds, each row is one."""
-    if (k := min(holdout.folds, len(data))) < 2:
+    """Each row's fold. With fewer rows than folds, each row is a fold."""
+    n_folds = min(holdout.folds, len(data))
+    if n_folds < 2:
         raise Refusal("prune.too_few", n=len(data))
-    fold = np.empty(len(data), np.intp)
-    fold[_dealt(data, np.arange(len(data)), holdout.seed)] = np.arange(len(data)) % k
+    rows, fold = np.arange(len(data)), np.empty(len(data), np.intp)
+    fold[_stratified_order(data, rows, holdout.seed)] = rows % n_folds
     return fold
 
 
@@ -87,15 +98,19 @@ def split_fold(data: Dataset, fold: Ints, number: int) -> tuple[Dataset, Dataset
 
 def with_class_weights(held: Dataset, train: Dataset, algorithm: Algorithm) -> Dataset:
     """Held-out rows, with the class weights that the training rows were given."""
-    if not algorithm.class_weight:
+    given = algorithm.class_weight
+    if not given:
         return held
-    weighed, plain = (
-        np.bincount(rows.target.values.astype(np.intp), rows.weights, len(rows.classes))
-        for weight in (algorithm.class_weight, None)
-        for rows in [prepare_rows(train, replace(algorithm, class_weight=weight))]
-    )
-    typed = algorithm.class_weight  # which also holds for a class that no training row has
-    factors = np.ones(len(plain)) if isinstance(typed, str) else np.array(typed, np.float64)
-    np.divide(weighed, plain, out=factors, where=plain > 0)
+    weighted = _class_weights(prepare_rows(train, algorithm))
+    plain = _class_weights(prepare_rows(train, replace(algorithm, class_weight=None)))
+    # A class that no training row has keeps the weight that the user gave it.
+    factors = np.ones(len(plain)) if isinstance(given, str) else np.array(given, np.float64)
+    np.divide(weighted, plain, out=factors, where=plain > 0)
     weights = factors[held.target.values.astype(np.intp)]
     return replace(held, weights=weights if held.weights is None else weights * held.weights)
+
+
+def _class_weights(data: Dataset) -> Floats:
+    return np.bincount(data.target.values.astype(np.intp), data.weights, len(data.classes)).astype(
+        float
+    )

@@ -1,4 +1,4 @@
-"""One row's way down the tree, in words."""
+"""Explains one row's path down a tree."""
 
 from collections.abc import Mapping, Sequence
 
@@ -7,12 +7,12 @@ import numpy as np
 from dtree_core.data.dataset import Column
 from dtree_core.data.notes import Refusal
 from dtree_core.explain import numbers
-from dtree_core.explain.formulas import Term, equals, number, series, sign
+from dtree_core.explain.formulas import equals, number, series, sign
 from dtree_core.explain.names import Names
 from dtree_core.explain.rules import flip_sentence
 from dtree_core.explain.steps import Explanation
 from dtree_core.explain.workings import FormulaLine, Working
-from dtree_core.inspection.rules import nearest_counterfactual
+from dtree_core.inspection.counterfactuals import nearest_counterfactual
 from dtree_core.trees.nodes import Node
 from dtree_core.trees.rows import branches, split_values
 from dtree_core.trees.splits import ByMembership
@@ -28,98 +28,66 @@ def explain_node(
     value: str,
     filled: bool,
 ) -> Explanation:
-    tr, split = names.tr, node.split
-    where = " › ".join(names.conditions(node, 2)) or tr("node.root")
+    """What happens to a row at one node. `shares` has how much of it reaches each node."""
+    tr, split, where = names.tr, node.split, names.where(node, 2)
     if shares[node] < 1:
         where += " · " + tr("walk.part", share=numbers.percent(shares[node]))
     if not split:
-        prediction_node = node.prediction_node
-        behind = (
-            names.mix(prediction_node.tally)
-            if names.data.classes
-            else names.mean(prediction_node.mean)
-        )
-        remark = tr(
-            "walk.behind" if prediction_node is node else "walk.behind_parent",
-            rows=names.rows(prediction_node.size),
-            mix=behind,
-        )
+        source = node.prediction_node
+        mix = names.mix(source.tally) if names.data.classes else names.mean(source.mean)
+        key = "walk.behind" if source is node else "walk.behind_parent"
+        remark = tr(key, rows=names.rows(source.size), mix=mix)
         return Explanation(where, tr("walk.leaf", prediction=names.prediction(node)), [remark])
-    taken, facts = (
-        [child for child in node.children if child in shares],
-        {"column": names.column(split), "value": value},
-    )
+
+    taken = [child for child in node.children if child in shares]
+    facts = {"column": names.column(split), "value": value}
     x = split_values(split, row, np.arange(1))
-    own = branches(split, x)[0] < split.n_branches
-    if own and taken[1:] and isinstance(split, ByMembership):
-        return Explanation(where, tr("fuzzy.walk", shares=names.memberships(split, x[0]), **facts))
-    if own:
-        return Explanation(
-            where,
-            tr(
-                "walk.filled" if filled else "walk.takes",
-                branch=names.branch(split, taken[0].branch),
-                **facts,
-            ),
-        )
+    if branches(split, x)[0] < split.n_branches:  # its own value places it
+        if len(taken) > 1 and isinstance(split, ByMembership):
+            memberships = names.memberships(split, x[0])
+            return Explanation(where, tr("fuzzy.walk", shares=memberships, **facts))
+        key = "walk.filled" if filled else "walk.takes"
+        return Explanation(where, tr(key, branch=names.branch(split, taken[0].branch), **facts))
+
     why = tr("walk.gap" if np.isnan(x[0]) else "walk.unseen", **facts)
     if not taken:
         return Explanation(where, tr("walk.stays", why=why))
     if split.fallback:
-        rule = tr(f"done.gaps_{names.tree.algorithm.convention.gaps}")
-        return Explanation(
-            where, tr("walk.falls", why=why, branch=names.branch(split, taken[0].branch)), [rule]
-        )
+        headline = tr("walk.falls", why=why, branch=names.branch(split, taken[0].branch))
+        rule = tr(f"done.gaps_{names.tree.algorithm.convention.missing}")
+        return Explanation(where, headline, [rule])
     total = numbers.count(sum(child.weight for child in taken))
-    parts = [
-        f"{names.branch(split, child.branch)} {numbers.count(child.weight)}/{total}"
-        for child in taken
-    ]
-    return Explanation(
-        where, tr("walk.divides", why=why), [tr("walk.shares", shares=names.some(parts))]
-    )
+    parts = [f"{names.branch(split, c.branch)} {numbers.count(c.weight)}/{total}" for c in taken]
+    remark = tr("walk.shares", shares=names.some(parts))
+    return Explanation(where, tr("walk.divides", why=why), [remark])
 
 
 def explain_prediction(
     names: Names, row: Sequence[Column], ends: Sequence[tuple[Node, float]]
 ) -> Explanation:
-    """The prediction, as the sum of the row's parts."""
-    tree, tr, classes = names.tree, names.tr, names.data.classes
+    """The prediction, as a sum over the nodes where parts of the row end."""
+    tree, tr, classes, target = names.tree, names.tr, names.data.classes, names.data.target.name
     total = tree.predict(row)[0]
     label = int(tree.majority(total)) if classes else 0
     lines = []
     for output in sorted(np.argsort(-total, kind="stable")[:MOST_CLASSES].tolist()):
-        pairs = [x for node, share in ends for x in (share, float(tree.value(node)[output]))]
-        digits = numbers.DIGITS if classes else len(names.mean(0).partition(".")[2])
-        texts = numbers.operands(pairs, lambda x: float(np.dot(x[::2], x[1::2])), digits)
-        terms: list[Term] = [
-            [number(a), sign("×"), number(b)] for a, b in zip(texts[::2], texts[1::2], strict=True)
-        ]
-        result = equals(numbers.result(total[output], digits), output == label)
-        title = f"P({classes[output]})" if classes else names.data.target.name
-        lines.append(
-            FormulaLine(
-                title,
-                [*series(terms, "+"), result] if ends[1:] else [result[1:]],
-                strong=output == label,
-            )
-        )
-    prediction = classes[label] if classes else names.mean(total[0])
-    key = "walk.result" if classes else "walk.result_mean"
-    headline = tr(
-        key,
-        target=names.data.target.name,
-        prediction=prediction,
-        share=numbers.percent(total[label]) if classes else "",
-    )
+        factors = [x for node, share in ends for x in (share, float(tree.value(node)[output]))]
+        texts = numbers.operands(factors, lambda x: float(np.dot(x[::2], x[1::2])), names.digits)
+        pairs = zip(texts[::2], texts[1::2], strict=True)
+        products = series([[number(a), sign("×"), number(b)] for a, b in pairs], "+")
+        result = equals(numbers.result(total[output], names.digits), output == label)
+        terms = [*products, result] if len(ends) > 1 else [result[1:]]
+        title = f"P({classes[output]})" if classes else target
+        lines.append(FormulaLine(title, terms, strong=output == label))
+    prediction = names.predicted(total)
+    if classes:
+        share = numbers.percent(total[label])
+        headline = tr("walk.result", target=target, prediction=prediction, share=share)
+    else:
+        headline = tr("walk.result_mean", target=target, prediction=prediction)
     try:
-        flip = flip_sentence(names, nearest_counterfactual(tree, row))
+        remark = flip_sentence(names, nearest_counterfactual(tree, row))
     except Refusal as refusal:
-        flip = tr.note(refusal.note)
-    working = Working("sum", names.data.target.name, prediction, lines)
-    return Explanation(
-        tr("walk.where", n=len(ends)),
-        headline,
-        [flip],
-        [working],
-    )
+        remark = tr.note(refusal.note)
+    working = Working("sum", target, prediction, lines)
+    return Explanation(tr("walk.where", n=len(ends)), headline, [remark], [working])

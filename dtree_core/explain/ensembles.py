@@ -1,29 +1,33 @@
-"""A forest's trees and boosting's rounds, in words and as plain values."""
+"""Explains a forest's trees and boosting's rounds."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
+
+import numpy as np
 
 from dtree_core.data.dataset import Dataset
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.explain.steps import Explanation
-from dtree_core.explain.summary import describe, preparation, scored, size
+from dtree_core.explain.summary import describe_algorithm, preparation_lines, score_text, size_text
 from dtree_core.explain.translator import Translator
 from dtree_core.training.ensemble import EnsembleTraining, bootstrap_counts
 from dtree_core.trees.ensembles import Ensemble
+from dtree_core.trees.tree import Tree
 
 
 def ensemble_lines(
     ensemble: Ensemble, roles: Mapping[str, Dataset], tr: Translator
 ) -> Iterator[str]:
+    """What an ensemble prints as."""
     settings, names = ensemble.settings, Names(ensemble.base, tr)
     leaves = sum(tree.n_leaves for trees in ensemble.rounds for tree in trees)
     parts = tr(f"beyond.{settings.kind}", n=settings.trees), tr("rounds.leaves", n=leaves)
-    yield " · ".join([*parts, describe(ensemble.rounds[0][0], tr)])
-    yield from preparation(names)
+    yield " · ".join([*parts, describe_algorithm(ensemble.rounds[0][0], tr)])
+    yield from preparation_lines(names)
     for role, rows in roles.items():
-        yield scored(names, rows, role, ensemble.predict(rows.features))
+        yield score_text(names, rows, role, ensemble.predict(rows.features))
     if len(roles) == 1:
         yield tr("done.unseen")
 
@@ -45,80 +49,66 @@ class EnsembleExplainer:
     def loss(self, x: float) -> str:
         if self.settings.kind == "forest" and self.data.classes:
             return numbers.percent(x)
-        return numbers.fixed(x, numbers.decimals(x))
+        return numbers.amount(x)
 
     def explain(self, step: int) -> Explanation:
-        kind, tr = self.settings.kind, self.tr
-        where = (
-            tr(f"rounds.where_{kind}", i=step, n=self.settings.trees)
-            if step
-            else tr(f"view.{kind}")
-        )
+        kind, n = self.settings.kind, self.settings.trees
+        where = self.tr(f"rounds.where_{kind}", i=step, n=n) if step else self.tr(f"view.{kind}")
         headline, remarks = self._forest(step) if kind == "forest" else self._boosting(step)
         return Explanation(where, headline, remarks)
 
     def _forest(self, step: int) -> tuple[str, list[str]]:
         tr, n = self.tr, len(self.data)
         if not step:
-            blend = tr("forest.vote" if self.data.classes else "forest.mean")
-            return tr("forest.begin", n=self.settings.trees), [blend]
+            how = tr("forest.vote" if self.data.classes else "forest.mean")
+            return tr("forest.begin", n=self.settings.trees), [how]
         (tree,) = self.ensemble.rounds[step - 1]
-        out, loss = (
-            int((bootstrap_counts(tree) == 0).sum()),
-            self.training.curves["out_of_bag"][step],
-        )
-        headline = tr("forest.headline", draws=n, n=n - out, out=out)
+        n_drawn = np.count_nonzero(bootstrap_counts(tree))
+        headline = tr("forest.headline", draws=n, n=n_drawn, out=n - n_drawn)
+        loss, n_scored = self.training.curves["out_of_bag"][step], self.training.n_out_of_bag[step]
         if math.isnan(loss):
             return headline, []
-        facts = {
-            "measure": self.loss_name,
-            "loss": self.loss(loss),
-            "n": self.training.judged[step],
-        }
+        facts = {"measure": self.loss_name, "loss": self.loss(loss), "n": n_scored}
         return headline, [tr("forest.out_of_bag", **facts)]
 
     def _boosting(self, step: int) -> tuple[str, list[str]]:
-        tr, classes = self.tr, self.data.classes
-        parts = [
-            tr(
-                "boosting.loss_on",
-                loss=self.loss(self.training.curves[role][step]),
-                n=len(rows),
-                rows=tr(f"role.{role}"),
-            )
-            for role, rows in self.training.roles.items()
-        ]
-        loss = tr("boosting.loss", measure=self.loss_name, parts=parts)
+        tr, classes, parts = self.tr, self.data.classes, []
+        for role, rows in self.training.roles.items():
+            loss = self.loss(self.training.curves[role][step])
+            parts.append(tr("boosting.loss_on", loss=loss, n=len(rows), rows=tr(f"role.{role}")))
+        remarks = [tr("boosting.loss", measure=self.loss_name, parts=parts)]
         if step:
-            k, rate = len(classes), numbers.value(self.settings.learning_rate)
-            newton = tr("boosting.step", damping=f" × {k - 1}/{k}" * (k > 2))
-            return tr("boosting.headline", rate=rate), [loss, *[newton] * bool(k)]
+            if k := len(classes):
+                remarks.append(tr("boosting.step", damping=f" × {k - 1}/{k}" if k > 2 else ""))
+            return tr("boosting.headline", rate=numbers.value(self.settings.learning_rate)), remarks
         if not classes:
-            return tr("boosting.begin_mean", mean=self.names.mean(self.ensemble.start[0])), [loss]
+            return tr("boosting.begin_mean", mean=self.names.mean(self.ensemble.start[0])), remarks
         key = "boosting.begin_odds" if len(classes) == 2 else "boosting.begin_shares"
-        return tr(key, label=classes[-1]), [loss, tr("boosting.residuals")]
+        return tr(key, label=classes[-1]), [*remarks, tr("boosting.residuals")]
 
     def kind(self, step: int) -> str:
-        return "start" if not step else "tree" if self.settings.kind == "forest" else "round"
+        if not step:
+            return "start"
+        return "tree" if self.settings.kind == "forest" else "round"
+
+    def _trees(self, step: int) -> Sequence[Tree]:
+        return self.ensemble.rounds[step - 1] if step else ()
 
     def record(self, step: int) -> dict[str, Any]:
-        trees = self.ensemble.rounds[step - 1] if step else ()
-        fields = {
+        """A step as plain values, for JSON."""
+        leaves = [tree.n_leaves for tree in self._trees(step)]
+        curves = self.training.curves.items()
+        losses = {role: curve[step] for role, curve in curves if not math.isnan(curve[step])}
+        return {
             "step": step,
             "kind": self.kind(step),
             "node": 0,
-            "leaves": [t.n_leaves for t in trees],
+            "leaves": leaves,
+            "losses": losses,
         }
-        curves = {role: curve[step] for role, curve in self.training.curves.items()}
-        return fields | {"losses": {role: x for role, x in curves.items() if not math.isnan(x)}}
 
     def text(self, step: int) -> str:
         explanation = self.explain(step)
-        sizes = [size(tree, self.tr) for tree in self.ensemble.rounds[step - 1]] if step else []
-        return "\n    ".join(
-            [
-                " · ".join([f"[{step}] {explanation.where}", *sizes]),
-                explanation.headline,
-                *explanation.remarks,
-            ]
-        )
+        sizes = [size_text(tree, self.tr) for tree in self._trees(step)]
+        title = " · ".join([f"[{step}] {explanation.where}", *sizes])
+        return "\n    ".join([title, explanation.headline, *explanation.remarks])

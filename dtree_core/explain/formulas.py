@@ -12,7 +12,7 @@ SYMBOLS = {ENTROPY: "H", GINI: "Gini", ERROR: "Err"}
 
 
 class Atom(NamedTuple):
-    """`kind` is sign, name, number, result, fraction, squared (a fraction), log or words."""
+    """One symbol. `kind` is sign, name, number, result, fraction, squared, log or words."""
 
     kind: str
     text: str = ""
@@ -25,6 +25,10 @@ Term = list[Atom]  # a formula may wrap between its terms
 
 def sign(text: str) -> Atom:
     return Atom("sign", text)
+
+
+def symbol(text: str) -> Atom:
+    return Atom("name", text)
 
 
 def number(text: str, opens: str = "") -> Atom:
@@ -42,7 +46,7 @@ def equals(text: str, result: bool = False) -> Term:
 def series(terms: Sequence[Term], between: str, first: bool = False) -> list[Term]:
     """Terms with a sign between them and, if `first`, before them too."""
     if len(terms) > MOST_TERMS:
-        terms = [*terms[: MOST_TERMS - 2], [Atom("name", "⋯")], terms[-1]]
+        terms = [*terms[: MOST_TERMS - 2], [symbol("⋯")], terms[-1]]
     return [[sign(between), *term] if i or first else term for i, term in enumerate(terms)]
 
 
@@ -60,22 +64,19 @@ def impurity_terms(impurity: Impurity, tally: Floats) -> list[Term]:
 
 
 def impurity_formula(impurity: Impurity, tally: Floats, result: Term) -> list[Term]:
-    return [[Atom("name", SYMBOLS[impurity]), sign("=")], *impurity_terms(impurity, tally), result]
+    return [[symbol(SYMBOLS[impurity]), sign("=")], *impurity_terms(impurity, tally), result]
 
 
-_PLAIN = {"fraction": "{0}/{1}", "squared": "({0}/{1})²", "log": "log₂"}
-
-
-def _grouped(text: str) -> str:
-    return f"({text})" if " " in text else text
+def _plain_atom(atom: Atom) -> str:
+    if atom.kind == "log":
+        return "log₂"
+    if not atom.under:
+        return atom.text
+    fraction = "/".join(f"({text})" if " " in text else text for text in (atom.text, atom.under))
+    return f"({fraction})²" if atom.kind == "squared" else fraction
 
 
 def plain(terms: Sequence[Term]) -> str:
-    atoms = (atom for term in terms for atom in term)
-    text = " ".join(
-        _PLAIN.get(a.kind, "{0}").format(*map(_grouped, (a.text, a.under)))
-        if a.under
-        else _PLAIN.get(a.kind, a.text)
-        for a in atoms
-    )
+    """A formula as plain text."""
+    text = " ".join(_plain_atom(atom) for term in terms for atom in term)
     return text.replace("( ", "(").replace(" )", ")").replace(" ,", ",")

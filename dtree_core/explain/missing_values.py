@@ -1,4 +1,4 @@
-"""How rows with missing values come to be counted at a node, in words that a reader can check."""
+"""Says how rows with missing values come to be counted at a node, so that a reader can check."""
 
 import math
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ from dtree_core.trees.splits import BySubset, Surrogate, columns_of
 
 
 def _routes(names: Names, nodes: Sequence[Node]) -> list[MissingRoute]:
-    """Those that "or missing" does not describe."""
+    """The routes that the words "or missing" do not describe."""
     return [route for route in missing_routes(names.tree, nodes) if not is_certain(route)]
 
 
@@ -62,7 +62,7 @@ def _by_surrogates(
 
 
 def _filled(names: Names, nodes: Sequence[Node]) -> list[str]:
-    """For fuzzy and oblique splits, where the very value matters."""
+    """The filled-in values, for fuzzy and oblique splits, where the exact value matters."""
     columns = {
         column
         for node in nodes
@@ -79,7 +79,7 @@ def _filled(names: Names, nodes: Sequence[Node]) -> list[str]:
 
 def rule_notes(names: Names, leaf: Node, most: int | None = None) -> list[str]:
     """The sentences that follow a rule."""
-    nodes = leaf.path()[1:] if leaf.weight and names.ways.to(leaf).had_missing else []
+    nodes = leaf.path()[1:] if leaf.weight and names.paths.to(leaf).had_missing else []
     if not (routes := _routes(names, nodes)):
         return _filled(names, nodes)
     if split_above(leaf).fallback:
@@ -89,7 +89,7 @@ def rule_notes(names: Names, leaf: Node, most: int | None = None) -> list[str]:
 
 def mark_rule(names: Names, leaf: Node, conditions: str) -> str:
     """In a list of rules, say that more rows count than meet the conditions."""
-    if leaf.weight and names.ways.to(leaf).had_missing and _routes(names, leaf.path()[1:]):
+    if leaf.weight and names.paths.to(leaf).had_missing and _routes(names, leaf.path()[1:]):
         return names.tr("missing.also", conditions=conditions)
     return conditions
 

@@ -1,4 +1,4 @@
-"""What splits, branches, nodes and predictions are called."""
+"""The text of a tree's splits, branches, nodes and predictions."""
 
 import math
 from bisect import bisect_left
@@ -23,6 +23,7 @@ from dtree_core.trees.splits import (
     ByValue,
     Split,
     Surrogate,
+    columns_of,
     exhausts_column,
     line_of,
 )
@@ -33,28 +34,31 @@ MOST_COUNTS = 4
 
 
 def splits_on_missing(split: Split) -> bool:
-    """Whether it parts the rows that have a value from those that have none."""
+    """Whether a split only separates the rows that have a value from those that have none."""
     if isinstance(split, BySubset):
         return not split.groups[1] and not split.rest
     return isinstance(split, ByThreshold) and split.threshold == math.inf
 
 
 class Names:
-    """Thresholds are rounded as far as the training rows allow, unless `for_new_rows`."""
+    """Names the parts of one tree, in one language.
+
+    Thresholds are rounded as far as the training rows allow, unless it is `for_new_rows`.
+    """
 
     def __init__(self, tree: Tree, tr: Translator) -> None:
         self.tree, self.data, self.tr = tree, tree.data, tr
-        self.ways = MergedPaths(tree)
+        self.paths = MergedPaths(tree)
         self._row: Sequence[Column] | None = None
 
     def for_new_rows(self, row: Sequence[Column] = ()) -> "Names":
-        """With thresholds that are true of new rows, and to the last digit of one raw `row`."""
+        """A copy whose thresholds are true of new rows, and to the last digit of one raw `row`."""
         names = copy(self)
         names._row = row and self.tree.prepared(row)
         return names
 
     def for_outline(self) -> "Names":
-        """An outline is compared with scikit-learn's or J48's, so it has their own signs."""
+        """For an outline, which keeps the signs that scikit-learn or J48 would print."""
         rounds = self.tree.algorithm.convention.placement in (
             Placement.FLOAT32,
             Placement.TABLE_VALUE,
@@ -62,7 +66,7 @@ class Names:
         return self if rounds else self.for_new_rows()
 
     def threshold(self, split: ByThreshold) -> tuple[str, bool]:
-        """As printed, and whether a value equal to it takes the second branch."""
+        """A threshold as printed, and whether a value equal to it takes the second branch."""
         placement = self.tree.algorithm.convention.placement
         if self._row is None:
             open_ = placement is Placement.OPEN_MIDPOINT
@@ -98,7 +102,7 @@ class Names:
         return self.tr("list.more", items=items[: most - 1], n=n - most + 1)
 
     def column(self, split: Split, most: int | None = None) -> str:
-        """Or an oblique split's sum, as `x1 − 0.98·x2`, with at `most` so many terms."""
+        """A split's column; or an oblique sum, as `x1 − 0.98·x2`, with at `most` so many terms."""
         if not (line := line_of(split)):
             return self.data.features[split.column].name
         terms = sorted(zip(*line, strict=True), key=lambda term: term[1] != 1)
@@ -106,38 +110,33 @@ class Names:
         for i, w in terms[:most]:
             factor = "" if abs(w) == 1 else f"{numbers.value(abs(w))}·"
             texts.append(f"{'−' if w < 0 else '+'} {factor}{self.data.features[i].name}")
-        return " ".join(texts + ["+ …"] * (len(texts) < len(terms))).removeprefix("+ ")
+        if len(texts) < len(terms):
+            texts.append("+ …")
+        return " ".join(texts).removeprefix("+ ")
 
     def title(self, split: Split) -> str:
-        """The column, where a long sum would not fit."""
-        line = line_of(split)
-        return (
-            self.tr("oblique.sum", n=len(line.columns))
-            if line and line.columns[2:]
-            else self.column(split)
-        )
+        """The column; or, for a long oblique sum, how many terms it has."""
+        n_terms = len(columns_of(split))
+        return self.tr("oblique.sum", n=n_terms) if n_terms > 2 else self.column(split)
 
     def levels(self, split: Split) -> tuple[str, ...] | None:
         """The names of its column's values, if those are categories in order."""
         return None if line_of(split) else self.data.features[split.column].levels
 
     def fuzzy_set(self, split: ByMembership, branch: int) -> str:
-        last = branch == split.n_branches - 1
-        return self.tr("fuzzy.high" if last else "fuzzy.middle" if branch else "fuzzy.low")
+        if branch == split.n_branches - 1:
+            return self.tr("fuzzy.high")
+        return self.tr("fuzzy.middle" if branch else "fuzzy.low")
 
     def sets(self, split: ByMembership) -> str:
         """`low → middle from 25 to 35, middle → high from 45 to 55`."""
-        corners = list(map(numbers.value, split.corners))
-        return self.tr.join(
-            self.tr(
-                "fuzzy.turns_at" if start == end else "fuzzy.turns",
-                old=self.fuzzy_set(split, i),
-                new=self.fuzzy_set(split, i + 1),
-                start=start,
-                end=end,
-            )
-            for i, (start, end) in enumerate(zip(corners[::2], corners[1::2], strict=True))
-        )
+        texts = []
+        for i in range(split.n_branches - 1):
+            start, end = map(numbers.value, split.corners[2 * i : 2 * i + 2])
+            old, new = self.fuzzy_set(split, i), self.fuzzy_set(split, i + 1)
+            key = "fuzzy.turns_at" if start == end else "fuzzy.turns"
+            texts.append(self.tr(key, old=old, new=new, start=start, end=end))
+        return self.tr.join(texts)
 
     def memberships(self, split: ByMembership, x: float) -> str:
         """`0.7 low, 0.3 middle`."""
@@ -157,10 +156,11 @@ class Names:
         if splits_on_missing(split):
             return "", self.tr("node.missing" if branch else "node.known")
         if isinstance(split, ByThreshold) and (levels := self.levels(split)):
-            return "≤>"[branch], levels[int(split.limit)]
+            return ">" if branch else "≤", levels[int(split.limit)]
         if isinstance(split, ByThreshold):
             text, strict = self.threshold(split)
-            return ("<≥" if strict else "≤>")[branch], text
+            low, high = ("<", "≥") if strict else ("≤", ">")
+            return high if branch else low, text
         if isinstance(split, ByMembership):
             return "=", self.fuzzy_set(split, branch)
         if isinstance(split, ByValue) and split.is_other(branch):
@@ -169,9 +169,8 @@ class Names:
             return "=", self._labels(split, [split.code(branch)], most)
         if split.rest and branch:
             return "≠", self._labels(split, split.groups[0], most)
-        return "∈" if split.groups[branch][1:] else "=", self._labels(
-            split, split.groups[branch], most
-        )
+        group = split.groups[branch]
+        return "∈" if len(group) > 1 else "=", self._labels(split, group, most)
 
     def branch(self, split: Split, branch: int, most: int | None = MOST_NAMED) -> str:
         """An edge's label: `Sunny`, `≠ Sunny`, `≤ 2.45` or `Sunny, Rain`."""
@@ -185,43 +184,53 @@ class Names:
         return " ".join(filter(None, [column, sign, f"{{{text}}}" if sign == "∈" else text]))
 
     def surrogate(self, surrogate: Surrogate, branch: int, most: int | None = MOST_NAMED) -> str:
-        """The condition that stands for a branch. It places rows that had no say in it."""
+        """A surrogate's condition for a branch. It must hold for rows that it was not fitted on."""
         names = self.for_new_rows() if self._row is None else self
         return names.condition(surrogate.split, branch ^ surrogate.flipped, most)
 
     def split(self, split: Split) -> str:
         """The column, with its first branch's condition if it could have been cut another way."""
-        if exhausts_column(split) or (
-            isinstance(split, BySubset) and list(map(len, split.groups)) == [1, 1]
-        ):
+        has_two_values = isinstance(split, BySubset) and list(map(len, split.groups)) == [1, 1]
+        if exhausts_column(split) or has_two_values:
             return self.column(split)
         return self.condition(split, 0)
 
     def node(self, node: Node, most: int | None = MOST_NAMED) -> str:
-        """The condition that leads to it."""
+        """The condition that leads to a node."""
         if not (node.parent and (split := node.parent.split)):
             return self.tr("node.root")
         if most and line_of(split):  # its first terms tell it from other sums on the way
             return f"{self.column(split, 2)} {self.branch(split, node.branch)}"
         return self.condition(split, node.branch, most)
 
-    def conditions(self, node: Node, most: int) -> list[str]:
-        """The last few conditions on the way to it."""
-        path = node.path()[1:]
-        return ["…"] * (len(path) > most) + [self.node(below) for below in path[-most:]]
+    def where(self, node: Node, most: int) -> str:
+        """The last few conditions on the path to a node."""
+        path = node.path()[1:] or [node]
+        texts = [self.node(below) for below in path[-most:]]
+        return " › ".join(["…", *texts] if len(path) > most else texts)
+
+    @cached_property
+    def digits(self) -> int:
+        """The decimals of a probability, or those that suit the spread of a numeric target."""
+        if self.data.classes:
+            return numbers.DIGITS
+        root = self.tree.root
+        return numbers.decimals(float(root.tally[2] / root.weight) ** 0.5)
 
     def mean(self, mean: float) -> str:
-        """With decimals that suit the target's spread."""
-        root = self.tree.root
-        return numbers.fixed(mean, numbers.decimals(float(root.tally[2] / root.weight) ** 0.5))
+        return numbers.fixed(mean, self.digits)
+
+    def predicted(self, value: Floats) -> str:
+        """The class or the number that a prediction gives."""
+        if self.data.classes:
+            return self.data.classes[self.tree.majority(value)]
+        return self.mean(value[0])
 
     def prediction(self, node: Node) -> str:
-        if self.data.classes:
-            return self.data.classes[self.tree.label(node)]
-        return self.mean(node.prediction_node.mean)
+        return self.predicted(self.tree.value(node))
 
     def reason(self, leaf: Node) -> str:
-        """Why it is a leaf, in a word or two."""
+        """Why a node is a leaf, in a word or two."""
         if leaf.counts_as > 1:
             return self.tr("reason.empty_values", n=leaf.counts_as)
         return self.tr(f"reason.{leaf.reason or 'pruned'}")
@@ -239,19 +248,11 @@ class Names:
         if 0 < len(self.data.classes) <= MOST_COUNTS:
             return " : ".join(map(numbers.count, tally.tolist()))
         weight = float(self.tree.algorithm.criterion.impurity.weight(tally))
-        return (
-            self.rows(weight)
-            if self.data.weights is None
-            else self.tr("node.weight", n=numbers.count(weight))
-        )
+        key = "node.rows" if self.data.weights is None else "node.weight"
+        return self.tr(key, n=numbers.count(weight))
 
     def mix(self, tally: Floats, key: str = "node.class_count") -> str:
         """`5 No, 9 Yes`."""
-        return self.some(
-            [
-                self.tr(key, n=numbers.count(weight), label=label)
-                for label, weight in zip(self.data.classes, tally.tolist(), strict=True)
-                if weight
-            ],
-            4,
-        )
+        counts = zip(self.data.classes, tally.tolist(), strict=True)
+        texts = [self.tr(key, n=numbers.count(n), label=label) for label, n in counts if n]
+        return self.some(texts, MOST_COUNTS)

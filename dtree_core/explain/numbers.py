@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from decimal import ROUND_CEILING, Context, Decimal
 from itertools import pairwise
 
-from dtree_core.data.digits import round_significant
+from dtree_core.data.digits import exact_text, round_significant
 from dtree_core.trees.conventions import Placement
 from dtree_core.trees.splits import ByThreshold
 
@@ -29,8 +29,13 @@ def decimals(size: float) -> int:
     return max(0, min(DIGITS, 5 - exponent)) if exponent >= -1 else DIGITS - 1 - exponent
 
 
+def amount(x: float) -> str:
+    """A number in the target's own units, with decimals that suit its size."""
+    return fixed(x, decimals(x))
+
+
 def count(x: float, digits: int = DIGITS) -> str:
-    """A number of rows, which gaps can make fractional."""
+    """A number of rows, which missing values can make fractional."""
     if abs(x - round(x)) < 1e-9:
         return str(round(x))
     digits = max(decimals(x), digits) if x < 0.01 else digits
@@ -40,7 +45,7 @@ def count(x: float, digits: int = DIGITS) -> str:
 
 
 def percent(share: float, digits: int = 1) -> str:
-    """Never 0% or 100% unless it is."""
+    """A share, which is never printed as 0% or 100% unless it is."""
     while 1e-12 < share < 1 - 1e-12 and float(fixed(100 * share, digits)) in (0, 100):
         digits += 1
     return f"{fixed(100 * share, digits)}%"
@@ -48,7 +53,12 @@ def percent(share: float, digits: int = 1) -> str:
 
 def value(x: float) -> str:
     """A cell's number, with all its digits."""
-    return repr(float(x) + 0.0).removesuffix(".0").replace("-", "−").replace("e−", "e-")
+    return exact_text(x + 0.0).replace("-", "−").replace("e−", "e-")  # adding 0.0 turns −0 into 0
+
+
+def rounded(x: float, significant: int = 6) -> str:
+    """For a setting or an axis: so many significant digits, and no trailing zeros."""
+    return value(round_significant(x, significant))
 
 
 def between(low: float, x: float, high: float, significant: int) -> str:
@@ -69,7 +79,7 @@ def at_least(low: float, below: float) -> str:
 
 
 def threshold(split: ByThreshold, open_: bool = False) -> str:
-    """In full if it is short. Otherwise rounded, but still between its two values.
+    """A threshold: in full if it is short, or else rounded but still between its two values.
 
     An `open_` one is used as x < t, so it may equal the higher value but not the lower.
     """
@@ -124,8 +134,9 @@ def digits_to_differ(scores: Iterable[float], tie: float, digits: int = DIGITS) 
 
 
 def result(x: float, digits: int) -> str:
-    """A formula's result. An exact half keeps its 5: rounded operands could miss either way."""
-    return fixed(x, digits + (abs(x * 10**digits % 1 - 0.5) < 1e-9))
+    """A formula's result. An exact half keeps its 5, as operands may round either way."""
+    is_half = abs(x * 10**digits % 1 - 0.5) < 1e-9
+    return fixed(x, digits + 1 if is_half else digits)
 
 
 def operands(

@@ -9,8 +9,6 @@ from dtree_core.trees.nodes import Node
 from dtree_core.trees.splits import ByMembership, BySubset, ByThreshold, Split, line_of
 from dtree_core.trees.steps import StepKind, TreeStep
 
-_THIRD = {"cp": "alpha", "cost-complexity": "alpha", "pessimistic": "as_branch"}
-
 
 def split_record(split: Split | None, names: Names) -> dict[str, Any]:
     fields: dict[str, Any] = {
@@ -63,16 +61,14 @@ def record(step: TreeStep, explainer: StepExplainer) -> dict[str, Any]:
     elif step.kind is StepKind.SPLIT:
         ties = boards.at(node).ties
         fields |= split_record(node.split, names)
-        fields["ties"] = [split_record(tie.split, names) for tie in ties] if ties[1:] else []
+        fields["ties"] = [split_record(tie.split, names) for tie in ties] if len(ties) > 1 else []
         fields["forced"] = node.forced
-    elif verdict := step.verdict:
-        fields |= {
-            name: getattr(verdict, name) for name in ("method", "as_leaf", "as_subtree", "leaves")
-        }
-        if verdict.method in _THIRD and math.isfinite(verdict.bar):
-            fields[_THIRD[verdict.method]] = verdict.bar
-    elif step.kind in (StepKind.GROWN, StepKind.DONE):
-        tree = explainer.training.pruned.tree() if step.kind is StepKind.DONE else explainer.tree
+    elif step.pruner and (verdict := step.verdict):
+        fields |= {"method": step.pruner.name, "as_leaf": verdict.as_leaf}
+        fields |= {"as_subtree": verdict.as_subtree, "leaves": verdict.leaves}
+        fields |= verdict.further_fields()
+    elif step.is_whole_tree:
+        tree = explainer.training.tree_at(step)
         fields["leaves"] = tree.n_leaves
     else:
         fields |= _node_record(node, names)

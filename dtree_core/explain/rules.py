@@ -1,4 +1,4 @@
-"""Rules, and what would change a prediction, in words."""
+"""A tree as rules and as scikit-learn's text, and what would change a prediction."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -8,18 +8,24 @@ from dtree_core.data.preprocessing.transforms import TargetMeans
 from dtree_core.explain import numbers
 from dtree_core.explain.missing_values import mark_branch, mark_rule, rule_notes
 from dtree_core.explain.names import Names, splits_on_missing
+from dtree_core.inspection.counterfactuals import Counterfactual
 from dtree_core.inspection.missing_values import met_when_missing, split_above
-from dtree_core.inspection.rules import (
-    Condition,
-    Counterfactual,
-    Interval,
-    is_mergeable,
-    only_missing,
-)
+from dtree_core.inspection.rules import Condition, Interval, is_mergeable, only_missing
 from dtree_core.trees.nodes import Node
 from dtree_core.trees.splits import ByMembership, ByThreshold, columns_of
+from dtree_core.trees.tree import Tree
 
 MOST_INDENTS = 40
+
+
+def _interval_text(names: Names, interval: Interval) -> str:
+    low, high = interval
+    if low and high and math.isfinite(low.threshold) and math.isfinite(high.threshold):
+        sign, _, bound = names.branch(low, 1).partition(" ")
+        return f"{bound} {'<' if sign == '>' else '≤'} {names.condition(high, 0)}"
+    if low:
+        return names.condition(low, 1)
+    return names.condition(high, 0) if high else ""
 
 
 def condition_text(
@@ -27,34 +33,30 @@ def condition_text(
 ) -> str:
     """`3 < x ≤ 7`, `Outlook = Sunny` or `Outlook ∈ {Sunny, Rain}`."""
     if isinstance(condition, Interval):
-        low, high = condition
-        if low and high and math.isfinite(low.threshold) and math.isfinite(high.threshold):
-            sign, _, bound = names.branch(low, 1).partition(" ")
-            return f"{bound} {'<' if sign == '>' else '≤'} {names.condition(high, 0)}"
-        if low and not (high and math.isfinite(high.threshold) and math.isfinite(low.threshold)):
-            return names.condition(low, 1)
-        return names.condition(high, 0) if high else ""
-    labels = feature.labels or ()
+        return _interval_text(names, condition)
     if not condition:
         return f"{feature.name} {names.tr('node.missing')}"
-    negated = 0 < 2 * (len(labels) - len(condition)) < len(condition)
-    codes = sorted({*range(len(labels))} - condition if negated else condition)
+    labels = feature.labels or ()
+    others = set(range(len(labels))) - condition
+    negated = 0 < 2 * len(others) < len(condition)  # then the others are a far shorter list
+    codes = sorted(others if negated else condition)
     listed = names.some([labels[code] for code in codes], most)
-    sign = ("=∈", "≠∉")[negated][len(codes) > 1]
-    return f"{feature.name} {sign} {f'{{{listed}}}' if codes[1:] else listed}"
+    if len(codes) > 1:
+        return f"{feature.name} {'∉' if negated else '∈'} {{{listed}}}"
+    return f"{feature.name} {'≠' if negated else '='} {listed}"
 
 
 def conditions(names: Names, node: Node, most: int | None = None) -> str:
-    """Merged column by column. One that rows met by having no value says "or missing"."""
-    way = names.ways.to(node)
-    path = node.path()[1:] if way.had_missing else []
-    by_gap = met_when_missing(
+    """The conditions that lead to a node, merged by column, with "or missing" where it applies."""
+    merged = names.paths.to(node)
+    path = node.path()[1:] if merged.had_missing else []
+    met_by_missing = met_when_missing(
         names.tree, [below for below in path if is_mergeable(split_above(below))]
     )
-    texts = [names.node(below, most) for below in way.unmerged]
-    for column, condition in way.conditions.items():
+    texts = [names.node(below, most) for below in merged.unmerged]
+    for column, condition in merged.conditions.items():
         text = condition_text(names, names.data.features[column], condition, most)
-        if column in by_gap and not only_missing(condition):
+        if column in met_by_missing and not only_missing(condition):
             text = names.tr("missing.or_missing", condition=text)
             text = f"({text})" if len({split_above(n).column for n in path}) > 1 else text
         texts.append(text)
@@ -67,39 +69,34 @@ def listed(names: Names, leaf: Node, most: int) -> str:
 
 
 def sentence(names: Names, leaf: Node, most: int | None = None) -> str:
+    key = "rule.sentence" if leaf.parent else "rule.always"
     facts = {"target": names.data.target.name, "prediction": names.prediction(leaf)}
-    return names.tr(
-        "rule.sentence" if leaf.parent else "rule.always",
-        conditions=conditions(names, leaf, most),
-        **facts,
-    )
+    return names.tr(key, conditions=conditions(names, leaf, most), **facts)
 
 
 def support_text(names: Names, leaf: Node) -> str:
-    """Its support, and its confidence or its error."""
+    """A rule's support, and its confidence or its error."""
     tree, tr = names.tree, names.tr
     if not leaf.weight:
         return tr("rule.empty")
     facts = {"rows": names.rows(leaf.size), "support": numbers.percent(leaf.size / tree.root.size)}
     if not names.data.classes:
         return tr("rule.spread", rmse=names.mean(math.sqrt(leaf.tally[2] / leaf.weight)), **facts)
-    return tr(
-        "rule.backing",
-        confidence=numbers.percent(float(tree.value(leaf)[tree.label(leaf)])),
-        **facts,
-    )
+    return tr("rule.backing", confidence=numbers.percent(_confidence(tree, leaf)), **facts)
+
+
+def _confidence(tree: Tree, leaf: Node) -> float:
+    return float(tree.value(leaf)[tree.label(leaf)])
 
 
 def same_prediction_note(names: Names, leaf: Node) -> list[str]:
-    """Why a split was made though its leaves all predict the same."""
-    tree, parent = names.tree, leaf.parent
-    if not (parent and names.data.classes) or any(
-        c.children or tree.label(c) != tree.label(leaf) for c in parent.children
-    ):
+    """Why a split was made, if its children are leaves that all predict the same class."""
+    if not (leaf.parent and names.data.classes):
         return []
-    shares = [
-        numbers.percent(float(tree.value(c)[tree.label(c)]), 0) for c in parent.children if c.weight
-    ]
+    tree, siblings = names.tree, leaf.parent.children
+    if any(node.children or tree.label(node) != tree.label(leaf) for node in siblings):
+        return []
+    shares = [numbers.percent(_confidence(tree, node), 0) for node in siblings if node.weight]
     return [names.tr("rule.twins", label=names.prediction(leaf), shares=names.some(shares))]
 
 
@@ -116,10 +113,8 @@ def encoding_lines(names: Names, columns: Iterable[int], with_values: bool = Tru
     """What the target-encoded ones among some columns hold."""
     data, lines = names.data, []
     for column in sorted(set(columns)) if data.transforms else ():
-        (raw, transform), name = (
-            data.transforms[data.sources[column][0]],
-            data.features[column].name,
-        )
+        raw, transform = data.transforms[data.sources[column][0]]
+        name = data.features[column].name
         if not isinstance(transform, TargetMeans):
             continue
         lines.append(names.tr("rule.out_of_fold", column=name))
@@ -132,8 +127,8 @@ def encoding_lines(names: Names, columns: Iterable[int], with_values: bool = Tru
 
 def counting_lines(names: Names) -> list[str]:
     """Which rows every rule's figures leave out or weigh."""
-    said = [names.tr("rule.dropped")] if names.tree.algorithm.gaps == "drop" else []
-    return said + ([] if names.data.weights is None else [names.tr("rule.weighted")])
+    lines = [names.tr("rule.dropped")] if names.tree.algorithm.gaps == "drop" else []
+    return lines + ([] if names.data.weights is None else [names.tr("rule.weighted")])
 
 
 def rule_footnotes(names: Names, leaf: Node) -> list[str]:
@@ -157,10 +152,8 @@ def rule_lines(names: Names) -> Iterator[str]:
     yield from set_lines(names, names.tree.root.walk())
     yield from encoding_lines(names, names.tree.columns)
     yield from counting_lines(names)
-    algorithm, had_missing = (
-        names.tree.algorithm,
-        any(n.had_missing for n in names.tree.root.walk()),
-    )
+    algorithm = names.tree.algorithm
+    had_missing = any(node.had_missing for node in names.tree.root.walk())
     unweighted = names.data.weights is None
     if (
         had_missing
@@ -174,17 +167,13 @@ def rule_lines(names: Names) -> Iterator[str]:
 def flip_sentence(names: Names, flip: Counterfactual | None) -> str:
     if not flip:
         return names.tr("rule.no_flip")
-    classes, value = names.data.classes, flip.prediction
     needs = [condition_text(names, change.shown, change.condition, 4) for change in flip.changes]
-    return names.tr(
-        "rule.flip",
-        changes=names.tr("leaf.and").join(needs),
-        prediction=classes[names.tree.majority(value)] if classes else names.mean(value[0]),
-    )
+    changes = names.tr("leaf.and").join(needs)
+    return names.tr("rule.flip", changes=changes, prediction=names.predicted(flip.prediction))
 
 
 def indent(depth: int) -> str:
-    """Of a line in an outline. Past a depth that nobody can count, it is written as a number."""
+    """The start of a line in an outline. Past a depth that nobody can count, it is a number."""
     return "|   " * depth if depth <= MOST_INDENTS else f"{'|   ' * MOST_INDENTS}({depth}) "
 
 
@@ -194,25 +183,22 @@ def _text_condition(names: Names, node: Node) -> str:
         return names.node(node, most=None)
     text, strict = names.threshold(split)
     bound = float(text.replace("−", "-"))
-    sign = (("<=", "> "), ("< ", ">="))[strict][node.branch]
+    low, high = ("< ", ">=") if strict else ("<=", "> ")
+    sign = high if node.branch else low
     return f"{names.column(split)} {sign} {f'{bound:.2f}' if round(bound, 2) == bound else bound}"
 
 
 def export_text(names: Names) -> Iterator[str]:
-    """In the layout of scikit-learn's `export_text`, with more decimals where two would mislead."""
+    """The layout of scikit-learn's `export_text`, with more decimals where two would mislead."""
     names = names.for_outline()
-    needed = len(names.mean(0).partition(".")[2]) if not names.data.classes else 0
-    digits = needed if needed > numbers.DIGITS else 2
+    digits = names.digits if names.digits > numbers.DIGITS else 2
     for node in names.tree.root.walk():
         if node.parent:
             line = mark_branch(names, node, _text_condition(names, node))
             yield f"{indent(node.depth - 1)}|--- {line}"
-        if not node.children:
-            result = (
-                f"class: {names.prediction(node)}"
-                if names.data.classes
-                else f"value: [{node.prediction_node.mean:.{digits}f}]"
-            )
-            yield f"{indent(node.depth)}|--- {result}"
+        if not node.children and names.data.classes:
+            yield f"{indent(node.depth)}|--- class: {names.prediction(node)}"
+        elif not node.children:
+            yield f"{indent(node.depth)}|--- value: [{node.prediction_node.mean:.{digits}f}]"
     yield from set_lines(names, names.tree.root.walk())
     yield from encoding_lines(names, names.tree.columns)

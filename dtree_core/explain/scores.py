@@ -24,7 +24,7 @@ _SHOWN = {
 
 
 class ScoreFormatter:
-    """Prints the measures of one scoreboard, and of any other splits seen beside it."""
+    """Prints a scoreboard's measures, with enough decimals to tell them and `others` apart."""
 
     def __init__(
         self, board: Scoreboard, criterion: Criterion, others: Mapping[str, Floats] | None = None
@@ -33,7 +33,7 @@ class ScoreFormatter:
         impurity = criterion.impurity
         self.shown = _SHOWN.get(impurity, _CLASSIC)
         # What is left after a split compares fairly only if every column knows every row.
-        by_gain = impurity is ENTROPY or any(map(self.unknown, board.candidates))
+        by_gain = impurity is ENTROPY or any(map(self.missing_weight, board.candidates))
         self.cut_by = (GAIN if by_gain else AFTER)[impurity]  # picks a column's best split
         self.deciding = "gain_ratio" if criterion.ratio else self.cut_by
         self.lowest_wins = not by_gain
@@ -55,12 +55,12 @@ class ScoreFormatter:
         return numbers.fixed(candidate.measures[measure], self.digits[measure])
 
     def telling_apart(self, candidate: Candidate) -> "ScoreFormatter":
-        """With enough decimals for a split that is not its column's best."""
+        """A formatter with enough decimals for a split that is not its column's best."""
         others = {name: np.array([x]) for name, x in candidate.measures.items()}
         return ScoreFormatter(self.board, self.criterion, others)
 
-    def unknown(self, candidate: Candidate) -> float:
-        """The weight of the node's rows that have a gap in the candidate's column."""
+    def missing_weight(self, candidate: Candidate) -> float:
+        """The weight of the node's rows that have no value in the candidate's column."""
         known = float(self.criterion.impurity.weight(candidate.tally).sum())
-        gap = self.board.node.weight - known
-        return gap if gap > TIE * self.board.node.weight else 0.0
+        missing = self.board.node.weight - known
+        return missing if missing > TIE * self.board.node.weight else 0.0

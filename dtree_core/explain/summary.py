@@ -7,18 +7,19 @@ from typing import NamedTuple
 import numpy as np
 
 from dtree_core.data.dataset import Dataset, Floats
-from dtree_core.evaluation.stage_losses import loss_to_score, row_losses
+from dtree_core.evaluation.metrics import loss_to_score
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
-from dtree_core.explain.translator import Translator
+from dtree_core.explain.translator import Translator, capitalised
 from dtree_core.training.single_tree import Training
 from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.arrays import NONE
-from dtree_core.trees.pruning.cost_complexity import Stage
+from dtree_core.trees.pruning.cost_complexity import CostComplexity, cross_validates
+from dtree_core.trees.pruning.weakest_links import AlphaStage
 from dtree_core.trees.tree import Tree
 
 
-def describe(tree: Tree, tr: Translator) -> str:
+def describe_algorithm(tree: Tree, tr: Translator) -> str:
     """Which algorithm this is, since "CART" means several things in class."""
     algorithm = tree.algorithm
     name = f"algorithm.{algorithm.name}" if tree.data.classes else "algorithm.regression"
@@ -32,51 +33,44 @@ def describe(tree: Tree, tr: Translator) -> str:
     return " · ".join(map(tr, parts))
 
 
-def size(tree: Tree, tr: Translator) -> str:
+def size_text(tree: Tree, tr: Translator) -> str:
     drawn = int((tree.nodes.arrays.nodes["split"] == NONE).sum())
     key = "done.size" if drawn == tree.n_leaves else "done.size_merged"
     return tr(key, n=tree.n_leaves, drawn=drawn, depth=tree.depth)
 
 
-def preparation(names: Names) -> list[str]:
+def preparation_lines(names: Names) -> list[str]:
     """What was done to the rows before growing."""
-    data, tr, said = names.data, names.tr, []
+    data, tr, lines = names.data, names.tr, []
     if data.dropped:
         key = "dropped" if names.tree.algorithm.gaps == "drop" else "dropped_blank"
-        said.append(tr(f"prepared.{key}", n=data.dropped))
+        lines.append(tr(f"prepared.{key}", n=data.dropped))
     if data.filled:
         fills = [
             f"{data.features[i].name} = {names.cell(i, fill)}"
             for i, fill in enumerate(data.fills or ())
             if i in data.filled
         ]
-        said.append(tr("prepared.filled", fills=names.some(fills, 4)))
+        lines.append(tr("prepared.filled", fills=names.some(fills, 4)))
     if bag := names.tree.algorithm.bag:
         n = len(data.features) + (names.tree.algorithm.splits == "oblique")
-        said.append(
-            tr(
-                "prepared.bagged",
-                member=bag.member,
-                offered=bag.offered(n, bool(data.classes)),
-                columns=n,
-            )
-        )
+        offered = bag.offered(n, bool(data.classes))
+        lines.append(tr("prepared.bagged", member=bag.member, offered=offered, columns=n))
     if data.weights is not None:
-        said.append(tr("prepared.weighted"))
+        lines.append(tr("prepared.weighted"))
     if quantiles := names.tree.algorithm.quantiles:
-        said.append(tr("prepared.quantiles", n=quantiles))
-    return said
+        lines.append(tr("prepared.quantiles", n=quantiles))
+    return lines
 
 
-def scored(names: Names, data: Dataset, rows: str, predicted: Floats | None = None) -> str:
-    """How the tree does on some rows, which the sentence names; or how some predictions do."""
-    predicted = names.tree.predict(data.features) if predicted is None else predicted
-    loss, tr = float(row_losses(names.tree, predicted, data).sum()) / data.weight, names.tr
+def score_text(names: Names, data: Dataset, rows: str, predicted: Floats | None = None) -> str:
+    """The score of the tree, or of some predictions, on the rows of one role."""
+    loss, tr = names.tree.mean_loss(data, predicted), names.tr
     result = float(loss_to_score(loss, bool(data.classes)))
     facts = {"n": len(data), "rows": tr(f"role.{rows}")}
     if not data.classes:
         return tr("done.rmse", rmse=names.mean(result), **facts)
-    if uneven(data):
+    if has_unequal_weights(data):
         return tr("done.weighted_accuracy", share=numbers.percent(result), **facts)
     return tr(
         "done.accuracy", right=round(result * len(data)), share=numbers.percent(result), **facts
@@ -95,25 +89,24 @@ class RareClass(NamedTuple):
 
 def rare_class(tree: Tree) -> RareClass:
     truth = tree.data.target.values.astype(np.intp)
-    said = tree.majority(tree.predict(tree.data.features))
+    lines = tree.majority(tree.predict(tree.data.features))
     present, counts = np.unique(truth, return_counts=True)
     rare = present[counts.argmin()]
     return RareClass(
         tree.data.classes[rare],
         rare_rows=int(counts.min()),
-        found=int((said[truth == rare] == rare).sum()),
-        false_alarms=int((said[truth != rare] == rare).sum()),
-        right=int((said == truth).sum()),
+        found=int((lines[truth == rare] == rare).sum()),
+        false_alarms=int((lines[truth != rare] == rare).sum()),
+        right=int((lines == truth).sum()),
     )
 
 
 def _row_by_row(names: Names) -> str:
-    """What class weights buy and cost, which an accuracy by weight hides."""
+    """Plain counts of rows, which show what class weights buy and cost."""
     return names.tr("done.row_by_row", **rare_class(names.tree)._asdict())
 
 
-def uneven(data: Dataset) -> bool:
-    """Whether some rows weigh more than others."""
+def has_unequal_weights(data: Dataset) -> bool:
     return data.weights is not None and bool(np.ptp(data.weights))
 
 
@@ -127,67 +120,66 @@ class Metric(NamedTuple):
     @classmethod
     def of(cls, data: Dataset, algorithm: Algorithm, tr: Translator) -> "Metric":
         name = tr("score.accuracy" if data.classes else "score.rmse")
-        weighted = uneven(data) or bool(algorithm.class_weight)
+        weighted = has_unequal_weights(data) or bool(algorithm.class_weight)
         name = tr("score.weighted", measure=name) if weighted else name
         return cls(name, bool(data.classes), weighted)
 
     @property
     def title(self) -> str:
-        return self.name[0].upper() + self.name[1:]
+        return capitalised(self.name)
+
+    def score(self, loss: Floats | float) -> Floats:
+        return loss_to_score(loss, self.classes)
 
     def text(self, loss: float) -> str:
-        x = float(loss_to_score(loss, self.classes))
-        return numbers.percent(x) if self.classes else numbers.fixed(x, numbers.decimals(x))
+        score = float(self.score(loss))
+        return numbers.percent(score) if self.classes else numbers.amount(score)
 
 
-def alpha_text(path: Sequence[Stage], stage: int) -> str:
+def alpha_text(path: Sequence[AlphaStage], stage: int) -> str:
     """A short α that gives this stage: rounded up, and below the next stage's."""
     if not stage:
         return "0"
-    following = path[stage + 1].alpha if path[stage + 1 :] else math.inf
+    following = path[stage + 1].alpha if stage + 1 < len(path) else math.inf
     return numbers.at_least(path[stage].alpha or min(following / 10, 1e-9), following)
 
 
 def _choice_of_alpha(names: Names, training: Training) -> list[str]:
-    if training.chosen is None or not (curve := training.path.curve):
+    pruner, stage = training.algorithm.pruner, training.chosen_stage
+    if stage is None or not isinstance(pruner, CostComplexity):
         return []
+    path, curve = training.alpha_path
+    assert curve
     metric = Metric.of(names.data, training.algorithm, names.tr)
-    return [
-        names.tr(
-            f"done.alpha_{training.algorithm.pruning.rule}",
-            folds=len(curve.by_fold),
-            alpha=alpha_text(training.path.stages, training.chosen),
-            measure=metric.name,
-            score=metric.text(curve.mean[training.chosen]),
-        )
-    ]
+    facts = {"measure": metric.name, "score": metric.text(curve.mean[stage])}
+    alpha = alpha_text(path, stage)
+    return [names.tr(f"done.alpha_{pruner.rule}", folds=len(curve.by_fold), alpha=alpha, **facts)]
 
 
-def outcome(names: Names, training: Training, finished: bool) -> list[str]:
-    """Each score with its rows. Rows that chose a cut are never passed off as a test."""
+def outcome_lines(names: Names, training: Training, finished: bool) -> list[str]:
+    """Each score with its rows. Rows that chose a cut are never called a test."""
     grown, tr = training.grown, names.tr
-    said = [scored(names, names.data, "training")]
+    lines = [score_text(names, names.data, "training")]
     if training.algorithm.class_weight:
-        said.append(_row_by_row(names))
-    if grown.validation:
-        said.append(scored(names, grown.validation, "validation"))
+        lines.append(_row_by_row(names))
+    if grown.rows.validation:
+        lines.append(score_text(names, grown.rows.validation, "validation"))
     if not finished:
-        if held := sum(len(rows or ()) for rows in (grown.validation, grown.test)):
-            said.insert(0, tr("done.regrown", n=len(grown.train), held=held))
-        said += [tr(f"plan.{name}") for name in training.passes]
-        pruning = training.algorithm.pruning
-        if pruning.method == "cost-complexity" and pruning.alpha is None:
-            said.append(tr("plan.cross_validation"))
-        return said
-    if grown.validation:
-        said[-1] += tr("done.validation_chose")
-    said = [*_choice_of_alpha(names, training), *said]
-    if grown.test:
-        return [*said, scored(names, grown.test, "test") + tr("done.test_unseen")]
-    if not grown.validation and training.chosen is None:
-        said += [tr("done.unseen"), tr(f"done.gaps_{_gap_rule(names.tree)}")]
-    return said
+        if held := sum(len(rows or ()) for rows in (grown.rows.validation, grown.rows.test)):
+            lines.insert(0, tr("done.regrown", n=len(grown.rows.training), held=held))
+        lines += [tr(f"plan.{pruner.name}") for pruner in training.pruners]
+        if cross_validates(training.algorithm.pruner):
+            lines.append(tr("plan.cross_validation"))
+        return lines
+    if grown.rows.validation:
+        lines[-1] += tr("done.validation_chose")
+    lines = [*_choice_of_alpha(names, training), *lines]
+    if grown.rows.test:
+        return [*lines, score_text(names, grown.rows.test, "test") + tr("done.test_unseen")]
+    if not grown.rows.validation and training.chosen_stage is None:
+        lines += [tr("done.unseen"), tr(f"done.gaps_{_missing_rule(names.tree)}")]
+    return lines
 
 
-def _gap_rule(tree: Tree) -> str:
-    return "fill" if tree.algorithm.gaps == "fill" else tree.algorithm.convention.gaps
+def _missing_rule(tree: Tree) -> str:
+    return "fill" if tree.algorithm.gaps == "fill" else tree.algorithm.convention.missing

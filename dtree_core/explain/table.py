@@ -1,4 +1,4 @@
-"""How a table was read, in words."""
+"""Describes how a table was read."""
 
 from collections.abc import Iterator
 from itertools import zip_longest
@@ -13,14 +13,14 @@ from dtree_core.explain.translator import Translator
 
 
 def _first(labels: tuple[str, ...], n: int = 8) -> list[str]:
-    return [*labels[:n], *["…"] * (len(labels) > n)]
+    return [*labels[:n], "…"] if len(labels) > n else list(labels)
 
 
 def _facts(
     column: Column, preprocessor: Preprocessor | None, data: Dataset, tr: Translator
 ) -> list[str]:
-    """Its type, its values, and its gaps."""
-    known, labels = column.values[~np.isnan(column.values)], column.labels
+    """A column's type, its values, and how many are missing."""
+    known, labels = column.known_values, column.labels
     if labels is not None:
         kind = tr("reading.categories", n=len(labels))
         values = tr.join(_first(labels))
@@ -35,8 +35,8 @@ def _facts(
         kind, values = tr("reading.bins", n=len(bins)), " ".join(bins)
     elif preprocessor:
         kind = tr("use.encoded")
-    gaps = len(column.values) - len(known)
-    return [kind, values, tr("reading.gaps", n=gaps) if gaps else tr("reading.no_gaps")]
+    n_missing = len(column.values) - len(known)
+    return [kind, values, tr("reading.gaps", n=n_missing) if n_missing else tr("reading.no_gaps")]
 
 
 def target_summary(data: Dataset, tr: Translator) -> str:

@@ -8,7 +8,12 @@ from dtree_core.explain.missing_values import mark_branch
 from dtree_core.explain.names import Names
 from dtree_core.explain.rules import encoding_lines, indent, set_lines
 from dtree_core.explain.steps import Explanation
-from dtree_core.explain.summary import describe, outcome, preparation, size
+from dtree_core.explain.summary import (
+    describe_algorithm,
+    outcome_lines,
+    preparation_lines,
+    size_text,
+)
 from dtree_core.explain.translator import Translator
 from dtree_core.training.single_tree import Training
 from dtree_core.trees.steps import StepKind, TreeStep
@@ -35,8 +40,8 @@ def step_text(step: TreeStep, explanation: Explanation, tr: Translator) -> str:
 
 def tree_lines(tree: Tree, training: Training | None, tr: Translator) -> Iterator[str]:
     names, classes = Names(tree, tr).for_outline(), tree.data.classes
-    yield describe(tree, tr)
-    yield from preparation(names)
+    yield describe_algorithm(tree, tr)
+    yield from preparation_lines(names)
     if classes:
         yield f"{tree.data.target.name} [{', '.join(classes)}]"
     for node in tree.root.walk():
@@ -48,6 +53,6 @@ def tree_lines(tree: Tree, training: Training | None, tr: Translator) -> Iterato
         yield line
     yield from set_lines(names, tree.root.walk())
     yield from encoding_lines(names, tree.columns)
-    yield size(tree, tr)
+    yield size_text(tree, tr)
     if training:
-        yield from outcome(names, training, finished=True)
+        yield from outcome_lines(names, training, finished=True)

@@ -1,4 +1,4 @@
-"""The catalogues: a folder of TOML files for each language."""
+"""Translation, from a catalogue for each language: a folder of TOML files."""
 
 import re
 import tomllib
@@ -11,7 +11,7 @@ from dtree_core.data.notes import Note
 
 LANGUAGES = {"en": "English", "zh": "中文"}
 # Where a Chinese sentence and what fills it change script, a space goes between them.
-_SEAM = re.compile(r"[一-鿿][A-Za-z0-9−]|[A-Za-z0-9%][一-鿿]")
+_SCRIPT_CHANGE = re.compile(r"[一-鿿][A-Za-z0-9−]|[A-Za-z0-9%][一-鿿]")
 
 
 @cache
@@ -25,8 +25,13 @@ def catalogue(lang: str) -> dict[str, str]:
     }
 
 
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters as they are."""
+    return text[:1].upper() + text[1:]
+
+
 class Translator:
-    """Speaks one language. What it returns is plain text, never markup."""
+    """Call it with a key, as `tr("rows.all", n=14)`. It returns plain text, never markup."""
 
     def __init__(self, lang: str = "en") -> None:
         self.lang = lang
@@ -42,16 +47,18 @@ class Translator:
         """Fill in a sentence. With `n` = 1, an entry `key_one` takes its place if there is one."""
         if str(args.get("n")) == "1" and f"{key}_one" in self._catalogue:
             key += "_one"
-        values = {name: self._filling(value) for name, value in args.items()}
+        values = {name: self._as_text(value) for name, value in args.items()}
         if self.lang != "zh":
             return self._catalogue[key].format_map(values)
         text = ""
-        for tr, name, spec, _ in Formatter().parse(self._catalogue[key]):
-            for piece in (tr, format(values[name], spec or "") if name else ""):
-                text += " " * bool(_SEAM.fullmatch(text[-1:] + piece[:1])) + piece
+        for literal, name, spec, _ in Formatter().parse(self._catalogue[key]):
+            for piece in (literal, format(values[name], spec or "") if name else ""):
+                if _SCRIPT_CHANGE.fullmatch(text[-1:] + piece[:1]):
+                    text += " "
+                text += piece
         return text
 
-    def _filling(self, value: object) -> object:
+    def _as_text(self, value: object) -> object:
         if isinstance(value, Note):
             return self.note(value)
         return self.join(value) if isinstance(value, list | tuple) else value

@@ -18,6 +18,7 @@ from dtree_core.explain.formulas import (
     number,
     series,
     sign,
+    symbol,
 )
 from dtree_core.explain.names import Names
 from dtree_core.explain.scores import AFTER, GAIN, ScoreFormatter
@@ -37,9 +38,15 @@ class FormulaLine:
     folded: bool = False  # shown once its number is opened
     strong: bool = False
 
+    @property
+    def result(self) -> str:
+        return self.terms[-1][-1].text
+
 
 @dataclass(frozen=True)
 class Working:
+    """The lines that work one measure out."""
+
     measure: str
     title: str
     value: str
@@ -50,14 +57,14 @@ def _spread(names: Names, tally: Floats, centre: float, result: Term) -> list[Te
     """The mean of some rows, and their squared error about it."""
     mean = names.mean(centre + float(tally[1] / tally[0]))
     return [
-        [Atom("name", "n"), *equals(numbers.count(float(tally[0]))), sign(",")],
-        [Atom("name", "ȳ"), *equals(mean), sign(",")],
-        [Atom("name", "Σ(y − ȳ)²"), *result],
+        [symbol("n"), *equals(numbers.count(float(tally[0]))), sign(",")],
+        [symbol("ȳ"), *equals(mean), sign(",")],
+        [symbol("Σ(y − ȳ)²"), *result],
     ]
 
 
 def node_workings(names: Names, node: Node) -> list[Working]:
-    """How mixed a node is, by the tree's own impurity first."""
+    """A node's impurity by each measure, the tree's own first."""
     own = names.tree.algorithm.criterion.impurity
     workings = []
     for impurity in dict.fromkeys([own, ENTROPY, GINI] if names.data.classes else [own]):
@@ -69,16 +76,16 @@ def node_workings(names: Names, node: Node) -> list[Working]:
         tally = node.tally if names.data.classes else None
         workings.append(FormulaLine(title, terms, tally=tally, strong=impurity is own))
     first = workings[0]
-    return [Working(AFTER[own], first.label, first.terms[-1][-1].text, workings)]
+    return [Working(AFTER[own], first.label, first.result, workings)]
 
 
 def node_impurity(impurity: Impurity, tally: Floats) -> str:
-    """As a node shows it: for regression, summed over the rows."""
+    """An impurity as a node's box shows it. For regression, it is summed over the rows."""
     if impurity is SQUARED_ERROR:
         total = max(float(impurity.total(tally)), 0.0)
         return numbers.fixed(total, numbers.decimals(total if total > 1e-12 * tally[2] else 0))
-    mixed = float(impurity(tally))
-    return numbers.fixed(mixed, numbers.digits_to_differ([mixed], 1e-12))
+    impurities = float(impurity(tally))
+    return numbers.fixed(impurities, numbers.digits_to_differ([impurities], 1e-12))
 
 
 class SplitWorkings:
@@ -90,7 +97,7 @@ class SplitWorkings:
         sizes = self.criterion.impurity.weight(candidate.tally)
         self.branches: list[int] = np.flatnonzero(sizes).tolist()
         self.sizes: list[float] = sizes[self.branches].tolist()
-        self.known, self.gaps = sum(self.sizes), bool(scores.unknown(candidate))
+        self.known, self.has_missing = sum(self.sizes), bool(scores.missing_weight(candidate))
 
     def all(self) -> list[Working]:
         """The deciding measure's working, then the others."""
@@ -123,7 +130,7 @@ class SplitWorkings:
         return FormulaLine(label, terms, f"branch-{branch}", tally, folded)
 
     def _before_label(self) -> str:
-        return self.tr("formula.known" if self.gaps else "formula.before")
+        return self.tr("formula.known" if self.has_missing else "formula.before")
 
     def _gain(self, impurity: Impurity, folded: bool = False) -> list[FormulaLine]:
         """Each branch's impurity, their weighted mean, and how far that is below the node's."""
@@ -132,42 +139,37 @@ class SplitWorkings:
         known = tally.sum(1)
         rho = self.known / self.node.weight
         bits = self.candidate.bits if impurity is ENTROPY else 0.0
-        was, now = numbers.operands(
+        before_text, after_text = numbers.operands(
             [float(impurity(known)), self.candidate.measures[after]],
             lambda values: rho * (values[0] - values[1]) - bits / self.node.weight,
             digits[gain],
         )
-        mixed = numbers.operands(
+        impurities = numbers.operands(
             impurity(tally[:, self.branches]).tolist(),
             lambda values: float(np.dot(values, self.sizes)) / self.known,
             digits[after],
         )
-        fall = [[number(was, "before"), sign("−"), number(now, after)]]
-        if self.gaps:
-            fall = [
-                [fraction(self.known, self.node.weight), sign("×"), sign("("), *fall[0], sign(")")]
-            ]
+        difference = [[number(before_text, "before"), sign("−"), number(after_text, after)]]
+        if self.has_missing:
+            known_share = fraction(self.known, self.node.weight)
+            difference = [[known_share, sign("×"), sign("("), *difference[0], sign(")")]]
         if bits:
-            fall.append(
-                [
-                    sign("−"),
-                    Atom("fraction", f"log₂ {round(2**bits)}", numbers.count(self.node.weight)),
-                ]
-            )
+            mdl = Atom("fraction", f"log₂ {round(2**bits)}", numbers.count(self.node.weight))
+            difference.append([sign("−"), mdl])
         folded = folded or len(self.branches) > MOST_BRANCH_LINES
         weighted = [
             [fraction(size, self.known), sign("×"), number(text, f"branch-{branch}")]
-            for branch, size, text in zip(self.branches, self.sizes, mixed, strict=True)
+            for branch, size, text in zip(self.branches, self.sizes, impurities, strict=True)
         ]
-        before = impurity_formula(impurity, known, equals(was))
+        before = impurity_formula(impurity, known, equals(before_text))
         return [
             FormulaLine(self._before_label(), before, "before", known, folded=True),
             *(
                 self._branch_line(b, impurity_formula(impurity, tally[:, b], equals(text)), folded)
-                for b, text in zip(self.branches[:MOST_TERMS], mixed, strict=False)
+                for b, text in zip(self.branches[:MOST_TERMS], impurities, strict=False)
             ),
             self._line(after, series(weighted, "+")),
-            self._line(gain, fall),
+            self._line(gain, difference),
         ]
 
     def _ratio(self) -> list[FormulaLine]:
@@ -177,15 +179,13 @@ class SplitWorkings:
             lambda values: values[0] / max(values[1], TINY),
             self.scores.digits["gain_ratio"],
         )
-        gap = (
-            self.scores.unknown(self.candidate)
-            * self.names.tree.algorithm.convention.missing_is_a_branch
-        )
+        sizes = list(self.sizes)
+        if self.names.tree.algorithm.convention.missing_is_a_branch:
+            sizes.append(self.scores.missing_weight(self.candidate))
+        is_long = len(self.branches) > 2 or self.has_missing or bool(self.candidate.bits)
         return [
-            *self._gain(
-                ENTROPY, folded=len(self.branches) > 2 or self.gaps or bool(self.candidate.bits)
-            ),
-            self._line("split_info", impurity_terms(ENTROPY, np.array([*self.sizes, gap]))),
+            *self._gain(ENTROPY, folded=is_long),
+            self._line("split_info", impurity_terms(ENTROPY, np.array(sizes))),
             self._line("gain_ratio", [[Atom("fraction", gain, info)]]),
         ]
 
@@ -195,7 +195,7 @@ class SplitWorkings:
         errors = np.maximum(SQUARED_ERROR.total(tally[:, self.branches]), 0.0).tolist()
         texts = numbers.operands(errors, sum, digits["sse"])
         known = tally.sum(1)
-        was, now = numbers.operands(
+        before_text, after_text = numbers.operands(
             [float(SQUARED_ERROR.total(known)), self.candidate.measures["sse"]],
             lambda values: values[0] - values[1],
             digits["sse_gain"],
@@ -206,11 +206,13 @@ class SplitWorkings:
 
         parts = list(zip(self.branches, texts, strict=True))
         return [
-            FormulaLine(self._before_label(), spread(known, was), "before", folded=True),
+            FormulaLine(self._before_label(), spread(known, before_text), "before", folded=True),
             *(
                 self._branch_line(b, spread(tally[:, b], text), len(parts) > MOST_BRANCH_LINES)
                 for b, text in parts[:MOST_TERMS]
             ),
             self._line("sse", series([[number(text, f"branch-{b}")] for b, text in parts], "+")),
-            self._line("sse_gain", [[number(was, "before"), sign("−"), number(now, "sse")]]),
+            self._line(
+                "sse_gain", [[number(before_text, "before"), sign("−"), number(after_text, "sse")]]
+            ),
         ]

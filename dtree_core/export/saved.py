@@ -123,9 +123,9 @@ def _read_table(fields: Json) -> Table:
 def chosen_alpha(fitted: Fitted) -> float | None:
     """The α that cross-validation chose, with the digits that give the same tree again."""
     training = fitted.training
-    if not training or training.chosen is None:
+    if not training or training.chosen_stage is None:
         return fitted.alpha
-    return float(alpha_text(training.path.stages, training.chosen))
+    return float(alpha_text(training.alpha_path.stages, training.chosen_stage))
 
 
 def dumps(fitted: Fitted, with_table: bool = False) -> str:

@@ -10,7 +10,7 @@ from dtree_core.explain import numbers
 from dtree_core.explain.formulas import Atom, number, sign
 from dtree_core.explain.names import Names
 from dtree_core.explain.steps import Explanation, StepExplainer
-from dtree_core.explain.summary import describe, preparation
+from dtree_core.explain.summary import describe_algorithm, preparation_lines
 from dtree_core.explain.translator import Translator
 from dtree_core.explain.workings import FormulaLine
 from dtree_core.export.step_limits import depth_note
@@ -66,10 +66,10 @@ class Worksheet:
 
     def __init__(self, timeline: Timeline, tr: Translator, blanks: bool, rows: bool) -> None:
         self.timeline, self.tr, self.blanks, self.rows = timeline, tr, blanks, rows
-        self._narrator = StepExplainer(timeline.training, timeline.boards, tr, quotes=rows)
+        self._narrator = StepExplainer(timeline.training, tr, quotes=rows)
         self._names = self._narrator.names
         self.title = tr("home.title", target=timeline.tree.data.target.name)
-        self.notes = [describe(timeline.tree, tr), *depth_note(timeline, tr)]
+        self.notes = [describe_algorithm(timeline.tree, tr), *depth_note(timeline, tr)]
         self.notes.append(tr("worksheet.fill_in" if blanks else "worksheet.solution"))
 
     def sections(self) -> Iterator[Section]:
@@ -79,7 +79,7 @@ class Worksheet:
         growing = map(timeline.step, range(timeline.n_growth_steps))
         for node, steps in groupby(growing, lambda step: step.node):
             yield Section(self._heading(node), list(map(self._growing, steps)))
-        *pruning, done = timeline.pruning
+        *pruning, done = timeline.pruning_steps
         if pruning:
             yield Section(tr("worksheet.grown"), [self._whole(pruning[0])])
         if pruning[1:]:
@@ -89,7 +89,7 @@ class Worksheet:
     def _table(self, role: str, data: Dataset) -> Block:
         tr = self.tr
         title = tr("worksheet.rows", n=len(data), role=tr(f"role.{role}"))
-        prepared = preparation(self._names) if role == "training" else []
+        prepared = preparation_lines(self._names) if role == "training" else []
         if not self.rows:
             return Block(title, [tr("worksheet.no_rows"), *prepared])
         if len(data) > MOST_ROWS or len(data.features) > MOST_COLUMNS:
@@ -107,7 +107,7 @@ class Worksheet:
         title = self.tr("worksheet.node", n=node.id)
         if node.parent and self.blanks:
             return f"{title} · {self.tr('worksheet.under', n=node.parent.id)}"
-        return f"{title} · {' › '.join(self._names.conditions(node, 6)) or self._names.node(node)}"
+        return f"{title} · {self._names.where(node, 6)}"
 
     def _members(self, node: Node) -> list[str]:
         """The rows at a node, with their shares where gaps have divided them."""
@@ -198,8 +198,8 @@ class Worksheet:
         return [grid]
 
     def _verdict(self, step: TreeStep) -> Block:
-        assert step.verdict
-        explanation, method = self._narrator.explain(step), step.verdict.method
+        assert step.pruner
+        explanation, method = self._narrator.explain(step), step.pruner.name
         lines = self._lines(explanation)
         if self.blanks and method in _WEIGHED:  # after those that define E, N and U
             lines.sort(key=lambda line: line.label * (line.terms[0][0].kind != "name"))
@@ -208,6 +208,6 @@ class Worksheet:
 
     def _whole(self, step: TreeStep) -> Block:
         training = self.timeline.training
-        tree = training.pruned.tree() if step.kind is StepKind.DONE else self.timeline.tree
+        tree = training.tree_at(step)
         block = Block(tree=Names(tree, self.tr))
         return self._concluded(block, self._narrator.explain(step), "ask_tree")

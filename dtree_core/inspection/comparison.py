@@ -1,7 +1,7 @@
-"""Ways to learn a tree that are worth setting side by side."""
+"""Named ways to train a tree, and the comparison of two of them."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,16 +9,9 @@ import numpy as np
 
 from dtree_core.data.dataset import Dataset
 from dtree_core.data.notes import Refusal
-from dtree_core.evaluation.metrics import out_of_fold, refit
-from dtree_core.evaluation.stage_losses import row_losses
-from dtree_core.inspection.tree_diff import (
-    Cause,
-    NodePair,
-    find_cause,
-    paired_nodes,
-    same_partition,
-)
-from dtree_core.training.single_tree import GrownTree
+from dtree_core.inspection.causes import Cause, find_cause
+from dtree_core.inspection.tree_diff import NodePair, paired_nodes, same_partition
+from dtree_core.training.refit import out_of_fold, refit
 from dtree_core.training.timeline import Timeline
 from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.cancellation import Progress
@@ -47,7 +40,7 @@ MOST_TIES = 200  # nodes looked at for a tie, and splits looked at in one
 
 
 def suitable_presets(data: Dataset) -> dict[str, Algorithm]:
-    """Those that suit the table."""
+    """The presets that suit a table."""
     found = {}
     for name, options in PRESETS.items():
         try:
@@ -58,12 +51,14 @@ def suitable_presets(data: Dataset) -> dict[str, Algorithm]:
 
 
 class PresetTree:
+    """A preset's tree on one table, with all its steps."""
+
     def __init__(self, name: str, data: Dataset, algorithm: Algorithm) -> None:
         self.name, self.data, self.algorithm = name, data, algorithm
-        self.timeline = Timeline(GrownTree(data, algorithm), algorithm)
+        self.timeline = Timeline.of(data, algorithm)
         self.finished = self.timeline.training.pruned.tree()
 
-    def deciding(self, node: Node | None = None) -> TreeStep:
+    def deciding_step(self, node: Node | None = None) -> TreeStep:
         """The step that made a node what it is: its split, or a cut or raising. Else the last."""
         timeline = self.timeline
         if not node:
@@ -72,16 +67,14 @@ class PresetTree:
         if (grown.split, grown.weight) == (node.split, node.weight):
             return timeline.step(grown.last_step)
         above = {each.id for each in node.path()}
-        changes = [
-            s
-            for s in timeline.pruning
-            if s.kind in (StepKind.CUT, StepKind.RAISE) and s.node.id in above
-        ]
-        return changes[-1] if changes else timeline.step(timeline.last)
+        for step in reversed(timeline.pruning_steps):
+            if step.kind in (StepKind.CUT, StepKind.RAISE) and step.node.id in above:
+                return step
+        return timeline.step(timeline.last)
 
     def ties(self, node: Node) -> list[Candidate]:
         """The best splits at a node, if its own is one of them."""
-        step = self.deciding(node)
+        step = self.deciding_step(node)
         if step.kind is not StepKind.SPLIT:
             return []
         board = self.timeline.boards.at(step.node)
@@ -91,25 +84,25 @@ class PresetTree:
 class PresetSummary(NamedTuple):
     leaves: int
     depth: int
-    loss: float  # a row, cross-validated
+    loss: float  # the cross-validated mean
     seconds: float
 
 
 def summarise(preset: PresetTree, progress: Progress | None = None) -> PresetSummary:
     data, started = preset.data, time.perf_counter()
     tree = refit(data, preset.algorithm)
-    seconds, leaves = time.perf_counter() - started, tree.leaves()
-    loss = row_losses(tree, out_of_fold(data, preset.algorithm, progress), data).sum() / data.weight
-    return PresetSummary(len(leaves), max(leaf.depth for leaf in leaves), float(loss), seconds)
+    seconds = time.perf_counter() - started
+    loss = tree.mean_loss(data, out_of_fold(data, preset.algorithm, progress))
+    return PresetSummary(tree.n_leaves, tree.depth, loss, seconds)
 
 
 def _either_order(pair: NodePair) -> tuple[list[tuple[int, ...]], list[int]]:
-    """Depth first, whichever tree is named first: they may list their branches differently."""
+    """A depth-first sort key that is the same whichever tree is named first."""
     return sorted([pair.a.address(), pair.b.address()]), np.sort(pair.rows.indices)[:10].tolist()
 
 
 class Comparison:
-    """Two rivals' trees, `finished` or only grown, up to the first node at which they part."""
+    """Two presets' trees, `finished` or only grown, up to the first node where they differ."""
 
     def __init__(self, a: PresetTree, b: PresetTree, finished: bool) -> None:
         self.presets, self.finished = (a, b), finished
@@ -123,31 +116,32 @@ class Comparison:
                 break
             self.agreed.append(pair)
 
-    def tied(self, pair: NodePair) -> Sequence[bool]:
-        """For each rival: did the other's split tie with its own?"""
+    def tied(self, pair: NodePair) -> list[bool]:
+        """For each tree: did the other's split tie with its own?"""
         features = self.trees[0].prepared(self.presets[0].data.features)
+
+        def ties_with(preset: PresetTree, own: Node, other: Node) -> bool:
+            if pair.differs != "split" or not other.split:
+                return False
+            ties = preset.ties(own)
+            return any(same_partition(tie.split, other.split, features, pair.rows) for tie in ties)
+
         return [
-            pair.differs == "split"
-            and other.split is not None
-            and any(
-                same_partition(tie.split, other.split, features, pair.rows)
-                for tie in preset.ties(own)
-            )
-            for preset, own, other in zip(
-                self.presets, (pair.a, pair.b), (pair.b, pair.a), strict=True
-            )
+            ties_with(self.presets[0], pair.a, pair.b),
+            ties_with(self.presets[1], pair.b, pair.a),
         ]
 
-    def cause(self, progress: Progress | None = None) -> Cause:
-        assert self.difference
-        a, b = (preset.algorithm for preset in self.presets)
-        return find_cause(
-            self.presets[0].data, a, b, self.trees, self.difference, self.finished, progress
-        )
+    def cause(self, progress: Progress | None = None) -> Cause | None:
+        """Of the difference, if there is one."""
+        if not self.difference:
+            return None
+        a, b = self.presets
+        at, pruned = self.difference, self.finished
+        return find_cause(a.data, a.algorithm, b.algorithm, self.trees, at, pruned, progress)
 
     @cached_property
-    def moved(self) -> NodePair | None:
-        """The first node at which they divide the rows alike, but print different thresholds."""
+    def moved_threshold(self) -> NodePair | None:
+        """The first node where they divide the rows alike, but print different thresholds."""
         for pair in self.agreed:
             a, b = pair.a.split, pair.b.split
             if (
@@ -159,13 +153,13 @@ class Comparison:
         return None
 
     @cached_property
-    def loose_tie(self) -> tuple[int, NodePair] | None:
-        """The first tie on the way that a real program may break otherwise, and which it is."""
+    def arbitrary_tie(self) -> tuple[int, NodePair] | None:
+        """The first tie on the way that the real program may break otherwise, and its side."""
         for pair in [pair for pair in self.agreed if pair.a.split][:MOST_TIES]:
             for side, (preset, node) in enumerate(zip(self.presets, (pair.a, pair.b), strict=True)):
                 if (
                     preset.algorithm.convention.name in ("sklearn", "rpart")
-                    and preset.ties(node)[1:]
+                    and len(preset.ties(node)) > 1
                 ):
                     return side, pair
         return None

@@ -1,14 +1,14 @@
-"""How much a tree depends on single rows."""
+"""Instability: how much a tree depends on single rows."""
 
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from dtree_core.data.dataset import Dataset, Ints
+from dtree_core.data.dataset import Dataset, Floats, Ints
 from dtree_core.data.notes import Refusal
-from dtree_core.evaluation.metrics import refit
-from dtree_core.inspection.tree_diff import limited_to_depth
+from dtree_core.inspection.causes import limited_to_depth
+from dtree_core.training.refit import refit
 from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.cancellation import Progress
 from dtree_core.trees.driver import estimate_work
@@ -25,8 +25,14 @@ def resampled(n: int, seed: int) -> Ints:
     return np.sort(np.random.default_rng(seed).integers(0, n, n))
 
 
+def with_feature_values(data: Dataset, column: int, values: Floats) -> Dataset:
+    features = list(data.features)
+    features[column] = replace(features[column], values=values)
+    return replace(data, features=tuple(features))
+
+
 def perturbed(data: Dataset, change: str, row: int, column: int = 0) -> Dataset:
-    """The table after one change. For a resample, `row` is the seed."""
+    """The table after one of the `CHANGES`. For a resample, `row` is the seed."""
     n = len(data)
     if change == "resample":
         return data.take(resampled(n, row))
@@ -34,21 +40,16 @@ def perturbed(data: Dataset, change: str, row: int, column: int = 0) -> Dataset:
         if n < 2:
             raise Refusal("prune.too_few", n=n)
         return data.take(np.delete(np.arange(n), row))
-    old = data.features[column] if change == "blank" else data.target
-    values = old.values.copy()
     if change == "blank":
+        values = data.features[column].values.copy()
         values[row] = np.nan
-        features = (
-            *data.features[:column],
-            replace(old, values=values),
-            *data.features[column + 1 :],
-        )
-        return replace(data, features=features)
+        return with_feature_values(data, column, values)
+    y = data.target.values.copy()
     if data.classes:
-        values[row] = (values[row] + 1) % len(data.classes)
+        y[row] = (y[row] + 1) % len(data.classes)
     else:  # to the far end of its range
-        values[row] = values.max() if values[row] < values.mean() else values.min()
-    return replace(data, target=replace(old, values=values))
+        y[row] = y.max() if y[row] < y.mean() else y.min()
+    return replace(data, target=replace(data.target, values=y))
 
 
 def root_column(tree: Tree) -> str | None:
@@ -72,15 +73,11 @@ def root_winners(
     trials = np.arange(most)
     if change != "resample":
         trials = np.unique(np.linspace(0, len(data) - 1, min(most, len(data))).round().astype(int))
-    shallow, winners = replace(limited_to_depth(algorithm, 1), forces=()), {}
+    stump = replace(limited_to_depth(algorithm, 1), forces=())
 
     def trial(row: int) -> str | None:
-        return root_column(refit(perturbed(data, change, row, column), shallow))
+        return root_column(refit(perturbed(data, change, row, column), stump))
 
     jobs = [partial(trial, row) for row in trials.tolist()]
-    results = in_parallel(jobs, len(jobs) * estimate_work(data, shallow))
-    for row, winner in zip(trials.tolist(), results, strict=True):
-        winners[row] = winner
-        if progress:
-            progress(len(winners) / len(trials))
-    return winners
+    winners = in_parallel(jobs, len(jobs) * estimate_work(data, stump), progress)
+    return dict(zip(trials.tolist(), winners, strict=True))

@@ -1,4 +1,4 @@
-"""How training rows reach a node without a value that its conditions ask for."""
+"""How training rows reach a node although they lack a value that its conditions ask for."""
 
 import math
 from collections import defaultdict
@@ -8,12 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from dtree_core.trees.nodes import Node
+from dtree_core.trees.pruning.pessimistic import Pessimistic
 from dtree_core.trees.rows import branches
 from dtree_core.trees.splits import BySubset, Split, columns_of
 from dtree_core.trees.tree import Tree
 
 
 def split_above(node: Node) -> Split:
+    """The split that leads to a node."""
     assert node.parent and node.parent.split
     return node.parent.split
 
@@ -44,7 +46,7 @@ def _branch(node: Node, value: float) -> int:
 
 
 def _is_closed(node: Node) -> bool:
-    """Whether no training row with a gap can have come down this branch."""
+    """Whether no training row with a missing value can have come down this branch."""
     fallback = split_above(node).fallback
     if not (node.weight and node.parent and node.parent.had_missing):
         return True
@@ -52,11 +54,11 @@ def _is_closed(node: Node) -> bool:
 
 
 def missing_routes(tree: Tree, nodes: Sequence[Node]) -> Iterator[MissingRoute]:
-    """For the branches that lead to these nodes, if gaps were kept."""
+    """The routes that missing values take down the branches to these nodes, unless filled."""
     if tree.data.fills:
         return
-    pruning = tree.algorithm.pruning
-    raised = pruning.method == "pessimistic" and pruning.raising
+    pruner = tree.algorithm.pruner
+    raised = isinstance(pruner, Pessimistic) and pruner.raising
     for columns, group in _by_columns(nodes).items():
         if all(map(_is_closed, group)):
             continue
@@ -72,13 +74,13 @@ def missing_routes(tree: Tree, nodes: Sequence[Node]) -> Iterator[MissingRoute]:
 
 
 def is_certain(route: MissingRoute) -> bool:
-    """Whether every row with that gap takes these branches, whole."""
+    """Whether every row that lacks that value takes these branches, whole."""
     fallbacks = [split_above(node).fallback for node in route.nodes]
     return math.isnan(route.value) and all(f and not f.surrogates for f in fallbacks)
 
 
 def met_when_missing(tree: Tree, nodes: Sequence[Node]) -> set[int]:
-    """The columns whose conditions, on the way to these nodes, a training row met by a gap."""
+    """The columns whose conditions, on the way to these nodes, a row with no value met."""
     if not (fills := tree.data.fills):
         return {route.columns[0] for route in missing_routes(tree, nodes) if is_certain(route)}
     return {

@@ -1,107 +1,95 @@
-"""What pruning does: to the scores along the way, to importance, and beside other methods."""
+"""What pruning does to a tree's scores: cut by cut, and one method beside another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from dtree_core.data.dataset import Dataset, Floats, Ints
-from dtree_core.data.notes import Refusal
 from dtree_core.evaluation.cross_validation import FoldLosses
 from dtree_core.evaluation.holdout import TEST, assign_roles
-from dtree_core.evaluation.stage_losses import mean_loss, path_losses
 from dtree_core.evaluation.tuning import sweep
 from dtree_core.training.single_tree import GrownTree, Training
 from dtree_core.training.timeline import Timeline
+from dtree_core.trees.algorithm import Holdout
 from dtree_core.trees.cancellation import Progress
-from dtree_core.trees.nodes import count_nodes
-from dtree_core.trees.options import Options
-from dtree_core.trees.pruning.cost_complexity import WeakestLinks
+from dtree_core.trees.options import TEST_OPTIONS, Options
+from dtree_core.trees.pruning.cost_complexity import CostComplexity
 from dtree_core.trees.pruning.pruned_tree import PrunedTree
+from dtree_core.trees.pruning.stage_losses import path_losses
+from dtree_core.trees.pruning.weakest_links import AlphaStage, WeakestLinks
 from dtree_core.trees.steps import StepKind
 from dtree_core.trees.tree import Tree
 
-TRAIL_BUDGET = 3_000_000  # rows and nodes visited for a chart; a longer run is scored at intervals
+HISTORY_BUDGET = 3_000_000  # rows and nodes visited; a longer run is scored at intervals
 TEST_SHARE = 0.3  # held out to compare methods, if the user has set no test rows
-_SHRINKING = [StepKind.CUT, StepKind.RAISE]
-
-
-def impurity_importance(tree: Tree) -> Floats:
-    """Each column's share of the impurity that the splits remove, weighted by their rows."""
-    if tree.algorithm.splits == "oblique":
-        raise Refusal("no_view.importance")
-    total, falls = tree.algorithm.criterion.impurity.total, np.zeros(len(tree.data.features))
-    inner = [node for node in tree.root.walk() if node.split]
-    for signed, nodes in ((1, inner), (-1, [child for node in inner for child in node.children])):
-        above = nodes if signed > 0 else [node.parent for node in nodes if node.parent]
-        if columns := [node.split.column for node in above if node.split]:
-            np.add.at(falls, columns, signed * total(np.array([node.tally for node in nodes]).T))
-    falls = np.maximum(falls, 0)
-    return np.asarray(falls / (falls.sum() or 1))
 
 
 @dataclass(frozen=True, eq=False)
 class PruningHistory:
-    """The trees that a pruning passes through. Losses are a row, for each role that has rows."""
+    """The trees that a pruning passes through, with their mean loss on the rows of each role."""
 
     leaves: Ints
     depth: Ints
     losses: dict[str, Floats]
-    alphas: Floats | None = None
+    alphas: Floats | None = None  # these two only for cost-complexity pruning
     curve: FoldLosses | None = None
 
 
-def shape(pruned: PrunedTree) -> tuple[int, int]:
-    """Its leaves, and its depth."""
-    leaves = pruned.leaves()
-    return count_nodes(leaves), max(leaf.depth for leaf in leaves)
-
-
 def pruning_history(timeline: Timeline) -> PruningHistory:
-    training, judges = timeline.training, timeline.training.grown.roles
-    if training.algorithm.pruning.method == "cost-complexity":
-        return _alpha_trail(training, judges)
-    pre = training.algorithm.pruning.method == "pre"
-    start, changes = (
-        (training.begun - 1, [StepKind.KEEP]) if pre else (timeline.n_growth_steps, _SHRINKING)
+    training, roles = timeline.training, timeline.training.grown.roles
+    pruner = training.algorithm.pruner
+    if isinstance(pruner, CostComplexity):
+        return _alpha_history(training, pruner.cost)
+    if pruner.top_down:
+        start, changes = training.last_pruner_from - 1, {StepKind.KEEP}
+    else:
+        start, changes = timeline.n_growth_steps, {StepKind.CUT, StepKind.RAISE}
+    steps = [start, *(step.number for step in timeline.pruning_steps if step.kind in changes)]
+    most = max(5, HISTORY_BUDGET // (len(roles["training"]) * 10 + len(timeline.nodes) * 100))
+    picked = np.unique(np.linspace(0, len(steps) - 1, most).round().astype(int))
+    trees = [timeline.after_step(steps[i]).tree() for i in picked]
+    return PruningHistory(
+        np.array([tree.n_leaves for tree in trees]),
+        np.array([tree.depth for tree in trees]),
+        {role: np.array([tree.mean_loss(rows) for tree in trees]) for role, rows in roles.items()},
     )
-    numbers = [start, *(s.number for s in timeline.pruning if s.kind in changes)]
-    most = max(5, TRAIL_BUDGET // (len(judges["training"]) * 10 + len(timeline.nodes) * 100))
-    picked = np.unique(np.linspace(0, len(numbers) - 1, most).round().astype(int))
-    pruned_trees = [timeline.after_step(numbers[i]) for i in picked]
-    trees = [pruned.tree() for pruned in pruned_trees]
-    losses = {
-        role: np.array([mean_loss(tree, rows) for tree in trees]) for role, rows in judges.items()
-    }
-    leaves, depth = np.array([shape(pruned) for pruned in pruned_trees]).T
-    return PruningHistory(leaves, depth, losses)
 
 
-def _alpha_trail(training: Training, judges: dict[str, Dataset]) -> PruningHistory:
-    (path, curve), start = training.path, training.pruned.before(training.begun)
-    cuts = WeakestLinks.of(start, training.algorithm.pruning.cost)
-    # A node is there until the stage that cuts one above it.
-    cut_at = {node: i for i, stage in enumerate(path) for node in stage.cuts}
-    until, depth = {start.root: len(path)}, np.zeros(len(path) + 1, np.intp)
-    for node in start.walk():
-        depth[until[node]] = max(depth[until[node]], node.depth)
-        until |= dict.fromkeys(node.children, min(until[node], cut_at.get(node, len(path))))
+def _alpha_history(training: Training, cost: str) -> PruningHistory:
+    path, curve = training.alpha_path
+    start = training.pruned.before(training.last_pruner_from)
+    links = WeakestLinks.of(start, cost)
     return PruningHistory(
         np.array([stage.leaves for stage in path]),
-        np.maximum.accumulate(depth[::-1])[::-1][1:],
-        {role: path_losses(start, cuts, rows) for role, rows in judges.items()},
+        _stage_depths(start, path),
+        {role: path_losses(start, links, rows) for role, rows in training.grown.roles.items()},
         np.array([stage.alpha for stage in path]),
         curve,
     )
 
 
+def _stage_depths(start: PrunedTree, path: Sequence[AlphaStage]) -> Ints:
+    """The depth of each stage's tree, in one walk. A path can have thousands of stages."""
+    cut_at = {node: i for i, stage in enumerate(path) for node in stage.cuts}
+    gone_at = {start.root: len(path)}  # the stage that cuts a node above it
+    deepest_gone = np.zeros(len(path) + 1, np.intp)
+    for node in start.walk():
+        stage = gone_at[node]
+        deepest_gone[stage] = max(deepest_gone[stage], node.depth)
+        gone_at |= dict.fromkeys(node.children, min(stage, cut_at.get(node, stage)))
+    return np.maximum.accumulate(deepest_gone[::-1])[::-1][1:]
+
+
 class MethodResult(NamedTuple):
+    """One pruning method's tree, with its mean losses."""
+
     method: str
     leaves: int
     depth: int
     n_training: int
-    training: float  # the loss a row
+    training: float
     test: float
     n_test: int
 
@@ -109,38 +97,42 @@ class MethodResult(NamedTuple):
 def compare_methods(
     data: Dataset, options: Options, progress: Progress | None = None
 ) -> list[MethodResult]:
-    """Every method, judged on the same test rows, which none of them sees."""
+    """Every method, and the best depth limit, scored on test rows that none of them sees."""
     if not (options.test or options.test_rows):
         options = replace(options, test=TEST_SHARE)
+    options = options.without("ccp_alpha")
+    methods = {name: options.pruned_by(name) for name in options.offered("prune", data)}
+    methods["one_se"] = replace(methods["cost-complexity"], rule="1se")
+    methods["cost-complexity"] = replace(methods["cost-complexity"], rule="min")
     results = []
     if progress:
         progress(0.0)
-    for name, tree, test in _pruned_every_way(data, options):
-        leaves, depth = shape(PrunedTree(tree))
-        losses = mean_loss(tree, tree.data), mean_loss(tree, test)
-        results.append(MethodResult(name, leaves, depth, len(tree.data), *losses, len(test)))
+    for name, tree, test in _pruned_trees(data, methods):
+        losses = tree.mean_loss(tree.data), tree.mean_loss(test)
+        size = tree.n_leaves, tree.depth
+        results.append(MethodResult(name, *size, len(tree.data), *losses, len(test)))
         if progress:
-            progress(len(results) / 7)
+            progress(len(results) / (len(methods) + 1))
     return results
 
 
-def _pruned_every_way(data: Dataset, options: Options) -> Iterator[tuple[str, Tree, Dataset]]:
-    studies: dict[object, GrownTree] = {}
-    chosen = replace(options, ccp_alpha=None)
-    ways = {method: chosen.pruned_by(method) for method in options.offered("prune", data)}
-    ways["one_se"] = replace(ways["cost-complexity"], rule="1se")
-    ways["cost-complexity"] = replace(ways["cost-complexity"], rule="min")
-    # Validation rows picked by hand would otherwise move the draw, for two methods only.
-    test = np.flatnonzero(assign_roles(data, ways["pre"].resolve(data).holdout) == TEST)
-    for name, way in ways.items():
-        algorithm = way.resolve(data)
-        holdout = replace(algorithm.holdout, test=tuple(test.tolist()))
-        algorithm = replace(algorithm, holdout=holdout)
-        if algorithm.holdout not in studies:
-            studies[algorithm.holdout] = GrownTree(data, algorithm)
-        grown = studies[algorithm.holdout]
-        assert grown.test
-        yield name, Timeline(grown, algorithm).training.pruned.tree(), grown.test
+def _pruned_trees(
+    data: Dataset, methods: Mapping[str, Options]
+) -> Iterator[tuple[str, Tree, Dataset]]:
+    """Each method's name, tree and test rows. Methods that train on the same rows share a tree."""
+    # The test rows are fixed first, or named validation rows would move them for some methods.
+    roles = assign_roles(data, methods["pre"].resolve(data).holdout)
+    test_rows = tuple(np.flatnonzero(roles == TEST).tolist())
+    grown_trees: dict[Holdout, GrownTree] = {}
+    for name, options in methods.items():
+        algorithm = options.resolve(data)
+        algorithm = replace(algorithm, holdout=replace(algorithm.holdout, test=test_rows))
+        if algorithm.holdout not in grown_trees:
+            grown_trees[algorithm.holdout] = GrownTree(data, algorithm)
+        grown = grown_trees[algorithm.holdout]
+        train, _, test = grown.rows
+        assert test
+        yield name, Training(grown, algorithm).finish(), test
         if name == "none":
-            swept = sweep(grown.train, way.all_rows(), "max_depth")
-            yield "depth", swept.pruned_trees[swept.curve.choose()].tree(), grown.test
+            depths = sweep(train, options.without(*TEST_OPTIONS), "max_depth")
+            yield "depth", depths.trees[depths.curve.choose()].tree(), test

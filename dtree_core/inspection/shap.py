@@ -88,7 +88,7 @@ def add_shap_values(
     path: PathState,
     out: Floats,
 ) -> None:
-    """To `out[column, output, row]`. After a node's branches comes one for the rows that stay."""
+    """Add to `out[column, output, row]`. The rows that stay at a node form one more branch."""
     depth = 0 if tree.nodes[0]["split"] != NONE else -1
     while depth >= 0:
         index, branch = path.nodes[depth], path.next_branch[depth]
@@ -141,11 +141,8 @@ def _go_down(path: PathState, depth: int, branch: int, fraction: float, points: 
         reached |= o[row] > 0
     for t in range(len(points) if reached else 0):
         inverse, product = path.inverse[depth + 1, t], path.product[depth + 1, t]
-        old_inverse, old_product, point = (
-            path.inverse[earlier, t],
-            path.product[depth, t],
-            points[t],
-        )
+        old_inverse, old_product = path.inverse[earlier, t], path.product[depth, t]
+        point = points[t]
         for row in range(len(o)):
             factor = z * (1 - point) + o[row] * point
             inverse[row] = 1 / (factor + TINY)
@@ -155,7 +152,7 @@ def _go_down(path: PathState, depth: int, branch: int, fraction: float, points: 
 
 @inlined
 def _gather(path: PathState, depth: int, weights: Floats, out: Floats) -> None:
-    """A branch's leaves owe its column the change that the branch made to (o − z) / factor."""
+    """Credit a branch's column with the change that the branch made to (o − z) / factor."""
     earlier = path.earlier[depth]
     o, z, old_o, old_z = path.o[depth + 1], path.z[depth + 1], path.o[earlier], path.z[earlier]
     for output in range(len(out)):

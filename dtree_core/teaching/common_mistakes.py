@@ -1,4 +1,4 @@
-"""A number to work out by hand, and what each common slip would make of it."""
+"""A number to work out by hand, and what each common mistake would make of it."""
 
 import math
 from collections.abc import Iterator
@@ -13,8 +13,8 @@ from dtree_core.trees.nodes import Node
 from dtree_core.trees.scoreboard import Candidate
 
 # The measures of what a split leaves, each with its impurity; and of what it removes.
-_LEAVES = {"entropy": ENTROPY, "gini": GINI, "error": ERROR, "sse": SQUARED_ERROR}
-_REMOVES = {"gain": "entropy", "gini_gain": "gini", "error_gain": "error", "sse_gain": "sse"}
+_AFTER = {"entropy": ENTROPY, "gini": GINI, "error": ERROR, "sse": SQUARED_ERROR}
+_GAINS = {"gain": "entropy", "gini_gain": "gini", "error_gain": "error", "sse_gain": "sse"}
 
 
 class Mistake(StrEnum):
@@ -38,7 +38,7 @@ Mistakes = Iterator[tuple[Mistake, float]]
 
 
 def _amount(impurity: Impurity, tally: Floats) -> float:
-    """As the screen gives it: squared error is summed over the rows."""
+    """An impurity as the screen gives it: squared error is summed over the rows."""
     return max(float((impurity.total if impurity is SQUARED_ERROR else impurity)(tally)), 0.0)
 
 
@@ -47,10 +47,10 @@ def _other_bases(bits: float) -> Mistakes:
     yield Mistake.COMMON_LOG, bits * math.log10(2)
 
 
-def _mixed_slips(impurity: Impurity, tally: Floats, everything: float) -> Mistakes:
-    """Of one set of counts. Over the whole table, each p becomes `share` · p."""
+def _impurity_mistakes(impurity: Impurity, tally: Floats, root_weight: float) -> Mistakes:
+    """Mistakes in one impurity. Over the whole table, each p becomes `share` · p."""
     right, weight = _amount(impurity, tally), float(impurity.weight(tally))
-    share = weight / everything
+    share = weight / root_weight
     if impurity is ENTROPY:
         yield from _other_bases(right)
         yield Mistake.WHOLE_TABLE, share * (right - math.log2(share))
@@ -65,7 +65,7 @@ def _mixed_slips(impurity: Impurity, tally: Floats, everything: float) -> Mistak
 
 @dataclass(frozen=True, eq=False)
 class Question:
-    """A measure of a candidate; or an impurity, of the node or else of one `branch`."""
+    """Asks for a measure of a candidate; or for an impurity, of the node or of one `branch`."""
 
     node: Node
     candidate: Candidate
@@ -80,11 +80,11 @@ class Question:
     def impurity(self) -> Impurity:
         if isinstance(self.measure, Impurity):
             return self.measure
-        return _LEAVES.get(_REMOVES.get(self.measure, self.measure), ENTROPY)
+        return _AFTER.get(_GAINS.get(self.measure, self.measure), ENTROPY)
 
     @property
     def is_gain(self) -> bool:
-        return self.measure in _REMOVES
+        return self.measure in _GAINS
 
     @property
     def answer(self) -> float:
@@ -93,32 +93,32 @@ class Question:
         return self.candidate.measures[self.measure]
 
     def mistakes(self) -> Mistakes:
-        """Some may make no difference here."""
+        """Each mistake with the answer that it gives, which may be the right one here."""
         if isinstance(self.measure, Impurity):
-            yield from _mixed_slips(self.measure, self.tally, self._everything)
+            yield from _impurity_mistakes(self.measure, self.tally, self._root_weight)
         elif self.measure == "split_info":
             yield from _other_bases(self.answer)
             if self.node.parent:
                 sizes = self.candidate.tally.sum(0)
-                mistakes = dict(_mixed_slips(ENTROPY, sizes, self._everything))
+                mistakes = dict(_impurity_mistakes(ENTROPY, sizes, self._root_weight))
                 yield Mistake.WHOLE_TABLE, mistakes[Mistake.WHOLE_TABLE]
         elif self.measure == "gain_ratio":
-            yield from self._ratio_slips()
+            yield from self._ratio_mistakes()
         else:
-            yield from self._gain_slips() if self.is_gain else self._after_slips()
+            yield from self._gain_mistakes() if self.is_gain else self._after_mistakes()
             yield Mistake.BEFORE, _amount(self.impurity, self.node.tally)
             if self.impurity is ENTROPY:
                 yield from _other_bases(self.answer)
         yield Mistake.SIGN, -self.answer
 
     @property
-    def _everything(self) -> float:
+    def _root_weight(self) -> float:
         return self.node.path()[0].weight
 
     def _split(self) -> tuple[float, float, float]:
-        """Of the rows that have a value: their weight, and their impurity before and after."""
+        """For the rows that have a value: their weight, and their impurity before and after."""
         known = self.candidate.tally.sum(1)
-        after = self.candidate.measures[next(m for m, i in _LEAVES.items() if i is self.impurity)]
+        after = self.candidate.measures[next(m for m, i in _AFTER.items() if i is self.impurity)]
         return float(self.impurity.weight(known)), _amount(self.impurity, known), after
 
     def _wrong_means(self) -> Mistakes:
@@ -127,30 +127,30 @@ class Question:
         if impurity is not SQUARED_ERROR:
             yield Mistake.UNWEIGHTED, float(np.mean(impurity(tally[:, tally.sum(0) > 0])))
             if self.node.parent:
-                yield Mistake.WHOLE_TABLE, after * known / self._everything
+                yield Mistake.WHOLE_TABLE, after * known / self._root_weight
 
-    def _after_slips(self) -> Mistakes:
+    def _after_mistakes(self) -> Mistakes:
         known, before, after = self._split()
         yield from self._wrong_means()
         yield Mistake.GAIN_AS_AFTER, before - after
         if self.impurity is SQUARED_ERROR:
             yield Mistake.MEAN, after / known
 
-    def _gain_slips(self) -> Mistakes:
+    def _gain_mistakes(self) -> Mistakes:
         known, before, after = self._split()
         yield Mistake.AFTER_AS_GAIN, after
         if self.impurity is SQUARED_ERROR:
             yield Mistake.MEAN, self.answer / self.node.weight
             return
         rho = known / self.node.weight
-        cost = self.candidate.bits / self.node.weight * (self.impurity is ENTROPY)
+        cost = self.candidate.bits / self.node.weight if self.impurity is ENTROPY else 0.0
         for mistake, mean in self._wrong_means():
             yield mistake, rho * (before - mean) - cost
         yield Mistake.NO_RHO, before - after - cost
         yield Mistake.NO_MDL, rho * (before - after)
 
-    def _ratio_slips(self) -> Mistakes:
-        """A slip in the gain carries over. Another base shows only if one part has it."""
+    def _ratio_mistakes(self) -> Mistakes:
+        """A mistake in the gain carries over. Another base shows only if one part has it."""
         gain, info = (self.candidate.measures[name] for name in ("gain", "split_info"))
         yield Mistake.GAIN_AS_RATIO, gain
         if gain > 0:

@@ -21,7 +21,7 @@ def themes() -> list[Theme]:
 
 
 def below(random: Random, n: int) -> int:
-    """Python promises to keep only `random()` the same from version to version."""
+    """A number under n. It uses `random()`, the one method that Python keeps the same."""
     return int(random.random() * n)
 
 

@@ -1,4 +1,4 @@
-"""Exercises: a table of one's own from any number, with one right tree for each algorithm."""
+"""Exercises: a table generated from any number, with one right tree for each algorithm."""
 
 import re
 import unicodedata
@@ -28,23 +28,23 @@ SPLITS = range(2, 5)  # enough to recurse, and few enough to do by hand
 
 @dataclass(frozen=True, eq=False)
 class Exercise(Sample):
-    invented: GeneratedTable
+    generated: GeneratedTable
 
     def table(self, english: bool = False) -> Table:
-        return self.invented.table(english)
+        return self.generated.table(english)
 
 
-def _leads(scores: Floats) -> bool:
+def _has_clear_winner(scores: Floats) -> bool:
     return len(scores) < 2 or bool(np.diff(np.sort(scores))[-1] >= MARGIN)
 
 
-def _clear(board: Scoreboard, algorithm: Algorithm) -> bool:
-    """Whether rounding or a tie rule could not change the split."""
+def _is_clear_cut(board: Scoreboard, algorithm: Algorithm) -> bool:
+    """Whether neither rounding nor a rule for ties could change a node's split."""
     feature_scores = board.feature_scores
-    if not _leads(feature_scores.score[feature_scores.eligible]):
+    if not _has_clear_winner(feature_scores.score[feature_scores.eligible]):
         return False
     places = [board.columns.index(feature_scores.winner)]
-    if feature_scores.average is not None and board.columns[1:]:
+    if feature_scores.average is not None and len(board.columns) > 1:
         if (
             np.abs(feature_scores.gain[feature_scores.allowed] - feature_scores.average).min()
             < MARGIN
@@ -52,18 +52,18 @@ def _clear(board: Scoreboard, algorithm: Algorithm) -> bool:
             return False
         places = list(range(len(board.columns)))  # equal gains can have different ratios
     gain = "gini_gain" if algorithm.criterion.name == "gini" else "gain"
-    return all(_leads(board.alternatives(place).measures[gain]) for place in places)
+    return all(_has_clear_winner(board.alternatives(place).measures[gain]) for place in places)
 
 
-def _suits(data: Dataset, algorithm: Algorithm) -> bool:
+def _is_suitable(data: Dataset, algorithm: Algorithm) -> bool:
     builder, splits = TreeBuilder.of(data, algorithm), 0
     boards = Scoreboards(builder.tree, builder.table)
     for step in builder.steps(Detail.NODE):
-        if step.kind is StepKind.LEAF and not _leads(step.node.prediction_node.tally):
+        if step.kind is StepKind.LEAF and not _has_clear_winner(step.node.prediction_node.tally):
             return False
         if step.kind is StepKind.SPLIT:
             splits += 1
-            if splits > SPLITS[-1] or not _clear(boards.at(step.node), algorithm):
+            if splits > SPLITS[-1] or not _is_clear_cut(boards.at(step.node), algorithm):
                 return False
     return splits in SPLITS
 
@@ -73,20 +73,19 @@ def _exercise(number: str) -> Exercise:
     random = Random(number)
     theme = themes()[below(random, len(themes()))]
     while True:
-        invented = generate_table(theme, random)
-        if [len(set(cells)) for cells in zip(*invented.rows, strict=True)] != list(
-            map(len, theme.values())
-        ):
+        generated = generate_table(theme, random)
+        n_values = [len(set(cells)) for cells in zip(*generated.rows, strict=True)]
+        if n_values != [len(values) for values in theme.values()]:
             continue
-        data = prepare(invented.table(english=True))
-        if all(_suits(data, algorithm) for algorithm in ALGORITHMS.values()):
+        data = prepare(generated.table(english=True))
+        if all(_is_suitable(data, algorithm) for algorithm in ALGORITHMS.values()):
             title = {"en": f"Exercise {number}", "zh": f"练习题 {number}"}
             credit = {"en": "Made up from its number.", "zh": "由编号生成的虚构数据。"}
-            return Exercise(PREFIX + number, ROWS, title, credit, {}, invented)
+            return Exercise(PREFIX + number, ROWS, title, credit, {}, generated)
 
 
 def exercise(number: int | str) -> Exercise:
-    """The same number always gives the same table. It may have letters, as student IDs do."""
+    """The exercise of a number, which may have letters, as student IDs do."""
     tidy = "".join(unicodedata.normalize("NFKC", str(number)).upper().split())
     if not re.fullmatch(NUMBER, tidy):
         raise Refusal("exercise.refused", most=LONGEST)
@@ -102,5 +101,5 @@ def is_sample(name: str) -> bool:
 
 
 def sample(name: str) -> Sample:
-    """One from the catalogue, or an exercise such as `exercise-42`."""
+    """A table from the catalogue, or an exercise such as `exercise-42`."""
     return exercise(name[len(PREFIX) :]) if is_exercise(name) else samples()[name]

@@ -13,12 +13,12 @@ from dtree_core.trees.scoreboard import Candidate, Scoreboard
 
 
 def where(names: Names, board: Scoreboard) -> str:
-    path = " › ".join(names.conditions(board.node, 3)) or names.tr("node.root")
+    path = names.where(board.node, 3)
     return f"{path} · {names.weighed_rows(len(board.rows.indices), board.node.weight)}"
 
 
-def scores_beside(names: Names, board: Scoreboard, choice: Candidate | None) -> ScoreFormatter:
-    """With enough digits to tell a choice from each column's best."""
+def scores_with_choice(names: Names, board: Scoreboard, choice: Candidate | None) -> ScoreFormatter:
+    """A formatter with enough digits to tell a choice from each column's best."""
     own = {name: np.array([x]) for name, x in choice.measures.items()} if choice else None
     return ScoreFormatter(board, names.tree.algorithm.criterion, own)
 
@@ -33,11 +33,11 @@ def prompt_for_split(names: Names, scores: ScoreFormatter) -> Explanation:
 
 
 def feedback_on_split(names: Names, scores: ScoreFormatter, choice: Candidate) -> Explanation:
-    tr, board, told = names.tr, scores.board, SplitExplainer(names, scores)
-    stood, best = rank_choice(board, choice), board.ties[0]
+    tr, board, explainer = names.tr, scores.board, SplitExplainer(names, scores)
+    rank, best = rank_choice(board, choice), board.ties[0]
     # A column offers the cut of greatest gain, whatever then decides between the columns.
     measure = scores.deciding
-    if stood in (ChoiceRank.OTHER_CUT, ChoiceRank.TIED_CUT):
+    if rank in (ChoiceRank.OTHER_CUT, ChoiceRank.TIED_CUT):
         measure = scores.cut_by
         best = next(tie for tie in board.ties if tie.split.column == choice.split.column)
     facts = {
@@ -49,16 +49,17 @@ def feedback_on_split(names: Names, scores: ScoreFormatter, choice: Candidate) -
     }
     remarks = []
     own = board.candidates[board.columns.index(choice.split.column)]
-    if stood is ChoiceRank.RULED_OUT:
-        remarks = [told.verdict(choice, whole=False)]
-    elif stood is ChoiceRank.BELOW_AVERAGE and board.feature_scores.average is not None:
+    if rank is ChoiceRank.RULED_OUT:
+        remarks = [explainer.headline(choice, whole=False)]
+    elif rank is ChoiceRank.BELOW_AVERAGE and board.feature_scores.average is not None:
         average = numbers.fixed(board.feature_scores.average, scores.digits["gain"])
         remarks = [tr("choose.average", gain=scores(choice, "gain"), average=average)]
-    elif stood is ChoiceRank.BEATEN and scores.criterion.ratio and own.split != choice.split:
+    elif rank is ChoiceRank.BEATEN and scores.criterion.ratio and own.split != choice.split:
         remarks = [tr("choose.offers", split=names.split(own.split), score=scores(own))]
-    if board.ties[1:] and stood is not ChoiceRank.TIED_CUT:
-        tied = [names.split(tie.split) for tie in board.ties[:5]]
-        remarks.append(tr("choose.ties", splits=names.some(tied, 5, len(board.ties))))
-    remarks += told.remarks(choice, board.alternatives(board.candidates.index(own)), whole=False)
+    if len(board.ties) > 1 and rank is not ChoiceRank.TIED_CUT:
+        remarks.append(tr("choose.ties", splits=explainer.tied_splits()))
+    remarks += explainer.remarks(
+        choice, board.alternatives(board.candidates.index(own)), whole=False
+    )
     workings = SplitWorkings(names, scores, choice).all()[:1]
-    return Explanation(where(names, board), tr(f"choose.{stood}", **facts), remarks, workings)
+    return Explanation(where(names, board), tr(f"choose.{rank}", **facts), remarks, workings)

@@ -2,17 +2,19 @@
 
 import math
 from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 
 from dtree_core.explain import numbers
+from dtree_core.explain.formulas import Atom
 from dtree_core.explain.names import Names
 from dtree_core.explain.scores import AFTER, GAIN
 from dtree_core.explain.steps import Explanation
 from dtree_core.explain.workings import FormulaLine, SplitWorkings, Working, node_workings
 from dtree_core.teaching.common_mistakes import Question
-from dtree_core.teaching.feedback import scores_beside, where
-from dtree_core.teaching.marking import Mark, Outcome, grain
+from dtree_core.teaching.feedback import scores_with_choice, where
+from dtree_core.teaching.marking import Mark, Outcome, precision
 from dtree_core.trees.criteria import ENTROPY, ERROR, GINI, SQUARED_ERROR, Impurity
 from dtree_core.trees.scoreboard import Candidate, Scoreboard
 
@@ -51,16 +53,17 @@ class Hints:
 
     def __init__(self, names: Names, board: Scoreboard, question: Question) -> None:
         self.names, self.tr, self.board, self.question = names, names.tr, board, question
-        self._scores = scores_beside(names, board, question.candidate)
-        *lines, last = (replace(line, folded=False, strong=False) for line in self._lines())
-        *terms, (*equals, result) = last.terms
-        lines.append(
-            replace(last, terms=[*terms, [*equals, result._replace(kind="result")]], strong=True)
-        )
-        branches = [line for line in lines if line.name.startswith("branch")]
-        self._parts = [
-            branches if line in branches else [line] for line in lines if line not in branches[1:]
+        self._scores = scores_with_choice(names, board, question.candidate)
+        lines = [replace(line, folded=False, strong=False) for line in self._lines()]
+        terms = [
+            *lines[-1].terms[:-1],
+            [*lines[-1].terms[-1][:-1], Atom("result", lines[-1].result)],
         ]
+        lines[-1] = replace(lines[-1], terms=terms, strong=True)
+        self._parts: list[list[FormulaLine]] = []  # the lines of all the branches are one hint
+        for is_branch, group in groupby(lines, lambda line: line.name.startswith("branch")):
+            own = list(group)
+            self._parts += [own] if is_branch else [[line] for line in own]
         self.n_hints = 1 + len(self._parts)
 
     def _lines(self) -> list[FormulaLine]:
@@ -82,26 +85,26 @@ class Hints:
 
     def _rules(self) -> list[str]:
         """What this convention does that the counts do not show."""
-        question, candidate, said = self.question, self.question.candidate, []
+        question, candidate, remarks = self.question, self.question.candidate, []
         if candidate.bits and question.measure in ("gain", "gain_ratio"):
-            said.append(self.tr("candidate.mdl", n=round(2**candidate.bits)))
+            remarks.append(self.tr("candidate.mdl", n=round(2**candidate.bits)))
         counted = self.names.tree.algorithm.convention.missing_is_a_branch
         sized = question.measure in ("split_info", "gain_ratio")
-        if counted and sized and self._scores.unknown(candidate):
-            said.append(self.tr("candidate.gaps_are_a_branch").strip())
-        return said
+        if counted and sized and self._scores.missing_weight(candidate):
+            remarks.append(self.tr("candidate.gaps_are_a_branch").strip())
+        return remarks
 
     def _definition(self) -> list[str]:
         question = self.question
         if isinstance(question.measure, Impurity):
             return [self.tr(f"hint.node_{question.measure.name}")]
-        said = [self.tr(f"hint.{question.measure}")]
-        if self._scores.unknown(question.candidate) and question.measure != "split_info":
+        remarks = [self.tr(f"hint.{question.measure}")]
+        if self._scores.missing_weight(question.candidate) and question.measure != "split_info":
             scaled = question.measure in ("gain_ratio", *(GAIN[i] for i in (ENTROPY, GINI, ERROR)))
-            said.append(self.tr("hint.rho" if scaled else "hint.known"))
-        return said
+            remarks.append(self.tr("hint.rho" if scaled else "hint.known"))
+        return remarks
 
-    def explanation(self, hints: int) -> Explanation:
+    def explain(self, hints: int) -> Explanation:
         question, names = self.question, self.names
         asked = title(names, question)
         if question.branch is not None or not isinstance(question.measure, Impurity):
@@ -113,12 +116,12 @@ class Hints:
         return Explanation(where(names, self.board), asked, remarks, workings)
 
     def reply(self, mark: Mark) -> str:
-        """Only a right answer is told the number."""
+        """What to say to an answer. Only a right one is told the number."""
         question, tr = self.question, self.tr
-        if mark.outcome is Outcome.SLIP:
+        if mark.outcome is Outcome.MISTAKE:
             impurity = tr(f"removes.{question.impurity.name}")
             mistakes = [tr(f"mistake.{mistake}", impurity=impurity) for mistake in mark.mistakes]
-            return tr("mark.slip", mistakes=tr("mark.or").join(mistakes))
-        digits = max(1 - round(math.log10(grain(question))), 0)
-        digits = numbers.digits_to_differ([question.answer], 1e-6 * grain(question), digits)
+            return tr("mark.slip", slips=tr("mark.or").join(mistakes))
+        digits = max(1 - round(math.log10(precision(question))), 0)
+        digits = numbers.digits_to_differ([question.answer], 1e-6 * precision(question), digits)
         return tr(f"mark.{mark.outcome}", answer=numbers.fixed(question.answer, digits))

@@ -1,4 +1,4 @@
-"""What a lesson may say about a step, printed as the player prints it, and its claims' checks."""
+"""The facts of a step that a lesson may print or claim, and the check of its claims."""
 
 import math
 import operator
@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from dtree_core.data.notes import Refusal
-from dtree_core.evaluation.stage_losses import loss_to_score, mean_loss
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
+from dtree_core.explain.splits import branch_fractions
 from dtree_core.explain.steps import Explanation, StepExplainer
 from dtree_core.explain.summary import Metric, alpha_text, rare_class
 from dtree_core.explain.translator import Translator
@@ -70,10 +70,9 @@ def _of_split(names: Names, explanation: Explanation) -> Facts:
         **_texts(column=names.column(split), split=names.split(split)),
         **_texts(allowed=candidate.allowed and bool(board.feature_scores.allowed[split.column])),
         **_counts(cuts=len(board.alternatives(board.columns.index(split.column)))),
-        **_counts(branches=len(sizes), known=sum(sizes), gaps=scores.unknown(candidate)),
+        **_counts(branches=len(sizes), known=sum(sizes), gaps=scores.missing_weight(candidate)),
     }
-    shares = [f"{numbers.count(size)}/{numbers.count(sum(sizes))}" for size in sizes]
-    facts |= _texts(shares=names.tr.join(shares))
+    facts |= _texts(shares=names.tr.join(branch_fractions(scores.criterion, candidate)))
     if isinstance(split, ByThreshold):
         facts["threshold"] = Fact(split.threshold, names.threshold(split)[0])
     return facts
@@ -81,18 +80,18 @@ def _of_split(names: Names, explanation: Explanation) -> Facts:
 
 def _of_tree(timeline: Timeline, step: TreeStep, tr: Translator) -> Facts:
     training = timeline.training
-    tree = training.pruned.tree() if step.kind is StepKind.DONE else timeline.tree
+    tree = training.tree_at(step)
     data = tree.data
     metric = Metric.of(data, training.algorithm, tr)
 
     def scored(loss: float) -> Fact:
-        return Fact(float(loss_to_score(loss, metric.classes)), metric.text(loss))
+        return Fact(float(metric.score(loss)), metric.text(loss))
 
     facts = _counts(rows=len(data), leaves=tree.n_leaves, depth=tree.depth)
-    facts |= {role: scored(mean_loss(tree, rows)) for role, rows in training.grown.roles.items()}
-    if training.chosen is not None and (curve := training.path.curve):
-        stage = training.chosen if step.kind is StepKind.DONE else 0
-        alpha = alpha_text(training.path.stages, stage)
+    facts |= {role: scored(tree.mean_loss(rows)) for role, rows in training.grown.roles.items()}
+    if training.chosen_stage is not None and (curve := training.alpha_path.curve):
+        stage = training.chosen_stage if step.kind is StepKind.DONE else 0
+        alpha = alpha_text(training.alpha_path.stages, stage)
         facts |= {"cross_validated": scored(curve.mean[stage]), "alpha": Fact(float(alpha), alpha)}
     if data.classes:
         counts = rare_class(tree)._asdict()
@@ -105,9 +104,9 @@ def _of_tree(timeline: Timeline, step: TreeStep, tr: Translator) -> Facts:
 
 def step_facts(timeline: Timeline, step: TreeStep, tr: Translator) -> Facts:
     facts = _texts(kind=str(step.kind))
-    if step.kind in (StepKind.GROWN, StepKind.DONE):
+    if step.is_whole_tree:
         return facts | _of_tree(timeline, step, tr)
-    explainer = StepExplainer(timeline.training, timeline.boards, tr)
+    explainer = StepExplainer(timeline.training, tr)
     explanation = explainer.explain(step)
     facts |= _of_node(explainer.names, step.node)
     return facts | _of_split(explainer.names, explanation) if explanation.candidate else facts
@@ -123,7 +122,7 @@ def _look_up(reference: str, steps: Mapping[str, Facts]) -> Fact:
 
 
 def filled(text: str, steps: Mapping[str, Facts]) -> str:
-    """With each `{step.fact}` replaced."""
+    """A lesson's text, with each `{step.fact}` replaced."""
     return _PLACEHOLDER.sub(lambda match: _look_up(match[1], steps).text, text)
 
 

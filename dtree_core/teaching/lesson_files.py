@@ -23,12 +23,12 @@ class Lesson:
     wordings: dict[str, dict[str, str]]  # by language, then by part
 
     def wording(self, lang: str) -> dict[str, str]:
-        """In the language asked for, or else in the first that the lesson has."""
+        """Its text in the language asked for, or else in the first that it has."""
         return self.wordings.get(lang) or next(iter(self.wordings.values()))
 
 
 def lesson_files() -> dict[str, Path]:
-    """By name, a teacher's first. `03-gaps.toml` is called `gaps`: its number only sorts it."""
+    """Every lesson by name, a teacher's first. `03-gaps.toml` is called `gaps`."""
     files: dict[str, Path] = {}
     for folder in filter(None, [os.environ.get(OWN_FOLDER), SAMPLES / "lessons"]):
         for path in sorted(Path(folder).glob("*.toml")):
@@ -38,7 +38,7 @@ def lesson_files() -> dict[str, Path]:
 
 
 def read_lesson(path: Path) -> Lesson:
-    """The same object for as long as the file is unchanged."""
+    """A lesson. It is the same object for as long as its file is unchanged."""
     try:
         return _parse(path, path.read_text("utf-8-sig"))
     except (OSError, UnicodeDecodeError, tomllib.TOMLDecodeError) as error:

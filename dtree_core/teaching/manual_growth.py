@@ -1,4 +1,4 @@
-"""A tree that someone grows by choosing its splits, and how each choice compares."""
+"""A tree that a student grows by choosing its splits, and how each choice ranks."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -35,19 +35,19 @@ class ChoiceRank(StrEnum):
 
 
 def rank_choice(board: Scoreboard, choice: Candidate) -> ChoiceRank:
-    feature_scores, column = board.feature_scores, choice.split.column
+    results, column = board.feature_scores, choice.split.column
     if any(tie.split == choice.split for tie in board.ties):
-        return ChoiceRank.TIED if board.ties[1:] else ChoiceRank.BEST
-    if not (choice.allowed and feature_scores.allowed[column]):
+        return ChoiceRank.TIED if len(board.ties) > 1 else ChoiceRank.BEST
+    if not (choice.allowed and results.allowed[column]):
         return ChoiceRank.RULED_OUT
-    if feature_scores.best[column]:
-        options = board.alternatives(board.columns.index(column))
-        if all(options[part].split != choice.split for part in options.tied):
+    if results.best[column]:
+        splits = board.alternatives(board.columns.index(column))
+        if all(splits[part].split != choice.split for part in splits.tied):
             return ChoiceRank.OTHER_CUT
-        rivals = np.delete(feature_scores.score * feature_scores.eligible, column)
-        if choice.measures["gain_ratio"] >= rivals.max(initial=0) - board.tolerance:
+        others = np.delete(results.score * results.eligible, column)
+        if choice.measures["gain_ratio"] >= others.max(initial=0) - board.tolerance:
             return ChoiceRank.TIED_CUT
-    return ChoiceRank.BEATEN if feature_scores.eligible[column] else ChoiceRank.BELOW_AVERAGE
+    return ChoiceRank.BEATEN if results.eligible[column] else ChoiceRank.BELOW_AVERAGE
 
 
 def cut_of(split: Split) -> Cut:
@@ -59,17 +59,17 @@ def cut_of(split: Split) -> Cut:
 
 def listed_cuts(board: Scoreboard, column: int) -> list[Split]:
     """A column's splits in their own order. Of too many, an even spread that has the best in it."""
-    options = board.alternatives(board.columns.index(column))
-    if len(options) > MOST_CUTS:
-        spread = np.linspace(0, len(options) - 1, MOST_CUTS - 1).astype(int).tolist()
-        return [options[part].split for part in sorted({*spread, options.best})]
-    # A cut that is there twice, with the gaps on either side, is listed once.
-    forces = (ForcedSplit((), column, cut_of(options[part].split)) for part in range(len(options)))
+    splits = board.alternatives(board.columns.index(column))
+    if len(splits) > MOST_CUTS:
+        spread = np.linspace(0, len(splits) - 1, MOST_CUTS - 1).astype(int).tolist()
+        return [splits[part].split for part in sorted({*spread, splits.best})]
+    # A cut that is there twice, with the missing values on either side, is listed once.
+    forces = (ForcedSplit((), column, cut_of(splits[part].split)) for part in range(len(splits)))
     return list(dict.fromkeys(found.split for found in map(board.find, forces) if found))
 
 
 class ManualGrowth:
-    """The builder, stopped at the first split that has not been chosen. If none is, no `board`."""
+    """The builder, stopped at the first split that is not yet chosen. If none is, no `board`."""
 
     def __init__(self, data: Dataset, algorithm: Algorithm, forces: Sequence[ForcedSplit]) -> None:
         builder = TreeBuilder.of(data, replace(algorithm, forces=tuple(forces)))

@@ -1,4 +1,4 @@
-"""Marks a typed answer. Rounding is allowed for, but never so far that a slip could pass."""
+"""Marks a typed answer. Rounding is allowed for, but never so far that a mistake passes."""
 
 import math
 from enum import StrEnum
@@ -8,10 +8,10 @@ from dtree_core.teaching.common_mistakes import Mistake, Question
 from dtree_core.teaching.typed_numbers import TypedNumber, readings
 from dtree_core.trees.criteria import SQUARED_ERROR
 
-GRAIN = 0.001  # the books work to three decimals
-MOST_DRIFT = 0.05  # a number further from a slip's than this share of it is not that slip
-NEAR = 10  # times the drift, which is what working to two decimals gives
-SAME = 1e-6  # of the grain
+PRECISION = 0.001  # the books work to three decimals
+MOST_RELATIVE_ERROR = 0.05  # by which a number may miss a mistake's, and still be that mistake
+NEAR = 10  # times the rounding error, which is what working to two decimals gives
+SAME = 1e-6  # of the precision
 
 
 class Outcome(StrEnum):
@@ -19,7 +19,7 @@ class Outcome(StrEnum):
     ROUNDED = "rounded"  # right, but for rounding along the way
     COARSE = "coarse"  # too few digits to tell
     CLOSE = "close"
-    SLIP = "slip"
+    MISTAKE = "mistake"
     WRONG = "wrong"
     UNREADABLE = "unreadable"
 
@@ -33,65 +33,65 @@ class Mark(NamedTuple):
         return self.outcome in (Outcome.RIGHT, Outcome.ROUNDED)
 
 
-def grain(question: Question) -> float:
+def precision(question: Question) -> float:
     """The last digit worth working to. Squared error has units, so it gets four figures."""
     if question.impurity is not SQUARED_ERROR:
-        return GRAIN
+        return PRECISION
     size = max(question.answer, SAME * question.node.tally[2]) or 1
-    return GRAIN * 10.0 ** math.floor(math.log10(size))
+    return PRECISION * 10.0 ** math.floor(math.log10(size))
 
 
-def _drift(question: Question) -> float:
-    """How far rounding each line of the working to the grain can move the result."""
+def _rounding_error(question: Question) -> float:
+    """How far rounding each line of the working can move the result."""
     if question.measure == "gain_ratio":
         info = question.candidate.measures["split_info"]
-        return GRAIN * ((1.5 + abs(question.answer)) / info + 0.5)
+        return PRECISION * ((1.5 + abs(question.answer)) / info + 0.5)
     if question.impurity is SQUARED_ERROR:
-        return max(2 * GRAIN * question.answer, grain(question))
-    return GRAIN * (1.5 if question.is_gain else 1)
+        return max(2 * PRECISION * question.answer, precision(question))
+    return PRECISION * (1.5 if question.is_gain else 1)
 
 
 def _mark(question: Question, typed: TypedNumber) -> Mark:
-    answer, fine, drift = question.answer, grain(question), _drift(question)
-    same = SAME * fine
+    answer, last_digit, allowance = question.answer, precision(question), _rounding_error(question)
+    same = SAME * last_digit
 
-    def off(x: float) -> float:
+    def distance(x: float) -> float:
         return abs(typed.value - x) - same
 
-    if off(answer) <= 0:
+    if distance(answer) <= 0:
         return Mark(Outcome.RIGHT)
-    # 0.02 stands for 0.020 if that is the answer.
-    unit = min(typed.unit, fine) if off(answer) <= fine / 2 else typed.unit
-    enough = (bool(typed.value) or typed.unit <= fine + same) and (
-        unit <= fine + same or (unit <= 10 * fine + same and abs(typed.value) >= 10 * unit - same)
-    )
+    # The unit of the last digit typed. But 0.02 stands for 0.020, if that is the answer.
+    unit = min(typed.unit, last_digit) if distance(answer) <= last_digit / 2 else typed.unit
+    is_precise = unit <= last_digit + same
+    has_two_figures = unit <= 10 * last_digit + same and abs(typed.value) >= 10 * unit - same
+    is_bare_zero = not typed.value and typed.unit > last_digit + same
+    enough_digits = (is_precise or has_two_figures) and not is_bare_zero
 
-    def rounds(x: float) -> bool:
-        return off(x) <= unit / 2
+    def rounds_to(x: float) -> bool:
+        return distance(x) <= unit / 2
 
-    def drifts(x: float) -> bool:
-        return not typed.exact and off(x) <= min(drift, MOST_DRIFT * abs(x))
+    def could_be(x: float) -> bool:
+        near = not typed.exact and distance(x) <= min(allowance, MOST_RELATIVE_ERROR * abs(x))
+        return distance(x) <= 0 or (enough_digits and (rounds_to(x) or near))
 
-    fitting = [
-        (mistake, x)
-        for mistake, x in question.mistakes()
-        if abs(x - answer) > same and (off(x) <= 0 or (enough and (rounds(x) or drifts(x))))
-    ]
-    plain = [(mistake, x) for mistake, x in fitting if rounds(x)]
-    if rounds(answer) and enough:
-        return Mark(Outcome.COARSE if plain and unit > fine + same else Outcome.RIGHT)
-    if enough and not typed.exact and off(answer) <= drift:
-        return Mark(Outcome.CLOSE if fitting else Outcome.ROUNDED)
-    # Within the drift, only further digits can tell a slip from honest rounding.
-    if fitting and (off(answer) > drift or (plain and unit < fine - same)):
-        return Mark(Outcome.SLIP, tuple(sorted({mistake for mistake, _ in plain or fitting})))
-    if rounds(answer):
+    wrong = [(mistake, x) for mistake, x in question.mistakes() if abs(x - answer) > same]
+    possible = [(mistake, x) for mistake, x in wrong if could_be(x)]
+    certain = [(mistake, x) for mistake, x in possible if rounds_to(x)]
+    if rounds_to(answer) and enough_digits:
+        return Mark(Outcome.COARSE if certain and not is_precise else Outcome.RIGHT)
+    if enough_digits and not typed.exact and distance(answer) <= allowance:
+        return Mark(Outcome.CLOSE if possible else Outcome.ROUNDED)
+    # Within the allowance, only further digits can tell a mistake from honest rounding.
+    if possible and (distance(answer) > allowance or (certain and unit < last_digit - same)):
+        return Mark(Outcome.MISTAKE, tuple(sorted({mistake for mistake, _ in certain or possible})))
+    if rounds_to(answer):
         return Mark(Outcome.COARSE)
-    close = off(answer) <= max(drift, min(NEAR * drift, 2 * MOST_DRIFT * abs(answer)))
-    return Mark(Outcome.CLOSE if close else Outcome.WRONG)
+    near = max(allowance, min(NEAR * allowance, 2 * MOST_RELATIVE_ERROR * abs(answer)))
+    return Mark(Outcome.CLOSE if distance(answer) <= near else Outcome.WRONG)
 
 
 def mark(question: Question, text: str) -> Mark:
+    """Of the numbers that the text may mean, the nearest to the answer is marked."""
     if not (meant := readings(text)):
         return Mark(Outcome.UNREADABLE)
     return _mark(question, min(meant, key=lambda typed: abs(typed.value - question.answer)))

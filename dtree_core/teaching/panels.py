@@ -5,10 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from dtree_core.data.dataset import Floats
-from dtree_core.data.digits import round_significant
 from dtree_core.draw.panels.rows import rows_panel
 from dtree_core.draw.panels.scoreboard import scoreboard
-from dtree_core.draw.player.steps import Json, shell
+from dtree_core.draw.player.messages import Window
+from dtree_core.draw.player.source import (
+    drawing,
+    explanation_slot,
+    one_tree,
+    player_shell,
+    still_window,
+)
 from dtree_core.draw.style import render
 from dtree_core.draw.tree.picture import Picture
 from dtree_core.draw.tree.scene import NEVER, NodeSteps
@@ -25,26 +31,21 @@ from dtree_core.trees.steps import StepKind, TreeStep
 MOST_BRANCHES, MOST_CLASSES = 40, 30
 
 
-def turn_window(turn: ManualGrowth, choice: Candidate | None, tr: Translator) -> Json:
-    """The tree so far, for a player with no steps, with any choice hanging under its node."""
+def growth_window(growth: ManualGrowth, choice: Candidate | None, tr: Translator) -> Window:
+    """The tree so far, with any choice hanging under its node."""
 
-    def times(node: Node, above: NodeSteps) -> NodeSteps:
+    def steps(node: Node, above: NodeSteps) -> NodeSteps:
         return NodeSteps() if node.split or node.reason else NodeSteps(done=NEVER)
 
-    picture = Picture("turn", turn.tree, tr, times)
-    scene = picture.scene(picture.view_of(turn.here))
-    overlay, focus = scene.overlay(turn.here, 0, choice)
+    picture = Picture("turn", Names(growth.tree, tr), steps)
+    view = picture.view_of(growth.here)
+    scene = picture.scene(view)
+    overlay, focus = scene.overlay(growth.here, 0, choice)
+    frame = one_tree(drawing(picture, view, growth.here, focus, overlay))
     corners = np.array([scene.bounds, focus])  # leave room for what will hang under the node
-    box = [*corners[:, :2].min(0).tolist(), *corners[:, 2:].max(0).tolist()]
-    panel, key = shell(turn.tree, tr), str(hash(overlay))
-    frame = {"step": 0, "node": turn.here.id, "scene": "turn", "focus": focus}
-    return {
-        "id": str(hash((panel, scene.json["svg"]))),
-        "shell": panel,
-        "frames": {key: frame | {"slots": {"overlay": overlay}}},
-        "scenes": {"turn": scene.json | {"box": box}},
-        "show": key,
-    }
+    scene.message["box"] = [*corners[:, :2].min(0).tolist(), *corners[:, 2:].max(0).tolist()]
+    shell = player_shell(growth.tree, tr)
+    return still_window(str(hash((shell, scene.message["svg"]))), shell, frame, str(hash(overlay)))
 
 
 def board_panel(names: Names, scores: ScoreFormatter, choice: Candidate) -> str:
@@ -54,13 +55,11 @@ def board_panel(names: Names, scores: ScoreFormatter, choice: Candidate) -> str:
     return render("panel.html", kind="scores", body=body)
 
 
-def story_panel(
+def explanation_panel(
     names: Names, explanation: Explanation, node: Node, tone: str = "", reply: str = ""
 ) -> str:
-    told = render(
-        "story.html", explanation=explanation, tr=names.tr, weight=node.weight, action=None
-    )
-    return render("panel.html", kind=f"story {tone}", body=told, reply=reply)
+    body = explanation_slot(explanation, names.tr, node.weight)
+    return render("panel.html", kind=f"story {tone}", body=body, reply=reply)
 
 
 def rows_of(names: Names, scores: ScoreFormatter, candidate: Candidate | None) -> str:
@@ -81,9 +80,11 @@ def counts_panel(names: Names, scores: ScoreFormatter, candidate: Candidate | No
             return [numbers.count(max(x, 0.0)) for x in [*tally[shown], tally.sum()]]
         (n, first, second), centre = tally.tolist(), node.mean  # a tally is measured from the mean
         sums = first + n * centre, second + 2 * centre * first + n * centre**2
-        dust = 1e-12 * (n * (centre**2 + node.tally[2] / node.weight) ** 0.5)
-        tidy = (round_significant(x, 12) * (abs(x) > dust**k) for k, x in enumerate(sums, 1))
-        return [*(numbers.value(x + 0.0) for x in tidy), numbers.count(n)]
+        noise = 1e-12 * (n * (centre**2 + node.tally[2] / node.weight) ** 0.5)
+        texts = [
+            numbers.rounded(x, 12) if abs(x) > noise**k else "0" for k, x in enumerate(sums, 1)
+        ]
+        return [*texts, numbers.count(n)]
 
     lines, branches = [], []
     if candidate:
@@ -92,7 +93,7 @@ def counts_panel(names: Names, scores: ScoreFormatter, candidate: Candidate | No
             (names.branch(candidate.split, branch), cells(candidate.tally[:, branch]))
             for branch in branches[:MOST_BRANCHES]
         ]
-        if scores.unknown(candidate):
+        if scores.missing_weight(candidate):
             lines.append((tr("rows.missing"), cells(node.tally - candidate.tally.sum(1))))
     body = render(
         "counts.html",

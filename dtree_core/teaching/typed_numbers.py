@@ -32,7 +32,7 @@ def _decimals(text: str) -> list[TypedNumber]:
 
 
 def readings(text: str) -> list[TypedNumber]:
-    """What a decimal, a percentage or a fraction may mean. Anything else means nothing."""
+    """What a typed decimal, percentage or fraction may mean. Other text means nothing."""
     text = "".join(unicodedata.normalize("NFKC", text).translate(_SIGNS).lower().split())
     text = re.sub(r"^[=≈~]|(bits?|比特)$", "", text)
     if len(text) > LONGEST:

@@ -1,4 +1,4 @@
-"""A finished tree, with all that is known of how it was made."""
+"""A finished tree or ensemble, with its settings and its rows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -11,7 +11,7 @@ from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.preprocessing.new_rows import encode, encode_target
 from dtree_core.data.preprocessing.prepare import read_ids, read_weights
 from dtree_core.data.table import CellOptions, Table
-from dtree_core.evaluation.holdout import split_rows, with_class_weights
+from dtree_core.evaluation.holdout import weighted_split
 from dtree_core.training.ensemble import EnsembleTraining
 from dtree_core.training.single_tree import Training
 from dtree_core.trees.ensembles import Ensemble, resolve_ensemble
@@ -20,14 +20,16 @@ from dtree_core.trees.preparation import prepare_rows
 from dtree_core.trees.rows import branches, split_values
 from dtree_core.trees.tree import Tree
 
+NO_ROWS = np.zeros(0, np.intp)
+
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
-    """A tree opened from a file has no `training`, and has rows only if its table was saved."""
+    """One opened from a file has no `training`, and has rows only if its table was saved."""
 
     tree: Tree
     options: Options
-    template: Dataset  # the raw columns and their recipes, without rows
+    template: Dataset  # the raw columns and their preprocessors, without rows
     table: Table | None = None
     training: Training | None = None
     roles: dict[str, Dataset] = field(default_factory=dict)  # raw rows, by what they were for
@@ -36,24 +38,40 @@ class Fitted:
 
     @classmethod
     def of(cls, training: Training, options: Options, table: Table | None, tree: Tree) -> "Fitted":
-        """From a learning whose steps have all been taken."""
-        grown = training.grown
-        roles = grown.roles | {"training": grown.train}
-        template = grown.train.take(np.zeros(0, np.intp))
-        # A study's tree is grown for every way of pruning, so it names none.
-        algorithm = replace(tree.algorithm, pruning=training.algorithm.pruning)
-        return cls(replace(tree, algorithm=algorithm), options, template, table, training, roles)
+        """From a training whose steps have all been taken."""
+        rows = training.grown.rows
+        # The grown tree is shared by every way of pruning, so its algorithm names no pruner.
+        tree = replace(tree, algorithm=replace(tree.algorithm, pruner=training.algorithm.pruner))
+        return cls(tree, options, rows.training.take(NO_ROWS), table, training, rows.by_role())
 
     @classmethod
-    def of_many(cls, training: EnsembleTraining, options: Options, table: Table | None) -> "Fitted":
-        ensemble, template = training.finish(), training.train.take(np.zeros(0, np.intp))
-        roles = training.roles | {"training": training.train}
-        return cls(ensemble.base, options, template, table, roles=roles, ensemble=ensemble)
+    def of_ensemble(
+        cls, training: EnsembleTraining, options: Options, table: Table | None
+    ) -> "Fitted":
+        ensemble, rows = training.finish(), training.rows
+        template = rows.training.take(NO_ROWS)
+        return cls(ensemble.base, options, template, table, roles=rows.by_role(), ensemble=ensemble)
 
     def with_table(self, table: Table) -> "Fitted":
         """A saved tree, with the rows of the table that was saved beside it."""
-        table, template = self.with_cell_options(table), self.template
-        if not (data := self.labelled(table)):
+        table = self.with_cell_options(table)
+        data = self._saved_rows(table)
+        if self.ensemble:
+            algorithm, _ = resolve_ensemble(self.options, data)
+        else:
+            algorithm = self.options.resolve(data)
+        rows = weighted_split(data, algorithm)
+        train = prepare_rows(rows.training, algorithm)
+        if not np.isclose(train.weight, self.tree.root.weight, rtol=1e-9):
+            raise Refusal("saved.damaged")
+        train = replace(train, transforms=self.tree.data.transforms, fills=self.tree.data.fills)
+        tree = Tree(train, algorithm, self.tree.nodes)
+        return replace(self, tree=tree, table=table, roles=rows.by_role())
+
+    def _saved_rows(self, table: Table) -> Dataset:
+        """The saved table as a dataset. It is refused if it cannot be the training table."""
+        template, data = self.template, self.labelled(table)
+        if not data:
             raise Refusal("saved.damaged")
         data = replace(data, unlabelled=len(table) - len(data))
         if template.weight_column:
@@ -61,31 +79,18 @@ class Fitted:
             data = replace(data, weights=weights).take(np.flatnonzero(weights))
         if template.ids:
             data = replace(data, ids=read_ids(table, template.ids.name, data.row_numbers - 1))
-        learned = tuple(field.take(data.row_numbers - 1) for field in table.fields)
+        used = tuple(field.take(data.row_numbers - 1) for field in table.fields)
         notes: list[Note] = []
-        encode(replace(table, fields=learned, lines=data.row_numbers), template.features, notes)
+        encode(replace(table, fields=used, lines=data.row_numbers), template.features, notes)
         if any(note.key == "note.unseen" for note in notes):
             raise Refusal("saved.damaged")
-        algorithm = (
-            resolve_ensemble(self.options, data)[0] if self.ensemble else self.options.resolve(data)
-        )
-        train, *held = split_rows(data, algorithm.holdout)
-        rows = prepare_rows(train, algorithm)
-        if not np.isclose(rows.weight, self.tree.root.weight, rtol=1e-9):
-            raise Refusal("saved.damaged")
-        rows = replace(rows, transforms=self.tree.data.transforms, fills=self.tree.data.fills)
-        roles = {"training": train} | {
-            role: with_class_weights(part, train, algorithm)
-            for role, part in zip(("validation", "test"), held, strict=True)
-            if part
-        }
-        return replace(self, tree=Tree(rows, algorithm, self.tree.nodes), table=table, roles=roles)
+        return data
 
     def predict(self, features: Sequence[Column]) -> Floats:
         return (self.ensemble or self.tree).predict(features)
 
     def with_cell_options(self, table: Table) -> Table:
-        """New rows, whose cells mean what the training table's did, unless the user says not."""
+        """New rows, whose cells are read as the training table's were, unless the user says not."""
         keep_case, markers = self.template.spelling
         table = replace(table.with_blank_rows(), keep_case=keep_case, markers=markers)
         return table.with_cell_options(CellOptions(self.template.decimal)).with_cell_options(
@@ -98,6 +103,7 @@ class Fitted:
         return [tree for trees in rounds for tree in trees]
 
     def _raw_columns(self, surrogates: bool) -> list[int]:
+        """The table's columns that the splits use, or else those that their surrogates use."""
         sources = self.tree.data.sources
         return sorted(
             {sources[i][0] for tree in self.trees for i in tree.split_columns(surrogates)}
@@ -111,7 +117,7 @@ class Fitted:
     def _surrogate_columns(self) -> list[int]:
         return self._raw_columns(surrogates=True)
 
-    def _asks_surrogates(self, features: Sequence[Column]) -> bool:
+    def _needs_surrogates(self, features: Sequence[Column]) -> bool:
         """Whether some row comes to a split that cannot place it by its own column."""
         prepared = self.tree.prepared(features)
         return any(
@@ -124,17 +130,17 @@ class Fitted:
     def features(self, table: Table, notes: list[Note] | None = None) -> tuple[Column, ...]:
         """Every row of a table, with columns matched by name and read as the training table's.
 
-        A column that the tree does not ask these rows about may be absent, and is then all gaps.
+        A column that the tree does not need for these rows may be absent, and is then all missing.
         """
         columns = self.template.features
         features = encode(table, columns, notes, self._used_columns)
         absent = [i for i in self._surrogate_columns if not table.find(columns[i].name)]
-        if absent and self._asks_surrogates(features):
+        if absent and self._needs_surrogates(features):
             return encode(table, columns, notes, absent)
         return features
 
     def labelled(self, table: Table, notes: list[Note] | None = None) -> Dataset | None:
-        """Those of its rows that have a known target. If none has, `notes` may be told why."""
+        """The table's rows that have a known target. If none has, `notes` may be told why."""
         features, target = self.features(table, notes), encode_target(table, self.template, notes)
         if target is None:
             return None

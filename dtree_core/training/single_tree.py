@@ -1,25 +1,21 @@
-"""Learning a tree from start to end: growth, then each pruning pass, as one run of steps."""
+"""Trains one tree: holds rows out, grows it, and runs each pruner, as one run of steps."""
 
-from collections import deque
-from collections.abc import Hashable, Iterator
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from dtree_core.data.dataset import Dataset
 from dtree_core.data.notes import Refusal
-from dtree_core.evaluation.cross_validation import FoldLosses, alpha_curve
-from dtree_core.evaluation.holdout import split_rows, with_class_weights
-from dtree_core.trees.algorithm import Algorithm, Pruning
+from dtree_core.evaluation.alpha_selection import AlphaPath, alpha_path
+from dtree_core.evaluation.holdout import weighted_split
+from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.cancellation import Progress
 from dtree_core.trees.driver import TreeBuilder
 from dtree_core.trees.nodes import collector_paused
-from dtree_core.trees.pruning.cost_complexity import Stage, cost_complexity, stages, weakest_links
-from dtree_core.trees.pruning.passes import own_passes
-from dtree_core.trees.pruning.pessimistic import pessimistic
+from dtree_core.trees.pruning.cost_complexity import CostComplexity
+from dtree_core.trees.pruning.methods import convention_pruners
 from dtree_core.trees.pruning.pruned_tree import PrunedTree
-from dtree_core.trees.pruning.reduced_error import pre_pruning, reduced_error
+from dtree_core.trees.pruning.pruner import NoPruning, Pruner
 from dtree_core.trees.scoreboard import Scoreboards
-from dtree_core.trees.steps import Detail, StepKind, TreeStep, Verdict
+from dtree_core.trees.steps import Detail, StepKind, TreeStep
 from dtree_core.trees.tree import Tree
 
 
@@ -27,117 +23,110 @@ class GrownTree:
     """A tree grown once on its training rows, which can then be pruned in any number of ways."""
 
     def __init__(self, data: Dataset, algorithm: Algorithm) -> None:
-        self.train, *held = split_rows(data, algorithm.holdout)
-        self.validation, self.test = (
-            rows and with_class_weights(rows, self.train, algorithm) for rows in held
-        )
-        self.builder = TreeBuilder.of(self.train, replace(algorithm, pruning=Pruning()))
-        self.boards = Scoreboards(self.builder.tree, self.builder.table)
-        self.paths: dict[Hashable, AlphaPath] = {}
+        self.rows = weighted_split(data, algorithm)
+        self.builder = TreeBuilder.of(self.rows.training, algorithm.without_pruning())
+        self.tree = self.builder.tree
+        self.boards = Scoreboards(self.tree, self.builder.table)
+        self.alpha_paths: dict[str, AlphaPath] = {}  # by cost, for every α that the user tries
         self._steps: list[TreeStep] = []
 
     @property
     def roles(self) -> dict[str, Dataset]:
-        roles = {
-            "training": self.builder.tree.data,
-            "validation": self.validation,
-            "test": self.test,
-        }
-        return {role: rows for role, rows in roles.items() if rows}
+        """The rows of each role. The training rows are as the tree prepared them."""
+        return self.rows.by_role() | {"training": self.tree.data}
 
-    @property
     def steps(self) -> list[TreeStep]:
-        return self.grown()._steps
-
-    def grown(self) -> "GrownTree":
-        """Grow it whole, and keep every step but the candidates'."""
+        """Grow the whole tree, and return every step but the candidates'."""
         # Not a cached_property, whose one lock in Python 3.11 would hold up every other visitor.
         if not self._steps:
             self.builder.finish()
             with collector_paused():
                 self._steps = list(self.builder.steps(Detail.NODE))
-        return self
-
-
-class AlphaPath(NamedTuple):
-    stages: list[Stage]
-    curve: FoldLosses | None  # unless there is only one stage
+        return self._steps
 
 
 class Training:
+    """A grown tree, and its pruning by one algorithm. Nothing is done until steps are taken."""
+
     def __init__(
         self, grown: GrownTree, algorithm: Algorithm, progress: Progress | None = None
     ) -> None:
-        self.grown, self.builder, self.algorithm = grown, grown.builder, algorithm
-        self.pruned, self._progress = PrunedTree(self.builder.tree), progress
-        method = algorithm.pruning.method
-        self.passes = own_passes(self.pruned) | (
-            {} if method == "none" else {method: self._prune()}
-        )
-        self.begun = 0  # the first step of the method that was asked for
-        self.chosen: int | None = None  # the stage, if cross-validation chose one
+        self.grown, self.algorithm, self._progress = grown, algorithm, progress
+        self.pruned = PrunedTree(grown.tree)
+        self.pruners = convention_pruners(algorithm)
+        if not isinstance(algorithm.pruner, NoPruning):
+            self.pruners.append(algorithm.pruner)
+        self.last_pruner_from = 0  # the first step of the last pruner
+        self.chosen_stage: int | None = None  # of `alpha_path`, if cross-validation chose α
+
+    @classmethod
+    def of(cls, data: Dataset, algorithm: Algorithm) -> "Training":
+        return cls(GrownTree(data, algorithm), algorithm)
 
     def steps(self, detail: Detail = Detail.CANDIDATE) -> Iterator[TreeStep]:
-        yield from self.builder.steps(detail)
+        yield from self.grown.builder.steps(detail)
         yield from self.pruning_steps()
 
     def pruning_steps(self) -> Iterator[TreeStep]:
-        """All that follows growth."""
-        number = self.builder.n_steps
-        if self.passes:
+        """Every step that follows growth, down to the one that says that the tree is done."""
+        number = self.grown.builder.n_steps
+        if self.pruners:
             yield TreeStep(number, StepKind.GROWN, self.pruned.root)
             number += 1
-        for name, verdicts in self.passes.items():
-            self.begun = number
-            for verdict in verdicts:
-                self.pruned.apply(verdict, number)
-                yield TreeStep(number, verdict.kind, verdict.node, verdict=verdict)
+        for pruner in self.pruners:
+            self.last_pruner_from = number
+            n_cuts = self._choose_alpha(pruner)
+            for verdict in pruner.verdicts(self.pruned, self.grown.rows.validation):
+                self.pruned.apply(verdict, number, pruner.top_down)
+                yield TreeStep(number, verdict.kind, verdict.node, pruner=pruner, verdict=verdict)
                 number += 1
-            if name == "cost-complexity" and self.chosen is not None:
-                n_cuts = sum(len(stage.cuts) for stage in self.path.stages[: self.chosen + 1])
-                self.pruned.go_back(self.begun + n_cuts, number)
+            if n_cuts is not None:
+                self.pruned.go_back(self.last_pruner_from + n_cuts, number)
         yield TreeStep(number, StepKind.DONE, self.pruned.root)
 
+    def _choose_alpha(self, pruner: Pruner) -> int | None:
+        """If α is left to cross-validation, how many cuts give the tree that it chooses."""
+        if not isinstance(pruner, CostComplexity) or pruner.ccp_alpha is not None:
+            return None
+        path, curve = self.alpha_path
+        if not curve:
+            return None
+        self.chosen_stage = curve.choose(pruner.rule)
+        return sum(len(stage.cuts) for stage in path[: self.chosen_stage + 1])
+
     @property
-    def path(self) -> AlphaPath:
-        """The cost-complexity path, cross-validated."""
-        cost, paths = self.algorithm.pruning.cost, self.grown.paths
-        if cost not in paths:
-            path = stages(self.pruned.before(self.begun), cost)
-            train, progress = self.grown.train, self._progress
-            curve = alpha_curve(train, self.algorithm, path, progress) if path[1:] else None
-            paths[cost] = AlphaPath(path, curve)
-        return paths[cost]
+    def alpha_path(self) -> AlphaPath:
+        """Of cost-complexity pruning. It is cross-validated when first asked for."""
+        pruner, paths = self.algorithm.pruner, self.grown.alpha_paths
+        assert isinstance(pruner, CostComplexity)
+        if pruner.cost not in paths:
+            start, train = self.pruned.before(self.last_pruner_from), self.grown.rows.training
+            paths[pruner.cost] = alpha_path(
+                start, train, self.algorithm, pruner.cost, self._progress
+            )
+        return paths[pruner.cost]
 
-    def check_forces(self) -> None:
+    def tree_at(self, step: TreeStep) -> Tree:
+        """The finished tree at the last step, and the grown one at any other."""
+        return self.pruned.tree() if step.kind is StepKind.DONE else self.grown.tree
+
+    def check_forced_splits(self) -> None:
         """Refuse a forced split that the grown tree had no place for."""
-        if self.algorithm.forces:
-            met = {node.address() for node in self.builder.tree.root.walk() if node.forced}
-            for force in self.algorithm.forces:
-                if force.path not in met:
-                    column = self.pruned.data.features[force.column].name
-                    path = ".".join(map(str, force.path)) or "root"
-                    raise Refusal("option.force_unmet", column=column, path=path)
-
-    def _prune(self) -> Iterator[Verdict]:
-        pruning, pruned, held = self.algorithm.pruning, self.pruned, self.grown.validation
-        if pruning.method == "pessimistic":
-            yield from pessimistic(pruned, pruning.confidence, pruning.raising)
-        elif held and pruning.method == "reduced-error":
-            yield from reduced_error(pruned, held, pruning.strict)
-        elif held:
-            yield from pre_pruning(pruned, held)
-        elif pruning.alpha:
-            yield from cost_complexity(pruned, pruning.cost, pruning.alpha)
-        elif pruning.alpha is None and (curve := self.path.curve):
-            self.chosen = curve.choose(pruning.rule)
-            yield from weakest_links(pruned, pruning.cost)
+        if not self.algorithm.forces:
+            return
+        made = {node.address() for node in self.grown.tree.root.walk() if node.forced}
+        for force in self.algorithm.forces:
+            if force.path not in made:
+                column = self.pruned.data.features[force.column].name
+                path = ".".join(map(str, force.path)) or "root"
+                raise Refusal("option.force_unmet", column=column, path=path)
 
     def finish(self) -> Tree:
-        """The finished tree, with nobody watching."""
-        grown = self.builder.finish()
-        if not self.passes:
-            return grown
+        """Take all the steps, and return the finished tree."""
+        tree = self.grown.builder.finish()
+        if not self.pruners:
+            return tree
         with collector_paused():
-            deque(self.pruning_steps(), maxlen=0)
+            for _ in self.pruning_steps():
+                pass
             return self.pruned.tree()

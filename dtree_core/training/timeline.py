@@ -1,4 +1,4 @@
-"""A grown tree's steps, to jump about in."""
+"""Every step of a training, numbered, so that the player can jump to any of them."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from dtree_core.data.dataset import Dataset
 from dtree_core.training.single_tree import GrownTree, Training
 from dtree_core.trees.algorithm import Algorithm, Order
 from dtree_core.trees.cancellation import Progress
@@ -15,36 +16,41 @@ from dtree_core.trees.pruning.pruned_tree import PrunedTree
 from dtree_core.trees.scoreboard import Candidate
 from dtree_core.trees.steps import StepKind, TreeStep
 
-STRIDES = ("threshold", "candidate", "node", "level")
+STRIDES = ("threshold", "candidate", "node", "level")  # how far one key press goes
 
 
 class Timeline:
+    """Making one grows and prunes the whole tree."""
+
     def __init__(
         self, grown: GrownTree, algorithm: Algorithm, progress: Progress | None = None
     ) -> None:
-        growing = grown.steps
+        growing_steps = grown.steps()
+        self.tree, self.boards = grown.tree, grown.boards
         self.training = Training(grown, algorithm, progress)
-        self.pruning = list(self.training.pruning_steps())
-        self._steps = growing + self.pruning
-        self.tree, self.boards, self.n_growth_steps = (
-            grown.builder.tree,
-            grown.boards,
-            grown.builder.n_steps,
-        )
-        self.raises = [step.number for step in self.pruning if step.kind is StepKind.RAISE]
+        self.n_growth_steps = grown.builder.n_steps
+        self.pruning_steps = list(self.training.pruning_steps())
+        self.raises = [step.number for step in self.pruning_steps if step.kind is StepKind.RAISE]
+        self._steps = growing_steps + self.pruning_steps  # candidates' steps are made on demand
         self._numbers = [step.number for step in self._steps]
         self.last = self._numbers[-1]
-
-        self.nodes = [
-            step.node for step in self._steps if step.kind in (StepKind.SPLIT, StepKind.LEAF)
-        ]
+        decided = (StepKind.SPLIT, StepKind.LEAF)
+        self.nodes = [step.node for step in self._steps if step.kind in decided]  # by id
         self.leaves = [node for node in self.nodes if not node.children]
-        ends = [a for a, b in pairwise(self.nodes) if a.depth != b.depth] + self.nodes[-1:]
+        level_ends = [a for a, b in pairwise(self.nodes) if a.depth != b.depth] + self.nodes[-1:]
         self._stops = {
-            "node": [0, *map(_last_step, self.nodes), *map(_number, self.pruning)],
-            "level": [0, *map(_last_step, ends), self.n_growth_steps, self.last],
+            "node": [
+                0,
+                *map(_last_step, self.nodes),
+                *(step.number for step in self.pruning_steps),
+            ],
+            "level": [0, *map(_last_step, level_ends), self.n_growth_steps, self.last],
         }
-        self._born = np.array([node.parent.last_step if node.parent else -1 for node in self.nodes])
+        self._made_at = np.array([n.parent.last_step if n.parent else -1 for n in self.nodes])
+
+    @classmethod
+    def of(cls, data: Dataset, algorithm: Algorithm) -> "Timeline":
+        return cls(GrownTree(data, algorithm), algorithm)
 
     def step(self, number: int, part: int | None = None) -> TreeStep:
         """The step of that number, or the nearest that there is."""
@@ -58,7 +64,7 @@ class Timeline:
         return step
 
     def after(self, step: TreeStep, stride: str) -> TreeStep | None:
-        """One press forward. A column's thresholds come before the step that shows its best."""
+        """The next step, or None. A column's thresholds come before the step with its best."""
         if step.number == self.last:
             return None
         if stops := self._stops.get(stride):
@@ -67,11 +73,11 @@ class Timeline:
             return self.step(step.number + 1)
         if step.part is None:
             return self.step(step.number + 1, 0)
-        return self.step(
-            step.number, step.part + 1 if step.part + 1 < self._n_parts(step) else None
-        )
+        has_more = step.part + 1 < self._n_parts(step)
+        return self.step(step.number, step.part + 1 if has_more else None)
 
     def before(self, step: TreeStep, stride: str) -> TreeStep | None:
+        """The previous step, or None."""
         if step.number == 0:
             return None
         if stops := self._stops.get(stride):
@@ -84,16 +90,18 @@ class Timeline:
     def waiting(self, step: TreeStep) -> list[int]:
         """The nodes made but not yet opened, in the order in which they will be."""
         later = step.node.id + 1
-        return (np.flatnonzero(self._born[later:] <= step.number) + later).tolist()
+        return (np.flatnonzero(self._made_at[later:] <= step.number) + later).tolist()
 
     def after_step(self, number: int) -> PrunedTree:
+        """The tree as that step leaves it."""
         return self.training.pruned.before(number + 1)
 
     def level_ended_by(self, step: TreeStep) -> list[Node]:
-        """When growing level by level, the nodes of the level under the root that a step ends."""
+        """When growing level by level, the nodes of the level that a step ends, if any."""
         node, algorithm = step.node, self.tree.algorithm
         by_level = algorithm.order is Order.LEVEL and not algorithm.limits.max_leaf_nodes
-        if by_level and node.depth and node.last_step == step.number in self._stops["level"]:
+        ends_level = step.number == node.last_step and step.number in self._stops["level"]
+        if by_level and node.depth and ends_level:
             return [other for other in self.nodes if other.depth == node.depth]
         return []
 
@@ -115,14 +123,11 @@ class Timeline:
         return sorted(tied, key=lambda tie: tie.split.column != winner) if len(tied) > 1 else []
 
     def leaves_by(self, step: TreeStep) -> int:
+        """How many leaves have been made, up to and including a step."""
         return bisect_right(self.leaves, step.number, key=_last_step)
 
     def _n_parts(self, step: TreeStep) -> int:
         return 0 if step.candidate is None else self.boards.at(step.node).n_parts(step.candidate)
-
-
-def _number(step: TreeStep) -> int:
-    return step.number
 
 
 def _last_step(node: Node) -> int:

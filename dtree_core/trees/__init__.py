@@ -1,1 +1,1 @@
-"""Criteria, splits, search, builder and pruning: NumPy, with no words and no UI."""
+"""The engine: criteria, splits, the builder, pruning and ensembles. No text, and no UI."""

@@ -1,12 +1,13 @@
-"""An algorithm is a value: a criterion, a way to split categories, a convention and limits."""
+"""Everything that decides how a tree is trained, as one frozen value."""
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from math import isqrt
 from typing import NamedTuple
 
-from dtree_core.trees.conventions import RPART, SKLEARN, TEXTBOOK, WEKA, Convention
+from dtree_core.trees.conventions import TEXTBOOK, Convention
 from dtree_core.trees.criteria import CRITERIA, Criterion
+from dtree_core.trees.pruning.pruner import NoPruning, Pruner
 
 
 class Categories(StrEnum):
@@ -15,7 +16,7 @@ class Categories(StrEnum):
     VALUES = "values"
     SUBSETS = "subsets"
     ONE_VS_REST = "one-vs-rest"
-    ONE_HOT = "one-hot"  # the same, with gaps among the rest, as pandas.get_dummies leaves them
+    ONE_HOT = "one-hot"  # the same, with missing values among the rest, as in pandas.get_dummies
     ORDINAL = "ordinal"  # by a threshold on the values' places in sorted order
 
 
@@ -28,7 +29,7 @@ class Order(StrEnum):
 
 @dataclass(frozen=True)
 class Limits:
-    """A row that a gap has divided counts as its fraction."""
+    """Stopping rules. A row that a missing value has divided counts as its fraction."""
 
     max_depth: int | None = None
     min_samples_split: int | None = None
@@ -38,17 +39,6 @@ class Limits:
     min_impurity_decrease: float | None = None  # the gain times the node's share of all rows
     purity: float | None = None  # a node whose largest class has this share is a leaf
     cp: float | None = None  # a split must remove this share of the root's errors
-
-
-@dataclass(frozen=True)
-class Pruning:
-    method: str = "none"
-    strict: bool = False  # reduced-error: an equal score keeps the subtree
-    confidence: float = 0.25  # pessimistic
-    raising: bool = True
-    cost: str = "impurity"  # cost-complexity: or "errors"
-    alpha: float | None = None  # with None, cross-validation chooses it
-    rule: str = "min"  # or "1se"
 
 
 @dataclass(frozen=True)
@@ -70,29 +60,32 @@ class ForcedSplit(NamedTuple):
 
 
 class Bag(NamedTuple):
-    """A forest's tree: it grows on a bootstrap sample, and each node is offered a few columns."""
+    """A forest's tree: it grows on a bootstrap sample, and each node is offered a few features."""
 
     seed: int
     member: int
     columns: int | None = None  # None is √ of their number for classes, and all for numbers
 
     def offered(self, n_columns: int, classes: bool) -> int:
+        """How many features a node is offered."""
         return min(self.columns or (isqrt(n_columns) if classes else n_columns), n_columns)
 
 
 @dataclass(frozen=True)
 class Algorithm:
+    """What `Options` resolve to for one table."""
+
     name: str
     criterion: Criterion
     categories: Categories
     average_gain: bool = False  # only columns of at least average gain compete by gain ratio
     convention: Convention = TEXTBOOK
     limits: Limits = field(default_factory=Limits)
-    pruning: Pruning = field(default_factory=Pruning)
+    pruner: Pruner = field(default_factory=NoPruning)
     holdout: Holdout = field(default_factory=Holdout)
     order: Order = Order.DEPTH
     quantiles: int | None = None  # thresholds only at a node's quantiles
-    gaps: str = "keep"  # or drop their rows, or fill them, before growing
+    gaps: str = "keep"  # missing values: or "drop" their rows, or "fill" them, before growing
     class_weight: str | tuple[float, ...] | None = None  # "balanced", or one for each class
     forces: tuple[ForcedSplit, ...] = ()
     splits: str = "crisp"  # or "fuzzy", or "oblique": how numeric columns are split
@@ -100,17 +93,11 @@ class Algorithm:
     sets: tuple[tuple[int, tuple[float, ...]], ...] = ()  # a column, and its sets' corners
     bag: Bag | None = None
 
+    def without_pruning(self) -> "Algorithm":
+        return replace(self, pruner=NoPruning())
+
 
 ID3 = Algorithm("id3", CRITERIA["gain"], Categories.VALUES)
 C45 = Algorithm("c45", CRITERIA["gain-ratio"], Categories.VALUES, average_gain=True)
 CART = Algorithm("cart", CRITERIA["gini"], Categories.SUBSETS)
 ALGORITHMS = {algorithm.name: algorithm for algorithm in (ID3, C45, CART)}
-
-# Each program, with its own defaults.
-PROGRAMS = {
-    "weka": replace(
-        C45, convention=WEKA, limits=Limits(min_samples_leaf=2), pruning=Pruning("pessimistic")
-    ),
-    "sklearn": replace(CART, convention=SKLEARN, categories=Categories.ONE_HOT),
-    "rpart": replace(CART, convention=RPART, limits=Limits(30, 20, 7, cp=0.01)),
-}

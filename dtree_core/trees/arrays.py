@@ -22,17 +22,17 @@ NODE = record_type(
     weight=np.float64,
     size=np.float64,  # its number of rows
     mean=np.float64,
-    fraction=np.float64,  # of a row with a gap at its parent, how much comes here
+    fraction=np.float64,  # how much comes here of a row whose value is missing at the parent
     parent=np.int32,
     depth=np.int32,
     split=np.int32,  # NONE for a leaf
-    first_child=np.int32,  # the others follow it
-    n_leaves=np.int32,  # that it counts as: 1, but for "any other value"
+    first_child=np.int32,  # its siblings follow it
+    n_leaves=np.int32,  # 1; or, for "any other value", the empty leaves that it stands for
     id=np.int32,  # nodes are numbered as they are opened
     n_candidates=np.int32,
     reason=np.int8,
     forced=np.bool_,
-    had_missing=np.bool_,
+    had_missing=np.bool_,  # some of its rows had no value for its split
 )
 
 # The kinds of split, and what their entries hold.
@@ -47,7 +47,7 @@ DIVIDED = -1  # down every branch, by its fraction
 STAYS = -2
 
 SPLIT = record_type(
-    limit=np.float64,
+    limit=np.float64,  # these four are as in `splits.ByThreshold`
     threshold=np.float64,
     below=np.float64,
     above=np.float64,
@@ -59,8 +59,8 @@ SPLIT = record_type(
     other_branch=np.int32,  # of a code that has no entry
     kind=np.int32,
     missing_branch=np.int32,  # or DIVIDED, or STAYS
-    missing_to_larger=np.bool_,  # for new rows
-    n_surrogates=np.int32,  # they follow it
+    missing_to_larger=np.bool_,  # a new row with no value goes to the larger child
+    n_surrogates=np.int32,  # their records follow this one
     flipped=np.bool_,  # of a surrogate
 )
 ENTRY = record_type(key=np.int64, value=np.float64)

@@ -39,6 +39,7 @@ def shuffle(seed: np.uint64, features: Ints) -> None:
 
 @np.errstate(over="ignore")
 def node_seed(bag: Bag, address: tuple[int, ...] = ()) -> np.uint64:
+    """The seed of the node at an address."""
     seed = np.uint64(bag.seed << 32 | bag.member)
     for branch in (0, *address):
         seed = child_seed(seed, branch)
@@ -47,6 +48,7 @@ def node_seed(bag: Bag, address: tuple[int, ...] = ()) -> np.uint64:
 
 @np.errstate(over="ignore")
 def feature_order(bag: Bag, address: tuple[int, ...], n_features: int) -> Ints:
+    """The order in which the node at an address is offered the features."""
     features = np.arange(n_features)
     shuffle(node_seed(bag, address), features)
     return features

@@ -1,4 +1,4 @@
-"""The one builder: a generator of the steps that grow a tree."""
+"""The algorithm that grows every tree, as a generator of steps. `driver.py` runs it."""
 
 from collections.abc import Iterator
 
@@ -66,8 +66,8 @@ def grow(build: BuildState) -> Iterator[tuple[int, int]]:
 def advance(build: BuildState, most_cells: int) -> None:
     """Grow at least one node, and stop after about so much work or when an array is full.
 
-    A cell is one row of one column, searched once. All that the generator knows is in `build`,
-    so the next call goes on from there.
+    A cell is one row of one column, searched once. The generator keeps all its state in `build`, so
+    the next call starts a new one that goes on from there.
     """
     counts = build.counts[0]
     enough = counts["n_cells"] + most_cells

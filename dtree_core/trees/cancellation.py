@@ -1,4 +1,4 @@
-"""Long work reports to its host, which can show progress, hold the work up or end it."""
+"""Long work calls `checkpoint`, where its host can pause it or cancel it."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -8,19 +8,19 @@ Progress = Callable[[float], object]  # is told the share of the work that is do
 
 
 class Host:
-    """Does nothing. The app and the terminal each have their own kind."""
+    """What long work runs in. This one does nothing; the app and the terminal have their own."""
 
     def checkpoint(self) -> None:
-        """Between two short stretches of work."""
+        """Called between two short stretches of work. It may raise, to cancel the work."""
 
     @contextmanager
     def waiting(self) -> Iterator[None]:
-        """Around a short wait for other threads."""
+        """Wraps a short wait for other threads."""
         yield
 
     @contextmanager
     def compiling(self) -> Iterator[Progress]:
-        """Around the wait for the compiler."""
+        """Wraps the wait for the compiler, and can show its progress."""
         yield lambda done: None
 
 
@@ -35,7 +35,7 @@ def set_host(new: Host) -> None:
 
 @contextmanager
 def checking(check: Callable[[], None]) -> Iterator[None]:
-    """This thread's checkpoints also call `check`, which may raise."""
+    """Inside it, this thread's checkpoints also call `check`, which may raise."""
     _thread.check = check
     try:
         yield

@@ -1,4 +1,4 @@
-"""Whose answer to give. A convention is a value made of named rules, each stated here once."""
+"""Conventions: the detailed rules in which the textbook, J48, scikit-learn and rpart differ."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -7,7 +7,7 @@ TIE = 1e-12  # scores this close are equal: far above rounding error, far below 
 
 
 class MissingRule(StrEnum):
-    """Where a row with no value goes."""
+    """Where a row goes if it has no value for a split."""
 
     DIVIDE = "divide"  # down every branch, by weight
     SIDE = "side"  # to whichever side scores better
@@ -26,7 +26,7 @@ class Placement(StrEnum):
 @dataclass(frozen=True)
 class Convention:
     name: str
-    gaps: MissingRule = MissingRule.DIVIDE
+    missing: MissingRule = MissingRule.DIVIDE
     placement: Placement = Placement.MIDPOINT
     least_step: float = 0.0  # no threshold falls between values this close
     tolerance: float = TIE
@@ -41,11 +41,11 @@ class Convention:
     all_subsets_if_order_is_exact: int = 4
     two_branches: bool = False  # only two branches need the least rows, counted by weight
     mdl: bool = False  # a threshold pays log₂(number of thresholds) bits
-    missing_is_a_branch: bool = False  # in split information
+    missing_is_a_branch: bool = False  # missing values count as a branch in split information
     average_slack: float = 0.0  # how far below the average gain a column may be
     many_valued: float | None = None  # with this many values a row, a column is not averaged
     collapse: bool = False  # a subtree that makes no fewer training errors is undone
-    needs_a_value: bool = False  # a row with gaps in every column, and no weight, is left out
+    needs_a_value: bool = False  # an unweighted row with no value in any column is left out
     balances_rows: bool = False  # balanced class weights count rows, whatever they weigh
 
 
@@ -68,7 +68,7 @@ WEKA = Convention(  # J48, as in Weka 3.6
 )
 SKLEARN = Convention(
     "sklearn",
-    gaps=MissingRule.SIDE,
+    missing=MissingRule.SIDE,
     placement=Placement.FLOAT32,
     least_step=1e-7,  # FEATURE_THRESHOLD
     pure_within=2.0**-52,  # EPSILON
@@ -77,7 +77,7 @@ SKLEARN = Convention(
 )
 RPART = Convention(
     "rpart",
-    gaps=MissingRule.SURROGATES,
+    missing=MissingRule.SURROGATES,
     placement=Placement.OPEN_MIDPOINT,
     needs_gain=True,
     all_subsets=16,  # rpart has no bound, and takes twice as long for each further value

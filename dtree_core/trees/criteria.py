@@ -59,7 +59,7 @@ def term(formula: int, count: Number) -> Number:
 def class_impurity(
     formula: int, tally: Floats, weight: Number, weight_term: Number, class_terms: Number
 ) -> Number:
-    """Given the sum of the terms, entropy and Gini cost the same for any number of classes."""
+    """|D|·I(D). Given the sum of the terms, its cost does not grow with the classes."""
     if formula == BY_GINI:
         return gini(weight, class_terms)
     if formula == BY_ENTROPY:
@@ -69,6 +69,7 @@ def class_impurity(
 
 @inlined
 def tally_weight(formula: int, tally: Floats) -> Number:
+    """|D|, the total weight of a tally."""
     weight = tally[0]
     if formula != BY_SQUARED_ERROR:
         for k in range(1, len(tally)):
@@ -78,6 +79,7 @@ def tally_weight(formula: int, tally: Floats) -> Number:
 
 @inlined
 def total_impurity(formula: int, tally: Floats) -> Number:
+    """|D|·I(D), from a tally alone."""
     if formula == BY_SQUARED_ERROR:
         return squared_error(tally[0], tally[1], tally[2])
     weight, class_terms = tally_weight(formula, tally), term(formula, tally[0])
@@ -88,6 +90,7 @@ def total_impurity(formula: int, tally: Floats) -> Number:
 
 @inlined
 def per_row(total: Number, weight: Number) -> Number:
+    """I(D), from |D|·I(D)."""
     return np.maximum(total, 0.0) / (weight + TINY)  # rounding can dip below zero
 
 
@@ -121,7 +124,7 @@ def gain_ratio(gain: Number, info: Number) -> Number:
 
 @dataclass(frozen=True)
 class Impurity:
-    """A way to say how mixed some rows are."""
+    """A measure of how mixed some rows are. Calling it on a tally gives I(D)."""
 
     name: str
     formula: int
@@ -164,7 +167,7 @@ def risk(classes: bool, tally: Floats) -> Number:
 
 @dataclass(frozen=True)
 class Criterion:
-    """A column offers its split of greatest gain. Columns then compete by gain, or by its ratio."""
+    """Each feature offers its split of greatest gain. They then compete by gain, or its ratio."""
 
     name: str
     impurity: Impurity

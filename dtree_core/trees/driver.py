@@ -1,4 +1,4 @@
-"""Runs the builder on a table: a node at a time for those who watch, or else in long stretches."""
+"""Runs the builder on a table: a node at a time to show its steps, or else in long stretches."""
 
 from collections.abc import Iterator
 
@@ -29,25 +29,25 @@ from dtree_core.trees.tree import Tree
 
 # Cells that are searched between two checkpoints, which is about a hundredth of a second.
 COMPILED_STRETCH, UNCOMPILED_STRETCH = 2_000_000, 2_000
-FIRST_NODES = 1 << 16  # that there is room for
+FIRST_NODES = 1 << 16  # the most that there is room for at the start
 
 
 def estimate_work(data: Dataset, algorithm: Algorithm) -> float:
-    """About how many cells growing one tree searches."""
+    """About how many cells (one row of one column) are searched to grow one tree."""
     depth = min(float(np.log2(len(data) + 1)), algorithm.limits.max_depth or np.inf)
     return len(data) * len(data.features) * depth
 
 
 class TreeBuilder:
-    """A tree being grown on prepared rows. An ensemble's trees share the sorting of `table`."""
+    """Grows one tree on prepared rows. An ensemble's trees share one sorted `table`."""
 
     def __init__(self, data: Dataset, algorithm: Algorithm, table: SortedTable) -> None:
         prepare_for(estimate_work(data, algorithm))
         self.table, self._nodes = table, GrownNodes(data, algorithm)
         self.tree = Tree(data, algorithm, self._nodes)
         rules = search_rules(algorithm, data)
-        room = min(2 * len(data), 2 ** min(rules.max_depth + 1, 32), FIRST_NODES)
-        self._build = new_build(table, rules, root_lists(table), room)
+        capacity = min(2 * len(data), 2 ** min(rules.max_depth + 1, 32), FIRST_NODES)
+        self._build = new_build(table, rules, root_lists(table), capacity)
         if algorithm.bag:
             self._build.waiting[0]["seed"] = node_seed(algorithm.bag)
         fastest(tally_root)(self._build)
@@ -55,12 +55,13 @@ class TreeBuilder:
         self._nodes.update(self._arrays(), 0)
 
         self._forces = {force.path: force for force in algorithm.forces}
-        self._on_the_way: set[int] = set()  # waiting nodes with a forced split at or under them
+        self._above_forced: set[int] = set()  # waiting nodes with a forced split at or under them
         if self._needs_python or self._forces:
             self._prepare_node(0)
 
     @classmethod
     def of(cls, data: Dataset, algorithm: Algorithm) -> "TreeBuilder":
+        """From rows that are not yet prepared or sorted."""
         rows = prepare_rows(data, algorithm)
         return cls(rows, algorithm, sort_table(rows, algorithm))
 
@@ -70,16 +71,14 @@ class TreeBuilder:
 
     @property
     def n_steps(self) -> int:
-        """So far."""
+        """The number of steps so far."""
         candidates = self._nodes.arrays.nodes["n_candidates"]
         return int(self._counts["n_opened"] + candidates.sum() + np.count_nonzero(candidates))
 
     def finish(self) -> Tree:
-        """Grow the tree with nobody watching."""
+        """Grow the rest of the tree, without making its steps."""
         while not self.done:
-            prepare_for(
-                self._counts["n_cells"]
-            )  # a very deep tree takes far more than was expected
+            prepare_for(self._counts["n_cells"])  # a very deep tree far exceeds the estimate
             self._advance(COMPILED_STRETCH if is_loaded() else UNCOMPILED_STRETCH)
         return self.tree
 
@@ -94,10 +93,11 @@ class TreeBuilder:
 
     @property
     def _needs_python(self) -> bool:
-        """Whether each new node must be given its line or its forced split."""
-        return bool(self._on_the_way) or self.tree.algorithm.splits == "oblique"
+        """Whether Python must give each new node its oblique line or its forced split."""
+        return bool(self._above_forced) or self.tree.algorithm.splits == "oblique"
 
     def _advance(self, most_cells: int) -> None:
+        """Run the builder for about so much work, and bring `tree` up to date."""
         checkpoint()
         one_node, n_before = self._needs_python, int(self._counts["n_nodes"])
         self._build = with_capacity(self._build)
@@ -108,16 +108,17 @@ class TreeBuilder:
         self._nodes.update(self._arrays(), int(self._counts["n_opened"]), index)
         check_node_limit(self.tree)
         if one_node:
-            if index in self._on_the_way or self.tree.algorithm.splits == "oblique":
+            if index in self._above_forced or self.tree.algorithm.splits == "oblique":
                 for child in range(n_before, self._counts["n_nodes"]):
                     self._prepare_node(child)
-            self._on_the_way.discard(index)
+            self._above_forced.discard(index)
         if self.done:
             arrays = self._arrays().copy()  # with no spare room
             self._nodes.update(arrays, int(self._counts["n_opened"]), index)
             del self._build
 
     def _arrays(self) -> TreeArrays:
+        """The part of the build's arrays that is in use."""
         counts, (nodes, tallies, splits, entries) = self._counts, self._build.tree
         n_nodes, n_splits, n_entries = counts["n_nodes"], counts["n_splits"], counts["n_entries"]
         return TreeArrays(
@@ -125,6 +126,7 @@ class TreeBuilder:
         )
 
     def _prepare_node(self, index: int) -> None:
+        """Give a waiting node its oblique line, and any split that the user has forced."""
         if self._build.tree.nodes[index]["reason"]:
             return
         data, algorithm = self.tree.data, self.tree.algorithm
@@ -137,7 +139,7 @@ class TreeBuilder:
         node = self._nodes.objects[index]
         address = node.address()
         if any(path[: len(address)] == address for path in self._forces):
-            self._on_the_way.add(index)
+            self._above_forced.add(index)
         if force := self._forces.get(address):
             board = Scoreboard(self.tree, self.table, node, self._rows(index))
             if candidate := board.find(force):
@@ -152,7 +154,7 @@ class TreeBuilder:
         return Rows(at, build.lists.shares[here] * self.table.copies[at])
 
     def _shorten_threshold(self, index: int) -> None:
-        """Of an oblique split. The rows part in the same way."""
+        """Round an oblique split's threshold, without changing how it divides the rows."""
         tree = self._build.tree
         node = tree.nodes[index]
         if node["split"] != NONE and not node["forced"]:
@@ -163,7 +165,10 @@ class TreeBuilder:
 
 
 def _steps_of(node: Node, detail: Detail) -> Iterator[TreeStep]:
-    """A node that no feature divides is not shown opening."""
+    """The steps that `builder.grow` yields for a node, made again from its record.
+
+    Compiled code cannot yield to Python. A node that no feature divides is not shown opening.
+    """
     if node.n_candidates:
         yield TreeStep(node.first_step, StepKind.OPEN, node)
     if detail is Detail.CANDIDATE:

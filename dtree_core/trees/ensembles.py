@@ -1,29 +1,28 @@
-"""Many trees from the one builder: a forest gives it new rows, and boosting new targets."""
+"""Random forests and gradient boosting, on the one builder: with new rows, or new targets."""
 
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from dtree_core.data.dataset import Column, Dataset, Floats
 from dtree_core.data.notes import Refusal
-from dtree_core.trees.algorithm import Algorithm, Bag, Limits, Pruning
+from dtree_core.trees.algorithm import Algorithm, Bag, Limits
 from dtree_core.trees.arrays import NONE, Records, TreeArrays
 from dtree_core.trees.bagging import bootstrap
 from dtree_core.trees.compilation.compiler import prepare_for
 from dtree_core.trees.criteria import CRITERIA
 from dtree_core.trees.driver import TreeBuilder, estimate_work
-from dtree_core.trees.options import PRUNING, Options
+from dtree_core.trees.options import PRUNING, TEST_OPTIONS, Options
 from dtree_core.trees.parallel import in_parallel
 from dtree_core.trees.preparation import bagged, prepare_rows
 from dtree_core.trees.search.table import SortedTable, sort_table
 from dtree_core.trees.tree import Tree
 
 BOOSTING_DEPTH = 3  # unless a limit is given
-FLAT = 1e-150  # a leaf whose rows are all this certain takes no step, as in scikit-learn
+LEAST_HESSIAN = 1e-150  # a leaf whose rows are all this certain takes no step, as in scikit-learn
 LEAST_SHARE = 1e-12  # of a class that no training row has
 
 Round = tuple[Tree, ...]  # one tree or, when boosting several classes, one for each
@@ -37,25 +36,22 @@ class EnsembleSettings:
     max_features: int | None = None
 
 
-_FOREIGN = {"like", "force", "cp", "member", "order", *PRUNING} - {"seed", "test", "test_rows"}
-_FOREIGN_TO = {
-    "forest": _FOREIGN | {"learning_rate"},
-    "boosting": (_FOREIGN | {"max_features", "criterion", "purity"})
-    - {"validation", "validation_rows"},
+# The options that each kind of ensemble refuses.
+_SINGLE_TREE = {"like", "force", "cp", "member", "order", *PRUNING} - {"seed", *TEST_OPTIONS}
+_NOT_BOOSTING = _SINGLE_TREE | {"max_features", "criterion", "purity"}
+_REFUSED = {
+    "forest": _SINGLE_TREE | {"learning_rate"},
+    "boosting": _NOT_BOOSTING - {"validation", "validation_rows"},
 }
 
 
 def resolve_ensemble(options: Options, data: Dataset) -> tuple[Algorithm, EnsembleSettings]:
-    """What grows each tree, and how the trees are put together."""
+    """The algorithm that grows each tree, and the settings that put the trees together."""
     assert options.ensemble
-    given = options.given()
-    if foreign := sorted(given.keys() & _FOREIGN_TO[options.ensemble]):
-        raise Refusal("option.not_for", name=foreign[0], ensemble=options.ensemble)
-    own = {
-        name: given[name] for name in ("trees", "learning_rate", "max_features") if name in given
-    }
-    alone: dict[str, Any] = dict.fromkeys(["ensemble", *own])
-    algorithm = replace(replace(options, **alone).resolve(data), pruning=Pruning())
+    if refused := sorted(options.given().keys() & _REFUSED[options.ensemble]):
+        raise Refusal("option.not_for", name=refused[0], ensemble=options.ensemble)
+    own = options.given_for(EnsembleSettings)
+    algorithm = options.without("ensemble", *own).resolve(data).without_pruning()
     return algorithm, EnsembleSettings(options.ensemble, **own)
 
 
@@ -67,7 +63,7 @@ class Ensemble:
 
     @property
     def start(self) -> Floats:
-        """Boosting's first sum: the mean, the log-odds, or each class's logarithm of its share."""
+        """Boosting's first sum: the mean, the log-odds, or the logarithm of each class's share."""
         value = self.base.value(self.base.root)
         if not self.base.data.classes:
             return value
@@ -82,54 +78,54 @@ class Ensemble:
         odds = np.exp(sums - sums.max(1, keepdims=True))
         return np.asarray(odds / odds.sum(1, keepdims=True))
 
-    def said(self, trees: Round, features: Sequence[Column]) -> Floats:
-        return np.hstack([tree.predict(features) for tree in trees])
-
     def staged(self, features: Sequence[Column]) -> Iterator[Floats]:
         """The predictions after each round."""
-        features, forest = self.base.prepared(features), self.settings.kind == "forest"
-        prepare_for(
-            sum(tree.work(len(features[0].values)) for trees in self.rounds for tree in trees)
-        )
-        total = np.zeros(1) if forest else self.start
+        features, n_rows = self.base.prepared(features), len(features[0].values)
+        prepare_for(sum(tree.work(n_rows) for trees in self.rounds for tree in trees))
+        is_forest = self.settings.kind == "forest"
+        total = np.zeros(1) if is_forest else self.start
+        rate = 1 if is_forest else self.settings.learning_rate
         for n, trees in enumerate(self.rounds, 1):
-            total = total + self.said(trees, features) * (
-                1 if forest else self.settings.learning_rate
-            )
-            yield total / n if forest else self.link(total)
+            total = total + predict_round(trees, features) * rate
+            yield total / n if is_forest else self.link(total)
 
     def predict(self, features: Sequence[Column]) -> Floats:
         return deque(self.staged(features), maxlen=1)[0]
 
 
+def predict_round(trees: Round, features: Sequence[Column]) -> Floats:
+    """The predictions of a round's trees, side by side."""
+    return np.hstack([tree.predict(features) for tree in trees])
+
+
 def member_algorithm(algorithm: Algorithm, settings: EnsembleSettings, number: int) -> Algorithm:
-    """What grows a forest's tree by itself. They are numbered from 1."""
+    """The algorithm that grows one of a forest's trees by itself. They are numbered from 1."""
     return replace(algorithm, bag=Bag(algorithm.holdout.seed, number, settings.max_features))
 
 
 def start_ensemble(
     data: Dataset, algorithm: Algorithm, settings: EnsembleSettings
 ) -> tuple[Ensemble, Iterator[Round]]:
-    """An ensemble with no trees yet, and the lazy steps that add them."""
+    """An ensemble with no trees yet, and a generator that adds one round at a time."""
     rows = prepare_rows(data, algorithm)
-    n_trees = settings.trees * (1 if settings.kind == "forest" else len(boosting_targets(rows)[0]))
-    each = algorithm if settings.kind == "forest" else _booster(algorithm)
-    prepare_for(work := n_trees * estimate_work(rows, each))
+    if settings.kind == "forest":
+        work = settings.trees * estimate_work(rows, algorithm)
+    else:
+        n_trees = settings.trees * boosting_targets(rows).shape[1]
+        work = n_trees * estimate_work(rows, _booster(algorithm))
+    prepare_for(work)
     table = sort_table(rows, algorithm)
     base = TreeBuilder(rows, replace(algorithm, limits=Limits(max_depth=0)), table).finish()
     ensemble = Ensemble(settings, replace(base, algorithm=algorithm))
 
-    def steps() -> Iterator[Round]:
-        rounds = (
-            _forest(ensemble, table, work)
-            if settings.kind == "forest"
-            else _boosting(ensemble, table)
-        )
+    def add_rounds(rounds: Iterator[Round]) -> Iterator[Round]:
         for trees in rounds:
             ensemble.rounds.append(trees)
             yield trees
 
-    return ensemble, steps()
+    if settings.kind == "forest":
+        return ensemble, add_rounds(_forest(ensemble, table, work))
+    return ensemble, add_rounds(_boosting(ensemble, table))
 
 
 def _forest(ensemble: Ensemble, table: SortedTable, work: float) -> Iterator[Round]:
@@ -156,13 +152,15 @@ def _grow_member(data: Dataset, algorithm: Algorithm, table: SortedTable) -> Tre
 
 
 def boosting_targets(data: Dataset) -> Floats:
-    """[row, sum]: the number, or 1 for a row of the class. Two classes need only one sum."""
+    """[row, sum]: the number, or 1 for a row of the class. Of two classes, only the second."""
     y, n = data.target.values[:, None], len(data.classes)
-    return (y == np.arange(n == 2, n)) * 1.0 if n else y
+    if not n:
+        return y
+    return np.asarray(y == np.arange(1 if n == 2 else 0, n), np.float64)
 
 
 def _booster(algorithm: Algorithm) -> Algorithm:
-    """What grows each of boosting's trees."""
+    """The algorithm that grows each of boosting's trees."""
     limits = algorithm.limits
     if limits.max_depth is None and not limits.max_leaf_nodes:
         limits = replace(limits, max_depth=BOOSTING_DEPTH)
@@ -174,29 +172,27 @@ def _boosting(ensemble: Ensemble, table: SortedTable) -> Iterator[Round]:
     data, algorithm = ensemble.base.data, _booster(ensemble.base.algorithm)
     wanted, n_classes = boosting_targets(data), len(data.classes)
     # The trees keep no residuals, so that memory follows the trees.
-    numbers = replace(data, target=Column(data.target.name, np.zeros(0)))
+    without_targets = replace(data, target=Column(data.target.name, np.zeros(0)))
     sums = np.tile(ensemble.start, (len(data), 1))
     damping = (n_classes - 1) / n_classes if n_classes > 2 else 1.0
     for _ in range(ensemble.settings.trees):
         predicted, trees = ensemble.link(sums)[:, -wanted.shape[1] :].copy(), []
         for k, (y, p) in enumerate(zip(wanted.T, predicted.T, strict=True)):
             residuals = replace(data, target=Column(data.target.name, y - p))
-            arrays = (
-                TreeBuilder(residuals, algorithm, table._replace(targets=y - p))
-                .finish()
-                .nodes.arrays
-            )
-            trees.append(tree := Tree.of_arrays(numbers, algorithm, arrays))
+            builder = TreeBuilder(residuals, algorithm, table._replace(targets=y - p))
+            arrays = builder.finish().nodes.arrays
+            tree = Tree.of_arrays(without_targets, algorithm, arrays)
+            trees.append(tree)
             if n_classes:
-                bends = tree.sum_at_ends(data.features, (table.weights * p * (1 - p))[:, None])
-                _take_newton_steps(arrays.nodes, bends[:, 0], damping)
+                hessians = tree.sum_at_ends(data.features, (table.weights * p * (1 - p))[:, None])
+                _take_newton_steps(arrays.nodes, hessians[:, 0], damping)
             sums[:, k] += ensemble.settings.learning_rate * tree.predict(data.features)[:, 0]
         yield tuple(trees)
 
 
-def _take_newton_steps(nodes: Records, bends: Floats, damping: float) -> None:
+def _take_newton_steps(nodes: Records, hessians: Floats, damping: float) -> None:
     """Each leaf's mean residual is divided by its rows' mean p·(1 − p)."""
     leaves = np.flatnonzero((nodes["split"] == NONE) & (nodes["weight"] > 0))
-    bend = bends[leaves] / nodes["weight"][leaves]
-    steps = damping * nodes["mean"][leaves] / np.maximum(bend, FLAT)
-    nodes["mean"][leaves] = np.where(bend > FLAT, steps, 0.0)
+    hessian = hessians[leaves] / nodes["weight"][leaves]
+    steps = damping * nodes["mean"][leaves] / np.maximum(hessian, LEAST_HESSIAN)
+    nodes["mean"][leaves] = np.where(hessian > LEAST_HESSIAN, steps, 0.0)

@@ -1,4 +1,4 @@
-"""Divides some rows at one split, for those who look at a node or prune it."""
+"""Groups any rows by their branch at one split. While growing, `search/partition.py` does it."""
 
 from typing import NamedTuple
 
@@ -11,13 +11,13 @@ from dtree_core.trees.routing import group_of, position, share_in
 
 
 class GroupedRows(NamedTuple):
-    """The rows in their groups, as `routing.group_of` numbers those."""
+    """The rows in the groups that `routing.group_of` numbers."""
 
     rows: Ints
     shares: Floats
     positions: Floats
     edges: Ints  # group i is from edges[i] up to edges[i + 1]
-    fractions: Floats  # of a row with a gap, for each branch
+    fractions: Floats  # for each branch, its part of a row with a missing value
 
 
 @entry_point
@@ -31,7 +31,7 @@ def group_rows(
     rows: Ints,
     shares: Floats,
 ) -> GroupedRows:
-    """The fractions follow the `weights` of the rows whose value is known."""
+    """Each branch's fraction is its share of the `weights` of the rows whose value is known."""
     n, n_branches = len(rows), tree.splits[split]["n_branches"]
     positions, edges = np.empty(n), np.zeros(n_branches + 3, np.intp)
     sizes, known = np.zeros(n_branches), 0.0
@@ -49,28 +49,28 @@ def group_rows(
     places = np.zeros(len(edges), np.intp)
     for group in range(1, len(edges)):
         places[group] = edges[group] = edges[group] + edges[group - 1]
-    divided = GroupedRows(np.empty(n, np.intp), np.empty(n), np.empty(n), edges, sizes)
+    groups = GroupedRows(np.empty(n, np.intp), np.empty(n), np.empty(n), edges, sizes)
     for i in range(n):
         group = group_of(positions[i], n_branches)
         place = places[group]
-        divided.rows[place], divided.shares[place] = rows[i], shares[i]
-        divided.positions[place] = positions[i]
+        groups.rows[place], groups.shares[place] = rows[i], shares[i]
+        groups.positions[place] = positions[i]
         places[group] += 1
-    return divided
+    return groups
 
 
 @entry_point
 @allocating
-def branch_rows(divided: GroupedRows, branch: int) -> tuple[Ints, Floats]:
-    """A branch's own rows, and then its parts of the shared ones."""
-    edges, n_branches = divided.edges, len(divided.fractions)
+def branch_rows(groups: GroupedRows, branch: int) -> tuple[Ints, Floats]:
+    """A branch's own rows and then its parts of the divided ones, with their shares."""
+    edges, n_branches = groups.edges, len(groups.fractions)
     n_own = edges[branch + 1] - edges[branch]
     n_shared = edges[n_branches + 1] - edges[n_branches]
     rows, shares, n = np.empty(n_own + n_shared, np.intp), np.empty(n_own + n_shared), 0
     for i in range(n_own + n_shared):
         place = edges[branch] + i if i < n_own else edges[n_branches] + i - n_own
-        part = share_in(divided.positions[place], branch, divided.fractions[branch])
-        if divided.shares[place] * part > 0:
-            rows[n], shares[n] = divided.rows[place], divided.shares[place] * part
+        part = share_in(groups.positions[place], branch, groups.fractions[branch])
+        if groups.shares[place] * part > 0:
+            rows[n], shares[n] = groups.rows[place], groups.shares[place] * part
             n += 1
     return rows[:n], shares[:n]

@@ -10,7 +10,7 @@ MOST_NODES, MOST_NODES_A_ROW = 250_000, 4  # whichever allows more; only divided
 
 
 def check_node_limit(tree: Tree) -> None:
-    """The refusal names what made most of the nodes."""
+    """Refuse a tree that has grown too large, and name what made most of its nodes."""
     nodes, _, splits, _ = tree.nodes.arrays
     most = max(MOST_NODES, MOST_NODES_A_ROW * len(tree.data))
     if len(nodes) <= most:

@@ -26,7 +26,7 @@ from dtree_core.trees.tree import Tree
 
 
 class FeatureScores(NamedTuple):
-    """How the columns fared. The arrays are the fields of `search.state.SCORE`."""
+    """How each feature scored at a node. The arrays are the fields of `search.state.SCORE`."""
 
     tried: Bools
     separates: Bools
@@ -53,7 +53,7 @@ class FeatureCuts(NamedTuple):
 
 
 class NodeSearch:
-    """The node is the root of a build of its own. `used` columns have been split above it."""
+    """Makes the node the root of a build of its own. `used` columns are exhausted above it."""
 
     def __init__(
         self, tree: Tree, table: SortedTable, node: Node, rows: Rows, used: Collection[int]
@@ -75,6 +75,7 @@ class NodeSearch:
             self._scored = column
 
     def cuts(self, column: int, only_best: bool = False) -> FeatureCuts:
+        """Every cut of a column, or only its best."""
         with self._lock:
             score, cuts = self._build.scores[column], self._build.cuts
             n_cuts, n_branches = int(score["n_cuts"]), int(score["n_branches"])
@@ -91,6 +92,7 @@ class NodeSearch:
             )
 
     def split(self, column: int, cut: int) -> Split:
+        """One of a column's cuts, as a split object."""
         build, counts = self._build, self._build.counts[0]
         ordinal = self._tree.algorithm.categories is Categories.ORDINAL
         with self._lock:
@@ -105,7 +107,7 @@ class NodeSearch:
         return split
 
     def thresholds(self, cuts: FeatureCuts) -> tuple[Floats, Floats, Ints]:
-        """Each cut's threshold, the value above it, and 1 if the gaps go left."""
+        """Each cut's threshold, the value above it, and 1 if missing values go left."""
         n = len(cuts.numbers)
         thresholds, above, sides = np.empty(n), np.empty(n), np.empty(n, np.intp)
         with self._lock:
@@ -123,9 +125,8 @@ def _build_at(
     if len(rows.indices) == len(data):
         by_column = table.order
     else:
-        by_column = np.array(
-            [rows.indices[sorted_rows(keys[rows.indices])] for keys in table.keys], np.uint32
-        )
+        orders = [sorted_rows(keys[rows.indices]) for keys in table.keys]
+        by_column = rows.indices[np.array(orders)].astype(np.uint32)
     lists = RowLists(by_column, rows.indices.astype(np.uint32), rows.shares)
     build = new_build(table._replace(features=features), search_rules(algorithm, data), lists, 1)
     build.tree.nodes[:1][["weight", "size", "mean"]] = node.weight, node.size, node.mean

@@ -1,4 +1,4 @@
-"""A tree's nodes. Compiled code keeps them in arrays; they become objects when someone looks."""
+"""A tree's nodes. Compiled code keeps them in arrays; they become objects when first used."""
 
 import gc
 import threading
@@ -19,7 +19,7 @@ from dtree_core.trees.splits import ByValue, Split, columns_of
 
 @dataclass(slots=True, eq=False)
 class Node:
-    """Keeps no rows: they are found again by routing, so that memory follows the tree."""
+    """It keeps no rows. They are found again by routing, so that memory follows the tree's size."""
 
     parent: "Node | None" = field(repr=False)
     branch: int  # its place among its parent's children
@@ -48,7 +48,7 @@ class Node:
 
     @property
     def counts_as(self) -> int:
-        """So many nodes: "any other value" stands for an empty leaf for each of those values."""
+        """How many nodes it stands for: 1, or a leaf for each value under "any other value"."""
         split = self.parent.split if self.parent and not self.weight else None
         if isinstance(split, ByValue) and split.is_other(self.branch):
             return split.n_values - self.branch
@@ -56,7 +56,7 @@ class Node:
 
     @property
     def number(self) -> int:
-        """Of its branch in an address. Under a split by value, it is the value's code."""
+        """Its branch's number in an address. Under a split by value, that is the value's code."""
         split = self.parent.split if self.parent else None
         return split.code(self.branch) if isinstance(split, ByValue) else self.branch
 
@@ -74,7 +74,7 @@ class Node:
         return nodes[::-1]
 
     def address(self) -> tuple[int, ...]:
-        """The branches that lead to it, which stay the same when other parts regrow."""
+        """The numbers of the branches that lead to it. They stay when other parts regrow."""
         return tuple(node.number for node in self.path()[1:])
 
     def walk(self) -> Iterator["Node"]:
@@ -90,11 +90,12 @@ _all_but_parent = attrgetter(*(each.name for each in fields(Node)[1:]))
 
 
 def count_nodes(nodes: Iterable[Node]) -> int:
+    """With "any other value" counted once for each of its values."""
     return sum(node.counts_as for node in nodes)
 
 
 class Nodes:
-    """Both forms of one tree, each made from the other when it is first asked for."""
+    """One tree as arrays and as objects. Each is made from the other when first asked for."""
 
     def __init__(self) -> None:
         self._arrays: TreeArrays | None = None
@@ -111,6 +112,7 @@ class Nodes:
         return self._objects
 
     def indexes(self) -> dict[Node, int]:
+        """Each node's place in the arrays."""
         if len(self._indexes) < len(objects := self.objects):
             self._indexes = {node: index for index, node in enumerate(objects)}
         return self._indexes
@@ -123,7 +125,7 @@ class Nodes:
 
 
 def nodes_under(root: Node) -> Nodes:
-    """Of a tree that was pruned, or read from a file."""
+    """The nodes of a tree that was pruned, or read from a file."""
     nodes = Nodes()
     nodes.objects.append(root)
     for node in nodes.objects:
@@ -132,7 +134,7 @@ def nodes_under(root: Node) -> Nodes:
 
 
 def pack(nodes: Sequence[Node]) -> TreeArrays:
-    """`nodes` has parents first, and siblings together."""
+    """Node objects as arrays. `nodes` must have parents first, and siblings together."""
     packer, index = Packer(), {node: i for i, node in enumerate(nodes)}
     records = np.zeros(len(nodes), NODE)
     for name in ("weight", "size", "mean", "depth", "id"):
@@ -147,7 +149,7 @@ def pack(nodes: Sequence[Node]) -> TreeArrays:
 
 
 class GrownNodes(Nodes):
-    """The builder's. While it grows, `arrays` is replaced and `n_opened` rises."""
+    """The builder's nodes. While the tree grows, `update` replaces the arrays."""
 
     def __init__(self, data: Dataset, algorithm: Algorithm) -> None:
         super().__init__()
@@ -182,7 +184,7 @@ class GrownNodes(Nodes):
         return list(map(Node, parents, branches, depths, tallies, *sums, reasons))
 
     def _describe(self, opened: Ints) -> None:
-        """Make the children of the newly opened nodes, and tell each what became of it."""
+        """Copy what became of newly opened nodes to their objects, and make their children."""
         arrays, objects = self.arrays, self._objects
         records = arrays.nodes[opened]
         indexes = records["split"][records["split"] != NONE]
@@ -195,11 +197,8 @@ class GrownNodes(Nodes):
         unused = iter(splits)
         for index, split, first, n_candidates, reason, forced, had_missing in facts:
             node = objects[index]
-            node.id, node.reason, node.n_candidates = (
-                self._n_described,
-                REASONS[reason],
-                n_candidates,
-            )
+            node.id = self._n_described
+            node.reason, node.n_candidates = REASONS[reason], n_candidates
             node.first_step = self._n_steps
             node.last_step = self._n_steps + (n_candidates + 1 if n_candidates else 0)
             self._n_described, self._n_steps = node.id + 1, node.last_step + 1
@@ -214,7 +213,7 @@ class GrownNodes(Nodes):
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Nodes are made to be kept, and searching them for garbage takes a third of the time."""
+    """Pause the garbage collector, which would take a third of the time of making nodes."""
     if was_on := gc.isenabled():  # or else another thread may be about to turn it back on
         gc.disable()
     try:

@@ -14,14 +14,17 @@ DIGITS = 3  # of a weight, so that the line that is printed is the line that is 
 
 
 def _ridge(x: Floats, w: Floats, right: Floats) -> Floats:
+    """Solve (XᵀWX + λI)·b = right."""
     return np.linalg.solve((x.T * w) @ x + RIDGE * np.eye(x.shape[1]), right).astype(np.float64)
 
 
 def _logistic(x: Floats, y: Floats, w: Floats) -> Floats:
+    """The coefficients of a weighted logistic regression, by Newton's method."""
     x, weights = np.c_[x, np.ones(len(x))], np.zeros(x.shape[1] + 1)
     for _ in range(ROUNDS):
         p = (1 + np.tanh(x @ weights / 2)) / 2
-        weights += (step := _ridge(x, w * p * (1 - p), x.T @ (w * (y - p)) - RIDGE * weights))
+        step = _ridge(x, w * p * (1 - p), x.T @ (w * (y - p)) - RIDGE * weights)
+        weights += step
         if abs(step).max() <= SETTLED * abs(weights).max():
             break
     return weights[:-1]
@@ -32,18 +35,15 @@ def _two_groups(x: Floats, y: Floats, w: Floats) -> Floats:
     classes, codes = np.unique(y, return_inverse=True)
     if len(classes) == 2:
         return codes.astype(np.float64)
-    sums = np.array([np.bincount(codes, w * column) for column in x.T]) / np.sqrt(
-        np.bincount(codes, w)
-    )
+    sums = np.array([np.bincount(codes, w * column) for column in x.T])
+    sums = sums / np.sqrt(np.bincount(codes, w))
     side = np.linalg.eigh(sums.T @ _ridge(x, w, sums))[1][:, -1]
     return np.asarray(side[codes] > 0, np.float64)
 
 
 def fit_line(data: Dataset, rows: Rows) -> ObliqueLine | None:
-    """Logistic regression for classes, least squares for numbers. A gap counts as the mean."""
-    columns = np.array(
-        [i for i, c in enumerate(data.features) if c.numeric and not c.levels], np.intp
-    )
+    """Logistic regression for classes, least squares for numbers. A missing value is the mean."""
+    columns = np.flatnonzero([column.numeric and not column.levels for column in data.features])
     if len(columns) < 2:
         return None
     x = np.array([data.features[i].values.take(rows.indices) for i in columns])
@@ -60,16 +60,15 @@ def fit_line(data: Dataset, rows: Rows) -> ObliqueLine | None:
     spread = np.sqrt(x**2 @ w / (known @ w))
     x = x.T / spread
     if data.classes:
-        pull = _logistic(x, _two_groups(x, y, w), w)
+        coef = _logistic(x, _two_groups(x, y, w), w)
     else:
-        pull = _ridge(x, w, x.T @ (w * (y - np.average(y, weights=w))))
-    heaviest = int((abs(pull) >= abs(pull).max() * (1 - 1e-9)).argmax())
-    kept = abs(pull) > max(
-        NEGLIGIBLE * abs(pull[heaviest]), 1e-9 * (1 if data.classes else y.std())
-    )
+        coef = _ridge(x, w, x.T @ (w * (y - np.average(y, weights=w))))
+    heaviest = int((abs(coef) >= abs(coef).max() * (1 - 1e-9)).argmax())
+    noise = 1e-9 * (1 if data.classes else y.std())
+    kept = abs(coef) > max(NEGLIGIBLE * abs(coef[heaviest]), noise)
     if kept.sum() < 2:
         return None
-    own_units = pull / pull[heaviest] * (spread[heaviest] / spread) * (size[heaviest] / size)
+    own_units = coef / coef[heaviest] * (spread[heaviest] / spread) * (size[heaviest] / size)
     weights = (round_significant(weight, DIGITS) for weight in own_units[kept])
     return ObliqueLine(tuple(columns[kept].tolist()), tuple(weights))
 

@@ -1,4 +1,4 @@
-"""How class weights, forced splits, fuzzy sets and rows are typed, in commands and links."""
+"""Reads and writes class weights, forced splits, fuzzy sets and rows, for commands and links."""
 
 import math
 import re
@@ -12,16 +12,8 @@ from dtree_core.data.declarations import Option
 from dtree_core.data.digits import exact_text
 from dtree_core.data.limits import HEAVIEST, LIGHTEST
 from dtree_core.data.notes import Refusal
+from dtree_core.data.preprocessing.preprocessors import fit_transform
 from dtree_core.trees.algorithm import ForcedSplit
-
-
-def _transformed(data: Dataset) -> Dataset:
-    """With the columns that the tree sees, which forced splits and fuzzy sets refer to."""
-    from dtree_core.data.preprocessing.preprocessors import (
-        fit_transform,  # it loads pandas, which `dtree --help` must not
-    )
-
-    return fit_transform(data)
 
 
 def _names(data: Dataset) -> list[str]:
@@ -39,7 +31,7 @@ def _place(name: str, names: Sequence[str]) -> int:
 
 
 def _position(place: int, names: Sequence[str]) -> str:
-    """Counted from 1, and marked with # where it would be read as another's name."""
+    """A place as text, counted from 1. It is marked with # where it is also another's name."""
     text = str(place + 1)
     while text in names and names.index(text) != place:
         text = f"#{text}"
@@ -47,7 +39,7 @@ def _position(place: int, names: Sequence[str]) -> str:
 
 
 def finite_cut(threshold: float) -> float:
-    """JSON has no ∞, the threshold that parts gaps from values. The largest float names it too."""
+    """JSON has no ∞, the threshold between values and missing ones. The largest float serves."""
     return max(-sys.float_info.max, min(float(threshold), sys.float_info.max))
 
 
@@ -116,21 +108,19 @@ def _column_position(column: int, data: Dataset | None) -> str:
     return f"#{column + 1}" if data is None else _position(column, _names(data))
 
 
+def _typed_sets(text: str) -> Iterable[tuple[str, Sequence[float | str]]]:
+    for item in re.split("[;；]", text):
+        name, _, corners = item.rpartition("=")
+        yield name.strip(), re.split("[,，]", corners)
+
+
 def read_sets(
     typed: str | Mapping[str, Sequence[float]], data: Dataset
 ) -> tuple[tuple[int, tuple[float, ...]], ...]:
     """`age=25,35,45,55;income=30,50`: two corners for two sets, or four for three."""
     names, sets = _names(data), {}
     try:
-        items: Iterable[tuple[str, Iterable[float | str]]] = (
-            [
-                (name.strip(), re.split("[,，]", rest))
-                for item in re.split("[;；]", typed)
-                for name, _, rest in [item.rpartition("=")]
-            ]
-            if isinstance(typed, str)
-            else typed.items()
-        )
+        items = _typed_sets(typed) if isinstance(typed, str) else typed.items()
         for name, numbers in items:
             column, corners = _place(name, names), tuple(map(float, numbers))
             rising = list(corners) == sorted(filter(math.isfinite, corners))
@@ -197,30 +187,27 @@ class ClassWeightOption(Option):
 class ForceOption(Option):
     def accept(self, value: Any) -> tuple[str | ForcedSplit, ...] | None:
         forces = [value] if isinstance(value, str | ForcedSplit) else value
-        return (
-            tuple(_plain(force) if isinstance(force, ForcedSplit) else force for force in forces)
-            or None
-        )
+        return tuple(x if isinstance(x, str) else _plain(x) for x in forces) or None
 
     def read(self, text: str) -> tuple[str, ...]:
         return tuple(text.split(","))
 
     def write(self, value: Any, data: Dataset) -> str:
-        data = _transformed(data)
+        data = fit_transform(data)
         return ",".join(write_force(read_force(force, data), data) for force in value)
 
     def saved(self, value: Any, data: Dataset) -> None:
         """They are saved beside the settings."""
 
     def check(self, value: Any, data: Dataset) -> None:
-        data = _transformed(data)
+        data = fit_transform(data)
         for force in value:
             text = write_force(force) if isinstance(force, ForcedSplit) else force
             read_force(text, data)
 
 
 def _plain(force: ForcedSplit) -> ForcedSplit:
-    """With Python's own numbers and a finite cut, as JSON needs."""
+    """A forced split with Python's own numbers and a finite cut, as JSON needs."""
     cut = force.cut
     if isinstance(cut, Iterable):
         cut = tuple(map(int, cut))
@@ -231,7 +218,7 @@ def _plain(force: ForcedSplit) -> ForcedSplit:
 
 class SetsOption(Option):
     def write(self, value: Any, data: Dataset) -> str:
-        data = _transformed(data)
+        data = fit_transform(data)
         return write_sets(read_sets(value, data), data) if value else ""
 
     def saved(self, value: Any, data: Dataset) -> str | None:

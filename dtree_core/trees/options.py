@@ -1,4 +1,4 @@
-"""The options that commands, links and Python share, and the algorithm that they name."""
+"""The options that commands, links and Python share, and the `Algorithm` that they resolve to."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
@@ -9,9 +9,11 @@ from dtree_core.data.declarations import Option as Option
 from dtree_core.data.declarations import Range as Range
 from dtree_core.data.declarations import declared
 from dtree_core.data.notes import Refusal
+from dtree_core.data.preprocessing.preprocessors import fit_transform
 from dtree_core.trees.algorithm import (
     ALGORITHMS,
-    PROGRAMS,
+    C45,
+    CART,
     Algorithm,
     Bag,
     Categories,
@@ -19,45 +21,64 @@ from dtree_core.trees.algorithm import (
     Holdout,
     Limits,
     Order,
-    Pruning,
 )
+from dtree_core.trees.conventions import RPART, SKLEARN, WEKA
 from dtree_core.trees.criteria import CRITERIA
 from dtree_core.trees.option_parsing import (
     ClassWeightOption,
     ForceOption,
     RowsOption,
     SetsOption,
-    _transformed,
     read_class_weight,
     read_force,
     read_rows,
     read_sets,
 )
+from dtree_core.trees.pruning.methods import PRUNERS
+from dtree_core.trees.pruning.pessimistic import Pessimistic
+from dtree_core.trees.pruning.pruner import Pruner
+from dtree_core.trees.pruning.reduced_error import ReducedError
 
 VALIDATION_SHARE = 0.3
+TEST_OPTIONS = ("test", "test_rows")
+# Each program that `like` can name, with its own defaults.
+PROGRAMS = {
+    "weka": replace(C45, convention=WEKA, limits=Limits(min_samples_leaf=2), pruner=Pessimistic()),
+    "sklearn": replace(CART, convention=SKLEARN, categories=Categories.ONE_HOT),
+    "rpart": replace(CART, convention=RPART, limits=Limits(30, 20, 7, cp=0.01)),
+}
 # What each program offers. The first is its default.
 _CRITERIA = {"weka": ["gain-ratio"], "sklearn": ["gini", "gain"], "rpart": ["gini", "gain"]}
 _CATEGORIES = {"weka": ["values"], "sklearn": ["one-hot", "ordinal"], "rpart": ["subsets"]}
-_VALIDATED = ("reduced-error", "pre")  # the pruning methods that use validation rows
+# The pruning methods that use validation rows. Naming such rows alone asks for the first.
+_VALIDATED = (
+    ReducedError.name,
+    *(name for name, each in PRUNERS.items() if each.needs_validation and each is not ReducedError),
+)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """How to learn a tree. None leaves a choice to the algorithm.
+    """How to train a tree. None leaves a choice to the algorithm.
 
     An option comes after those that it depends on, so they can be applied one by one.
     """
 
     like: Annotated[
         str | None,
-        Option("Whose answer to give.", choices=("textbook", *PROGRAMS), changes_splits=True),
+        Option(
+            "The program or book whose rules to follow.",
+            choices=("textbook", *PROGRAMS),
+            changes_splits=True,
+        ),
     ] = None
     algorithm: Annotated[
-        str | None, Option("Default: cart.", choices=tuple(ALGORITHMS), changes_splits=True)
+        str | None,
+        Option("The algorithm. Default: cart.", choices=tuple(ALGORITHMS), changes_splits=True),
     ] = None
     criterion: Annotated[
         str | None,
-        Option("Default: the algorithm's own.", choices=tuple(CRITERIA), changes_splits=True),
+        Option("What scores a split.", choices=tuple(CRITERIA), changes_splits=True),
     ] = None
     categories: Annotated[
         str | None,
@@ -70,7 +91,7 @@ class Options:
     gaps: Annotated[
         str | None,
         Option(
-            "What to do with gaps before growing.",
+            "What to do with missing values.",
             choices=("keep", "drop", "fill"),
             changes_splits=True,
         ),
@@ -91,7 +112,7 @@ class Options:
     overlap: Annotated[
         float | None,
         Option(
-            "Of fuzzy sets, from 0 to 1. Default: 0.5.",
+            "How far fuzzy sets overlap, from 0 to 1. Default: 0.5.",
             Range(0.0, 1.0),
             step=0.1,
             needs={"splits": "fuzzy"},
@@ -108,20 +129,22 @@ class Options:
         ),
     ] = None
 
-    ensemble: Annotated[str | None, Option("Learn many trees.", choices=("forest", "boosting"))] = (
-        None
-    )
+    ensemble: Annotated[
+        str | None, Option("Train an ensemble of trees.", choices=("forest", "boosting"))
+    ] = None
     trees: Annotated[
         int | None,
         Option(
-            "Of a forest, or rounds of boosting. Default: 100.",
+            "Trees in a forest, or rounds of boosting. Default: 100.",
             Range(1, 10_000),
             needs={"ensemble": "forest"},
         ),
     ] = None
     learning_rate: Annotated[
         float | None,
-        Option("Of boosting. Default: 0.1.", Range(0.0001, 1.0), needs={"ensemble": "boosting"}),
+        Option(
+            "Boosting's step. Default: 0.1.", Range(0.0001, 1.0), needs={"ensemble": "boosting"}
+        ),
     ] = None
     member: Annotated[
         int | None,
@@ -130,7 +153,7 @@ class Options:
     max_features: Annotated[
         int | None,
         Option(
-            "Columns offered at each node of a forest.",
+            "Features offered at each node of a forest.",
             Range(1),
             needs={"ensemble": "forest", "member": None},
         ),
@@ -139,7 +162,9 @@ class Options:
     order: Annotated[
         str | None, Option("Which node is opened next.", choices=tuple(map(str, Order)))
     ] = None
-    max_depth: Annotated[int | None, Option("The root has depth 0.", Range(0))] = None
+    max_depth: Annotated[int | None, Option("Greatest depth. The root has depth 0.", Range(0))] = (
+        None
+    )
     min_samples_split: Annotated[
         int | None, Option("Fewest rows that a split needs.", Range(2))
     ] = None
@@ -158,24 +183,24 @@ class Options:
     cp: Annotated[float | None, Option("As in rpart.", Range(0.0))] = None
     force: Annotated[
         Sequence[str | ForcedSplit] | None,
-        ForceOption("Choose a split.", metavar="[PATH:]COLUMN[@CUT]", of_table=True, private=True),
+        ForceOption("Force a split.", metavar="[PATH:]COLUMN[@CUT]", of_table=True, private=True),
     ] = None
 
     prune: Annotated[
         str | None,
         Option(
             "How to prune.",
-            choices=("none", "pre", "reduced-error", "pessimistic", "cost-complexity"),
+            choices=tuple(PRUNERS),
             of_pruning=True,
         ),
     ] = None
     strict: Annotated[
-        bool | None, Option("Reduced-error: a tie keeps.", methods=("reduced-error",))
+        bool | None, Option("Keep a subtree on an equal score.", methods=("reduced-error",))
     ] = None
     validation: Annotated[
         float | None,
         Option(
-            f"Share of rows that judge cuts. Default: {VALIDATION_SHARE}.",
+            f"Share of rows for validation. Default: {VALIDATION_SHARE}.",
             Range(0.01, 0.9),
             methods=_VALIDATED,
         ),
@@ -183,7 +208,7 @@ class Options:
     validation_rows: Annotated[
         str | Sequence[object] | None,
         RowsOption(
-            "Those rows by hand, as 4,5,11-13.",
+            "The validation rows, as in 4,5,11-13.",
             metavar="ROWS",
             methods=_VALIDATED,
             of_table=True,
@@ -193,7 +218,7 @@ class Options:
     confidence: Annotated[
         float | None,
         Option(
-            "Of pessimistic pruning. Default: 0.25.",
+            "The confidence factor of pessimistic pruning. Default: 0.25.",
             Range(0.001, 0.5),
             step=0.05,
             methods=("pessimistic",),
@@ -214,7 +239,7 @@ class Options:
     cost: Annotated[
         str | None,
         Option(
-            "Of cost-complexity pruning.",
+            "What cost-complexity pruning counts as the cost.",
             choices=("impurity", "errors"),
             methods=("cost-complexity",),
         ),
@@ -234,15 +259,15 @@ class Options:
     test_rows: Annotated[
         str | Sequence[object] | None,
         RowsOption(
-            "Those rows by hand.", metavar="ROWS", of_pruning=True, of_table=True, private=True
+            "The test rows, by name.", metavar="ROWS", of_pruning=True, of_table=True, private=True
         ),
     ] = None
     folds: Annotated[
-        int | None, Option("Of cross-validation. Default: 10.", Range(2, 100), of_pruning=True)
+        int | None, Option("Cross-validation folds. Default: 10.", Range(2, 100), of_pruning=True)
     ] = None
     seed: Annotated[
         int | None,
-        Option("Of the draw of rows and folds. Default: 0.", Range(0, 2**31), of_pruning=True),
+        Option("The random seed. Default: 0.", Range(0, 2**31), of_pruning=True),
     ] = None
 
     def __post_init__(self) -> None:
@@ -251,11 +276,17 @@ class Options:
                 object.__setattr__(self, name, DECLARED[name].accept(value))
 
     def given(self) -> dict[str, Any]:
+        """The options that are set."""
         return {
             name: value
             for name, value in vars(self).items()
             if value is not None and not (isinstance(value, tuple) and not value)
         }
+
+    def given_for(self, settings: type) -> dict[str, Any]:
+        """The options that are set, and that a dataclass has fields for."""
+        names = {each.name for each in fields(settings)}
+        return {name: value for name, value in self.given().items() if name in names}
 
     @property
     def base(self) -> Algorithm:
@@ -276,8 +307,11 @@ class Options:
             return ["crisp"]
         if name == "algorithm" and like in PROGRAMS:
             return [self.base.name]
-        needs_classes = {"like": "weka", "prune": "pessimistic"}.get(name)
-        return [value for value in DECLARED[name].choices if data.classes or value != needs_classes]
+        if name == "like" and not data.classes:
+            return [value for value in DECLARED[name].choices if value != "weka"]
+        if name == "prune" and not data.classes:
+            return [method for method in PRUNERS if not PRUNERS[method].needs_classes]
+        return list(DECLARED[name].choices)
 
     def changed(self, data: Dataset, /, **changes: Any) -> "Options":
         """Change the options of a single tree, and drop every one that no longer applies.
@@ -287,23 +321,26 @@ class Options:
         options = replace(self, **changes)
         for name in options.given():
             if not options._applies(name, data):
-                options = options._without(name)
+                options = options.without(name)
         options = replace(options, algorithm=options.base.name)
         before = replace(self, algorithm=self.base.name)
         splitting = [name for name, option in DECLARED.items() if option.changes_splits]
         splits_differ = any(getattr(options, name) != getattr(before, name) for name in splitting)
-        return options._without("force") if splits_differ and "force" not in changes else options
+        return options.without("force") if splits_differ and "force" not in changes else options
 
     def without_table(self) -> "Options":
         """Only the options that mean the same for another table."""
         names = [name for name, option in DECLARED.items() if option.of_table]
         if isinstance(self.class_weight, str) and self.class_weight == "balanced":
             names.remove("class_weight")
-        return self._without(*names)
+        return self.without(*names)
 
-    def _without(self, *names: str) -> "Options":
+    def without(self, *names: str) -> "Options":
         unset: dict[str, Any] = dict.fromkeys(names)
         return replace(self, **unset)
+
+    def with_value(self, name: str, value: Any) -> "Options":
+        return replace(self, **{name: value})
 
     def _applies(self, name: str, data: Dataset) -> bool:
         option = DECLARED[name]
@@ -317,7 +354,7 @@ class Options:
     def _check(self, option: Option, data: Dataset) -> None:
         """Refuse an option that does not go with this task or with the other options."""
         name, value = option.name, getattr(self, option.name)
-        if name == "ensemble":  # `analysis.ensembles.planned` takes it out first
+        if name == "ensemble":  # `resolve_ensemble` takes it out first
             raise Refusal("option.one_tree")
         if option.choices and value not in (offered := self.offered(name, data)):
             task = "classes" if data.classes else "numbers"
@@ -334,6 +371,7 @@ class Options:
         return value is not None and wanted in (None, value)
 
     def resolve(self, data: Dataset) -> Algorithm:
+        """The algorithm for a table. Options that do not suit it, or each other, are refused."""
         for name in self.given():
             self._check(DECLARED[name], data)
         base = self.base
@@ -343,7 +381,7 @@ class Options:
             criterion=CRITERIA[self.criterion or own],
             categories=Categories(self.categories or base.categories),
             limits=self._limits(),
-            pruning=self._pruning(),
+            pruner=self.pruner(),
             holdout=self._holdout(data),
             order=Order(self.order or base.order),
             quantiles=self.quantiles,
@@ -351,17 +389,16 @@ class Options:
             class_weight=read_class_weight(self.class_weight, data),
             splits=self.splits or base.splits,
             overlap=base.overlap if self.overlap is None else self.overlap,
-            sets=read_sets(self.sets, _transformed(data)) if self.sets else (),
+            sets=read_sets(self.sets, fit_transform(data)) if self.sets else (),
             bag=Bag(self.seed or 0, self.member, self.max_features) if self.member else None,
             forces=tuple(
-                read_force(force, _transformed(data) if isinstance(force, str) else data)
+                read_force(force, fit_transform(data) if isinstance(force, str) else data)
                 for force in self.force or ()
             ),
         )
 
     def _limits(self) -> Limits:
-        given = {f.name: self.given()[f.name] for f in fields(Limits) if f.name in self.given()}
-        limits = replace(self.base.limits, **given)
+        limits = replace(self.base.limits, **self.given_for(Limits))
         split, leaf = self.min_samples_split, self.min_samples_leaf
         if self.like == "rpart" and split and not leaf:
             return replace(limits, min_samples_leaf=round(split / 3))
@@ -373,43 +410,31 @@ class Options:
 
     @property
     def method(self) -> str:
-        """The pruning method. An option of a method asks for it."""
+        """The name of the pruning method. Giving an option of a method asks for that method."""
         asked = (DECLARED[name].methods[0] for name in self.given() if DECLARED[name].methods)
-        return self.prune or next(asked, self.base.pruning.method)
+        return self.prune or next(asked, self.base.pruner.name)
 
     def pruned_by(self, method: str) -> "Options":
-        """With that method, and without the options of the others."""
+        """With that pruning method, and without the options of the others."""
         foreign = [
             name
             for name, option in DECLARED.items()
             if option.methods and method not in option.methods
         ]
-        return replace(self._without(*foreign), prune=method)
+        return replace(self.without(*foreign), prune=method)
 
-    def all_rows(self) -> "Options":
-        """For rows from which the test rows have already been taken."""
-        return replace(self, test=None, test_rows=None)
-
-    def _pruning(self) -> Pruning:
+    def pruner(self) -> Pruner:
         for name in self.given():
             if (owners := DECLARED[name].methods) and self.method not in owners:
                 raise Refusal("option.other_method", name=name, owner=owners[0], method=self.method)
-        return Pruning(
-            self.method,
-            strict=bool(self.strict),
-            confidence=self.confidence or Pruning.confidence,
-            raising=self.raising is not False,
-            cost=self.cost or ("errors" if self.like == "rpart" else "impurity"),
-            alpha=self.ccp_alpha,
-            rule=self.rule or Pruning.rule,
-        )
+        options = replace(self, cost=self.cost or "errors") if self.like == "rpart" else self
+        return PRUNERS[self.method](**options.given_for(PRUNERS[self.method]))
 
     def _holdout(self, data: Dataset) -> Holdout:
         validation = None
-        if self.method in _VALIDATED:
-            validation = (
-                read_rows(self.validation_rows, data) or self.validation or VALIDATION_SHARE
-            )
+        if PRUNERS[self.method].needs_validation:
+            share = self.validation or VALIDATION_SHARE
+            validation = read_rows(self.validation_rows, data) or share
         test = read_rows(self.test_rows, data) or self.test or None
         return Holdout(validation, test, self.folds or Holdout.folds, self.seed or Holdout.seed)
 

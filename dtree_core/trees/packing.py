@@ -1,4 +1,4 @@
-"""Splits as objects, to and from their records in a tree's arrays."""
+"""Converts splits between objects and their records in a tree's arrays."""
 
 from collections.abc import Mapping, Sequence
 
@@ -43,7 +43,7 @@ class Packer:
         self._entries: list[tuple[int, float]] = []
 
     def add(self, split: Split, flipped: bool = False, agreement: float = 0.0) -> int:
-        """Returns its index."""
+        """Add a split's record, and those of its surrogates. Returns its index."""
         bounds, other, kind = (0.0, 0.0, 0.0, 0.0), NONE, EACH_VALUE
         entries: list[tuple[int, float]] = []
         if isinstance(split, ByThreshold):
@@ -58,29 +58,19 @@ class Packer:
         elif split.listed:
             kind, other = SOME_VALUES, len(split.listed)
             entries = [(code, branch) for branch, code in enumerate(split.listed)]
-
         branch, surrogates, larger = split.fallback or Fallback(DIVIDED)
         index, column = len(self._splits), self._columns.get(split.column, split.column)
-        self._splits.append(
-            (
-                *(*bounds, agreement, column, split.n_branches, len(self._entries), len(entries)),
-                *(
-                    other,
-                    kind,
-                    STAYS if branch is None else branch,
-                    larger,
-                    len(surrogates),
-                    flipped,
-                ),
-            )
-        )
+        # The fields are in the order of `arrays.SPLIT`.
+        question = column, split.n_branches, len(self._entries), len(entries), other, kind
+        if_missing = STAYS if branch is None else branch, larger, len(surrogates)
+        self._splits.append((*bounds, agreement, *question, *if_missing, flipped))
         self._entries += entries
         for surrogate in surrogates:
             self.add(*surrogate)
         return index
 
     def arrays(self) -> TreeArrays:
-        """With no nodes."""
+        """The records so far, as a tree with no nodes."""
         splits, entries = np.array(self._splits, SPLIT), np.array(self._entries, ENTRY)
         return TreeArrays(_NO_NODES, _NO_TALLIES, splits, entries)
 
@@ -88,7 +78,7 @@ class Packer:
 def unpack_splits(
     tree: TreeArrays, indexes: Sequence[int], features: Sequence[Column], ordinal: bool
 ) -> list[Split]:
-    """With `ordinal`, a group of categories is in the order of their labels."""
+    """Records as objects. With `ordinal`, a group of categories is in the order of its labels."""
     splits: list[Split] = []
     split: Split
     for index, record in zip(indexes, tree.splits[indexes].tolist(), strict=True):

@@ -10,20 +10,32 @@ from uuid import UUID, uuid4
 from weakref import WeakValueDictionary
 
 from dtree_core.trees import cancellation
+from dtree_core.trees.cancellation import Progress
 from dtree_core.trees.compilation.compiler import WORTH_LOADING, is_loaded, prepare_for
 
 Result = TypeVar("Result")
-PATIENCE = 0.05  # seconds between two checkpoints of the caller, while it waits
+POLL_SECONDS = 0.05  # between two checkpoints of the caller, while it waits
 
 _stops: WeakValueDictionary[UUID, threading.Event] = WeakValueDictionary()
 
 
-class _Unwanted(Exception):
+class _Cancelled(Exception):
     """Ends a job whose caller has gone."""
 
 
-def in_parallel(jobs: Sequence[Callable[[], Result]], work: float) -> Iterator[Result]:
-    """Their results, in order. `work` is that of them all, as the compiler counts it."""
+def in_parallel(
+    jobs: Sequence[Callable[[], Result]], work: float, progress: Progress | None = None
+) -> Iterator[Result]:
+    """Yield the jobs' results in order. `work` is the sum of their `estimate_work`."""
+    if progress:
+        progress(0.0)
+    for n_done, result in enumerate(_start(jobs, work), 1):
+        yield result
+        if progress:
+            progress(n_done / len(jobs))
+
+
+def _start(jobs: Sequence[Callable[[], Result]], work: float) -> Iterator[Result]:
     import joblib  # slow to import, and the first screen has no use for it
 
     prepare_for(work)
@@ -48,7 +60,7 @@ def _run(job: Callable[[], Result], token: UUID, work: float) -> Result:
 
     def check() -> None:
         if stop and stop.is_set():
-            raise _Unwanted
+            raise _Cancelled
 
     check()
     prepare_for(work)
@@ -57,7 +69,7 @@ def _run(job: Callable[[], Result], token: UUID, work: float) -> Result:
 
 
 def _results(start: Callable[[], Iterator[Any]], n: int, stop: threading.Event) -> Iterator[Any]:
-    """Another thread waits for joblib, so that this one can still be told to stop."""
+    """Yield joblib's results. Another thread waits for them, so this one can be cancelled."""
     done: queue.SimpleQueue[tuple[Any, BaseException | None]] = queue.SimpleQueue()
 
     def collect() -> None:
@@ -83,4 +95,4 @@ def _results(start: Callable[[], Iterator[Any]], n: int, stop: threading.Event) 
 def _next(done: "queue.SimpleQueue[Result]") -> Result:
     while True:
         with cancellation.host.waiting(), suppress(queue.Empty):
-            return done.get(timeout=PATIENCE)
+            return done.get(timeout=POLL_SECONDS)

@@ -1,11 +1,11 @@
-"""What an algorithm does to its rows before it grows: weigh the classes, and drop or fill gaps."""
+"""Prepares rows before growing: missing values, class weights and the bootstrap sample."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from dtree_core.data.dataset import Column, Dataset
+from dtree_core.data.dataset import Bools, Column, Dataset
 from dtree_core.data.notes import Refusal
 from dtree_core.data.preprocessing.preprocessors import fit_transform
 from dtree_core.trees.algorithm import Algorithm
@@ -19,29 +19,44 @@ def prepare_rows(data: Dataset, algorithm: Algorithm) -> Dataset:
         for column in data.features:
             if (np.abs(column.values) > np.finfo(np.float32).max).any():
                 raise Refusal("option.beyond_float32", column=column.name)
-    weighted = data.weights is not None or algorithm.class_weight
+    is_weighted = data.weights is not None or algorithm.class_weight
     if algorithm.gaps == "fill":
-        fills = tuple(map(_typical, data.features))
-        filled = [
-            i
-            for i, c in enumerate(data.features)
-            if np.isnan(c.values).any() and not np.isnan(fills[i])
-        ]
-        data = replace(data, features=fill(data.features, fills), fills=fills, filled=tuple(filled))
-    elif algorithm.gaps == "drop" or (algorithm.convention.needs_a_value and not weighted):
-        gaps = np.array([np.isnan(column.values) for column in data.features])
-        if (dropped := gaps.any(0) if algorithm.gaps == "drop" else gaps.all(0)).all():
-            raise Refusal("option.all_dropped")
-        if dropped.any():
-            data = replace(data.take(np.flatnonzero(~dropped)), dropped=int(dropped.sum()))
+        data = _filled(data)
+    elif algorithm.gaps == "drop":
+        data = _without(data, np.any(_is_missing(data), axis=0))
+    elif algorithm.convention.needs_a_value and not is_weighted:
+        data = _without(data, np.all(_is_missing(data), axis=0))
     if algorithm.class_weight:
-        y = data.target.values.astype(np.intp)
-        counts = np.bincount(y, None if algorithm.convention.balances_rows else data.weights)
-        balanced = counts.sum() / np.count_nonzero(counts) / np.where(counts, counts, 1)
-        typed = algorithm.class_weight
-        weights = (balanced if isinstance(typed, str) else np.array(typed))[y]
-        data = replace(data, weights=weights if data.weights is None else weights * data.weights)
+        data = _with_class_weights(data, algorithm)
     return bagged(data, algorithm)
+
+
+def _is_missing(data: Dataset) -> Bools:
+    return np.array([np.isnan(column.values) for column in data.features])
+
+
+def _filled(data: Dataset) -> Dataset:
+    fills = tuple(map(_typical, data.features))
+    filled = tuple(np.flatnonzero(_is_missing(data).any(1) & ~np.isnan(fills)).tolist())
+    return replace(data, features=fill(data.features, fills), fills=fills, filled=filled)
+
+
+def _without(data: Dataset, dropped: Bools) -> Dataset:
+    if dropped.all():
+        raise Refusal("option.all_dropped")
+    if not dropped.any():
+        return data
+    return replace(data.take(np.flatnonzero(~dropped)), dropped=int(dropped.sum()))
+
+
+def _with_class_weights(data: Dataset, algorithm: Algorithm) -> Dataset:
+    y = data.target.values.astype(np.intp)
+    if algorithm.class_weight == "balanced":
+        counts = np.bincount(y, None if algorithm.convention.balances_rows else data.weights)
+        by_class = counts.sum() / np.count_nonzero(counts) / np.where(counts, counts, 1)
+    else:
+        by_class = np.array(algorithm.class_weight)
+    return replace(data, weights=by_class[y] * (1.0 if data.weights is None else data.weights))
 
 
 def bagged(data: Dataset, algorithm: Algorithm) -> Dataset:
@@ -52,8 +67,8 @@ def bagged(data: Dataset, algorithm: Algorithm) -> Dataset:
 
 
 def _typical(column: Column) -> float:
-    """The mean; or of categories, in order or not, the commonest."""
-    known = column.values[~np.isnan(column.values)]
+    """The mean; or, of categories, the commonest."""
+    known = column.known_values
     if not len(known):
         return np.nan
     if column.labels or column.levels:

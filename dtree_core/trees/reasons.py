@@ -9,8 +9,8 @@ class LeafReason(StrEnum):
     IDENTICAL = "identical"
     KNOWN_PURE = "known_pure"  # in each column that divides its rows, the known ones agree
     EMPTY = "empty"
-    FRAGMENT = "fragment"  # gaps have left it less than one row
-    SLIVERS = "slivers"  # its rows agree, but for slivers of rows that gaps have left
+    FRAGMENT = "fragment"  # missing values have left it less than one row
+    SLIVERS = "slivers"  # its rows agree, but for tiny fractions of divided rows
     NO_GAIN = "no_gain"
     RULED_OUT = "ruled_out"  # J48's rules leave no column
     NO_AVERAGE = "no_average"  # or none whose gain it would average
@@ -26,8 +26,9 @@ class LeafReason(StrEnum):
 
 
 REASONS = (None, *LeafReason)  # by their numbers in compiled code
-GO_ON = 0
+GO_ON = 0  # no reason: the node is to be split
 
 
 def reason_code(reason: LeafReason | None) -> int:
+    """The number by which compiled code knows a reason."""
     return REASONS.index(reason)

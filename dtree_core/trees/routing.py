@@ -1,4 +1,8 @@
-"""Where a row goes at a split. All growing, pruning, predicting and explaining asks here."""
+"""Where a row goes at a split. Growing, pruning, predicting and explaining all use these.
+
+A row's *position* is the number of its branch. It lies between two branches for fuzzy sets, and is
+DIVIDED or STAYS if the row has no value and takes every branch or none.
+"""
 
 from typing import NamedTuple
 
@@ -38,7 +42,7 @@ def split_value(split: Record, entries: Records, values: Floats, row: int) -> fl
 
 @compilable
 def fuzzy_position(corners: Records, value: float) -> float:
-    """Among the sets: 0.3 is 0.7 of the first and 0.3 of the second."""
+    """A value's position among the sets: 0.3 is 0.7 of the first and 0.3 of the second."""
     position = 0.0
     for i in range(0, len(corners), 2):
         start, end = corners[i]["value"], corners[i + 1]["value"]
@@ -71,7 +75,7 @@ def _side(split: Record, value: float) -> int:
 
 @inlined
 def own_position(split: Record, entries: Records, value: float) -> float:
-    """A value's branch; between two branches for fuzzy sets; NONE if the split cannot place it."""
+    """A value's position, or NONE if it is missing or the split has no branch for it."""
     if value != value:
         return NONE
     if split["kind"] == THRESHOLD:
@@ -86,7 +90,7 @@ def own_position(split: Record, entries: Records, value: float) -> float:
 
 @inlined
 def position(tree: TreeArrays, index: int, values: Floats, row: int, missing_branch: int) -> float:
-    """A row's branch by its own value, or else a surrogate's, or else the rule for gaps."""
+    """A row's position by its own value, or else by a surrogate's, or else `missing_branch`."""
     for i in range(index, index + 1 + tree.splits[index]["n_surrogates"]):
         split = tree.splits[i]
         found = own_position(split, tree.entries, split_value(split, tree.entries, values, row))
@@ -103,7 +107,7 @@ def share_in(position: Number, branch: int, fraction: float) -> Number:
 
 @inlined
 def group_of(position: float, n_branches: int) -> int:
-    """Rows are grouped by branch. Then come those that branches share, and those that stay."""
+    """Rows are grouped by branch. Then come those that are divided, and those that stay."""
     if position == STAYS:
         return n_branches + 1
     if position == DIVIDED or position != int(position):
@@ -113,6 +117,7 @@ def group_of(position: float, n_branches: int) -> int:
 
 @inlined
 def larger_branch(left: float, right: float) -> int:
+    """Of two. If they are equal, a row stays at the node."""
     if abs(left - right) <= TIE * left:
         return STAYS
     return 1 if right > left else 0
@@ -120,7 +125,7 @@ def larger_branch(left: float, right: float) -> int:
 
 @inlined
 def missing_branch_of_new_row(tree: TreeArrays, node: Record) -> int:
-    """Where a new row's gap goes."""
+    """Where a new row goes if it has no value for the node's split."""
     split, first = tree.splits[node["split"]], node["first_child"]
     if split["missing_to_larger"]:
         return larger_branch(tree.nodes[first]["size"], tree.nodes[first + 1]["size"])
@@ -128,15 +133,15 @@ def missing_branch_of_new_row(tree: TreeArrays, node: Record) -> int:
 
 
 @entry_point
-def place_rows(tree: TreeArrays, values: Floats, asked: Floats, positions: Floats) -> None:
-    """At the first split: each row's value, and its position before any rule for gaps."""
-    for row in range(len(asked)):
-        asked[row] = split_value(tree.splits[0], tree.entries, values, row)
+def place_rows(tree: TreeArrays, values: Floats, split_values: Floats, positions: Floats) -> None:
+    """At the first split: each row's value, and its position, or NONE if nothing places it."""
+    for row in range(len(split_values)):
+        split_values[row] = split_value(tree.splits[0], tree.entries, values, row)
         positions[row] = position(tree, 0, values, row, NONE)
 
 
 class WalkBuffers(NamedTuple):
-    """For sending a block of new rows down a tree."""
+    """Working arrays for sending a block of new rows down a tree."""
 
     starts: Ints  # for each row, the node that `descend` took it to
     moving: RowNumbers
@@ -145,12 +150,12 @@ class WalkBuffers(NamedTuple):
 
 
 @compilable
-def descend(tree: TreeArrays, values: Floats, room: WalkBuffers) -> None:
+def descend(tree: TreeArrays, values: Floats, buffers: WalkBuffers) -> None:
     """Take each row down as far as plain thresholds lead it.
 
     All go one level at a time, so the processor need not wait to learn a row's next node.
     """
-    starts, moving, n_moving = room.starts, room.moving, values.shape[1]
+    starts, moving, n_moving = buffers.starts, buffers.moving, values.shape[1]
     for row in range(n_moving):
         starts[row], moving[row] = 0, row
     while n_moving:
@@ -170,14 +175,14 @@ def descend(tree: TreeArrays, values: Floats, room: WalkBuffers) -> None:
 
 
 @inlined
-def walk(tree: TreeArrays, values: Floats, row: int, room: WalkBuffers) -> int:
+def walk(tree: TreeArrays, values: Floats, row: int, buffers: WalkBuffers) -> int:
     """After `descend`: list the nodes where a row ends, with its share in each. Returns how many.
 
     The far ends of the lists hold the branches that are not yet followed.
     """
-    reached, shares = room.reached, room.shares
+    reached, shares = buffers.reached, buffers.shares
     n_ends, waiting = 0, len(reached)
-    index, share = int(room.starts[row]), 1.0
+    index, share = int(buffers.starts[row]), 1.0
     while True:
         node = tree.nodes[index]
         at = float(STAYS)
@@ -204,23 +209,23 @@ def walk(tree: TreeArrays, values: Floats, row: int, room: WalkBuffers) -> int:
 
 @entry_point
 def add_predictions(
-    tree: TreeArrays, values: Floats, by_node: Floats, out: Floats, room: WalkBuffers
+    tree: TreeArrays, values: Floats, by_node: Floats, out: Floats, buffers: WalkBuffers
 ) -> None:
     """Add to each row the values of the nodes where it ends, weighted by its share in each."""
-    descend(tree, values, room)
+    descend(tree, values, buffers)
     for row in range(len(out)):
-        for i in range(walk(tree, values, row, room)):
+        for i in range(walk(tree, values, row, buffers)):
             for k in range(out.shape[1]):
-                out[row, k] += room.shares[i] * by_node[room.reached[i], k]
+                out[row, k] += buffers.shares[i] * by_node[buffers.reached[i], k]
 
 
 @entry_point
 def add_to_ends(
-    tree: TreeArrays, values: Floats, by_row: Floats, out: Floats, room: WalkBuffers
+    tree: TreeArrays, values: Floats, by_row: Floats, out: Floats, buffers: WalkBuffers
 ) -> None:
     """Add to each node the amounts of the rows that end there, weighted by their shares."""
-    descend(tree, values, room)
+    descend(tree, values, buffers)
     for row in range(len(by_row)):
-        for i in range(walk(tree, values, row, room)):
+        for i in range(walk(tree, values, row, buffers)):
             for k in range(out.shape[1]):
-                out[room.reached[i], k] += room.shares[i] * by_row[row, k]
+                out[buffers.reached[i], k] += buffers.shares[i] * by_row[row, k]

@@ -1,4 +1,4 @@
-"""The rows at a node, and what a split object does with them."""
+"""The rows at a node, and how a split object divides them."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -38,17 +38,17 @@ class Rows(NamedTuple):
 
 
 class Partition:
-    """Some rows, sent down a split."""
+    """Some rows, divided among a split's branches."""
 
-    def __init__(self, divided: GroupedRows) -> None:
-        self._divided, self.n_branches = divided, len(divided.fractions)
+    def __init__(self, groups: GroupedRows) -> None:
+        self._groups, self.n_branches = groups, len(groups.fractions)
 
     def branch_rows(self, branch: int) -> Rows:
-        return Rows(*fastest(branch_rows)(self._divided, branch))
+        return Rows(*fastest(branch_rows)(self._groups, branch))
 
     def taken(self) -> list[int]:
         """The branches that may get rows."""
-        _, _, positions, edges, fractions = self._divided
+        _, _, positions, edges, fractions = self._groups
         taken = np.diff(edges[: self.n_branches + 1]) > 0
         if len(shared := positions[edges[-3] : edges[-2]]):
             lower = shared[shared >= 0].astype(np.intp)  # of the two fuzzy sets that share a row
@@ -58,58 +58,58 @@ class Partition:
 
     @property
     def staying(self) -> Rows:
-        """Those that no branch takes."""
-        start = self._divided.edges[-2]
-        return Rows(self._divided.rows[start:], self._divided.shares[start:])
+        """The rows that no branch takes."""
+        start = self._groups.edges[-2]
+        return Rows(self._groups.rows[start:], self._groups.shares[start:])
 
 
-def _packed(split: Split, features: Sequence[Column], at: Ints) -> tuple[TreeArrays, Floats]:
-    """The split's record, and some rows' values in the columns that it asks about."""
+def _packed(split: Split, features: Sequence[Column], rows: Ints) -> tuple[TreeArrays, Floats]:
+    """The split's record, and some rows' values in the columns that it uses."""
     columns = sorted({column for each in with_surrogates(split) for column in columns_of(each)})
     packer = Packer({column: place for place, column in enumerate(columns)})
     packer.add(split)
-    return packer.arrays(), np.array([features[i].values.take(at) for i in columns], np.float64)
+    return packer.arrays(), np.array([features[i].values.take(rows) for i in columns], np.float64)
 
 
-def _ask(split: Split, features: Sequence[Column], at: Ints) -> tuple[Floats, Floats]:
-    values, positions = np.empty(len(at)), np.empty(len(at))
-    fastest(place_rows, len(at))(*_packed(split, features, at), values, positions)
+def _place(split: Split, features: Sequence[Column], rows: Ints) -> tuple[Floats, Floats]:
+    values, positions = np.empty(len(rows)), np.empty(len(rows))
+    fastest(place_rows, len(rows))(*_packed(split, features, rows), values, positions)
     return values, positions
 
 
-def split_values(split: Split, features: Sequence[Column], at: Ints) -> Floats:
-    """The values that a split asks some rows for."""
-    return (
-        _ask(split, features, at)[0] if line_of(split) else features[split.column].values.take(at)
-    )
+def split_values(split: Split, features: Sequence[Column], rows: Ints) -> Floats:
+    """The values that a split tests in some rows: a column's, or an oblique split's sums."""
+    if line_of(split):
+        return _place(split, features, rows)[0]
+    return features[split.column].values.take(rows)
 
 
 def _nearest_branches(split: Split, positions: Floats) -> Ints:
     return np.where(positions == NONE, split.n_branches, np.ceil(positions - 0.5)).astype(np.intp)
 
 
-def route(split: Split, features: Sequence[Column], at: Ints) -> Ints:
+def route(split: Split, features: Sequence[Column], rows: Ints) -> Ints:
     """Each row's branch by its own value or a surrogate's, or else the number after the last.
 
     Between fuzzy sets, it is the one that the row belongs to most.
     """
-    return _nearest_branches(split, _ask(split, features, at)[1])
+    return _nearest_branches(split, _place(split, features, rows)[1])
 
 
 def _positions(split: Split, values: Floats) -> Floats:
     alone = split._replace(column=0, fallback=None)
     if isinstance(alone, ByThreshold):
         alone = alone._replace(line=None)
-    return _ask(alone, [Column("", values)], np.arange(len(values)))[1]
+    return _place(alone, [Column("", values)], np.arange(len(values)))[1]
 
 
 def branches(split: Split, values: Floats) -> Ints:
-    """As `route`, for values that have been `asked`, and without surrogates."""
+    """As `route`, but for the values themselves, and without surrogates."""
     return _nearest_branches(split, _positions(split, values))
 
 
 def memberships(split: ByMembership, values: Floats) -> Floats:
-    """[set, value]. A gap belongs to none."""
+    """[set, value]. A missing value belongs to no set."""
     positions = _positions(split, values)
     return np.array([share_in(positions, branch, 0.0) for branch in range(split.n_branches)])
 
@@ -118,7 +118,7 @@ def partition_rows(
     split: Split, features: Sequence[Column], rows: Rows, weights: Floats | None = None
 ) -> Partition:
     """Send training rows down a split, as the builder did."""
-    return Partition(_divided(split, features, rows, weights, None))
+    return Partition(_grouped(split, features, rows, weights, None))
 
 
 def partition_new_rows(
@@ -126,11 +126,11 @@ def partition_new_rows(
 ) -> Partition:
     """Send new rows down a split whose branches had these sizes in training."""
     missing_branch = larger_branch(*sizes) if split.fallback and split.fallback.larger else None
-    divided = _divided(split, features, rows, None, missing_branch)
-    return Partition(divided._replace(fractions=sizes / sizes.sum()))
+    groups = _grouped(split, features, rows, None, missing_branch)
+    return Partition(groups._replace(fractions=sizes / sizes.sum()))
 
 
-def _divided(
+def _grouped(
     split: Split,
     features: Sequence[Column],
     rows: Rows,
@@ -142,7 +142,7 @@ def _divided(
     if missing_branch is None:
         missing_branch = int(tree.splits[0]["missing_branch"])
     own_weights = np.ones(n) if weights is None else weights.take(rows.indices)
-    divided = fastest(group_rows, n)(
+    groups = fastest(group_rows, n)(
         tree, 0, missing_branch, values, own_weights, np.arange(n), rows.shares
     )
-    return divided._replace(rows=rows.indices.take(divided.rows))
+    return groups._replace(rows=rows.indices.take(groups.rows))

@@ -1,4 +1,4 @@
-"""A node's candidates with all their measures, worked out only when someone looks."""
+"""A node's candidate splits with all their measures, worked out only when they are shown."""
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -19,16 +19,18 @@ from dtree_core.trees.tree import Tree
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
+    """One way to split a node, with its measures."""
+
     split: Split
     tally: Floats  # [class, branch], of the rows that the split can place
     measures: dict[str, float]
     allowed: bool  # its branches are large enough
-    least: float  # how large that is
-    bits: float  # taken from its gain, for naming one threshold among many
+    least: float  # the rows that a branch needs
+    bits: float  # J48's MDL correction to its gain
 
 
 class ColumnSplits:
-    """Every threshold or subset of one column at one node."""
+    """Every threshold or subset of one column at one node. Each is called a *part*."""
 
     def __init__(self, board: "Scoreboard", cuts: FeatureCuts, best: int) -> None:
         self._board, self._cuts, self.allowed = board, cuts, cuts.allowed
@@ -41,7 +43,7 @@ class ColumnSplits:
 
     @cached_property
     def thresholds(self) -> tuple[Floats, Floats, Ints]:
-        """Of a numeric column: each threshold, the value above it, and the side of the gaps."""
+        """Of a numeric column: each threshold, the value above it, and where missing values go."""
         return self._board.search.thresholds(self._cuts)
 
     def nearest(self, threshold: float, side: int | None = None) -> int:
@@ -61,7 +63,10 @@ class ColumnSplits:
 
 
 class Scoreboard:
-    """The search at one node, run again and kept whole."""
+    """The search at one node, run again with every result kept.
+
+    `candidates` has the best split of each of `columns`. A *place* is an index into both.
+    """
 
     def __init__(self, tree: Tree, table: SortedTable, node: Node, rows: Rows) -> None:
         self.node, self.rows, self.data, self._algorithm = node, rows, tree.data, tree.algorithm
@@ -100,14 +105,12 @@ class Scoreboard:
         tied, winner = [], self.feature_scores.winner
         places = np.flatnonzero(self.feature_scores.best[self.columns]).tolist()
         for place in sorted(places, key=lambda place: self.columns[place] != winner):
-            options = self.alternatives(place)
-            parts = dict.fromkeys([options.best, *options.tied])
+            splits = self.alternatives(place)
+            parts = list(dict.fromkeys([splits.best, *splits.tied]))
             if self._algorithm.criterion.ratio:
-                ratio = options.measures["gain_ratio"]
-                parts = {
-                    p: None for p in parts if abs(ratio[p] - ratio[options.best]) <= self.tolerance
-                }
-            tied += [options[part] for part in parts]
+                ratio = splits.measures["gain_ratio"]
+                parts = [p for p in parts if abs(ratio[p] - ratio[splits.best]) <= self.tolerance]
+            tied += [splits[part] for part in parts]
         return tied
 
     @property
@@ -116,12 +119,11 @@ class Scoreboard:
         if not (split := self.node.split):
             return False
         own = split._replace(fallback=None)
-        return not self.node.forced or any(
-            t.split._replace(fallback=None) == own for t in self.ties
-        )
+        best = (tie.split._replace(fallback=None) for tie in self.ties)
+        return not self.node.forced or own in best
 
     def n_parts(self, place: int) -> int:
-        """How many splits a candidate holds. One that holds only itself has no parts."""
+        """How many splits a candidate's column has; 0 if it has only the one."""
         n = len(self.alternatives(place))
         return n if n > 1 else 0
 
@@ -130,29 +132,29 @@ class Scoreboard:
         if force.column not in self.columns:
             return None
         place = self.columns.index(force.column)
-        options, best = self.alternatives(place), self.candidates[place]
+        splits, best = self.alternatives(place), self.candidates[place]
         if isinstance(force.cut, float) and isinstance(best.split, ByThreshold):
-            _, above, sides = options.thresholds
-            parts = [options.nearest(force.cut, side) for side in np.unique(sides).tolist()]
-            found = [options[part] for part in parts if above[part] == above[parts[0]]]
+            _, above, sides = splits.thresholds
+            parts = [splits.nearest(force.cut, side) for side in np.unique(sides).tolist()]
+            found = [splits[part] for part in parts if above[part] == above[parts[0]]]
         elif isinstance(force.cut, tuple) and isinstance(best.split, BySubset):
             values = self.data.features[force.column].values[self.rows.indices]
             present = set(values[~np.isnan(values)].astype(int).tolist())
             asked = present.intersection(force.cut)
             found = [
-                option
-                for option in map(options.__getitem__, range(len(options)))
-                if isinstance(option.split, BySubset)
-                and asked in map(present.intersection, option.split.groups)
+                each
+                for each in map(splits.__getitem__, range(len(splits)))
+                if isinstance(each.split, BySubset)
+                and asked in map(present.intersection, each.split.groups)
             ]
         else:
             return best
-        # A cut may be there twice, with the gaps on either side.
+        # A cut may be there twice, with the missing values on either side.
 
-        return min(found, key=lambda option: float(self.impurity.after(option.tally)), default=None)
+        return min(found, key=lambda each: float(self.impurity.after(each.tally)), default=None)
 
     def measure(self, branches: Floats, bits: Floats | float) -> dict[str, Floats]:
-        """Every measure of some splits. An impurity is that left after the split."""
+        """Every measure of some splits. An impurity is the one that is left after the split."""
         weight = self.node.weight
         if not self.data.classes:
             gain = SQUARED_ERROR.gain(branches, weight)
@@ -183,26 +185,26 @@ class Scoreboards:
 
     def __init__(self, tree: Tree, table: SortedTable) -> None:
         self._data = tree.data
-        has_gaps = bool((table.features["n_known"][: len(table.values)] < len(tree.data)).any())
-        by_gaps = has_gaps and tree.algorithm.convention.gaps is MissingRule.DIVIDE
-        self.divides_rows = by_gaps or tree.algorithm.splits == "fuzzy"
-        self._divided: dict[Node, Partition] = {}
+        has_missing = bool((table.features["n_known"][: len(table.values)] < len(tree.data)).any())
+        divides_missing = has_missing and tree.algorithm.convention.missing is MissingRule.DIVIDE
+        self.divides_rows = divides_missing or tree.algorithm.splits == "fuzzy"
+        self._partitions: dict[Node, Partition] = {}
         self.at = lru_cache(maxsize=8)(lambda node: Scoreboard(tree, table, node, self.rows(node)))
 
     def rows(self, node: Node) -> Rows:
         """Route the rows down to a node, reusing the way to the last one asked for."""
-        known, divided = self._divided, dict[Node, Partition]()
+        known, partitions = self._partitions, dict[Node, Partition]()
         for above in node.path()[:-1]:
-            divided[above] = known.get(above) or self.divide(above, self._part(divided, above))
-        self._divided = divided
-        return self._part(divided, node)
+            partitions[above] = known.get(above) or self.divide(
+                above, self._rows_from(partitions, above)
+            )
+        self._partitions = partitions
+        return self._rows_from(partitions, node)
 
-    def _part(self, divided: dict[Node, Partition], node: Node) -> Rows:
-        return (
-            divided[node.parent].branch_rows(node.branch)
-            if node.parent
-            else Rows.whole(len(self._data))
-        )
+    def _rows_from(self, partitions: dict[Node, Partition], node: Node) -> Rows:
+        if not node.parent:
+            return Rows.whole(len(self._data))
+        return partitions[node.parent].branch_rows(node.branch)
 
     def divide(self, node: Node, rows: Rows) -> Partition:
         assert node.split

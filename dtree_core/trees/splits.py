@@ -1,6 +1,5 @@
 """The kinds of split, as plain records. `routing.py` sends rows down them."""
 
-from bisect import bisect_left
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -8,13 +7,15 @@ MOST_EMPTY_BRANCHES = 10  # more become one branch, for any other value
 
 
 class Surrogate(NamedTuple):
+    """A split on another column that stands in for a row with a missing value."""
+
     split: "Split"
     flipped: bool  # its first branch stands for the other's second
     agreement: float
 
 
 class Fallback(NamedTuple):
-    """Where a gap goes, if it is not divided: by the first surrogate that can say, else `branch`.
+    """Where a row with no value goes, if it is not divided: by a surrogate, or else to `branch`.
 
     With no branch, the row stays at the node. With `larger`, new rows go to the larger child.
     """
@@ -50,21 +51,21 @@ class ByValue(NamedTuple):
     def code(self, branch: int) -> int:
         """The value that a branch is for; or the first of the other values."""
         if self.is_other(branch):
-            return bisect_left(range(branch), True, key=lambda i: self.listed[i] != i)
+            return next((i for i, code in enumerate(self.listed) if code != i), branch)
         return self.listed[branch] if self.listed else branch
 
 
 class ObliqueLine(NamedTuple):
-    """w·x, over some columns and in their own units. A gap in any of them makes it a gap."""
+    """w·x over some columns, in their own units. It is missing if any of them is."""
 
     columns: tuple[int, ...]
     weights: tuple[float, ...]
 
 
 class ByThreshold(NamedTuple):
-    """Low values, or high. The node's nearest values are `below` and `above`.
+    """Low values go left, and high ones right. The node's nearest values are `below` and `above`.
 
-    An oblique split asks about a `line`, which competes as one more column after the table's last.
+    An oblique split tests a `line`, which competes as one more column after the table's last.
     """
 
     column: int
@@ -81,7 +82,7 @@ class ByThreshold(NamedTuple):
 
 
 class BySubset(NamedTuple):
-    """Two groups of the values at the node. Any other value is a gap or, with `rest`, second."""
+    """Two groups of the node's values. Any other counts as missing or, with `rest`, as second."""
 
     column: int
     groups: tuple[tuple[int, ...], tuple[int, ...]]
@@ -117,11 +118,10 @@ def columns_of(split: Split) -> tuple[int, ...]:
 
 
 def with_surrogates(split: Split) -> list[Split]:
-    return (
-        [split, *(each.split for each in split.fallback.surrogates)] if split.fallback else [split]
-    )
+    surrogates = split.fallback.surrogates if split.fallback else ()
+    return [split, *(surrogate.split for surrogate in surrogates)]
 
 
 def exhausts_column(split: Split | None) -> bool:
-    """Whether its column has nothing more to say further down."""
+    """Whether its column cannot be split again further down."""
     return isinstance(split, ByValue | ByMembership)

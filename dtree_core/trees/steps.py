@@ -1,10 +1,10 @@
-"""What happens to a tree, one thing at a time."""
+"""The steps of growing and pruning a tree."""
 
 from enum import Enum, StrEnum
 from typing import NamedTuple
 
-from dtree_core.data.dataset import Floats, Ints
 from dtree_core.trees.nodes import Node
+from dtree_core.trees.pruning.pruner import Pruner, Verdict
 
 
 class StepKind(StrEnum):
@@ -20,39 +20,24 @@ class StepKind(StrEnum):
 
 
 class Detail(Enum):
+    """Whether each candidate split is a step of its own."""
+
     NODE = "node"
     CANDIDATE = "candidate"
 
 
-class Judged(NamedTuple):
-    """Some of the n validation rows that reach a node, with their losses either way."""
-
-    indices: Ints
-    kept: Floats
-    cut: Floats
-    n: int
-
-
-class Verdict(NamedTuple):
-    """What a pruner makes of a subtree. The costs are in that pruner's own units."""
-
-    method: str
-    kind: StepKind  # keep, cut or raise
-    node: Node
-    as_leaf: float
-    as_subtree: float
-    leaves: int
-    bar: float = 0.0  # the method's third number: an α, or the cost of raising
-    raised: Node | None = None  # what takes the node's place
-    judged: Judged | None = None
-
-
 class TreeStep(NamedTuple):
-    """`Scoreboards` gives the arithmetic of a growing step to whoever looks."""
+    """One step of growing or pruning. A growing step's scores come from `Scoreboards`."""
 
     number: int
     kind: StepKind
     node: Node
     candidate: int | None = None  # its place on the node's scoreboard
     part: int | None = None  # one of that column's thresholds or subsets, instead of its best
+    pruner: Pruner | None = None  # with its verdict, on a pruning step
     verdict: Verdict | None = None
+
+    @property
+    def is_whole_tree(self) -> bool:
+        """Whether the step is about the grown or the finished tree, and not one node."""
+        return self.kind in (StepKind.GROWN, StepKind.DONE)

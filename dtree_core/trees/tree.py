@@ -1,4 +1,4 @@
-"""A tree, and what it says of rows."""
+"""A trained tree, and its predictions."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,8 +11,9 @@ from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.arrays import NONE, THRESHOLD, TreeArrays
 from dtree_core.trees.cancellation import checkpoint
 from dtree_core.trees.compilation.compiler import fastest
+from dtree_core.trees.criteria import risk
 from dtree_core.trees.grouping import group_rows
-from dtree_core.trees.losses import find_likeliest
+from dtree_core.trees.losses import find_likeliest, find_losses
 from dtree_core.trees.nodes import GrownNodes, Node, Nodes
 from dtree_core.trees.preparation import fill
 from dtree_core.trees.routing import (
@@ -35,7 +36,7 @@ class Tree:
 
     @classmethod
     def of_arrays(cls, data: Dataset, algorithm: Algorithm, arrays: TreeArrays) -> "Tree":
-        """From those that the builder has finished."""
+        """From arrays that the builder has finished."""
         nodes = GrownNodes(data, algorithm)
         nodes.update(arrays, len(arrays.nodes))
         return cls(data, algorithm, nodes)
@@ -49,7 +50,7 @@ class Tree:
 
     @property
     def n_nodes(self) -> int:
-        """Like `n_leaves`, it counts every empty branch, drawn or not."""
+        """Every empty branch counts, drawn or not, as it does in `n_leaves`."""
         return int(self.nodes.arrays.nodes["n_leaves"].sum())
 
     @property
@@ -64,10 +65,8 @@ class Tree:
     @cached_property
     def class_order(self) -> Ints:
         """The classes, in the order in which they win a tie."""
-        classes = self.data.target
-        return (
-            classes.sorted_codes() if self.algorithm.convention.sorted_classes else classes.codes()
-        )
+        target, is_sorted = self.data.target, self.algorithm.convention.sorted_classes
+        return target.sorted_codes() if is_sorted else target.codes()
 
     def majority(self, shares: Floats) -> Ints:
         """The likeliest class, along the last axis."""
@@ -78,25 +77,39 @@ class Tree:
 
     def value(self, node: Node) -> Floats:
         """What a node predicts: the share of each class, or the mean."""
-        prediction_node = node.prediction_node
-        return (
-            prediction_node.tally / prediction_node.weight
-            if self.data.classes
-            else np.array([prediction_node.mean])
-        )
+        source = node.prediction_node
+        return source.tally / source.weight if self.data.classes else np.array([source.mean])
 
     def values(self) -> Floats:
         """The `value` of every node, in the order of the arrays."""
         records, tallies, *_ = self.nodes.arrays
-        prediction_node = np.arange(len(records))
-        while len(empty := np.flatnonzero(records["weight"][prediction_node] == 0)):
-            prediction_node[empty] = records["parent"][prediction_node[empty]]
+        source = np.arange(len(records))
+        while len(empty := np.flatnonzero(records["weight"][source] == 0)):
+            source[empty] = records["parent"][source[empty]]
         if self.data.classes:
-            return np.asarray(tallies[prediction_node] / records["weight"][prediction_node, None])
-        return np.asarray(records["mean"][prediction_node, None])
+            return np.asarray(tallies[source] / records["weight"][source, None])
+        return np.asarray(records["mean"][source, None])
 
     def label(self, node: Node) -> int:
+        """The class that a node predicts."""
         return int(self.majority(self.value(node)))
+
+    def risks(self) -> Floats:
+        """Every node's training errors as a leaf, in the order of the arrays."""
+        return np.array(risk(bool(self.data.classes), self.nodes.arrays.tallies.T))
+
+    def losses(self, predicted: Floats, data: Dataset, rows: Ints | slice = slice(None)) -> Floats:
+        """For each row, its weight times: 1 if its class is wrong, or its squared error."""
+        targets, predicted = np.array(data.target.values[rows]), np.array(predicted, order="C")
+        losses, tolerance = np.empty(len(targets)), self.algorithm.convention.tolerance
+        fastest(find_losses, len(losses))(predicted, targets, self.class_order, tolerance, losses)
+        return losses if data.weights is None else losses * data.weights[rows]
+
+    def mean_loss(self, data: Dataset, predicted: Floats | None = None) -> float:
+        """The error rate or mean squared error of some predictions: by default, this tree's."""
+        if predicted is None:
+            predicted = self.predict(data.features)
+        return float(self.losses(predicted, data).sum()) / data.weight
 
     def splits(self) -> list[Split]:
         """Every split, and every surrogate."""
@@ -104,7 +117,7 @@ class Tree:
         return [each for split in splits for each in with_surrogates(split)]
 
     def split_columns(self, surrogates: bool) -> list[int]:
-        """Those that the splits ask about; or else those that their surrogates do."""
+        """The columns that the splits use, or else those that their surrogates use."""
         nodes, _, splits, entries = self.nodes.arrays
         indexes = nodes["split"][nodes["split"] != NONE]
         if surrogates:
@@ -120,11 +133,11 @@ class Tree:
 
     @cached_property
     def columns(self) -> list[int]:
-        """Those that some split or surrogate asks about."""
+        """The columns that any split or surrogate uses."""
         return sorted({*self.split_columns(False), *self.split_columns(True)})
 
     def prepared(self, features: Sequence[Column]) -> Sequence[Column]:
-        """New rows' columns, made ready as the training rows' were. Twice is the same as once."""
+        """New rows' columns, prepared as the training rows' were. Twice is the same as once."""
         return fill(self.data.transform(features), self.data.fills)
 
     def divide(self, node: Node, features: Sequence[Column], rows: Rows) -> Partition:
@@ -144,7 +157,7 @@ class Tree:
         arrays, objects = self.nodes.arrays, self.nodes.objects
         values = stacked(self.prepared(features), self.columns)
         everything, fractions = Rows.whole(values.shape[1]), arrays.nodes["fraction"].copy()
-        divide = fastest(group_rows, self.work(values.shape[1]))
+        group = fastest(group_rows, self.work(values.shape[1]))
         stack: list[tuple[int, Partition | None]] = [(0, None)]
         while stack:
             index, above = stack.pop()
@@ -160,15 +173,15 @@ class Tree:
             record = arrays.nodes[index]
             split, first = int(record["split"]), int(record["first_child"])
             missing_branch = missing_branch_of_new_row(arrays, record)
-            divided = divide(arrays, split, missing_branch, values, everything.shares, *rows)
+            groups = group(arrays, split, missing_branch, values, everything.shares, *rows)
             own_fractions = fractions[first : first + len(node.children)]
-            division = Partition(divided._replace(fractions=own_fractions))
-            staying = division.staying
+            partition = Partition(groups._replace(fractions=own_fractions))
+            staying = partition.staying
             yield node, rows, staying if len(staying.indices) else None
-            stack += [(first + branch, division) for branch in reversed(division.taken())]
+            stack += [(first + branch, partition) for branch in reversed(partition.taken())]
 
     def work(self, n_rows: int) -> float:
-        """About how many splits so many rows pass."""
+        """About how many splits so many rows pass through."""
         return n_rows * float(np.log2(len(self.nodes.arrays.nodes)))
 
     def blocks(self, features: Sequence[Column]) -> Iterator[tuple[slice, Floats]]:
@@ -186,23 +199,24 @@ class Tree:
 
     def predict(self, features: Sequence[Column]) -> Floats:
         """For each row, the values of the nodes where it ends, weighted by its share in each."""
-        n, by_node, room = len(features[0].values), self.values(), self.walk_buffers()
+        n, by_node, buffers = len(features[0].values), self.values(), self.walk_buffers()
         predicted, add = np.zeros((n, by_node.shape[1])), fastest(add_predictions, self.work(n))
         for block, values in self.blocks(features):
-            add(self.nodes.arrays, values, by_node, predicted[block], room)
+            add(self.nodes.arrays, values, by_node, predicted[block], buffers)
         return predicted
 
     def sum_at_ends(self, features: Sequence[Column], by_row: Floats) -> Floats:
         """[node, sum]: the amounts of the rows that end at each node, times their shares there."""
-        sums, room = np.zeros((len(self.nodes.arrays.nodes), by_row.shape[1])), self.walk_buffers()
+        sums = np.zeros((len(self.nodes.arrays.nodes), by_row.shape[1]))
+        buffers = self.walk_buffers()
         add = fastest(add_to_ends, self.work(len(by_row)))
         for block, values in self.blocks(features):
-            add(self.nodes.arrays, values, by_row[block], sums, room)
+            add(self.nodes.arrays, values, by_row[block], sums, buffers)
         return sums
 
 
 def stacked(features: Sequence[Column], wanted: Sequence[int], rows: slice = slice(None)) -> Floats:
-    """[column, row]. Only the wanted columns are filled in."""
+    """Columns as one array [column, row]. Only the wanted ones are filled in."""
     values = np.empty((len(features), len(features[0].values[rows])))
     for column in wanted:
         values[column] = features[column].values[rows]

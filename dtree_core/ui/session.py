@@ -19,7 +19,6 @@ from dtree_core.ui.state.lessons import Staged, lesson_on_screen
 from dtree_core.ui.state.link import screen_parts, spelled, stepped_view
 from dtree_core.ui.state.merge import merge
 from dtree_core.ui.state.source import Problem, Source
-from dtree_core.ui.state.trees import without
 from dtree_core.ui.state.workspace import Workspace, WorkspaceTable
 
 T = TypeVar("T")
@@ -91,7 +90,7 @@ class Session:
     @property
     def algorithm(self) -> Algorithm:
         """How the tree grows, with no pruning but the convention's own."""
-        return without(self.options, *PRUNING).resolve(self.data)
+        return self.options.without(*PRUNING).resolve(self.data)
 
     @property
     def lesson(self) -> Staged | None:

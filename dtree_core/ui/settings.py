@@ -7,6 +7,7 @@ import numpy as np
 import streamlit as st
 
 from dtree_core.data.notes import Note
+from dtree_core.explain import numbers
 from dtree_core.trees.options import DECLARED, PRUNING
 from dtree_core.ui.session import Session
 from dtree_core.ui.state.choices import STRIDE
@@ -50,7 +51,9 @@ def number(session: Session, name: str, default: float | None = None) -> None:
         value=None,
         step=option.step,
         format=None if whole else "%g",
-        placeholder=session.tr("settings.no_limit") if default is None else f"{default:g}",
+        placeholder=session.tr("settings.no_limit")
+        if default is None
+        else numbers.rounded(default),
         **bound(name, getattr(session.options, name), partial(_set, session, name, None)),
     )
 
@@ -149,7 +152,7 @@ def _method(session: Session, stepped: bool) -> None:
     if session.options.member:
         number(session, "member")
     if any(np.isnan(column.values).any() for column in data.features):
-        choice(session, "gaps", ["keep", "drop", "fill"], "keep", base.convention.gaps)
+        choice(session, "gaps", ["keep", "drop", "fill"], "keep", base.convention.missing)
     if data.classes:
         _class_weights(session)
     _weight_column(session)

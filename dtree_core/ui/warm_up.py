@@ -30,7 +30,7 @@ def warm_up(lang: str) -> None:
         time.sleep(0.01)
     for name in FIRST_SCREEN:
         import_module(f"dtree_core.ui.{name}")
-    from dtree_core.draw.player.steps import Reach
+    from dtree_core.draw.player.source import Reach
     from dtree_core.ui.state.trees import frames
     from dtree_core.ui.state.workspace import FIRST_OPTIONS, Workspace
 

@@ -31,7 +31,7 @@ main(["serve", "--no-browser"])
 """
 
 
-def ghosts(visitor):
+def keep_cut(visitor):
     return visitor(".node[data-state*=ghost]")
 
 
@@ -51,7 +51,7 @@ def test_zhous_lesson_is_in_the_menu_and_has_the_books_numbers(visit):
     ]:
         visitor.press("ArrowRight")
         expect(visitor(".headline")).to_contain_text(re.compile(headline))
-        expect(ghosts(visitor)).to_have_count(n_ghosts)
+        expect(keep_cut(visitor)).to_have_count(n_ghosts)
     visitor.choose("Pruning method", "Pre-pruning")
     expect(visitor(".story")).to_contain_text("Pre-pruning starts")
     visitor.do("end")
@@ -69,7 +69,7 @@ def test_the_alpha_slider_greys_branches_and_brings_them_back(visit):
     for x, alpha, size, n_ghosts in ((0.97, "0.24", "one leaf", 4), (0.03, "0", "3 leaves", 0)):
         visitor.page.mouse.click(box["x"] + x * box["width"], box["y"] + 0.65 * box["height"])
         expect(visitor(".headline")).to_contain_text(f"finished: {size}")
-        expect(ghosts(visitor)).to_have_count(n_ghosts)
+        expect(keep_cut(visitor)).to_have_count(n_ghosts)
         visitor.settle()
         assert re.match(rf"α = {alpha}\b", slider.inner_text().strip().removeprefix("α\n"))
 
@@ -86,7 +86,7 @@ def test_the_tree_follows_a_click_on_the_chart_of_a_limit(visit):
         visitor.page.mouse.down()
         visitor.page.mouse.up()
         expect(visitor.page.get_by_role("heading", name=size)).to_be_visible()
-        expect(ghosts(visitor)).to_have_count(4 * point)
+        expect(keep_cut(visitor)).to_have_count(4 * point)
 
 
 def test_one_click_applies_the_best_of_a_search(visit):

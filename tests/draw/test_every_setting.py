@@ -6,7 +6,8 @@ import pytest
 
 from dtree_core.draw.charts.regions import has_map
 from dtree_core.draw.player.finished_tree import PathFrames, RuleFrames
-from dtree_core.draw.player.steps import Reach, StepFrames
+from dtree_core.draw.player.source import Reach
+from dtree_core.draw.player.steps import StepFrames
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees
 from dtree_core.ui.state.workspace import Workspace, WorkspaceTable

@@ -16,7 +16,6 @@ from dtree_core.explain.names import Names
 from dtree_core.explain.summary import Metric
 from dtree_core.explain.translator import Translator
 from dtree_core.inspection.pruning_effects import pruning_history
-from dtree_core.training.single_tree import GrownTree
 from dtree_core.training.timeline import Timeline
 from dtree_core.trees.options import Options
 from dtree_core.trees.steps import StepKind
@@ -51,7 +50,7 @@ def spread(data, method, rng):
 
 def timeline(data, **options):
     algorithm = Options(**options).resolve(data)
-    return Timeline(GrownTree(data, algorithm), algorithm)
+    return Timeline.of(data, algorithm)
 
 
 def check_frames(line, pruning=False):
@@ -91,7 +90,7 @@ def test_every_frame_renders_in_both_languages(sample):
 def test_a_raised_branch_is_shown_as_the_winning_side():
     line = timeline(prepare(read_table("penguins"), target="island"), like="weka")
     frames = check_frames(line, pruning=True)
-    key = str(next(step.number for step in line.pruning if step.kind is StepKind.RAISE))
+    key = str(next(step.number for step in line.pruning_steps if step.kind is StepKind.RAISE))
     assert "✓ 提升" in frames.window(key, "candidate")["frames"][key]["slots"]["sides"]
 
 
@@ -109,7 +108,7 @@ def test_a_chart_names_its_rows_and_has_no_accuracy_above_100_percent(sample, me
 
 
 def test_the_envelope_of_the_cost_lines_is_their_lowest_point():
-    path = timeline(prepare(read_table("iris")), prune="cost-complexity").training.path.stages
+    path = timeline(prepare(read_table("iris")), prune="cost-complexity").training.alpha_path.stages
     for now in range(len(path)):
         envelope = cost_lines(path, now, Translator()).data[-1]
         lowest = [min(tree.cost + alpha * tree.leaves for tree in path) for alpha in envelope.x]

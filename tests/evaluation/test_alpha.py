@@ -13,8 +13,8 @@ from dtree_core.training.single_tree import GrownTree
 from dtree_core.training.timeline import Timeline
 from dtree_core.trees.driver import TreeBuilder
 from dtree_core.trees.options import Options
-from dtree_core.trees.pruning.cost_complexity import stages
 from dtree_core.trees.pruning.pruned_tree import PrunedTree
+from dtree_core.trees.pruning.weakest_links import stages
 from tests import naive
 from tests.trees.pruning.reference import dataset, random_data, regrown
 from tests.trees.support import ALGORITHMS, frame, random_rows, smooth_table, task
@@ -82,7 +82,7 @@ def test_costed_by_errors_each_alpha_gives_the_smallest_of_the_cheapest_subtrees
 def test_cross_validation_equals_regrowing_each_alpha_in_each_fold(rows, options):
     data, options = random_data(options, **rows), options | {"prune": "cost-complexity", "folds": 3}
     algorithm = Options(**options).resolve(data)
-    path, curve = Timeline(GrownTree(data, algorithm), algorithm).training.path
+    path, curve = Timeline.of(data, algorithm).training.alpha_path
     alphas = [0, *(max((a.alpha * b.alpha) ** 0.5, 1e-15) for a, b in pairwise(path[1:])), 1e9]
     by_fold, mean = regrown(data, [options | {"ccp_alpha": alpha} for alpha in alphas])
     assert curve.by_fold == approx(by_fold)
@@ -116,7 +116,7 @@ def test_a_tree_is_grown_once_a_fold_and_never_again_as_alpha_moves(monkeypatch)
     sizes = set()
     for dial in dials:
         training = Timeline(grown, Options(**dial).resolve(data)).training
-        assert training.path.curve
+        assert training.alpha_path.curve
         sizes.add(len(training.pruned.leaves()))
     assert len(calls) == 1 + 10
     assert len(sizes) >= 3

@@ -5,7 +5,8 @@ import pytest
 from pytest import approx
 
 from dtree_core import fit
-from dtree_core.evaluation.tuning import LIMITS, GridSearch, sweep
+from dtree_core.evaluation.grid_search import GridSearch
+from dtree_core.evaluation.tuning import LIMITS, sweep
 from dtree_core.trees.driver import TreeBuilder
 from dtree_core.trees.options import Options
 from tests.trees.pruning.reference import dataset, loss, random_data, regrown
@@ -32,9 +33,7 @@ def test_a_sweep_equals_regrowing_each_value_in_each_fold(rows, options, name):
     swept = sweep(data, Options(**options), name)
     settings = [options | {name: value} for value in swept.values]
     models = [fit(data, **one) for one in settings]
-    assert [len(pruned.leaves()) for pruned in swept.pruned_trees] == [
-        model.n_leaves for model in models
-    ]
+    assert [len(pruned.leaves()) for pruned in swept.trees] == [model.n_leaves for model in models]
     assert swept.training == approx([loss(model.tree, model.tree.data) for model in models])
     by_fold, mean = regrown(data, settings, 2)
     assert swept.curve.by_fold == approx(by_fold)
@@ -75,6 +74,6 @@ def test_a_search_that_is_stopped_and_resumed_equals_regrowing_each_cell(names, 
 
 def test_no_fuzzy_tree_on_the_curve_has_more_leaves_than_its_limit():
     swept = sweep(dataset("iris"), Options(splits="fuzzy", folds=2), "max_leaf_nodes")
-    for most, pruned in zip(swept.values, swept.pruned_trees, strict=True):
+    for most, pruned in zip(swept.values, swept.trees, strict=True):
         assert len(pruned.leaves()) == fit("iris", splits="fuzzy", max_leaf_nodes=most).n_leaves
         assert len(pruned.leaves()) <= most

@@ -16,7 +16,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from dtree_core import fit, load, read_table, steps
 from dtree_core.data.reading.reader import SAMPLES
-from dtree_core.draw.panels.rows import asked_cell
+from dtree_core.draw.panels.rows import split_cell
 from dtree_core.draw.player.finished_tree import PathFrames
 from dtree_core.explain import rules as printing
 from dtree_core.explain.decision_path import explain_node, explain_prediction
@@ -214,7 +214,7 @@ def explained(model, row):
     shares, prepared = {node: rows.shares[0] for node, rows, _ in visits}, tree.prepared(raw)
     told = [
         explain_node(
-            names, prepared, node, shares, asked_cell(node.split, prepared, 0), False
+            names, prepared, node, shares, split_cell(node.split, prepared, 0), False
         ).headline
         for node in shares
         if node.split

@@ -6,12 +6,8 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from dtree_core import fit
 from dtree_core.evaluation.holdout import split_rows
-from dtree_core.inspection.pruning_effects import (
-    compare_methods,
-    impurity_importance,
-    pruning_history,
-)
-from dtree_core.training.single_tree import GrownTree
+from dtree_core.inspection.importance import impurity_importance
+from dtree_core.inspection.pruning_effects import compare_methods, pruning_history
 from dtree_core.training.timeline import Timeline
 from dtree_core.trees.options import Options
 from tests.trees.pruning.reference import dataset, loss, names, random_data
@@ -20,7 +16,7 @@ from tests.trees.support import smooth_table
 
 def timeline(data, **options):
     algorithm = Options(**options).resolve(data)
-    return Timeline(GrownTree(data, algorithm), algorithm)
+    return Timeline.of(data, algorithm)
 
 
 @pytest.mark.parametrize("alpha", [0, 0.003])
@@ -46,7 +42,7 @@ def test_each_point_of_the_alpha_chart_is_that_of_the_tree_pruned_at_it(seed, re
     data = random_data(seed, regression, gaps=0.1 * seed, weights=seed == 1)
     options = {"prune": "cost-complexity", "test": 0.3, "folds": 2}
     line = timeline(data, **options)
-    run, test = pruning_history(line), line.training.grown.test
+    run, test = pruning_history(line), line.training.grown.rows.test
     for i, alpha in enumerate(run.alphas):
         model = fit(data, ccp_alpha=alpha + 1e-10 * bool(i), **options)
         assert (run.leaves[i], run.depth[i]) == (model.n_leaves, model.depth)

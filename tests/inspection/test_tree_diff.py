@@ -11,13 +11,14 @@ from dtree_core import read_table
 from dtree_core.data.preprocessing.prepare import prepare
 from dtree_core.draw.charts.impurity import gain_line
 from dtree_core.draw.player.side_by_side import SideBySideFrames, comparison_window
-from dtree_core.evaluation.metrics import refit
 from dtree_core.explain.names import Names
 from dtree_core.explain.translator import Translator
 from dtree_core.explain.tree_diff import DiffExplainer, explain_perturbation
+from dtree_core.inspection.causes import RULES, swap_rules
 from dtree_core.inspection.comparison import Comparison, PresetTree, suitable_presets, summarise
 from dtree_core.inspection.instability import perturbed, root_winners
-from dtree_core.inspection.tree_diff import RULES, paired_nodes, swap_rules
+from dtree_core.inspection.tree_diff import paired_nodes
+from dtree_core.training.refit import refit
 from dtree_core.trees.algorithm import ID3
 from dtree_core.trees.criteria import ENTROPY, ERROR, GINI
 from dtree_core.trees.options import Options

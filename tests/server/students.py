@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 
-from dtree_core.draw.player.steps import Reach, StepFrames
+from dtree_core.draw.player.source import Reach
+from dtree_core.draw.player.steps import StepFrames
 from dtree_core.explain.translator import Translator
-from dtree_core.training.single_tree import GrownTree
 from dtree_core.training.timeline import Timeline
 from dtree_core.trees.options import Options
 from dtree_core.ui.state.blob import Blob
@@ -64,7 +64,7 @@ class Record:
             source = Source(table) if isinstance(table, str) else Source(file=Blob(table))
             _, data = source.read(lang)
             algorithm = Options(algorithm=name, max_depth=depth).resolve(data)
-            frames = StepFrames(Timeline(GrownTree(data, algorithm), algorithm), Translator(lang))
+            frames = StepFrames(Timeline.of(data, algorithm), Translator(lang))
             for key, fingerprint in seen:
                 frame = frames.window(key, "candidate", Reach.HERE)["frames"][key]
                 if _fingerprint(frame) != fingerprint:

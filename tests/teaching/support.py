@@ -18,8 +18,8 @@ def problem(table, **options):
 
 def grow(table, lang="en", **options):
     grown = GrownTree(*problem(table, **options))
-    assert grown.steps
-    return grown, Names(grown.builder.tree, Translator(lang))
+    assert grown.steps()
+    return grown, Names(grown.tree, Translator(lang))
 
 
 def asked(table, column, path=(), **options):

@@ -9,7 +9,7 @@ import pytest
 
 from dtree_core.explain.names import Names
 from dtree_core.explain.translator import Translator
-from dtree_core.teaching.feedback import feedback_on_split, prompt_for_split, scores_beside
+from dtree_core.teaching.feedback import feedback_on_split, prompt_for_split, scores_with_choice
 from dtree_core.teaching.hints import Hints, questions
 from dtree_core.teaching.manual_growth import (
     MOST_CUTS,
@@ -19,7 +19,13 @@ from dtree_core.teaching.manual_growth import (
     rank_choice,
 )
 from dtree_core.teaching.marking import mark
-from dtree_core.teaching.panels import board_panel, counts_panel, rows_of, story_panel, turn_window
+from dtree_core.teaching.panels import (
+    board_panel,
+    counts_panel,
+    explanation_panel,
+    growth_window,
+    rows_of,
+)
 from dtree_core.trees.algorithm import ForcedSplit
 from tests.teaching.support import grow, problem
 
@@ -86,20 +92,20 @@ def test_any_listed_cut_can_be_chosen_and_is_judged_in_both_languages(table, opt
         assert any(rank_choice(board, choice).right for choice in choices)
         for i, choice in enumerate(choices[:: 1 + len(choices) // 8]):
             names = Names(turn.tree, Translator(("en", "zh")[i % 2]))
-            scores = scores_beside(names, board, choice)
+            scores = scores_with_choice(names, board, choice)
             headline = feedback_on_split(names, scores, choice).headline
             assert headline.startswith("✓") == rank_choice(board, choice).right
             assert scores(choice) in board_panel(names, scores, choice)
-            assert turn_window(turn, choice, names.tr)
+            assert growth_window(turn, choice, names.tr)
         forces.append(force(board, splits[-1]))
 
 
 def test_nothing_sent_before_a_choice_gives_it_away():
     turn = ManualGrowth(*problem("play_tennis", algorithm="id3"), [])
     names, board = Names(turn.tree, Translator()), turn.board
-    assert "Outlook" not in json.dumps(turn_window(turn, None, names.tr))
-    scores, outlook = scores_beside(names, board, None), board.candidates[0]
-    said = story_panel(names, prompt_for_split(names, scores), board.node)
+    assert "Outlook" not in json.dumps(growth_window(turn, None, names.tr))
+    scores, outlook = scores_with_choice(names, board, None), board.candidates[0]
+    said = explanation_panel(names, prompt_for_split(names, scores), board.node)
     shown = said + counts_panel(names, scores, outlook) + rows_of(names, scores, outlook)
     assert not re.search(r"\d\.\d", shown)
 
@@ -112,7 +118,7 @@ def test_the_last_hint_is_an_answer_that_passes_and_none_is_shown_before_a_hint(
         for candidate in board.candidates[::2]:
             for question in questions(names, board, candidate).values():
                 tutor = Hints(names, board, question)
-                stories = [tutor.explanation(hints) for hints in range(tutor.n_hints + 1)]
+                stories = [tutor.explain(hints) for hints in range(tutor.n_hints + 1)]
                 assert not stories[0].workings and not stories[1].workings
                 lengths = [len(explanation.workings[0].lines) for explanation in stories[2:]]
                 assert lengths == sorted(set(lengths))
@@ -127,7 +133,7 @@ def test_a_regressions_sums_are_those_of_its_rows():
     x, y = [1, 2, 3, 4], [1000.5, 1001.25, -3.0, 3.0]
     turn = ManualGrowth(*problem(pd.DataFrame({"x": x, "y": y})), [])
     names, board = Names(turn.tree, Translator()), turn.board
-    panel = counts_panel(names, scores_beside(names, board, None), board.candidates[0])
+    panel = counts_panel(names, scores_with_choice(names, board, None), board.candidates[0])
     cells = [float(cell) for cell in re.findall(r'<td class="n">(.*?)<', panel)]
     parts = y[:2], y[2:], y
     assert cells == [f for ys in parts for f in (sum(ys), sum(v * v for v in ys), len(ys))]
@@ -142,11 +148,11 @@ def test_what_is_sent_does_not_grow_with_the_table_and_text_stays_text():
         names, board = Names(turn.tree, Translator()), turn.board
         assert all(len(listed_cuts(board, column)) <= MOST_CUTS for column in board.columns)
         for choice in board.candidates:
-            scores = scores_beside(names, board, choice)
-            sent = json.dumps(turn_window(turn, choice, names.tr))
+            scores = scores_with_choice(names, board, choice)
+            sent = json.dumps(growth_window(turn, choice, names.tr))
             sent += "".join(f(names, scores, choice) for f in (board_panel, counts_panel, rows_of))
             sent += "".join(
-                story_panel(names, feedback_on_split(names, scores, choice), board.node)
+                explanation_panel(names, feedback_on_split(names, scores, choice), board.node)
             )
             assert len(sent) < 60_000
             assert not re.search("<(i>[0-9]|u>|b>[?<])", sent)

@@ -117,7 +117,7 @@ def test_subsets_of_seven_values_are_all_tried_with_three_classes(criterion):
 
 
 @pytest.mark.parametrize("criterion", ["gain", "gini", "error", "squared-error"])
-def test_the_best_subset_of_many_values_is_exact_for_two_classes_and_regression(criterion):
+def test_the_best_subset_of_ensemble_values_is_exact_for_two_classes_and_regression(criterion):
     for seed in range(3):
         rng = random.Random(seed)
         targets = [0.5, 2.0, -3.0] if criterion == "squared-error" else "AB"

@@ -8,8 +8,8 @@ from pytest import approx
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from dtree_core import fit
-from dtree_core.trees.pruning.cost_complexity import stages
 from dtree_core.trees.pruning.pruned_tree import PrunedTree
+from dtree_core.trees.pruning.weakest_links import stages
 from tests.trees.beside_sklearn import CRITERIA, compare
 from tests.trees.programs import random_data, sample
 from tests.trees.support import smooth_table

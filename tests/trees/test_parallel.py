@@ -9,8 +9,8 @@ import pytest
 from joblib import parallel_config
 
 from dtree_core import Refusal, fit
-from dtree_core.evaluation.metrics import out_of_fold
-from dtree_core.evaluation.tuning import GridSearch
+from dtree_core.evaluation.grid_search import GridSearch
+from dtree_core.training.refit import out_of_fold
 from dtree_core.trees.cancellation import checkpoint
 from dtree_core.trees.compilation.compiler import WORTH_LOADING
 from dtree_core.trees.options import Options
@@ -27,7 +27,7 @@ def results():
     return [
         forest.fitted.predict(data.features),
         [tree.n_nodes for tree in forest.trees],
-        fit(data, prune="cost-complexity", folds=3).fitted.training.path.curve.by_fold,
+        fit(data, prune="cost-complexity", folds=3).fitted.training.alpha_path.curve.by_fold,
         out_of_fold(data, options.resolve(data)),
         search.losses,
     ]

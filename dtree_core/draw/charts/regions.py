@@ -1,4 +1,4 @@
-"""What a tree predicts over one or two columns, as a Plotly chart."""
+"""Decision regions over one or two columns."""
 
 import base64
 import io
@@ -12,7 +12,7 @@ from PIL import Image
 from plotly.colors import hex_to_rgb, sample_colorscale
 
 from dtree_core.data.dataset import Column, Dataset, Floats, Ints
-from dtree_core.draw.charts.common import axis, finish
+from dtree_core.draw.charts.common import add_line, add_points, axis, category_axis, finish
 from dtree_core.draw.style import ACCENT, GREY, SYMBOLS, chart_text, colour
 from dtree_core.trees.nodes import Node
 from dtree_core.trees.pruning.pruned_tree import PrunedTree
@@ -23,7 +23,6 @@ GRAIN = 1 / 300  # of an axis: a smaller region is not divided
 FINE, COARSE, MANY_POINTS = 100, 35, 2000  # cells along an axis; a class has one point in each
 SCALE, SHADES = "Viridis", 20
 PIXELS, MOST_TICKS = 160, 12  # along an axis
-_LINES = {"mode": "lines", "hoverinfo": "skip"}
 _CURVE = {"color": colour(1), "width": 3}
 
 
@@ -34,11 +33,10 @@ class Region(NamedTuple):
 
 
 def has_map(data: Dataset) -> bool:
-    return (
-        data.all_numeric
-        and len(data.features) <= 2
-        and not any(np.isnan(c.values).all() for c in data.features)
-    )
+    """Whether the features are one or two numbers, so that a tree's regions can be drawn."""
+    if not data.all_numeric or len(data.features) > 2:
+        return False
+    return all(len(column.known_values) for column in data.features)
 
 
 def regions(
@@ -58,12 +56,14 @@ def regions(
         stack.append(Region(node.children[0], low, np.where(along, cut, high)))
 
 
-def _outline(boxes: list[Region]) -> dict[str, list[float | None]]:
-    corners = [(box.low, box.high, box.high, box.low, box.low) for box in boxes]
-    return {
-        "x": [x for a, b, c, d, e in corners for x in (a[0], b[0], c[0], d[0], e[0], None)],
-        "y": [y for a, b, c, d, e in corners for y in (a[1], a[1], b[1], b[1], e[1], None)],
-    }
+def _outline(boxes: list[Region]) -> tuple[list[float | None], list[float | None]]:
+    """The x and y of each box's corners, with None between boxes."""
+    xs: list[float | None] = []
+    ys: list[float | None] = []
+    for _, (left, bottom), (right, top) in boxes:
+        xs += [left, right, right, left, left, None]
+        ys += [bottom, bottom, top, top, bottom, None]
+    return xs, ys
 
 
 class _Map:
@@ -79,22 +79,19 @@ class _Map:
         self.low, self.high = low - margin, high + margin
 
     def finish(self, title: str) -> go.Figure:
-        self._rows()
-        x_axis, y_axis = (
-            axis(chart_text(column.name, 12), range=[a, b], showgrid=False, scaleanchor=False)
-            | (
-                {"tickvals": column.codes(), "ticktext": [chart_text(t, 8) for t in column.labels]}
-                if column.labels and len(column.labels) <= MOST_TICKS
-                else {}
-            )
-            for column, a, b in zip(self.axes, self.low, self.high, strict=True)
-        )
-        return finish(self.figure, x_axis, y_axis).update_layout(
-            title={"text": title, "font": {"size": 14}, "x": 0.55, "xanchor": "center", "y": 0.98},
-            margin_t=22 if title else 0,
-        )
+        self._add_rows()
+        axes = []
+        for column, low, high in zip(self.axes, self.low, self.high, strict=True):
+            name, labels = chart_text(column.name, 12), column.labels or ()
+            look = {"range": [low, high], "showgrid": False, "scaleanchor": False}
+            if 0 < len(labels) <= MOST_TICKS:
+                axes.append(category_axis(name, [chart_text(text, 8) for text in labels], **look))
+            else:
+                axes.append(axis(name, **look))
+        heading = {"text": title, "font": {"size": 14}, "x": 0.55, "xanchor": "center", "y": 0.98}
+        return finish(self.figure, *axes).update_layout(title=heading, margin_t=22 if title else 0)
 
-    def _rows(self) -> None:
+    def _add_rows(self) -> None:
         data, points, y = self.data, self.points, self.data.target.values
         known = np.flatnonzero(~np.isnan(points).any(0))
         across = FINE if len(known) <= MANY_POINTS else COARSE
@@ -114,45 +111,39 @@ class _Map:
         for rows, marker in groups:
             marker["size"] = 9 if len(shown) < 60 else 5
             x1, x2 = points[:, rows]
-            self.figure.add_scatter(x=x1, y=x2, mode="markers", marker=marker, hoverinfo="x+y")
+            add_points(self.figure, x1, x2, marker)
 
 
-def field_map(
+def prediction_map(
     data: Dataset, predict: Callable[[Sequence[Column]], Floats], title: str = ""
 ) -> go.Figure:
-    """What anything predicts over one or two columns. Classes' colours blend by their shares."""
-    sheet, n, y = _Map(data), len(data.features), data.target.values
-    size = (sheet.high - sheet.low) / (PIXELS if n == 2 else np.array([3 * PIXELS, 1]))
+    """What any model predicts over one or two columns. Classes' colours blend by their shares."""
+    plot, n, y = _Map(data), len(data.features), data.target.values
+    size = (plot.high - plot.low) / (PIXELS if n == 2 else np.array([3 * PIXELS, 1]))
     lines = [
         np.arange(a + step / 2, b, step)
-        for a, b, step in zip(sheet.low, sheet.high, size, strict=True)
+        for a, b, step in zip(plot.low, plot.high, size, strict=True)
     ]
     grid = np.meshgrid(*lines)
-    values = predict(
-        [
-            replace(c, values=x.ravel() if c.numeric else x.ravel().round())
-            for c, x in zip(data.features, grid, strict=False)
-        ]
-    ).reshape(*grid[0].shape, -1)
-    place = {
-        "x0": lines[0][0],
-        "dx": size[0],
-        "y0": lines[1][0],
-        "dy": size[1],
-        "hoverinfo": "skip",
-    }
+    pixels = [
+        replace(column, values=x.ravel() if column.numeric else x.ravel().round())
+        for column, x in zip(data.features, grid, strict=False)
+    ]
+    values = predict(pixels).reshape(*grid[0].shape, -1)
+    place = {"x0": lines[0][0], "dx": size[0], "y0": lines[1][0], "dy": size[1]}
     if data.classes:
         tints = values @ [hex_to_rgb(colour(k)) for k in range(len(data.classes))]
         png = io.BytesIO()
         Image.fromarray(tints.round().astype(np.uint8)).save(png, "png")
         source = f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
-        sheet.figure.add_image(source=source, opacity=0.4, **place)
+        plot.figure.add_image(source=source, opacity=0.4, hoverinfo="skip", **place)
     elif n == 2:
         scale = {"colorscale": SCALE, "zmin": y.min(), "zmax": y.max(), "showscale": False}
-        sheet.figure.add_heatmap(z=values[..., 0].astype(np.float32), opacity=0.5, **scale, **place)
+        z = values[..., 0].astype(np.float32)
+        plot.figure.add_heatmap(z=z, opacity=0.5, hoverinfo="skip", **scale, **place)
     else:
-        sheet.figure.add_scatter(x=lines[0], y=values.ravel(), line=_CURVE, **_LINES)
-    return sheet.finish(title)
+        add_line(plot.figure, lines[0], values.ravel(), _CURVE)
+    return plot.finish(title)
 
 
 def region_map(
@@ -160,12 +151,12 @@ def region_map(
 ) -> go.Figure:
     """A box for each leaf so far. With one column, a regression tree is a step curve."""
     data = tree.data
-    if tree.algorithm.splits != "crisp":  # its leaves are no boxes
+    if tree.algorithm.splits != "crisp":  # its leaves are not boxes
         pruned = PrunedTree(tree)
         pruned.cut_at = {node: 0 for node in tree.root.walk() if not is_split(node)}
-        return field_map(data, pruned.tree().predict, title)
-    sheet, y = _Map(data), data.target.values
-    boxes, figure = list(regions(tree, is_split, sheet.low, sheet.high)), sheet.figure
+        return prediction_map(data, pruned.tree().predict, title)
+    plot, y = _Map(data), data.target.values
+    boxes, figure = list(regions(tree, is_split, plot.low, plot.high)), plot.figure
     if data.classes or len(data.features) == 2:
         if data.classes:
             fills = [colour(tree.label(box.node)) for box in boxes]
@@ -173,19 +164,16 @@ def region_map(
             shades = np.interp([box.node.mean for box in boxes], (y.min(), y.max()), (0, SHADES))
             palette = sample_colorscale(SCALE, SHADES + 1)
             fills = [palette[round(shade)] for shade in shades.tolist()]
-        edge = {"fill": "toself", "line": {"color": GREY, "width": 1}, "opacity": 0.35, **_LINES}
+        edge = {"color": GREY, "width": 1}
         for fill in dict.fromkeys(fills):
             own = [box for box, each in zip(boxes, fills, strict=True) if each == fill]
-            figure.add_scatter(**_outline(own), fillcolor=fill, **edge)
+            add_line(figure, *_outline(own), edge, fill="toself", fillcolor=fill, opacity=0.35)
     else:
         xs = [x for box in boxes for x in (box.low[0], box.high[0])]
-        figure.add_scatter(
-            x=xs, y=np.repeat([box.node.mean for box in boxes], 2), line=_CURVE, **_LINES
-        )
+        add_line(figure, xs, np.repeat([box.node.mean for box in boxes], 2), _CURVE)
     if current:
         path = set(current.path()[:-1])
-        lit = [
-            b for b in regions(tree, path.__contains__, sheet.low, sheet.high) if b.node is current
-        ]
-        figure.add_scatter(**_outline(lit), line={"color": ACCENT, "width": 2.5}, **_LINES)
-    return sheet.finish(title)
+        along_path = regions(tree, lambda node: node in path, plot.low, plot.high)
+        lit = [region for region in along_path if region.node is current]
+        add_line(figure, *_outline(lit), {"color": ACCENT, "width": 2.5})
+    return plot.finish(title)

@@ -1,8 +1,8 @@
-"""The algorithm as the books write it, with the current line lit, beside the open nodes."""
+"""The algorithm's pseudocode with the current line lit, beside the nodes that wait."""
 
 from dtree_core.draw.style import render
 from dtree_core.explain.names import Names
-from dtree_core.explain.scores import AFTER
+from dtree_core.explain.scores import AFTER, GAIN
 from dtree_core.training.timeline import Timeline
 from dtree_core.trees.algorithm import Categories, Order
 from dtree_core.trees.criteria import ENTROPY
@@ -22,7 +22,9 @@ def pseudocode(step: TreeStep, names: Names, timeline: Timeline) -> str:
     algorithm, tr = names.tree.algorithm, names.tr
     criterion = algorithm.criterion
     by_gain = criterion.impurity is ENTROPY
-    measure = "gain_ratio" if criterion.ratio else "gain" if by_gain else AFTER[criterion.impurity]
+    measure = GAIN[ENTROPY] if by_gain else AFTER[criterion.impurity]
+    if criterion.ratio:
+        measure = "gain_ratio"
     choose = "highest" if by_gain else "lowest"
     order = "best" if algorithm.limits.max_leaf_nodes else algorithm.order
     lines = {
@@ -39,7 +41,7 @@ def pseudocode(step: TreeStep, names: Names, timeline: Timeline) -> str:
     if step.kind is StepKind.LEAF and step.node.reason:
         lit = [_LEAF_LINES.get(step.node.reason, "stop")]
     is_open = step.number < step.node.last_step
-    waiting = [step.node.id] * is_open + timeline.waiting(step)
+    waiting = ([step.node.id] if is_open else []) + timeline.waiting(step)
     nodes = [timeline.nodes[i] for i in waiting[:MOST_WAITING]]
     return render(
         "code.html",

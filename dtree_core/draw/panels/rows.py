@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dtree_core.data.dataset import Column, Dataset
+from dtree_core.data.dataset import Column, Dataset, Ints
 from dtree_core.draw.style import render
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
@@ -51,18 +51,19 @@ def row_title(data: Dataset, row: int) -> str:
     return number if name == number else f"{number} ({data.row_names.name} {name})"
 
 
-def asked_cell(split: Split, features: Sequence[Column], row: int) -> str:
-    """What a split finds in a row. A line's sum is rounded, but stays on its side."""
+def split_cell(split: Split, features: Sequence[Column], row: int) -> str:
+    """The value that a split tests in a row. An oblique sum is rounded, but stays on its side."""
     if not (isinstance(split, ByThreshold) and split.line):
         return cell(features[split.column], row)
     if math.isnan(x := float(split_values(split, features, np.array([row]))[0])):
         return "–"
     above = math.nextafter(split.limit, math.inf)
-    return numbers.between(*((above, x, math.inf) if x > split.limit else (-math.inf, x, above)), 5)
+    low, high = (above, math.inf) if x > split.limit else (-math.inf, above)
+    return numbers.between(low, x, high, 5)
 
 
 def _columns(names: Names, node: Node, split: Split | None) -> list[int]:
-    """Those that fit: the split's, then the path's from the node up, and last any used up."""
+    """The columns that fit: the split's, then those on the path, and exhausted ones last."""
     above = [n.split for n in node.path()[-2::-1] if n.split] if node.parent else []
     nearest = [each for each in (split, *above[:1]) if each]
     wanted = [
@@ -73,56 +74,61 @@ def _columns(names: Names, node: Node, split: Split | None) -> list[int]:
     return sorted(list(dict.fromkeys(wanted))[:MOST_COLUMNS])
 
 
-def rows_panel(
-    names: Names, node: Node, rows: Rows, split: Split | None, made: Partition | None = None
-) -> str:
-    """Once the split is `made`, its gaps are shown where they went."""
-    data, tr = names.data, names.tr
-    shown = _columns(names, node, split)
-    columns = [data.row_names, *(data.features[c] for c in shown), data.target]
-    n = len(rows.indices)
+def _group_codes(
+    data: Dataset, rows: Rows, split: Split | None, made: Partition | None
+) -> tuple[Rows, Ints]:
+    """The rows to list, and each one's group: its branch or, with no split, its class."""
     if made:
         # One more group than is shown, so that the caption says that these are only some.
         parts = {code: made.branch_rows(code) for code in made.taken()[: MOST_GROUPS + 1]}
         parts[made.n_branches] = made.staying
         rows = Rows(*map(np.concatenate, zip(*parts.values(), strict=True)))
-        branch = np.repeat(list(parts), [len(part.indices) for part in parts.values()])
-    elif split:
-        branch = route(split, data.features, rows.indices)
+        return rows, np.repeat(list(parts), [len(part.indices) for part in parts.values()])
+    if split:
+        codes = route(split, data.features, rows.indices)
         if split.fallback and split.fallback.branch is not None:
-            branch[branch == 2] = split.fallback.branch
-    else:
-        branch = (
-            data.target.values[rows.indices].astype(np.intp) if data.classes else 0 * rows.indices
-        )
+            codes[codes == 2] = split.fallback.branch
+        return rows, codes
+    if data.classes:
+        return rows, data.target.values[rows.indices].astype(np.intp)
+    return rows, np.zeros_like(rows.indices)
+
+
+def rows_panel(
+    names: Names, node: Node, rows: Rows, split: Split | None, made: Partition | None = None
+) -> str:
+    """Once the split is `made`, rows with a missing value are shown where they went."""
+    data, tr, n = names.data, names.tr, len(rows.indices)
+    shown = _columns(names, node, split)
+    columns = [data.row_names, *(data.features[c] for c in shown), data.target]
+    rows, codes = _group_codes(data, rows, split, made)
     numeric = split and data.features[columns_of(split)[0]].numeric
     order = split_values(split, data.features, rows.indices) if split and numeric else rows.indices
-
     weights = rows.weights(data.weights)
 
-    def row(place: int) -> ShownRow:
-        at, share = rows.indices[place], weights[place]
-        cells = [cell(column, at) for column in columns]
-        label = int(data.target.values[at]) if data.classes else None
+    def shown_row(place: int) -> ShownRow:
+        row, share = rows.indices[place], weights[place]
+        cells = [cell(column, row) for column in columns]
+        label = int(data.target.values[row]) if data.classes else None
         return ShownRow(cells[0], cells, label, "" if share == 1 else numbers.count(share))
 
-    present = np.unique(branch)[:MOST_GROUPS].tolist()
-    each = MOST_ROWS if len(branch) <= MOST_ROWS else MOST_ROWS // len(present)
+    present = np.unique(codes)[:MOST_GROUPS].tolist()
+    each = MOST_ROWS if len(codes) <= MOST_ROWS else MOST_ROWS // len(present)
     groups = []
     for code in present:
-        places = np.flatnonzero(branch == code)
-        # The first group ends where the cut is, so its last rows are the ones worth seeing.
+        places = np.flatnonzero(codes == code)
         places = places[np.lexsort((rows.indices[places], order[places]))]
+        # The first group ends at the threshold, so its last rows are the ones worth seeing.
         picked = (places[-each:] if numeric and code == 0 else places[:each]).tolist()
         if split:
             label = names.branch(split, code) if code < split.n_branches else tr("rows.missing")
         else:
             label = data.classes[code] if data.classes else tr("rows.title")
         name = f"branch-{code}" if split else ""
-        groups.append(Group(name, label, list(map(row, picked)), len(places) - len(picked)))
+        groups.append(Group(name, label, [*map(shown_row, picked)], len(places) - len(picked)))
 
-    n_shown = sum(len(group.rows) for group in groups)
-    caption = tr("rows.all", n=n) if n_shown == len(branch) else tr("rows.some", n=n)
+    shows_all = sum(len(group.rows) for group in groups) == len(codes)
+    caption = tr("rows.all" if shows_all else "rows.some", n=n)
     if split:
         caption += tr("rows.by_branch")
     elif node.prediction_node is not node:
@@ -135,7 +141,7 @@ def rows_panel(
         header=[column.name for column in columns],
         lit=shown.index(split.column) + 1 if split and not line_of(split) else None,
         groups=groups,
-        chips=len(branch) > FITS,
+        chips=len(codes) > FITS,
         weighted=bool((weights != 1).any()),
         caption=caption,
     )

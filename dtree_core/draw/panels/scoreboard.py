@@ -9,41 +9,46 @@ from dtree_core.explain.names import MOST_NAMED, Names
 from dtree_core.explain.rules import listed
 from dtree_core.explain.scores import ScoreFormatter
 from dtree_core.trees.nodes import Node, count_nodes
-from dtree_core.trees.scoreboard import Candidate
+from dtree_core.trees.scoreboard import Candidate, Scoreboard
 from dtree_core.trees.steps import StepKind, TreeStep
 
 MOST_LINES = 40
 
 
-class Entry(NamedTuple):
+class BoardLine(NamedTuple):
     name: str
     state: str
     candidate: Candidate | None = None
     tag: str = ""
-    why: str = ""  # it is not in the running
-    go: int | None = None
+    why: str = ""  # it is not a candidate
+    go: int | None = None  # the step that a click leads to
 
 
-def _standing(step: TreeStep, scores: ScoreFormatter, seen: int) -> dict[int, str]:
-    """What to say beside some of the candidates seen so far."""
-    board = scores.board
-    feature_scores, columns = board.feature_scores, board.columns[:seen]
-    tags = {p: "ruled_out" for p, c in enumerate(columns) if not feature_scores.allowed[c]}
-    running = {p: feature_scores.score[c] for p, c in enumerate(columns) if p not in tags}
+def _tags(step: TreeStep, board: Scoreboard, n_seen: int) -> dict[int, str]:
+    """What to say beside some of the candidates seen so far, by their places."""
+    results, columns = board.feature_scores, board.columns[:n_seen]
+    tags = {p: "ruled_out" for p, c in enumerate(columns) if not results.allowed[c]}
+    running = {p: results.score[c] for p, c in enumerate(columns) if p not in tags}
     if step.kind is StepKind.SPLIT:
-        tags |= {p: "below_average" for p in running if not feature_scores.eligible[columns[p]]}
         assert step.node.split
-        best, winner = (
-            [p for p in running if feature_scores.best[columns[p]]],
-            columns.index(step.node.split.column),
-        )
-        tags |= dict.fromkeys(best, "tied" if winner in best and not step.node.forced else "best")
-        return tags | {winner: "forced" if step.node.forced else "chosen"}
-    if len(running) > 1 and step.part is None:
+        winner, forced = columns.index(step.node.split.column), step.node.forced
+        best = [p for p in running if results.best[columns[p]]]
+        tags |= {p: "below_average" for p in running if not results.eligible[columns[p]]}
+        tags |= dict.fromkeys(best, "tied" if winner in best and not forced else "best")
+        tags[winner] = "forced" if forced else "chosen"
+    elif len(running) > 1 and step.part is None:
         top = max(running.values()) - board.tolerance
         leaders = [place for place, score in running.items() if score >= top]
-        tags |= dict.fromkeys(leaders, "tied_so_far" if leaders[1:] else "best_so_far")
+        tags |= dict.fromkeys(leaders, "tied_so_far" if len(leaders) > 1 else "best_so_far")
     return tags
+
+
+def _why_no_candidate(board: Scoreboard, column: int) -> str:
+    if column in board.used:
+        return "board.used"
+    if board.feature_scores.known_pure[column]:
+        return "board.known_pure"
+    return "board.constant" if board.feature_scores.tried[column] else "board.not_offered"
 
 
 def scoreboard(
@@ -55,7 +60,7 @@ def scoreboard(
 ) -> str:
     board, tr, node = scores.board, names.tr, step.node
     seen = min(step.number - node.first_step, len(board.columns))
-    tags = _standing(step, scores, seen)
+    tags = _tags(step, board, seen)
     current = board.columns.index(shown.split.column) if shown else 0
 
     # With very many columns: those around the current one, and the leaders.
@@ -65,20 +70,17 @@ def scoreboard(
     for place in sorted({*range(first, len(board.columns))[:MOST_LINES], *leaders[:5]}):
         candidate, go = board.candidates[place], node.first_step + 1 + place if linked else None
         if place >= seen:
-            entries.append(Entry(names.title(candidate.split), "ahead", go=go))
+            entries.append(BoardLine(names.title(candidate.split), "ahead", go=go))
             continue
         state = "out" if tags.get(place) in ("ruled_out", "below_average") else ""
         if shown and place == current:
             candidate, state = shown, "current"
         tag = tr(f"board.{tags[place]}") if place in tags else ""
-        entries.append(Entry(names.split(candidate.split), state, candidate, tag, go=go))
+        entries.append(BoardLine(names.split(candidate.split), state, candidate, tag, go=go))
 
     for index, column in enumerate(names.data.features):
         if len(entries) < MOST_LINES and not board.feature_scores.separates[index]:
-            tried = "board.constant" if board.feature_scores.tried[index] else "board.not_offered"
-            tried = "board.known_pure" if board.feature_scores.known_pure[index] else tried
-            why = tr("board.used" if index in board.used else tried)
-            entries.append(Entry(column.name, "out", why=why))
+            entries.append(BoardLine(column.name, "out", why=tr(_why_no_candidate(board, index))))
     more = len({*range(len(names.data.features)), *board.columns}) - len(entries)
     return render("board.html", tr=tr, scores=scores, rows=entries, more=more)
 
@@ -90,19 +92,9 @@ def leaf_list(names: Names, leaves: Sequence[Node], current: Node | None, linked
     if len(leaves) > MOST_LINES and current:
         shown, key = leaves[-MOST_LINES:], "board.last_leaves"
     elif len(leaves) > MOST_LINES:
-        shown, key = (
-            nlargest(MOST_LINES, leaves, key=lambda leaf: leaf.size),
-            "board.largest_leaves",
-        )
+        shown = nlargest(MOST_LINES, leaves, key=lambda leaf: leaf.size)
+        key = "board.largest_leaves"
     title = names.tr(key, n=n, shown=len(shown))
-    return render(
-        "leaves.html",
-        tr=names.tr,
-        names=names,
-        leaves=shown,
-        conditions=listed,
-        most=MOST_NAMED,
-        current=current,
-        title=title,
-        linked=linked,
-    )
+    rules = [(leaf, listed(names, leaf, MOST_NAMED)) for leaf in shown]
+    facts = {"title": title, "current": current, "linked": linked}
+    return render("leaves.html", tr=names.tr, names=names, rules=rules, **facts)

@@ -3,7 +3,6 @@
 import numpy as np
 
 from dtree_core.data.dataset import Floats
-from dtree_core.data.digits import round_significant
 from dtree_core.draw.panels.threshold_chart import HEIGHT, RIGHT, WIDTH, first_in_cell, path, scale
 from dtree_core.draw.style import colour, render, shorten
 from dtree_core.explain import numbers
@@ -22,10 +21,6 @@ def split_chart(names: Names, rows: Rows, split: Split) -> str:
     return _line(names, rows, split) if isinstance(split, ByThreshold) and split.line else ""
 
 
-def _short(x: float) -> str:
-    return numbers.value(round_significant(x, 4))
-
-
 def _chart(
     names: Names, labels: Floats, xs: Floats, ys: Floats, texts: list[Label], **paths: str
 ) -> str:
@@ -42,10 +37,8 @@ def _chart(
 def _sets(names: Names, rows: Rows, split: ByMembership) -> str:
     """Each row stands on every set that it belongs to, as high as its membership."""
     values = split_values(split, names.data.features, rows.indices)
-    labels, values = (
-        names.data.target.values[rows.indices][~np.isnan(values)],
-        values[~np.isnan(values)],
-    )
+    known = ~np.isnan(values)
+    labels, values = names.data.target.values[rows.indices[known]], values[known]
     span = np.r_[values.min(), split.corners, values.max()]
     margin = 0.04 * np.ptp(span)
     ends = np.array([span.min() - margin, span.max() + margin])
@@ -58,14 +51,11 @@ def _sets(names: Names, rows: Rows, split: ByMembership) -> str:
     texts = [
         (x, TOP + 6.0, "middle measure", names.fuzzy_set(split, i)) for i, x in enumerate(middles)
     ]
-    texts += [
-        (LEFT - 14, float(to_y(np.array(y))) + 4, "end", t)
-        for y, t in ((0, "0"), (0.5, names.tr("fuzzy.membership")), (1, "1"))
-    ]
-    texts += [
-        (float(to_x(np.array(x))), BOTTOM + 17.0 + 15 * (i % 2), "middle", numbers.value(x))
-        for i, x in enumerate(dict.fromkeys(split.corners))
-    ]
+    for y, text in ((0, "0"), (0.5, names.tr("fuzzy.membership")), (1, "1")):
+        texts.append((LEFT - 14, float(to_y(np.array(y))) + 4, "end", text))
+    for i, x in enumerate(dict.fromkeys(split.corners)):
+        y = BOTTOM + 17.0 + 15 * (i % 2)  # on two lines, so that close corners do not overlap
+        texts.append((float(to_x(np.array(x))), y, "middle", numbers.value(x)))
     curves = "".join(path(to_x(corners), to_y(top), dots=False) for top in tops)
     return _chart(
         names, labels[row], to_x(values[row]), to_y(member[which, row]), texts, curve=curves
@@ -73,13 +63,14 @@ def _sets(names: Names, rows: Rows, split: ByMembership) -> str:
 
 
 def _line(names: Names, rows: Rows, split: ByThreshold) -> str:
-    """The column of weight 1 upwards, and the rest of the sum across. The split is then a line."""
+    """The column of weight 1 upwards, and the rest of the sum across, so the split is a line."""
     assert split.line
     data, (columns, weights) = names.data, split.line
     total = split_values(split, data.features, rows.indices)
     at, total = rows.indices[~np.isnan(total)], total[~np.isnan(total)]
     up = weights.index(1) if 1 in weights else 0
-    y = data.features[columns[up]].values[at]
+    upright = data.features[columns[up]]
+    y = upright.values[at]
     slope, x, title = 1.0, total - weights[up] * y, names.tr("oblique.others")
     if len(columns) == 2:
         other = data.features[columns[1 - up]]
@@ -91,17 +82,12 @@ def _line(names: Names, rows: Rows, split: ByThreshold) -> str:
         return to_y((sum_ - slope * x) / weights[up])
 
     texts: list[Label] = [
-        (LEFT - 14, TOP + 4, "end", _short(y.max())),
-        (
-            LEFT - 14,
-            (TOP + BOTTOM) / 2 + 4,
-            "end measure",
-            shorten(data.features[columns[up]].name, 8),
-        ),
-        (LEFT - 14, BOTTOM + 4, "end", _short(y.min())),
-        (LEFT, BOTTOM + 24, "start", _short(x.min())),
+        (LEFT - 14, TOP + 4, "end", numbers.rounded(y.max(), 4)),
+        (LEFT - 14, (TOP + BOTTOM) / 2 + 4, "end measure", shorten(upright.name, 8)),
+        (LEFT - 14, BOTTOM + 4, "end", numbers.rounded(y.min(), 4)),
+        (LEFT, BOTTOM + 24, "start", numbers.rounded(x.min(), 4)),
         ((LEFT + RIGHT) / 2, BOTTOM + 24, "middle measure", shorten(title, 20)),
-        (RIGHT, BOTTOM + 24, "end", _short(x.max())),
+        (RIGHT, BOTTOM + 24, "end", numbers.rounded(x.max(), 4)),
     ]
     cut = path(to_x(ends), level(split.threshold, ends).clip(-1e5, 1e5), dots=False)
     axis = f"M{LEFT - 8} {TOP - 6}V{BOTTOM + 8}H{RIGHT + 8}"

@@ -1,4 +1,4 @@
-"""Some rows of a table, under what was made of each column."""
+"""Some rows of a table, under a summary of each column."""
 
 from itertools import count
 from typing import NamedTuple
@@ -24,7 +24,7 @@ class Head(NamedTuple):
 
 def _bars(column: Column, coloured: bool) -> list[tuple[float, str]]:
     """A histogram, or the counts of the first values."""
-    known = column.values[~np.isnan(column.values)]
+    known = column.known_values
     if not len(known):
         return []
     if column.numeric:
@@ -38,23 +38,15 @@ def _bars(column: Column, coloured: bool) -> list[tuple[float, str]]:
 
 
 def table_html(table: Table, data: Dataset, start: int, end: int, tr: Translator) -> str:
-    facts, used = (
-        column_facts(table, data, tr),
-        {column.name: column for column in data.features},
-    )
-    heads = []
+    facts, heads = column_facts(table, data, tr), []
+    used = {column.name: column for column in data.features}
     for name in table.names:
         if name == data.target.name:
             heads.append(Head(name, "target", facts[name], _bars(data.target, bool(data.classes))))
+        elif name in used:
+            heads.append(Head(name, "", facts[name], _bars(used[name], False)))
         else:
-            heads.append(
-                Head(
-                    name,
-                    "" if name in used else "off",
-                    facts[name],
-                    _bars(used[name], False) if name in used else [],
-                )
-            )
+            heads.append(Head(name, "off", facts[name], []))
     rows = zip(count(start + 1), table.lines[start:end].tolist(), table.rows(start, end))
     # Notes name the lines of a file, and every other screen counts rows.
     with_lines = table.lines[-1] != len(table) and any(

@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 
 from dtree_core.data.dataset import Floats, Ints
-from dtree_core.data.digits import round_significant
 from dtree_core.draw.style import colour, render, shorten, width
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
@@ -19,12 +18,11 @@ LEFT, RIGHT = 112, 572
 STRIP = (9.0, 69.0)  # the dots' top and bottom
 TOP, BOTTOM = 86, 150  # the curve's
 MOST_LANES = 4  # with more classes, their dots share one lane
-GRAIN = (
-    4  # pixels: closer dots and points are drawn as one, so a frame does not grow with the table
-)
+GRAIN = 4  # pixels: closer dots are drawn as one, so a frame does not grow with the table
 
 
 def scale(values: Floats, start: float, end: float) -> Callable[[Floats], Floats]:
+    """A function that maps the values' range onto pixels from `start` to `end`."""
     low, high = values.min() / 2, values.max() / 2  # halves cannot overflow
     if low == high:
         return lambda x: 0 * x + (start + end) / 2
@@ -32,11 +30,13 @@ def scale(values: Floats, start: float, end: float) -> Callable[[Floats], Floats
 
 
 def path(xs: Floats, ys: Floats, dots: bool = True) -> str:
+    """SVG path data: a dot at each point, or a line through them."""
     points = [f"{x:.0f} {y:.0f}" for x, y in zip(xs.tolist(), ys.tolist(), strict=True)]
     return "".join(f"M{point}h0" for point in points) if dots else "M" + "L".join(points)
 
 
 def first_in_cell(*coordinates: Floats) -> Ints:
+    """The first of the points in each cell of GRAIN pixels."""
     cell = sum((values // GRAIN) * 1000.0**i for i, values in enumerate(coordinates))
     return np.unique(cell, return_index=True)[1]
 
@@ -59,20 +59,20 @@ def threshold_chart(
 ) -> str:
     split, board, data = candidate.split, scores.board, names.data
     assert isinstance(split, ByThreshold)
-    options = board.alternatives(board.columns.index(split.column))
+    splits = board.alternatives(board.columns.index(split.column))
     values = split_values(split, data.features, board.rows.indices)
     known = ~np.isnan(values)
     values, y = values[known], data.target.values[board.rows.indices[known]]
     to_x = scale(values, LEFT, RIGHT)
-    thresholds, _, gap_side = options.thresholds
-    picked = options.best if part is None else part
-    # One curve: where the gaps may go either way, that of the side that they take now.
-    parts = np.flatnonzero((gap_side == gap_side[picked]) & np.isfinite(thresholds))
+    thresholds, _, missing_side = splits.thresholds
+    picked = splits.best if part is None else part
+    # One curve: where missing values may go either way, that of the side that they take now.
+    parts = np.flatnonzero((missing_side == missing_side[picked]) & np.isfinite(thresholds))
     picked = int(parts.searchsorted(picked))
     xs, curve_x = to_x(values), to_x(np.maximum(thresholds[parts], values.min()))
-    curve = options.measures[scores.cut_by][parts]
+    curve = splits.measures[scores.cut_by][parts]
     curve_y = scale(curve, BOTTOM - 5, TOP)(curve)
-    best = int(parts.searchsorted(options.best)) if options.best in parts else None
+    best = int(parts.searchsorted(splits.best)) if splits.best in parts else None
 
     means = ""
     if data.classes:
@@ -86,9 +86,8 @@ def threshold_chart(
         keep = first_in_cell(xs, to_y(y))
         dots = [(colour(0), path(xs[keep], to_y(y[keep])))]
         left, right = to_y(board.node.mean + candidate.tally[1] / candidate.tally[0])
-        means = (
-            f"M{LEFT} {left:.0f}H{curve_x[picked]:.0f}M{curve_x[picked]:.0f} {right:.0f}H{RIGHT}"
-        )
+        cut = round(curve_x[picked])
+        means = f"M{LEFT} {left:.0f}H{cut}M{cut} {right:.0f}H{RIGHT}"
 
     # Where thresholds crowd, the best of each few pixels stands for them.
     merit = np.argsort(curve if scores.lowest_wins else -curve, kind="stable")
@@ -99,11 +98,7 @@ def threshold_chart(
     ends = [(LEFT - 8, values.min(), "start"), (RIGHT + 8, values.max(), "end")]
     levels = names.levels(split)
     ticks = [
-        (
-            x,
-            shorten(levels[int(end)], 10) if levels else numbers.value(round_significant(end, 7)),
-            anchor,
-        )
+        (x, shorten(levels[int(end)], 10) if levels else numbers.rounded(end, 7), anchor)
         for x, end, anchor in ends
     ]
     digits = scores.digits[scores.cut_by]
@@ -118,7 +113,7 @@ def threshold_chart(
         lowest=numbers.fixed(curve.min(), digits) if np.ptp(curve_y) else "",
         ticks=[tick for tick in ticks if abs(tick[0] - cut_x) > half + width(tick[1], 13) + 8],
         curve=path(curve_x[stops], curve_y[stops], dots=False),
-        points=path(curve_x[stops], curve_y[stops]) if len(options) <= 60 else "",
+        points=path(curve_x[stops], curve_y[stops]) if len(splits) <= 60 else "",
         best=None if best is None else (curve_x[best], curve_y[best]),
         cut=(curve_x[picked], curve_y[picked]),
         cut_x=cut_x,

@@ -1,4 +1,4 @@
-// Swaps frames that Python rendered. It holds a window of them, and asks for more in good time.
+// Shows the frames that Python rendered, and asks for more before it runs out. See messages.py.
 
 const RESERVE = { calm: [1, 1], brisk: [4, 16] }; // frames to have in hand, behind and ahead
 const BRISK_MS = 600; // between steps
@@ -22,7 +22,7 @@ class Player {
     const staged = (stage) => ({ ...stage, picture: data.scenes[stage.scene], behind: data.scenes[stage.whole] });
     for (const [key, frame] of Object.entries(data.frames)) {
       this.frames.delete(key);
-      this.frames.set(key, { ...frame, key, stages: (frame.stages ?? [frame]).map(staged) });
+      this.frames.set(key, { ...frame, key, stages: frame.stages.map(staged) });
     }
     for (const key of this.frames.keys()) if (this.frames.size > MOST_FRAMES) this.frames.delete(key);
     if (data.ticket === this.asked?.ticket) this.asked = null;

@@ -1,14 +1,10 @@
-"""Everything that the player shows, rendered here so that its script only swaps and reveals."""
+"""The frames of one tree's growing and pruning."""
 
 import math
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
 from dataclasses import replace
-from enum import Enum
 from functools import lru_cache
-from typing import Any
-from uuid import uuid4
 
 import numpy as np
 import plotly.graph_objects as go
@@ -20,106 +16,71 @@ from dtree_core.draw.panels.scoreboard import leaf_list, scoreboard
 from dtree_core.draw.panels.split_chart import split_chart
 from dtree_core.draw.panels.threshold_chart import threshold_chart
 from dtree_core.draw.panels.verdict import verdict_panel
-from dtree_core.draw.style import render
+from dtree_core.draw.player.source import (
+    KEPT_FRAMES,
+    Drawing,
+    FrameSource,
+    Reach,
+    Rendered,
+    drawing,
+    explanation_slot,
+    one_tree,
+    player_shell,
+)
 from dtree_core.draw.tree import picture as pictures
 from dtree_core.draw.tree.picture import Picture
 from dtree_core.draw.tree.scene import Scene
 from dtree_core.explain import numbers
 from dtree_core.explain.pruning import kept_leaves, link_digits
 from dtree_core.explain.steps import Explanation, StepExplainer
-from dtree_core.explain.summary import describe
 from dtree_core.explain.translator import Translator
 from dtree_core.training.timeline import STRIDES, Timeline
 from dtree_core.trees.algorithm import ForcedSplit
-from dtree_core.trees.cancellation import checkpoint
 from dtree_core.trees.option_parsing import finite_cut
-from dtree_core.trees.pruning.cost_complexity import links_of
-from dtree_core.trees.pruning.pruned_tree import PrunedTree
+from dtree_core.trees.pruning.cost_complexity import CostComplexity
+from dtree_core.trees.pruning.weakest_links import cost_links
+from dtree_core.trees.scoreboard import Candidate
 from dtree_core.trees.splits import BySubset, ByThreshold, line_of
 from dtree_core.trees.steps import StepKind, TreeStep
-from dtree_core.trees.tree import Tree
 
-Json = dict[str, Any]
-AHEAD, BEHIND = 32, 10  # the most frames sent around the step asked for
 SHORT = 64  # a lesson of up to this many steps is sent whole, to one who steps briskly
-KEPT, FRAME_BYTES = 256, 16_000  # frames that stay rendered, and about what one weighs
-MOST_TICKS, MOST_KEYS = 40, 12
+FRAME_BYTES = 16_000  # about
+MOST_TICKS = 40
 SLOTS = ("sides", "shape", "chart", "rows", "unsplit", "code", "board")
 # A step, then perhaps one of its parts, or a threshold that someone typed.
 ADDRESS = re.compile(r"(\d{1,12})(?:\.(\d{1,12})|~([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?))?")
 
 
-class Reach(Enum):
-    """How many frames are sent before and after a step."""
-
-    HERE = 0, 0  # someone is waiting for it
-    CALM = 4, 6
-    BRISK = BEHIND, AHEAD
-
-
-def address(step: TreeStep) -> str:
+def step_address(step: TreeStep) -> str:
     return str(step.number) if step.part is None else f"{step.number}.{step.part}"
 
 
-def legend(tree: Tree) -> str:
-    return render("legend.html", classes=tree.data.classes, most=MOST_KEYS)
-
-
-def shell(
-    tree: Tree,
-    tr: Translator,
-    first: int = 0,
-    last: int | None = None,
-    ticks: Sequence[int] = (),
-    strides: Sequence[str] = STRIDES,
-) -> str:
-    """The player's panels and buttons. With no last step, the tree alone."""
-    steps = {"first": first, "last": last, "ticks": ticks, "strides": () if first else strides}
-    return render("player.html", tr=tr, legend=legend(tree), method=describe(tree, tr), **steps)
-
-
-def still_window(name: str, pruned: PrunedTree, number: int, tr: Translator) -> Json:
-    """One of a series of finished trees, for a player with no steps of its own."""
-    picture = pictures.finished(str(number), pruned, tr)
-    named, scenes = picture.scenes(picture.overview())
-    frame = {"step": number, "node": picture.tree.root.id, "focus": None, "slots": {}, **named}
-    shown = {"frames": {str(number): frame}, "scenes": scenes, "show": str(number)}
-    return {"id": name, "shell": shell(picture.tree, tr), **shown}
-
-
-class StepFrames:
-    """One timeline, in one language. With `pruning`, only what follows growth."""
+class StepFrames(FrameSource):
+    """A timeline, in one language. With `pruning`, only the steps that follow growth."""
 
     def __init__(
-        self, timeline: Timeline, tr: Translator, pruning: bool = False, quotes: bool = True
+        self, timeline: Timeline, tr: Translator, pruning: bool = False, with_rows: bool = True
     ) -> None:
-        self.id, self.timeline = uuid4().hex, timeline
-        self.first = timeline.n_growth_steps if pruning else 0
-        self.explainer = StepExplainer(timeline.training, timeline.boards, tr, quotes)
-        self._frame = lru_cache(maxsize=KEPT)(lambda key: self._render(self.find(key)))
-        self.room = FRAME_BYTES * min(timeline.last - self.first + 1, KEPT)  # that they will take
-        self._picture = lru_cache(maxsize=8)(self._draw)
-        ticks = [node.first_step for node in timeline.nodes if node.children]
         if pruning:
-            ticks = [
-                step.number
-                for step in timeline.pruning
-                if step.kind in (StepKind.CUT, StepKind.RAISE)
-            ]
-        self._shell = shell(
-            timeline.tree,
-            tr,
-            self.first,
-            timeline.last,
-            ticks if len(ticks) <= MOST_TICKS else [],
+            first, changes = timeline.n_growth_steps, (StepKind.CUT, StepKind.RAISE)
+            ticks = [step.number for step in timeline.pruning_steps if step.kind in changes]
+        else:
+            first, ticks = 0, [node.first_step for node in timeline.nodes if node.children]
+        ticks = ticks if len(ticks) <= MOST_TICKS else []
+        shell = player_shell(
+            timeline.tree, tr, first, timeline.last, ticks, () if first else STRIDES
         )
-
-    def address(self, wanted: str) -> str:
-        return address(self.find(wanted))
+        super().__init__(shell, first, timeline.last)
+        self.timeline, self.training, self.tr = timeline, timeline.training, tr
+        self.explainer = StepExplainer(self.training, tr, quotes=with_rows)
+        self.names, self._with_rows = self.explainer.names, with_rows
+        self.room = FRAME_BYTES * min(self.last - first + 1, KEPT_FRAMES)  # for the cache to weigh
+        self._picture = lru_cache(maxsize=8)(self._draw)
 
     def find(self, wanted: str) -> TreeStep:
-        """The step at an address, or the first if it is none."""
-        if not (match := ADDRESS.fullmatch(wanted)):
+        """The step at an address, or the first if it is no address."""
+        match = ADDRESS.fullmatch(wanted)
+        if not match:
             return self.timeline.step(self.first)
         number, part, threshold = match.groups()
         step = self.timeline.step(max(int(number), self.first), int(part) if part else None)
@@ -130,33 +91,25 @@ class StepFrames:
                 return self.timeline.step(step.number, part)
         return step
 
-    def window(self, wanted: str, stride: str, reach: Reach = Reach.BRISK) -> Json:
-        """The frames around a step, with their scenes."""
-        timeline, centre = self.timeline, self.find(wanted)
-        steps = [centre]
-        for move, most in zip((self._before, timeline.after), reach.value, strict=True):
-            step: TreeStep | None = centre
-            for _ in range(most):
-                if step := step and move(step, stride):
-                    steps.append(step)
-        if timeline.last - self.first < SHORT and reach is Reach.BRISK:
-            steps += map(timeline.step, range(self.first, timeline.last + 1))
-        frames = {key: self._frame(key) for key in map(address, steps)}
-        return {
-            "id": self.id,
-            "shell": self._shell,
-            "first": self.first,
-            "last": timeline.last,
-            "found": {wanted: address(centre)},
-            "frames": {key: frame for key, (frame, _) in frames.items()},
-            "scenes": {name: scene for _, own in frames.values() for name, scene in own.items()},
-        }
+    def address(self, wanted: str) -> str:
+        return step_address(self.find(wanted))
 
-    def _before(self, step: TreeStep, stride: str) -> TreeStep | None:
-        return self.timeline.before(step, stride) if step.number > self.first else None
+    def moves(self, address: str) -> dict[str, list[str | None]]:
+        step, moves = self.find(address), {}
+        for stride in STRIDES:
+            before = self.timeline.before(step, stride) if step.number > self.first else None
+            near = (before, self.timeline.after(step, stride))
+            moves[stride] = [step_address(each) if each else None for each in near]
+        return moves
 
-    def force(self, step: TreeStep) -> ForcedSplit:
-        """The choice of the split that a candidate step shows."""
+    def addresses_near(self, centre: str, stride: str, reach: Reach) -> list[str]:
+        addresses = super().addresses_near(centre, stride, reach)
+        if self.last - self.first < SHORT and reach is Reach.BRISK:
+            addresses += map(str, range(self.first, self.last + 1))
+        return addresses
+
+    def forced_split(self, step: TreeStep) -> ForcedSplit:
+        """The setting that forces the split which a candidate step shows."""
         candidate = self.explainer.explain(step).candidate
         assert candidate
         split = candidate.split
@@ -170,116 +123,72 @@ class StepFrames:
     def region_map(self, step: TreeStep) -> go.Figure:
         """The regions of the tree as this step leaves it."""
         picture = self.picture(step)
-        current = (
-            None if step.kind in (StepKind.GROWN, StepKind.DONE) else picture.nodes[step.node.id]
-        )
+        current = None if step.is_whole_tree else picture.nodes[step.node.id]
         return region_map(picture.tree, lambda node: picture.is_split(node, step.number), current)
 
     def picture(self, step: TreeStep) -> Picture:
-        if step.kind is StepKind.DONE and self.timeline.training.passes:
+        if step.kind is StepKind.DONE and self.training.pruners:
             return self._picture("finished")
-        if step.verdict and step.verdict.method == "pre":
-            return self._picture("pre")
+        if step.pruner and step.pruner.top_down:
+            return self._picture("top_down")
         return self._picture(bisect_left(self.timeline.raises, step.number))
 
     def _draw(self, which: int | str) -> Picture:
-        """A number counts the subtrees raised so far."""
-        timeline, training, tr = self.timeline, self.timeline.training, self.explainer.tr
+        """A number counts the subtrees raised so far. Each raising needs a new layout."""
+        pruned = self.training.pruned
         if isinstance(which, int):
-            pruned = training.pruned.before([*timeline.raises, timeline.last][which])
-            return pictures.stepping(str(which), pruned, tr, growing=not (which or self.first))
-        if which == "pre":
-            return pictures.top_down(training.pruned, training.begun, tr)
-        return pictures.finished(which, training.pruned, tr)
+            pruned = pruned.before([*self.timeline.raises, self.last][which])
+            return pictures.stepping(str(which), pruned, self.tr, growing=not (which or self.first))
+        if which == "top_down":
+            return pictures.top_down(pruned, self.training.last_pruner_from, self.tr)
+        return pictures.finished(which, pruned, self.tr)
 
-    def stage(self, step: TreeStep, explanation: Explanation, panels: int) -> tuple[Json, Json]:
-        """The tree's part of a frame, and its scenes. A finished tree may take several panels."""
+    def draw_tree(self, step: TreeStep, candidate: Candidate | None, panels: int) -> Drawing:
+        """A finished tree may be as wide as several `panels`."""
         picture = self.picture(step)
-        whole = step.kind in (StepKind.GROWN, StepKind.DONE)
-        view = picture.overview(panels) if whole else picture.view_of(step.node)
-        scene, node, overlay, focus = picture.scene(view), picture.nodes[step.node.id], "", None
+        view = picture.overview(panels) if step.is_whole_tree else picture.view_of(step.node)
+        scene, node = picture.scene(view), picture.nodes[step.node.id]
+        overlay, focus = "", None
         if step.verdict:
-            leaves = kept_leaves(self.timeline.training.pruned, step)
-            live = {above.id for leaf in leaves for above in leaf.path()[node.depth :]}
-            overlay, focus = scene.subtree(node, live, self._strengths(step, scene))
-        elif not whole:
-            overlay, focus = scene.overlay(node, step.number, explanation.candidate)
-        named, scenes = picture.scenes(view)
-        frame = {"step": step.number, "node": node.id, "focus": focus}
-        return frame | named | {"slots": {"overlay": overlay}}, scenes
+            leaves = kept_leaves(self.training.pruned, step)
+            subtree = {above.id for leaf in leaves for above in leaf.path()[node.depth :]}
+            overlay, focus = scene.subtree(node, subtree, self._link_strengths(step, scene))
+        elif not step.is_whole_tree:
+            overlay, focus = scene.overlay(node, step.number, candidate)
+        return drawing(picture, view, node, focus, overlay, step.number, with_whole=True)
 
-    def _render(self, step: TreeStep) -> tuple[Json, Json]:
-        checkpoint()
-        timeline, explanation, names = (
-            self.timeline,
-            self.explainer.explain(step),
-            self.explainer.names,
-        )
-        frame, scenes = self.stage(step, explanation, 1 if self.first or has_map(names.data) else 2)
-        if level := timeline.level_ended_by(step):
+    def render(self, address: str) -> Rendered:
+        step = self.find(address)
+        explanation = self.explainer.explain(step)
+        if level := self.timeline.level_ended_by(step):
             n = sum(bool(node.split) for node in level)
-            ended = names.tr(
+            end = self.tr(
                 "where.level_ends", depth=step.node.depth, splits=n, leaves=len(level) - n
             )
-            explanation = replace(explanation, remarks=[ended, *explanation.remarks])
-        slots = dict.fromkeys(SLOTS, "") | frame["slots"]
-        if step.number < timeline.n_growth_steps:
-            slots |= self._growing(step, explanation)
-        elif step.verdict:
-            slots["sides"] = verdict_panel(names, timeline.training, step)
-            slots["rows"] = rows_panel(names, step.node, timeline.boards.rows(step.node), None)
-            slots["board"] = leaf_list(
-                names, kept_leaves(timeline.training.pruned, step), None, linked=False
-            )
+            explanation = replace(explanation, remarks=[end, *explanation.remarks])
+        slots = dict.fromkeys(SLOTS, "")
+        if step.number < self.timeline.n_growth_steps:
+            slots |= self._growing_slots(step, explanation)
         else:
-            leaves = (
-                timeline.training.pruned if step.kind is StepKind.DONE else timeline.tree
-            ).leaves()
-            slots["board"] = leaf_list(
-                names, leaves, None, linked=not (self.first or timeline.training.passes)
-            )
-        facts = {
-            "tr": names.tr,
-            "weight": step.node.prediction_node.weight,
+            slots |= self._pruning_slots(step)
+        if not self._with_rows:
+            slots |= dict.fromkeys(("shape", "chart", "rows", "unsplit"), "")
+        asks = {
             "action": _action(step, explanation),
             "question": self.explainer.question(step, explanation),
         }
-        slots |= {
-            "count": str(step.number),
-            "story": render("story.html", explanation=explanation, **facts),
-        }
-        moves = {
-            stride: [
-                to and address(to)
-                for to in (self._before(step, stride), timeline.after(step, stride))
-            ]
-            for stride in STRIDES
-        }
-        return frame | {"kind": step.kind.value, "slots": slots, "moves": moves}, scenes
-
-    def _strengths(self, step: TreeStep, scene: Scene) -> dict[int, str]:
-        """g(t) of each node that is drawn, if the step is the cut of the weakest link."""
-        if not step.verdict or step.verdict.method != "cost-complexity":
-            return {}
-        training = self.timeline.training
-        links = links_of(training.pruned.before(step.number), training.algorithm.pruning.cost)
-        drawn = np.isin(
-            training.pruned.unpruned.nodes.arrays.nodes["id"], [n.id for n in scene.boxes]
+        slots["story"] = explanation_slot(
+            explanation, self.tr, step.node.prediction_node.weight, **asks
         )
-        nodes = training.pruned.unpruned.nodes.objects
-        return {
-            nodes[index].id: f"g = {numbers.fixed(g, link_digits(g, as_leaf))}"
-            for index, g, as_leaf in links[drawn & links["in_tree"]][
-                ["node", "g", "as_leaf"]
-            ].tolist()
-        }
+        panels = 1 if self.first or has_map(self.names.data) else 2
+        rendered = one_tree(self.draw_tree(step, explanation.candidate, panels), **slots)
+        rendered.frame["kind"] = step.kind.value
+        return rendered
 
-    def _growing(self, step: TreeStep, explanation: Explanation) -> dict[str, str]:
-        timeline, names, node = self.timeline, self.explainer.names, step.node
-        scores, split = (
-            explanation.scores,
-            explanation.candidate.split if explanation.candidate else None,
-        )
+    def _growing_slots(self, step: TreeStep, explanation: Explanation) -> dict[str, str]:
+        timeline, names, node = self.timeline, self.names, step.node
+        scores, candidate = explanation.scores, explanation.candidate
+        split = candidate.split if candidate else None
         rows = timeline.boards.rows(node.prediction_node)
         made = timeline.boards.divide(node, rows) if step.kind is StepKind.SPLIT else None
         slots = {
@@ -290,28 +199,44 @@ class StepFrames:
         if not scores:
             leaves = timeline.leaves[: timeline.leaves_by(step)]
             return slots | {"board": leaf_list(names, leaves, node, linked=True)}
-        slots["board"] = scoreboard(step, names, scores, explanation.candidate)
+        slots["board"] = scoreboard(step, names, scores, candidate)
         slots["shape"] = split_chart(names, rows, split) if split else ""
-        if (
-            explanation.candidate
-            and isinstance(split, ByThreshold)
-            and math.isfinite(split.threshold)
-        ):
-            place = scores.board.columns.index(split.column)
-            part = (
-                scores.board.alternatives(place).nearest(split.below)
-                if node.forced and made
-                else step.part
-            )
-            slots["chart"] = threshold_chart(
-                names, scores, explanation.candidate, node.first_step + 1 + place, part
-            )
+        if candidate and isinstance(split, ByThreshold) and math.isfinite(split.threshold):
+            place, part = scores.board.columns.index(split.column), step.part
+            if node.forced and made:
+                part = scores.board.alternatives(place).nearest(split.below)
+            number = node.first_step + 1 + place
+            slots["chart"] = threshold_chart(names, scores, candidate, number, part)
         return slots
+
+    def _pruning_slots(self, step: TreeStep) -> dict[str, str]:
+        names, training = self.names, self.training
+        if step.is_whole_tree:
+            tree = training.pruned if step.kind is StepKind.DONE else self.timeline.tree
+            linked = not (self.first or training.pruners)
+            return {"board": leaf_list(names, tree.leaves(), None, linked)}
+        return {
+            "sides": verdict_panel(names, training, step, self._with_rows),
+            "rows": rows_panel(names, step.node, self.timeline.boards.rows(step.node), None),
+            "board": leaf_list(names, kept_leaves(training.pruned, step), None, linked=False),
+        }
+
+    def _link_strengths(self, step: TreeStep, scene: Scene) -> dict[int, str]:
+        """In cost-complexity pruning, g(t) of each node that is drawn, by its id."""
+        if not isinstance(step.pruner, CostComplexity):
+            return {}
+        links = cost_links(self.training.pruned.before(step.number), step.pruner.cost)
+        ids = self.timeline.tree.nodes.arrays.nodes["id"]
+        is_drawn = np.isin(ids, [node.id for node in scene.boxes])
+        shown = links[is_drawn & links["in_tree"]][["node", "g", "as_leaf"]].tolist()
+        return {
+            int(ids[index]): f"g = {numbers.fixed(g, link_digits(g, as_leaf))}"
+            for index, g, as_leaf in shown
+        }
 
 
 def _action(step: TreeStep, explanation: Explanation) -> str | None:
-    """Any candidate can be forced, or the button would give the winner away."""
-    node = step.node
+    """The button under a formula. Every candidate has it, or it would give the winner away."""
     if step.kind is StepKind.SPLIT:
-        return "unforce" if node.forced else None
+        return "unforce" if step.node.forced else None
     return "force" if explanation.candidate and not line_of(explanation.candidate.split) else None

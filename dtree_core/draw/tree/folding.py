@@ -17,12 +17,16 @@ ANCESTORS = 6  # levels drawn above a view
 
 
 class View(NamedTuple):
+    """A part of a tree that is drawn at once."""
+
     top: Node
     run: int = 0  # which of the top's children
     tips: int = 0  # if any: an overview, with about this many nodes at the ends of its branches
 
 
 class Folding:
+    """Decides which nodes each view draws."""
+
     def __init__(self, root: Node) -> None:
         self.root = root
         self.sizes: dict[Node, int] = {}
@@ -64,7 +68,7 @@ class Folding:
 
 
 def _overview(top: Node, most: int) -> dict[Node, Sequence[Node]]:
-    """Open the node with the most rows, again and again."""
+    """The children to draw, found by opening the node with the most rows, again and again."""
     opened: dict[Node, Sequence[Node]] = {top: top.children[:most]}
     tips = list(opened[top])
     while fitting := [

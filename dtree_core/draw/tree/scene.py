@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 
@@ -26,6 +26,18 @@ NEVER = 10**12  # a step that does not come
 PANEL_WIDTH = 590  # on the smallest projector
 
 
+Bounds = list[float]  # left, top, right and bottom
+
+
+class SceneMessage(TypedDict):
+    """A scene, as the player gets it."""
+
+    svg: str
+    box: Bounds
+    root: Bounds
+    broad: bool  # it is worth two panels
+
+
 class NodeSteps(NamedTuple):
     """The steps at which a node appears, is decided, is cut to a leaf, and fades out."""
 
@@ -43,7 +55,7 @@ class Text(NamedTuple):
 
 @dataclass(frozen=True)
 class Face:
-    """What a box says."""
+    """What a box says in one state: waiting, done or cut."""
 
     title: Text
     caption: str
@@ -57,6 +69,8 @@ class Face:
 
 @dataclass
 class Box:
+    """A node as it is drawn."""
+
     faces: dict[str, Face]  # by the state in which each shows
     label: Text | None  # on the edge above
     share: float  # of all rows, for the edge's width
@@ -65,12 +79,13 @@ class Box:
     y: float = 0.0
     parent: "Box | None" = None
     id: int = -1
-    times: NodeSteps = NodeSteps()  # noqa: RUF009
+    steps: NodeSteps = NodeSteps()  # noqa: RUF009
     folded: int = 0  # nodes under it that are not drawn
     foldable: bool = False
 
     @property
     def room(self) -> float:
+        """The width that it needs, with the label on its edge."""
         return max(self.w, width(self.label.short, TEXT) + 8 if self.label else 0)
 
 
@@ -79,12 +94,14 @@ def _text(full: str, ems: float) -> Text:
 
 
 class Scene:
+    """One view of a tree, laid out."""
+
     def __init__(
         self,
         names: Names,
         folding: Folding,
         view: View,
-        times: Callable[[Node], NodeSteps],
+        steps: Callable[[Node], NodeSteps],
         provisional: bool,
     ) -> None:
         self._provisional = provisional  # a node that is not yet decided is shown as a leaf
@@ -94,7 +111,7 @@ class Scene:
         stack = [top]
         while stack:
             node = stack.pop()
-            self.boxes[node] = self._box(node, times(node), opened, folding)
+            self.boxes[node] = self._box(node, steps(node), opened, folding)
             self.boxes[node].y = (node.depth - top.depth) * LEVEL_HEIGHT
             stack.extend(reversed(opened.get(node, ())))
         boxes = list(self.boxes.values())
@@ -103,37 +120,34 @@ class Scene:
         for box, x in zip(boxes, centres([box.room for box in boxes], parents), strict=True):
             box.x = x
         # Children too far apart to be seen together hang under their parent for one step more.
-        self._spread = {n for n in opened if n.children and _width(self.around(n)) > PANEL_WIDTH}
+        self._spread = {
+            n for n in opened if n.children and bounds_width(self.around(n)) > PANEL_WIDTH
+        }
         for node, box in self.boxes.items():
-            if node.parent in self._spread and box.times.first is not None:
-                box.times = box.times._replace(born=box.times.born + 1)
+            if node.parent in self._spread and box.steps.first is not None:
+                box.steps = box.steps._replace(born=box.steps.born + 1)
 
     @property
-    def bounds(self) -> list[float]:
+    def bounds(self) -> Bounds:
         return _bounds(list(self.boxes.values()))
 
     @cached_property
-    def json(self) -> dict[str, object]:
+    def message(self) -> SceneMessage:
         boxes = list(self.boxes.values())
         svg = render("scene.svg", boxes=boxes, height=NODE_HEIGHT, tr=self.tr)
-        box = self.bounds
-        return {
-            "svg": svg,
-            "box": box,
-            "root": _bounds(boxes[:1]),
-            "broad": _width(box) > 1.3 * PANEL_WIDTH,
-        }
+        broad = bounds_width(self.bounds) > 1.3 * PANEL_WIDTH
+        return SceneMessage(svg=svg, box=self.bounds, root=_bounds(boxes[:1]), broad=broad)
 
     def _box(
-        self, node: Node, times: NodeSteps, opened: Mapping[Node, Sequence[Node]], folding: Folding
+        self, node: Node, steps: NodeSteps, opened: Mapping[Node, Sequence[Node]], folding: Folding
     ) -> Box:
         faces = {}
-        if times.done > times.born:
-            faces["waiting"] = (
-                self._leaf(node, why=False) if self._provisional else self._face(node, "?")
-            )
+        if steps.done > steps.born and self._provisional:
+            faces["waiting"] = self._leaf(node, with_reason=False)
+        elif steps.done > steps.born:
+            faces["waiting"] = self._face(node, "?")
         faces["done"] = self._question(node, node.split) if node.split else self._leaf(node)
-        if times.cut < NEVER:
+        if steps.cut < NEVER:
             faces["cut"] = self._leaf(node)
         above, drawn = node.parent, opened.get(node, ())
         return Box(
@@ -143,7 +157,7 @@ class Scene:
             max(face.width(NARROWEST) for face in faces.values()),
             parent=self.boxes.get(above) if above else None,
             id=node.id,
-            times=times,
+            steps=steps,
             folded=folding.sizes[node] - 1 - sum(folding.sizes[child] for child in drawn),
             foldable=bool(drawn),
         )
@@ -165,24 +179,20 @@ class Scene:
         return Face(_text(title, ems), caption, node.tally if self.tree.data.classes else None)
 
     def _question(self, node: Node, split: Split) -> Face:
-        return self._face(
-            node,
-            self.tr("node.question", column=self.names.title(split)),
-            20 if line_of(split) else 12,
-        )
+        title = self.tr("node.question", column=self.names.title(split))
+        return self._face(node, title, 20 if line_of(split) else 12)
 
-    def _leaf(self, node: Node, why: bool = True) -> Face:
-        reason = self.names.reason(node)
+    def _leaf(self, node: Node, with_reason: bool = True) -> Face:
         title = _text(self.names.prediction(node), 12)
-        caption = self.names.counts(node.tally) + f" · {reason}" * why
+        caption = self.names.counts(node.tally)
+        if with_reason:
+            caption += f" · {self.names.reason(node)}"
         if not self.tree.data.classes:
             return Face(title, caption, None, leaf=True)
         return Face(title, caption, node.tally, leaf=True, tint=colour(self.tree.label(node)))
 
-    def overlay(
-        self, node: Node, step: int, candidate: Candidate | None
-    ) -> tuple[str, list[float]]:
-        """The current node, lit, with the candidate hanging under it; and what to keep in view."""
+    def overlay(self, node: Node, step: int, candidate: Candidate | None) -> tuple[str, Bounds]:
+        """SVG of the current node with any candidate hanging under it, and what to keep in view."""
         box, decided = self.boxes[node], step >= node.last_step
         face, hanging = box.faces["done" if decided else "waiting"], []
         if candidate and not decided:
@@ -200,18 +210,17 @@ class Scene:
 
     def subtree(
         self, node: Node, live: Collection[int], badges: Mapping[int, str]
-    ) -> tuple[str, list[float]]:
-        """Outlines around the `live` nodes under one, and badges; and what to keep in view."""
+    ) -> tuple[str, Bounds]:
+        """SVG of outlines around the `live` nodes under one, and what to keep in view."""
         boxes = [box for box in self.boxes.values() if box.id in live]
         near = [box for box in boxes if box.y <= self.boxes[node].y + 2 * LEVEL_HEIGHT]
-        focus = next(
-            (b for b in (_bounds(near), self.around(node)) if _width(b) <= PANEL_WIDTH), None
-        )
         badged = [box for box in self.boxes.values() if box.id in badges]
         top = self.boxes[node]
         below = replace(top, y=top.y + LEVEL_HEIGHT)
-        focus = focus or _bounds([top, below])
-        focus[3] += BADGE_HEIGHT * any(box.y + NODE_HEIGHT == focus[3] for box in badged)
+        fitting = (x for x in (_bounds(near), self.around(node)) if bounds_width(x) <= PANEL_WIDTH)
+        focus = next(fitting, _bounds([top, below]))
+        if any(box.y + NODE_HEIGHT == focus[3] for box in badged):
+            focus[3] += BADGE_HEIGHT
         return self.outlines(boxes, [top], badges, [top]), focus
 
     def outlines(
@@ -221,7 +230,7 @@ class Scene:
         badges: Mapping[int, str] | None = None,
         strong: Sequence[Box] = (),
     ) -> str:
-        """Around some boxes, heavier around the `tops`. The `strong` boxes' badges are filled."""
+        """SVG of outlines around boxes, heavier around `tops`. `strong` ones get filled badges."""
         texts = badges or {}
         return render(
             "outlines.svg",
@@ -235,19 +244,19 @@ class Scene:
     def _lit(self, lit: Sequence[Box], hanging: Sequence[Box] = (), solid: bool = False) -> str:
         return render("overlay.svg", lit=lit, hanging=hanging, solid=solid, height=NODE_HEIGHT)
 
-    def near(self, node: Node) -> list[float]:
+    def near(self, node: Node) -> Bounds:
         """The bounds of a node, with its children if they fit beside it."""
-        both = self.around(node)
-        left, top, right, bottom = (
-            both if _width(both) <= PANEL_WIDTH else _bounds([self.boxes[node]])
-        )
-        return [left, top, right, bottom + BADGE_HEIGHT]
+        bounds = self.around(node)
+        if bounds_width(bounds) > PANEL_WIDTH:
+            bounds = _bounds([self.boxes[node]])
+        return [*bounds[:3], bounds[3] + BADGE_HEIGHT]
 
-    def around(self, node: Node) -> list[float]:
+    def around(self, node: Node) -> Bounds:
         """The bounds of a node with its children."""
         return _bounds([self.boxes[n] for n in (node, *node.children) if n in self.boxes])
 
     def _preview(self, above: Box, step: int, split: Split, tallies: Floats) -> list[Box]:
+        """Boxes for the children that a candidate would make."""
         classes = self.tree.data.classes
         sizes = self.tree.algorithm.criterion.impurity.weight(tallies)
         branches = list(range(len(sizes)))
@@ -277,20 +286,18 @@ class Scene:
         taken = [
             (box.x - box.room / 2 - NODE_GAP - span, box.x + box.room / 2 + NODE_GAP)
             for box in self.boxes.values()
-            if box.y == y and box.times.born <= step
+            if box.y == y and box.steps.born <= step
         ]
-        edges = sorted(
-            {wanted, *(x for pair in taken for x in pair)}, key=lambda x: abs(x - wanted)
-        )
-        return next(x for x in edges if not any(low < x < high for low, high in taken))
+        edges = {wanted, *(x for pair in taken for x in pair)}
+        free = (x for x in edges if not any(low < x < high for low, high in taken))
+        return min(free, key=lambda x: abs(x - wanted))
 
 
-def _width(bounds: Sequence[float]) -> float:
+def bounds_width(bounds: Bounds) -> float:
     return bounds[2] - bounds[0]
 
 
-def _bounds(boxes: Sequence[Box]) -> list[float]:
-    """Left, top, right and bottom."""
+def _bounds(boxes: Sequence[Box]) -> Bounds:
     return [
         math.floor(min(box.x - box.room / 2 for box in boxes)),
         min(box.y - (24 if box.label else 0) for box in boxes),

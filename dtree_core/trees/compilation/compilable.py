@@ -25,12 +25,12 @@ def inlined(function: Function) -> Function:
 
 
 def allocating(function: Function) -> Function:
-    """Makes arrays of its own."""
+    """For a function that makes arrays of its own."""
     OPTIONS[function] = {"_nrt": True, "forceinline": False}
     return function
 
 
 def entry_point(function: Function) -> Function:
-    """Python calls it through `compiler.fastest`."""
+    """For a function that Python calls, through `compiler.fastest`."""
     ENTRY_POINTS.append(function)
     return function if function in OPTIONS else compilable(function)

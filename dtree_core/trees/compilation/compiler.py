@@ -35,13 +35,13 @@ def is_loaded() -> bool:
 
 
 def fastest(function: Function, work: float = 0) -> Function:
-    """An entry point, compiled if that is worth it for so much work, or has been before."""
+    """An entry point: compiled, if so much work is worth it or compiled code is loaded already."""
     prepare_for(work)
     return cast(Function, _compiled(function) if is_loaded() else uncompiled(function))
 
 
 def prepare_for(work: float) -> None:
-    """Load the compiled code if a job is worth it. A job of many small parts says so first."""
+    """Load the compiled code if a job is worth it. Call it before a job of many small parts."""
     global _loaded
     setting = os.environ.get(SETTING)
     if _loaded or setting == "off" or (work < WORTH_LOADING and setting != "on"):
@@ -59,7 +59,7 @@ def prepare_for(work: float) -> None:
 
 @cache
 def uncompiled(function: Callable[..., Any]) -> Callable[..., Any]:
-    """As in compiled code, overflow and division by zero pass in silence."""
+    """The plain function, in which overflow and division by zero are silent, as when compiled."""
     return np.errstate(all="ignore")(function)
 
 

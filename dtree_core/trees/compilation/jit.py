@@ -1,4 +1,4 @@
-"""The only module that imports Numba: it compiles an entry point, with all that it calls."""
+"""Compiles an entry point, with all that it calls. No other module imports Numba."""
 
 import hashlib
 import sys
@@ -46,6 +46,7 @@ def version() -> str:
 
 @cache
 def compiled(function: Callable[..., Any]) -> Any:
+    """Numba's version of an entry point, cached on disk."""
     with _lock:
         for each in OPTIONS.keys() - _registered:
             register_jitable(error_model="numpy", **OPTIONS[each])(each)
@@ -83,7 +84,7 @@ def is_ready(part: str) -> bool:
 
 
 def mark_ready(part: str) -> None:
-    """And delete what was compiled from older code."""
+    """Note that the cache holds a part, and delete what was compiled from older code."""
     if folder := cache_folder():
         (folder / _marker(part)).touch()
         for file in [*folder.glob("jit.*.nb[ci]"), *folder.glob("*.ready")]:

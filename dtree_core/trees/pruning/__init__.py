@@ -1,1 +1,1 @@
-"""Pruners: generators of verdicts, each of which keeps, cuts or raises one subtree."""
+"""The pruning methods. Each is a `Pruner`, which yields a `Verdict` on one subtree at a time."""

@@ -1,172 +1,54 @@
-"""Cost-complexity pruning: cut the weakest link, again and again (Breiman and others, 1984).
+"""Cost-complexity pruning: cut the weakest link, again and again (Breiman and others, 1984)."""
 
-A node's cost R(t) is its share of the rows times its error rate (Breiman's "errors") or times its
-impurity (scikit-learn's "impurity").
-"""
-
-import heapq
+import math
 from collections.abc import Iterator
-from itertools import pairwise
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
-import numpy as np
-
-from dtree_core.data.dataset import Bools, Floats
-from dtree_core.trees.arrays import NONE, Records, TreeArrays, record_type
-from dtree_core.trees.compilation.compilable import allocating, entry_point, inlined
-from dtree_core.trees.compilation.compiler import fastest
-from dtree_core.trees.conventions import TIE
-from dtree_core.trees.criteria import risk
-from dtree_core.trees.nodes import Node
+from dtree_core.data.dataset import Dataset
 from dtree_core.trees.pruning.pruned_tree import PrunedTree
-from dtree_core.trees.steps import StepKind, Verdict
-
-# A node t, with R(t), R(T_t) and |T_t|.
-LINK = record_type(
-    as_leaf=np.float64,
-    as_subtree=np.float64,
-    leaves=np.int64,
-    g=np.float64,
-    node=np.int64,
-    stage=np.int64,  # links of equal strength are cut together
-    in_tree=np.bool_,
-)
+from dtree_core.trees.pruning.pruner import Pruner, Verdict
+from dtree_core.trees.pruning.weakest_links import WeakestLinks, alpha_tolerance
+from dtree_core.trees.steps import StepKind
 
 
-def _costs(pruned: PrunedTree, cost: str) -> Floats:
-    """R(t) of every node."""
-    tree, classes = pruned.unpruned, bool(pruned.data.classes)
-    tallies, impurity = tree.nodes.arrays.tallies.T, tree.algorithm.criterion.impurity
-    totals = risk(classes, tallies) if cost == "errors" else impurity.total(tallies)
-    return np.asarray(np.maximum(totals, 0.0) / tree.nodes.arrays.nodes[0]["weight"])
+@dataclass(slots=True)
+class LinkVerdict(Verdict):
+    """The costs are R(t) and R(T_t)."""
+
+    strength: float  # g(t), the cost that each further leaf of the subtree saves
+
+    def further_fields(self) -> dict[str, Any]:
+        return {"alpha": self.strength}
 
 
-def alpha_tolerance(pruned: PrunedTree, cost: str) -> float:
-    """α's this close are equal."""
-    return TIE * float(_costs(pruned, cost)[0])
+@dataclass(frozen=True)
+class CostComplexity(Pruner):
+    """Cut every link that is no stronger than α, and stop at the first that is.
 
+    With no α, it cuts down to the root, and `Training` returns to the tree that cross-validation
+    chooses.
+    """
 
-@inlined
-def _strength(as_leaf: float, as_subtree: float, leaves: int) -> float:
-    """g(t) = (R(t) − R(T_t)) / (|T_t| − 1)."""
-    return max(as_leaf - as_subtree, 0.0) / (leaves - 1)
+    name = "cost-complexity"
+    ccp_alpha: float | None = None
+    cost: str = "impurity"  # or "errors"
+    rule: str = "min"  # how cross-validation chooses α; or "1se"
 
-
-@entry_point
-def sum_subtrees(tree: TreeArrays, costs: Floats, cut: Bools, links: Records) -> None:
-    """Fill in a link for every node. Those that are split in the draft are `in_tree`."""
-    nodes = tree.nodes
-    for index in range(len(nodes)):
-        link, parent = links[index], nodes[index]["parent"]
-        link["node"], link["leaves"] = index, nodes[index]["n_leaves"]
-        link["as_leaf"] = link["as_subtree"] = costs[index]
-        is_split = nodes[index]["split"] != NONE and not cut[index]
-        link["in_tree"] = is_split and (parent == NONE or links[parent]["in_tree"])
-    for index in range(len(nodes) - 1, -1, -1):
-        link, first = links[index], nodes[index]["first_child"]
-        if link["in_tree"]:
-            link["as_subtree"], link["leaves"] = 0.0, 0
-            for child in range(first, first + tree.splits[nodes[index]["split"]]["n_branches"]):
-                link["as_subtree"] += links[child]["as_subtree"]
-                link["leaves"] += links[child]["leaves"]
-            link["g"] = _strength(link["as_leaf"], link["as_subtree"], link["leaves"])
-
-
-@entry_point
-@allocating
-def cut_weakest(nodes: Records, links: Records, near: float, cuts: Records) -> int:
-    """Copy the links to `cuts` as they are cut, until only the root is left. Returns how many."""
-    heap = [(links[i]["g"], nodes[i]["id"], i) for i in range(len(links)) if links[i]["in_tree"]]
-    heapq.heapify(heap)
-    n_cuts, stage, stage_alpha = 0, 0, 0.0
-    while heap and links[0]["in_tree"]:
-        alpha, number, index = heapq.heappop(heap)
-        link, above = links[index], index
-        while above != NONE and links[above]["in_tree"]:
-            above = nodes[above]["parent"]
-        if above != NONE:  # it went with a cut above it
-            continue
-        link["g"] = _strength(link["as_leaf"], link["as_subtree"], link["leaves"])
-        if link["g"] > alpha:  # a cut below has made it stronger; no cut can make it weaker
-            heapq.heappush(heap, (link["g"], number, index))
-            continue
-        if stage == 0 or alpha > stage_alpha + near:
-            stage, stage_alpha = stage + 1, alpha if alpha > near else 0.0
-        link["g"], link["stage"], link["in_tree"] = alpha, stage, False
-        cuts[n_cuts] = link
-        n_cuts += 1
-        above = nodes[index]["parent"]
-        while above != NONE:
-            links[above]["as_subtree"] += link["as_leaf"] - link["as_subtree"]
-            links[above]["leaves"] -= link["leaves"] - 1
-            above = nodes[above]["parent"]
-    return n_cuts
-
-
-def links_at(pruned: PrunedTree, costs: Floats) -> Records:
-    """One for each node of the grown tree's arrays, given each node's cost as a leaf."""
-    arrays = pruned.unpruned.nodes.arrays
-    links = np.zeros(len(arrays.nodes), LINK)
-    fastest(sum_subtrees, len(links))(arrays, costs, pruned.cut_mask(), links)
-    return links
-
-
-def links_of(pruned: PrunedTree, cost: str) -> Records:
-    return links_at(pruned, _costs(pruned, cost))
-
-
-class WeakestLinks(NamedTuple):
-    """The whole tree's link, and then those that are cut, in order."""
-
-    links: Records
-    alphas: Floats  # at which each stage begins
-
-    @classmethod
-    def of(cls, pruned: PrunedTree, cost: str) -> "WeakestLinks":
-        links, near = links_of(pruned, cost), alpha_tolerance(pruned, cost)
-        cuts = np.zeros(len(links) + 1, LINK)
-        cuts[0] = links[0]
-        cut = fastest(cut_weakest, pruned.unpruned.work(len(links)))
-        cuts = cuts[: 1 + cut(pruned.unpruned.nodes.arrays.nodes, links, near, cuts[1:])]
-        firsts = cuts["g"][1:][np.diff(cuts["stage"]) > 0]
-        return cls(cuts, np.r_[0.0, np.where(firsts > near, firsts, 0.0)])
-
-
-def weakest_links(pruned: PrunedTree, cost: str) -> Iterator[Verdict]:
-    """Yield the cuts in order, until only the root is left. A verdict's `bar` is its g(t)."""
-    nodes = pruned.unpruned.nodes.objects
-    for as_leaf, as_subtree, leaves, g, node, *_ in (
-        WeakestLinks.of(pruned, cost).links[1:].tolist()
-    ):
-        yield Verdict("cost-complexity", StepKind.CUT, nodes[node], as_leaf, as_subtree, leaves, g)
-
-
-def cost_complexity(pruned: PrunedTree, cost: str, alpha: float) -> Iterator[Verdict]:
-    """Cut every link no stronger than α, and keep the first that is."""
-    most = alpha + alpha_tolerance(pruned, cost)
-    for link in weakest_links(pruned, cost):
-        if link.bar > most:
-            yield link._replace(kind=StepKind.KEEP)
+    def verdicts(self, pruned: PrunedTree, validation: Dataset | None) -> Iterator[LinkVerdict]:
+        if self.ccp_alpha == 0:  # as in scikit-learn, even links of no strength stay
             return
-        yield link
+        alpha = math.inf if self.ccp_alpha is None else self.ccp_alpha
+        strongest = alpha + alpha_tolerance(pruned, self.cost)
+        nodes = pruned.unpruned.nodes.objects
+        cuts = WeakestLinks.of(pruned, self.cost).links[1:]
+        for as_leaf, as_subtree, leaves, strength, index, *_ in cuts.tolist():
+            kind = StepKind.KEEP if strength > strongest else StepKind.CUT
+            yield LinkVerdict(kind, nodes[index], as_leaf, as_subtree, leaves, strength)
+            if kind is StepKind.KEEP:
+                return
 
 
-class Stage(NamedTuple):
-    """One tree of the nested sequence: the best one from this α up to the next."""
-
-    alpha: float
-    cuts: list[Node]  # what is cut from the stage before
-    leaves: int
-    cost: float  # R(T)
-
-
-def stages(pruned: PrunedTree, cost: str = "impurity") -> list[Stage]:
-    """The whole tree, then each smaller one."""
-    (links, alphas), nodes = WeakestLinks.of(pruned, cost), pruned.unpruned.nodes.objects
-    whole, cuts = links[0], links[1:]
-    leaves = whole["leaves"] - np.r_[0, (cuts["leaves"] - 1).cumsum()]
-    costs = np.r_[whole["as_subtree"], cuts["as_leaf"] - cuts["as_subtree"]].cumsum()
-    ends = links["stage"].searchsorted(np.arange(len(alphas)), "right") - 1
-    cut_nodes = [nodes[index] for index in cuts["node"].tolist()]
-    groups = [cut_nodes[start:end] for start, end in pairwise([0, *ends.tolist()])]
-    return list(map(Stage, alphas.tolist(), groups, leaves[ends].tolist(), costs[ends].tolist()))
+def cross_validates(pruner: Pruner) -> bool:
+    """Whether the pruner leaves its α to cross-validation."""
+    return isinstance(pruner, CostComplexity) and pruner.ccp_alpha is None

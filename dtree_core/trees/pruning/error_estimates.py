@@ -1,5 +1,6 @@
 """C4.5's estimate of the errors that a leaf, or a subtree, would make on new rows."""
 
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +17,14 @@ TOLERANCE = WEKA.tolerance
 
 
 class Confidence(NamedTuple):
+    """C4.5's confidence factor, and the normal distribution's z for it."""
+
     level: float
     z: float
+
+    @classmethod
+    def of(cls, level: float) -> "Confidence":
+        return cls(level, NormalDist().inv_cdf(1 - level))
 
 
 class TrainingArrays(NamedTuple):
@@ -29,6 +36,7 @@ class TrainingArrays(NamedTuple):
 
 @inlined
 def _normal_bound(n: float, e: float, z: float) -> float:
+    """The Wilson interval's upper end, with a continuity correction of half an error."""
     if e + 0.5 >= n:
         return max(n, e)
     f = (e + 0.5) / n
@@ -58,7 +66,7 @@ def subtree_estimate(
     shares: Floats,
     confidence: Confidence,
 ) -> float:
-    """The sum over its leaves, when they are recounted on these rows."""
+    """The sum of its leaves' upper bounds, when they are recounted on these rows."""
     total, tally = 0.0, np.empty(tree.tallies.shape[1])
     stack = [(top, rows, shares)]
     while stack:
@@ -73,21 +81,19 @@ def subtree_estimate(
             continue
         split, first = tree.splits[number], tree.nodes[index]["first_child"]
         # Each of the values that shared one empty leaf gets its own, now that it may have rows.
-        some = split["kind"] == SOME_VALUES
-        owner, number = (table.by_value, split["column"]) if some else (tree, number)
+        has_other_branch = split["kind"] == SOME_VALUES
+        owner, number = (table.by_value, split["column"]) if has_other_branch else (tree, number)
         missing_branch = split["missing_branch"]
-        divided = group_rows(
+        groups = group_rows(
             owner, number, missing_branch, table.values, table.weights, rows, shares
         )
-        for branch in range(len(divided.fractions) - 1, -1, -1):
-            if (
-                divided.fractions[branch] == 0
-                and divided.edges[branch] == divided.edges[branch + 1]
-            ):
+        for branch in range(len(groups.fractions) - 1, -1, -1):
+            n_own = groups.edges[branch + 1] - groups.edges[branch]
+            if n_own == 0 and groups.fractions[branch] == 0:
                 continue
-            child = first + (
-                int(own_position(split, tree.entries, float(branch))) if some else branch
-            )
-            own_rows, own_shares = branch_rows(divided, branch)
+            child = first + branch
+            if has_other_branch:
+                child = first + int(own_position(split, tree.entries, float(branch)))
+            own_rows, own_shares = branch_rows(groups, branch)
             stack.append((child, own_rows, own_shares))
     return total

@@ -2,74 +2,88 @@
 
 import math
 from collections.abc import Iterator
-from functools import cache
-from statistics import NormalDist
+from dataclasses import dataclass
+from typing import Any
 
+from dtree_core.data.dataset import Dataset
 from dtree_core.trees.nodes import Node
 from dtree_core.trees.pruning.error_estimates import TOLERANCE, Confidence, upper_bound
 from dtree_core.trees.pruning.pruned_tree import PrunedTree
+from dtree_core.trees.pruning.pruner import Pruner, Verdict
 from dtree_core.trees.pruning.raising import SubtreeRaiser
 from dtree_core.trees.rows import Rows
-from dtree_core.trees.steps import StepKind, Verdict
+from dtree_core.trees.steps import StepKind
 
 SLACK = 0.1  # the simpler tree wins unless it is worse by more than this many errors
 
 
-@cache
-def z_score(confidence: float) -> float:
-    return NormalDist().inv_cdf(1 - confidence)
+@dataclass(slots=True)
+class PessimisticVerdict(Verdict):
+    """The costs are upper bounds on the number of errors."""
 
+    as_branch: float  # the cost if the largest branch is raised; ∞ if it cannot be
+    replacement: Node | None
 
-def upper_errors(n: float, e: float, confidence: float) -> float:
-    return upper_bound(n, e, Confidence(confidence, z_score(confidence)))
+    @property
+    def raised(self) -> Node | None:
+        return self.replacement
+
+    def further_fields(self) -> dict[str, Any]:
+        return {"as_branch": self.as_branch} if math.isfinite(self.as_branch) else {}
 
 
 def leaf_errors(node: Node) -> float:
+    """The weight of the training rows that a node gets wrong as a leaf."""
     counts = node.tally.tolist()
     return float(sum(counts) - max(counts))
 
 
-def _has_grandchildren(pruned: PrunedTree, node: Node) -> bool:
-    return any(map(pruned.children, pruned.children(node)))
+@dataclass(frozen=True)
+class Pessimistic(Pruner):
+    """Children first, compare a subtree's estimated errors with a leaf's and a branch's."""
 
+    name = "pessimistic"
+    needs_classes = True
+    confidence: float = 0.25
+    raising: bool = True
 
-def pessimistic(pruned: PrunedTree, confidence: float, raising: bool) -> Iterator[Verdict]:
-    """Children first: weigh a subtree's estimated errors against a leaf's and a branch's."""
-    level = Confidence(confidence, z_score(confidence))
-    raiser = SubtreeRaiser(pruned, level) if raising else None
-    below: dict[Node, tuple[float, int]] = {}  # a pruned subtree's estimate, and its leaves
-    stack = [(pruned.root, Rows.whole(len(pruned.data)), False)]
-    while stack:
-        node, rows, children_done = stack.pop()
-        children = pruned.children(node)
-        if children and not children_done:
-            stack.append((node, rows, True))
-            # Only a node with grandchildren has a branch to raise, and so needs its rows.
-            deep = {c for c in children if c.children and _has_grandchildren(pruned, c)}
-            parts = raiser.divide(node, rows) if raiser and deep else None
-            for child in reversed(children):
-                own = parts.branch_rows(child.branch) if parts and child in deep else rows
-                stack.append((child, own, False))
-            continue
-        as_leaf = upper_bound(node.weight, leaf_errors(node), level)
-        if not children:
-            below[node] = as_leaf, node.counts_as
-            continue
+    def verdicts(self, pruned: PrunedTree, validation: Dataset | None) -> Iterator[Verdict]:
+        confidence = Confidence.of(self.confidence)
+        raiser = SubtreeRaiser(pruned, confidence) if self.raising else None
+        estimates: dict[Node, float] = {}  # of each subtree that is done, as pruning has left it
+        n_leaves: dict[Node, int] = {}
+        stack = [(pruned.root, Rows.whole(len(pruned.data)), False)]
+        while stack:
+            node, rows, children_done = stack.pop()
+            children = pruned.children(node)
+            if children and not children_done:
+                stack.append((node, rows, True))
+                child_rows = raiser.rows_for_raising(node, rows) if raiser else {}
+                stack += [(child, child_rows.get(child, rows), False) for child in children[::-1]]
+                continue
+            as_leaf = upper_bound(node.weight, leaf_errors(node), confidence)
+            if not children:
+                estimates[node], n_leaves[node] = as_leaf, node.counts_as
+                continue
+            as_subtree = sum(estimates[child] for child in children)
+            leaves = sum(n_leaves[child] for child in children)
+            heaviest = max(child.weight for child in children) - TOLERANCE
+            largest = [child for child in children if child.weight > heaviest][-1]
+            as_branch, raised = math.inf, None
+            if raiser and pruned.children(largest):
+                as_branch = raiser.estimate(largest, rows)
 
-        as_subtree, leaves = sum(below[c][0] for c in children), sum(below[c][1] for c in children)
-        heaviest = max(child.weight for child in children) - TOLERANCE
-        largest = [child for child in children if child.weight > heaviest][-1]
-        raised, as_branch = None, math.inf
-        if raiser and pruned.children(largest):
-            as_branch = raiser.estimate(largest, rows)
-        slack = SLACK + TOLERANCE
-        if as_leaf < min(as_subtree, as_branch) + slack:
-            kind, below[node] = StepKind.CUT, (as_leaf, 1)
-            if raiser:
-                raiser.cut(node)
-        elif raiser and as_branch < as_subtree + slack:
-            kind, raised = StepKind.RAISE, raiser.raise_branch(node, largest, rows)
-            stack.append((raised, rows, False))
-        else:
-            kind, below[node] = StepKind.KEEP, (as_subtree, leaves)
-        yield Verdict("pessimistic", kind, node, as_leaf, as_subtree, leaves, as_branch, raised)
+            slack = SLACK + TOLERANCE
+            if as_leaf < min(as_subtree, as_branch) + slack:
+                kind = StepKind.CUT
+                estimates[node], n_leaves[node] = as_leaf, 1
+                if raiser:
+                    raiser.cut(node)
+            elif raiser and as_branch < as_subtree + slack:
+                kind = StepKind.RAISE
+                raised = raiser.raise_branch(node, largest, rows)
+                stack.append((raised, rows, False))  # it is pruned again, on its new rows
+            else:
+                kind = StepKind.KEEP
+                estimates[node], n_leaves[node] = as_subtree, leaves
+            yield PessimisticVerdict(kind, node, as_leaf, as_subtree, leaves, as_branch, raised)

@@ -16,10 +16,10 @@ from dtree_core.trees.tree import stacked
 
 
 class SubtreeRaiser:
-    """Keeps a copy of the draft in arrays, on which a raising is tried."""
+    """Keeps a copy of the pruned tree in arrays, on which raising a branch is tried."""
 
     def __init__(self, pruned: PrunedTree, confidence: Confidence) -> None:
-        self._draft, self._data, self._confidence = pruned, pruned.data, confidence
+        self._pruned, self._data, self._confidence = pruned, pruned.data, confidence
         data, grown = pruned.data, pruned.unpruned
         prepare_for(grown.work(len(data)) * grown.depth)
         self._tree = grown.nodes.arrays.copy()
@@ -36,19 +36,23 @@ class SubtreeRaiser:
             by_value.arrays(),
         )
 
-    def divide(self, node: Node, rows: Rows) -> Partition:
+    def rows_for_raising(self, node: Node, rows: Rows) -> dict[Node, Rows]:
+        """The rows of each child that has grandchildren. No other has a branch to raise."""
+        children = self._pruned.children
+        deep = [child for child in children(node) if any(map(children, children(child)))]
+        if not deep:
+            return {}
         split = int(self._tree.nodes["split"][self._indexes[node]])
-        missing_branch, table = int(self._tree.splits["missing_branch"][split]), self._table
-        return Partition(
-            fastest(group_rows)(
-                self._tree, split, missing_branch, table.values, table.weights, *rows
-            )
-        )
+        missing_branch = int(self._tree.splits["missing_branch"][split])
+        values, weights = self._table.values, self._table.weights
+        groups = fastest(group_rows)(self._tree, split, missing_branch, values, weights, *rows)
+        return {child: Partition(groups).branch_rows(child.branch) for child in deep}
 
     def cut(self, node: Node) -> None:
         self._tree.nodes["split"][self._indexes[node]] = NONE
 
     def estimate(self, branch: Node, rows: Rows) -> float:
+        """The estimated errors of a branch's subtree, if it gets these rows."""
         estimate = fastest(subtree_estimate)
         top = self._indexes[branch]
         return float(estimate(self._tree, top, self._table, *rows, self._confidence))
@@ -61,12 +65,12 @@ class SubtreeRaiser:
             old, new, rows = stack.pop()
             assert old.split
             new.split, sources = self._resplit(old, rows)
-            new.had_missing, new.children = self._meets_gaps(new.split, rows), []
-            division = partition_rows(new.split, self._data.features, rows, self._data.weights)
+            new.had_missing, new.children = self._has_missing(new.split, rows), []
+            partition = partition_rows(new.split, self._data.features, rows, self._data.weights)
             for place, source in enumerate(sources):
-                own = division.branch_rows(place)
+                own = partition.branch_rows(place)
                 new.children.append(child := self._recounted(source, new, place, own))
-                if self._draft.children(source):
+                if self._pruned.children(source):
                     child.reason = None
                     stack.append((source, child, own))
         self._replace(node, top)
@@ -74,7 +78,7 @@ class SubtreeRaiser:
 
     def _resplit(self, old: Node, rows: Rows) -> tuple[Split, list[Node]]:
         """The split for the new rows, and the old child that each of its branches copies."""
-        split, children = old.split, list(self._draft.children(old))
+        split, children = old.split, list(self._pruned.children(old))
         assert split
         if not (isinstance(split, ByValue) and split.listed):
             return split, children
@@ -88,24 +92,24 @@ class SubtreeRaiser:
             sources[place].id, self._next_id = self._next_id, self._next_id + 1
         return new, sources
 
-    def _meets_gaps(self, split: Split, rows: Rows) -> bool:
+    def _has_missing(self, split: Split, rows: Rows) -> bool:
         if self._data.filled:
             return not set(columns_of(split)).isdisjoint(self._data.filled)
         own = route(split._replace(fallback=None), self._data.features, rows.indices)
         return bool((own == split.n_branches).any())
 
     def _recounted(self, source: Node, parent: Node, place: int, rows: Rows) -> Node:
-        """As a leaf."""
+        """A copy of a node as a leaf, with the counts of these rows."""
         data, weights = self._data, rows.weights(self._data.weights)
         labels = data.target.values[rows.indices].astype(np.intp)
         tally = np.bincount(labels, weights, len(data.classes)).astype(np.float64)
         weight, size = float(weights.sum()), float(rows.shares.sum())
         node = Node(parent, place, parent.depth + 1, tally, weight, size, 0.0)
         node.id, node.first_step, node.last_step = source.id, source.first_step, source.last_step
-        n_present = np.count_nonzero(tally)
-        node.reason = (
-            LeafReason.PRUNED if n_present > 1 else LeafReason.PURE if weight else LeafReason.EMPTY
-        )
+        if np.count_nonzero(tally) > 1:
+            node.reason = LeafReason.PRUNED
+        else:
+            node.reason = LeafReason.PURE if weight else LeafReason.EMPTY
         return node
 
     def _replace(self, old: Node, top: Node) -> None:

@@ -1,4 +1,4 @@
-"""Compiled code only fills a build's arrays. Between its runs, Python makes room in them."""
+"""Compiled code only fills a build's arrays. Between its runs, Python makes them longer."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ LEAST_CELLS = 1 << 21  # in the lists once rows are shared, so that they are sel
 
 @inlined
 def has_capacity(build: BuildState) -> bool:
-    """For whatever one more node may need."""
+    """Whether the arrays have room for whatever one more node may need."""
     counts, tree = build.counts[0], build.tree
     return bool(
         counts["n_nodes"] + counts["most_branches"] <= len(tree.nodes)
@@ -24,7 +24,7 @@ def has_capacity(build: BuildState) -> bool:
 
 
 def with_capacity(build: BuildState) -> BuildState:
-    """The same, with longer arrays where they are full."""
+    """The same build, with longer arrays where they are full."""
     counts, (nodes, tallies, splits, entries) = build.counts[0], build.tree
     n_nodes = counts["n_nodes"] + counts["most_branches"]
     tree = TreeArrays(
@@ -41,7 +41,7 @@ def with_capacity(build: BuildState) -> BuildState:
 
 
 def add_split(build: BuildState, split: Split) -> tuple[BuildState, int]:
-    """Write a split that Python chose into the arrays. Returns its index too."""
+    """Write a split that Python chose into the arrays. Returns the build, and the split's index."""
     build, packer, counts = with_capacity(build), Packer(), build.counts[0]
     packer.add(split)
     _, _, splits, entries = packer.arrays()

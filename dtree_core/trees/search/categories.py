@@ -6,13 +6,13 @@ from dtree_core.data.dataset import Floats
 from dtree_core.trees.arrays import Records, RowNumbers
 from dtree_core.trees.compilation.compilable import allocating, compilable, inlined
 from dtree_core.trees.criteria import TINY, tally_weight, total_impurity
-from dtree_core.trees.search.cuts import add_tally, clear, note_branch, tally_rows
+from dtree_core.trees.search.cuts import add_tally, clear, record_branch, tally_rows
 from dtree_core.trees.search.state import ALLOWED, BuildState
 
 
 @compilable
 def tally_values(build: BuildState, codes: Floats, rows: RowNumbers, n_known: int) -> int:
-    """Tally each value that is here, and after them the gaps. Returns the number of values."""
+    """Tally each value at the node, and then the missing ones. Returns the number of values."""
     values, tallies = build.scratch.values, build.scratch.value_tallies
     n_values = start = 0
     while start < n_known:
@@ -22,8 +22,8 @@ def tally_values(build: BuildState, codes: Floats, rows: RowNumbers, n_known: in
         values[n_values]["code"] = code
         values[n_values]["size"] = tally_rows(build, rows[start:end], tallies[n_values])
         n_values, start = n_values + 1, end
-    gaps = rows[n_known:] if build.rules.one_hot else rows[:0]
-    values[n_values]["size"] = tally_rows(build, gaps, tallies[n_values])
+    missing = rows[n_known:] if build.rules.one_hot else rows[:0]
+    values[n_values]["size"] = tally_rows(build, missing, tallies[n_values])
     return n_values
 
 
@@ -35,7 +35,7 @@ def _subset(build: BuildState, n_values: int, cut: int) -> int:
 
 @inlined
 def goes_left(build: BuildState, n_values: int, cut: int, value: int) -> bool:
-    """If the cuts are prefixes, the values must have been put in order."""
+    """Whether a cut sends a value left. For prefixes, `order_values` must have been called."""
     if build.rules.one_vs_rest:
         return value == cut
     if n_values <= build.rules.all_subsets:
@@ -45,7 +45,7 @@ def goes_left(build: BuildState, n_values: int, cut: int, value: int) -> bool:
 
 @compilable
 def list_categories(build: BuildState, feature: int, rows: RowNumbers, n_known: int) -> float:
-    """Note the cuts. Returns the impurity of the rows that they divide."""
+    """Record every cut. Returns the impurity of the rows that they divide."""
     rules, score, scratch = build.rules, build.scores[feature], build.scratch
     n_values = tally_values(build, build.table.values[feature], rows, n_known)
     whole, size = scratch.tallies[2], 0.0
@@ -65,7 +65,7 @@ def list_categories(build: BuildState, feature: int, rows: RowNumbers, n_known: 
         score["n_cuts"], score["n_branches"] = 1, n_values
         for value in range(n_values):
             own = scratch.value_tallies[value]
-            note_branch(build.cuts, value, rules.formula, own, scratch.values[value]["size"])
+            record_branch(build.cuts, value, rules.formula, own, scratch.values[value]["size"])
     elif n_values <= rules.all_subsets:
         score["n_cuts"] = (1 << (n_values - 1)) - 1
         _all_subsets(build, n_values, score["n_cuts"])
@@ -84,8 +84,8 @@ def _one_against_the_rest(build: BuildState, n_cuts: int, whole: Floats, size: f
         own, own_size = scratch.value_tallies[value], scratch.values[value]["size"]
         for k in range(len(rest)):
             rest[k] = whole[k] - own[k]
-        note_branch(build.cuts, 2 * value, formula, own, own_size)
-        note_branch(build.cuts, 2 * value + 1, formula, rest, size - own_size)
+        record_branch(build.cuts, 2 * value, formula, own, own_size)
+        record_branch(build.cuts, 2 * value + 1, formula, rest, size - own_size)
 
 
 @inlined
@@ -100,7 +100,7 @@ def _all_subsets(build: BuildState, n_values: int, n_cuts: int) -> None:
                 if (on_left >> value) & 1 != side:
                     add_tally(tally, scratch.value_tallies[value], 1.0)
                     size += scratch.values[value]["size"]
-            note_branch(build.cuts, 2 * cut + side, build.rules.formula, tally, size)
+            record_branch(build.cuts, 2 * cut + side, build.rules.formula, tally, size)
 
 
 @inlined
@@ -116,14 +116,14 @@ def _prefixes(build: BuildState, n_values: int) -> None:
             place = n_values - 1 - moved if side else moved
             add_tally(tally, scratch.value_tallies[order[place]], 1.0)
             size += values[order[place]]["size"]
-            note_branch(build.cuts, 2 * (place - side) + side, rules.formula, tally, size)
+            record_branch(build.cuts, 2 * (place - side) + side, rules.formula, tally, size)
 
 
 @allocating
 def order_values(
     formula: int, n_classes: int, tallies: Floats, values: Records, order: RowNumbers
 ) -> None:
-    """So that a good subset is a prefix.
+    """Sort the values so that a good subset is a prefix of them.
 
     The mean (Fisher, 1958) and the share of one of two classes (Breiman and others, 1984) give
     the best subset. For more classes, the first principal component of the class shares is a

@@ -25,7 +25,7 @@ MIN_IMPURITY_DECREASE = reason_code(LeafReason.MIN_IMPURITY_DECREASE)
 
 @compilable
 def features_to_try(build: BuildState, node: int) -> Iterator[int]:
-    """All of them. But a forest's node is offered a random few, and more until one divides it."""
+    """Every feature. A forest's node gets a random few, and more until one divides its rows."""
     features, n_offered = build.scratch.features, build.rules.n_offered
     if n_offered < len(features):
         shuffle(build.waiting[node]["seed"], features)
@@ -39,16 +39,15 @@ def features_to_try(build: BuildState, node: int) -> Iterator[int]:
 
 @compilable
 def best_feature(build: BuildState, scores: Records) -> int:
-    """The first of those with the highest score, or NONE."""
+    """The first feature with the highest score, or NONE."""
     rules, counts = build.rules, build.counts[0]
     tolerance, least_gain = counts["tolerance"], -np.inf
     if rules.average_gain:  # C4.5 asks for at least the average gain
         total, n = 0.0, 0
         for feature in range(len(scores)):
             score = scores[feature]
-            score["averaged"] = (
-                score["allowed"] and not build.table.features[feature]["many_valued"]
-            )
+            many_valued = build.table.features[feature]["many_valued"]
+            score["averaged"] = score["allowed"] and not many_valued
             if score["averaged"]:
                 total, n = total + score["gain"], n + 1
         counts["average_gain"] = total / max(n, 1)
@@ -72,7 +71,7 @@ def best_feature(build: BuildState, scores: Records) -> int:
 
 @entry_point
 def score_node(build: BuildState, node: int) -> int:
-    """The builder's search without its steps, for a scoreboard or to rank a node. The winner."""
+    """The builder's search without its steps. Returns the winner."""
     gather_rows(build, node)
     for feature in features_to_try(build, node):
         score_feature(build, node, feature)
@@ -89,9 +88,8 @@ def why_not_split(build: BuildState, index: int, winner: int) -> int:
         tolerance = build.counts[0]["tolerance"]
         if rules.min_gain and scores[winner]["score"] < rules.min_gain - tolerance:
             return MIN_GAIN
-        decrease = (
-            (scores[winner]["gain"] + tolerance) * nodes[index]["weight"] / nodes[0]["weight"]
-        )
+        gain = scores[winner]["gain"] + tolerance
+        decrease = gain * nodes[index]["weight"] / nodes[0]["weight"]
         if rules.min_impurity_decrease and decrease < rules.min_impurity_decrease:
             return MIN_IMPURITY_DECREASE
         return GO_ON

@@ -1,4 +1,4 @@
-"""A feature's cuts at a node: noting each one's branches, and finding the best that is allowed."""
+"""A *cut* is one way to split a feature at a node. These record cuts, and find the best."""
 
 import numpy as np
 
@@ -28,7 +28,7 @@ def add_row(tally: Floats, target: float, weight: float, classes: bool) -> None:
 
 @inlined
 def tally_rows(build: BuildState, rows: RowNumbers, tally: Floats) -> float:
-    """Some of the open node's. Returns their size."""
+    """Tally some of the open node's rows. Returns their size."""
     here, classes, size = build.here, build.rules.n_classes > 0, 0.0
     clear(tally)
     for i in range(len(rows)):
@@ -44,7 +44,8 @@ def add_tally(tally: Floats, other: Floats, times: float) -> None:
 
 
 @compilable
-def note_branch(cuts: CutBuffers, index: int, formula: int, tally: Floats, size: float) -> None:
+def record_branch(cuts: CutBuffers, index: int, formula: int, tally: Floats, size: float) -> None:
+    """Record one branch of a cut."""
     cuts.impurities[index] = total_impurity(formula, tally)
     cuts.weights[index], cuts.sizes[index] = tally_weight(formula, tally), size
     for k in range(len(tally) if len(cuts.tallies) else 0):

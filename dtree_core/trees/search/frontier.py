@@ -19,11 +19,11 @@ def has_waiting(build: BuildState) -> bool:
 
 @inlined
 def next_node(build: BuildState) -> int:
-    """Let the newest nodes join the frontier, and take the first."""
+    """Add the newest nodes to the frontier, and take out the one to open next."""
     counts, rules = build.counts[0], build.rules
     for node in range(counts["n_admitted"], counts["n_nodes"]):
         if rules.max_leaf_nodes:
-            priority = -_worth(build, node)
+            priority = -_impurity_removed(build, node)
         elif rules.by_level:
             priority = 0.0
         else:  # the deepest first, as in the books' recursion
@@ -42,8 +42,8 @@ def next_node(build: BuildState) -> int:
 
 
 @inlined
-def _worth(build: BuildState, node: int) -> float:
-    """How much impurity the node's split would take from the whole tree. Leaves go first."""
+def _impurity_removed(build: BuildState, node: int) -> float:
+    """How much impurity the node's split would remove from the whole tree. Leaves go first."""
     if stopping_rule(build, node):
         return np.inf
     winner = score_node(build, node)

@@ -1,7 +1,7 @@
 """Sends a node's rows to its children, and gathers a node's rows when it is opened.
 
-Partitioning keeps each list in order, so nothing is sorted twice. A row that a gap or fuzzy sets
-divide is set aside once, and copied into a child only if that child is searched.
+Partitioning keeps each list in order, so nothing is sorted twice. A row that a missing value or
+fuzzy sets divide is set aside once, and copied into a child only if that child is searched.
 """
 
 import numpy as np
@@ -44,7 +44,7 @@ def gather_rows(build: BuildState, index: int) -> None:
 def _merge_shared(build: BuildState, index: int) -> None:
     """Copy the node's own rows and its parts of the shared ones to the free end of the lists."""
     waiting, lists, counts = build.waiting[index], build.lists, build.counts[0]
-    comes = build.scratch.groups
+    is_here = build.scratch.groups
     start = end = counts["n_listed"]
     for place in range(waiting["start"], waiting["end"]):
         lists.rows[end], lists.shares[end] = lists.rows[place], lists.shares[place]
@@ -52,7 +52,7 @@ def _merge_shared(build: BuildState, index: int) -> None:
     for place in range(waiting["shared_start"], waiting["shared_end"]):
         row = lists.rows[place]
         share = lists.shares[place] * shared_part(build, index, row)
-        comes[row] = share > 0
+        is_here[row] = share > 0
         if share > 0:
             lists.rows[end], lists.shares[end] = row, share
             end += 1
@@ -60,18 +60,19 @@ def _merge_shared(build: BuildState, index: int) -> None:
         rows = lists.by_column[column]
         own = rows[waiting["start"] : waiting["end"]]
         shared = rows[waiting["shared_start"] : waiting["shared_end"]]
-        _merge(own, shared, comes, build.table.keys[column], rows[start:end])
+        _merge(own, shared, is_here, build.table.keys[column], rows[start:end])
     counts["start"], counts["n_here"] = start, end - start
 
 
 @compilable
 def _merge(
-    own: RowNumbers, shared: RowNumbers, comes: RowNumbers, keys: Floats, out: RowNumbers
+    own: RowNumbers, shared: RowNumbers, is_here: RowNumbers, keys: Floats, out: RowNumbers
 ) -> None:
+    """Merge a node's own sorted rows with those of the shared ones that reach it."""
     taken = written = 0
     for i in range(len(shared)):
         row = shared[i]
-        if comes[row]:
+        if is_here[row]:
             key = np.inf if np.isnan(keys[row]) else keys[row]
             while taken < len(own) and keys[own[taken]] <= key:
                 out[written] = own[taken]
@@ -148,7 +149,7 @@ def _reorder(build: BuildState, rows: RowNumbers, edges: Ints) -> None:
 
 @compilable
 def _reorder_in_two(rows: RowNumbers, groups: RowNumbers, spare: RowNumbers) -> None:
-    """Each row is written to both sides and counted on one, which spares the processor a guess."""
+    """Each row is written to both sides and counted on one, which avoids a branch."""
     n_left = n_right = np.uint64(0)
     for i in range(len(rows)):
         row = rows[i]

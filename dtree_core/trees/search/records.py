@@ -59,7 +59,7 @@ def write_cut(build: BuildState, node: int, feature: int, cut: int) -> None:
 def place_cuts(
     build: BuildState, feature: int, cuts: Ints, thresholds: Floats, above: Floats, sides: Ints
 ) -> None:
-    """For a chart of a numeric feature's cuts: their thresholds, and whether the gaps go left."""
+    """For a chart of a feature's cuts: their thresholds, and whether missing values go left."""
     n_known = sorted_node_rows(build, feature)[2]
     for i in range(len(cuts)):
         write_cut(build, 0, feature, cuts[i])
@@ -81,19 +81,18 @@ def _write_threshold(build: BuildState, node: int, feature: int, cut: int) -> No
         for code in range(own["n_entries"]):
             key = table.entries[own["first_entry"] + code]["value"]
             add_entry(build, split, code, 1.0 if key > (below + above) / 2 else 0.0)
-    elif above == np.inf:  # only the gaps go right
+    elif above == np.inf:  # only the missing values go right
         split["threshold"] = split["limit"] = split["below"] = np.inf
     elif own["kind"] == LINE:
         line = build.tree.splits[build.waiting[node]["line"]]
         split["first_entry"], split["n_entries"] = line["first_entry"], line["n_entries"]
         place_threshold(split, MIDPOINT, rules.tolerance, keys, rows)
     else:
-        place_threshold(
-            split, rules.placement, rules.tolerance, keys, table.order[feature, : own["n_known"]]
-        )
+        known = table.order[feature, : own["n_known"]]
+        place_threshold(split, rules.placement, rules.tolerance, keys, known)
     if rules.missing_to_a_side and n_known < len(rows):
         split["missing_branch"] = 1 if cut < n_known else 0
-    elif rules.missing_to_a_side:  # a node that saw no gap sends one to the side with more rows
+    elif rules.missing_to_a_side:  # it saw no missing value, so one goes to the larger side
         split["missing_branch"] = 1 if 2 * (place + 1) <= len(rows) else 0
 
 

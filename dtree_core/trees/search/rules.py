@@ -12,13 +12,13 @@ PLACEMENTS = tuple(Placement)
 
 
 class SearchRules(NamedTuple):
-    """The names are those of `Algorithm`, `Convention` and `Limits`."""
+    """Each field is explained under the same name in `Algorithm`, `Convention` or `Limits`."""
 
     formula: int
     ratio: bool
     average_gain: bool
     n_classes: int  # 0 for regression
-    n_offered: int  # features at a time
+    n_offered: int  # the features that a node is offered at a time
     by_level: bool
     quantiles: int
     subsets: bool
@@ -54,6 +54,7 @@ def search_rules(algorithm: Algorithm, data: Dataset) -> SearchRules:
     convention, limits, categories = algorithm.convention, algorithm.limits, algorithm.categories
     n_classes, n_features = len(data.classes), len(data.features) + (algorithm.splits == "oblique")
     bag = algorithm.bag
+    max_depth = NO_DEPTH_LIMIT if limits.max_depth is None else limits.max_depth
     return SearchRules(
         formula=algorithm.criterion.impurity.formula,
         ratio=algorithm.criterion.ratio,
@@ -68,8 +69,8 @@ def search_rules(algorithm: Algorithm, data: Dataset) -> SearchRules:
         all_subsets=(
             convention.all_subsets if n_classes > 2 else convention.all_subsets_if_order_is_exact
         ),
-        missing_to_a_side=convention.gaps is MissingRule.SIDE,
-        surrogates=convention.gaps is MissingRule.SURROGATES,
+        missing_to_a_side=convention.missing is MissingRule.SIDE,
+        surrogates=convention.missing is MissingRule.SURROGATES,
         placement=PLACEMENTS.index(convention.placement),
         least_step=convention.least_step,
         tolerance=convention.tolerance,
@@ -81,9 +82,7 @@ def search_rules(algorithm: Algorithm, data: Dataset) -> SearchRules:
         mdl=convention.mdl,
         missing_is_a_branch=convention.missing_is_a_branch,
         average_slack=convention.average_slack,
-        max_depth=(
-            NO_DEPTH_LIMIT if limits.max_depth is None else min(limits.max_depth, NO_DEPTH_LIMIT)
-        ),
+        max_depth=min(max_depth, NO_DEPTH_LIMIT),
         min_samples_split=float(limits.min_samples_split or 0),
         min_samples_leaf=float(limits.min_samples_leaf or 0),
         max_leaf_nodes=min(limits.max_leaf_nodes or 0, 2**62),

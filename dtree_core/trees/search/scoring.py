@@ -15,7 +15,7 @@ from dtree_core.trees.search.cuts import (
     best_cut,
     clear,
     impurity_after,
-    note_branch,
+    record_branch,
     rule_out_small,
 )
 from dtree_core.trees.search.state import ALLOWED, TOO_SMALL, BuildState
@@ -71,7 +71,7 @@ def score_feature(build: BuildState, node: int, feature: int) -> bool:
 
 @inlined
 def sorted_node_rows(build: BuildState, feature: int) -> tuple[Floats, RowNumbers, int]:
-    """What the feature sorts by, the open node's rows in that order, and how many have a value."""
+    """The feature's sort keys, the open node's rows in that order, and how many have a value."""
     start, n = build.counts[0]["start"], build.counts[0]["n_here"]
     if build.table.features[feature]["kind"] == LINE:
         keys, rows = build.scratch.floats[1], build.scratch.integers[1, :n]
@@ -91,7 +91,7 @@ def sorted_node_rows(build: BuildState, feature: int) -> tuple[Floats, RowNumber
 
 @inlined
 def _apply_least_rows(build: BuildState, feature: int, has_thresholds: bool, n_known: int) -> int:
-    """Returns the number of allowed cuts, if the rules need it."""
+    """Rule out cuts whose branches are too small. Returns how many are left, if a rule needs it."""
     rules, cuts, score = build.rules, build.cuts, build.scores[feature]
     score["least"] = rules.min_samples_leaf
     if not (rules.min_samples_leaf or rules.mdl):
@@ -112,6 +112,7 @@ def _apply_least_rows(build: BuildState, feature: int, has_thresholds: bool, n_k
 
 @inlined
 def _one_target(targets: Floats, rows: RowNumbers) -> bool:
+    """Whether all the rows have the same target."""
     i = 1
     while i < len(rows) and targets[rows[i]] == targets[rows[0]]:
         i += 1
@@ -152,7 +153,7 @@ def _list_fuzzy_sets(build: BuildState, node: int, feature: int, rows: RowNumber
     whole = build.scratch.tallies[2]
     clear(whole)
     for branch in range(score["n_branches"]):
-        note_branch(build.cuts, branch, formula, tallies[branch], sizes[branch])
+        record_branch(build.cuts, branch, formula, tallies[branch], sizes[branch])
         add_tally(whole, tallies[branch], 1.0)
     score["n_cuts"], build.cuts.states[0] = 1, ALLOWED
     return float(total_impurity(formula, whole))
@@ -194,9 +195,8 @@ def _round_and_sort(keys: Floats, rows: RowNumbers, ordered: RowNumbers) -> None
         scale = 10.0 ** abs(decimals)
         for i in range(len(rows)):
             x = keys[rows[i]]
-            keys[rows[i]] = (
-                np.rint(x * scale) / scale if decimals > 0 else np.rint(x / scale) * scale
-            )
+            rounded = np.rint(x * scale) / scale if decimals > 0 else np.rint(x / scale) * scale
+            keys[rows[i]] = rounded
     for i in range(len(rows)):
         own[i] = keys[rows[i]]
     order = np.argsort(own, kind="mergesort")

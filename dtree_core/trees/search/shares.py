@@ -8,7 +8,7 @@ from dtree_core.trees.search.state import BuildState
 
 @inlined
 def shared_part(build: BuildState, index: int, row: int) -> float:
-    """Of a row that the node shares with its siblings."""
+    """The node's part of a row that it shares with its siblings."""
     node = build.tree.nodes[index]
     parent = build.tree.nodes[node["parent"]]
     at = position(build.tree, parent["split"], build.table.values, row, DIVIDED)

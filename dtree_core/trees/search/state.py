@@ -1,4 +1,4 @@
-"""All that a growing tree needs, in arrays that are made beforehand."""
+"""The state of a growing tree, in arrays that are made beforehand."""
 
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ MOST_SURROGATES = 5  # rpart's maxsurrogate
 SPLITS_A_NODE = 1 + MOST_SURROGATES
 
 # What a node needs until it is opened. Its rows are two ranges of the lists: its own, and those
-# that it shares with its siblings because a gap or fuzzy sets divide them.
+# that it shares with its siblings because a missing value or fuzzy sets divide them.
 WAITING = record_type(
     start=np.int64,
     end=np.int64,
@@ -34,8 +34,9 @@ WAITING = record_type(
     more_leaves=np.int64,  # that its split would add, when growing best first
     line=np.int32,  # the split that holds its oblique line, or NONE
     forced_split=np.int32,  # or NONE
-    pure=np.bool_,
+    pure=np.bool_,  # all its rows have one target
 )
+# How full the arrays are, and which node is open.
 COUNTS = record_type(
     n_nodes=np.int64,
     n_splits=np.int64,
@@ -56,12 +57,13 @@ COUNTS = record_type(
     tolerance=np.float64,  # scores this close tie
     average_gain=np.float64,
 )
+# A feature's best split at the open node.
 SCORE = record_type(
     gain=np.float64,
     score=np.float64,  # the gain, or its ratio
-    bits=np.float64,  # taken from its gain, for naming one threshold among many
+    bits=np.float64,  # J48's MDL correction to its gain
     least=np.float64,  # rows that a branch needs
-    cut=np.int64,  # its best
+    cut=np.int64,  # the number of its best cut
     n_cuts=np.int64,
     n_branches=np.int64,  # of each cut, not counting empty ones
     tried=np.bool_,
@@ -69,7 +71,7 @@ SCORE = record_type(
     known_pure=np.bool_,  # it would be one, but the rows that have a value all have one target
     allowed=np.bool_,  # it has a split that the rules allow
     averaged=np.bool_,  # its gain is part of the average, if features must reach one
-    eligible=np.bool_,
+    eligible=np.bool_,  # it is allowed, and reaches that average
     best=np.bool_,  # the winner, or one that ties with it
 )
 VALUE = record_type(code=np.int64, size=np.float64, place=np.int64)
@@ -105,6 +107,8 @@ class NodeRows(NamedTuple):
 
 
 class Scratch(NamedTuple):
+    """Working arrays, whose contents last only within one step."""
+
     groups: RowNumbers  # where the split sends each row
     features: Ints  # in the order in which they are tried
     edges: Ints  # of those groups
@@ -117,6 +121,8 @@ class Scratch(NamedTuple):
 
 
 class BuildState(NamedTuple):
+    """All that the builder reads and writes."""
+
     table: SortedTable
     rules: SearchRules
     tree: TreeArrays
@@ -124,14 +130,14 @@ class BuildState(NamedTuple):
     frontier: Ints  # a heap of nodes
     lists: RowLists
     scores: Records  # one for each feature, at the open node
-    here: NodeRows
+    here: NodeRows  # at the open node
     cuts: CutBuffers
     scratch: Scratch
-    counts: Records  # just one
+    counts: Records  # one record of COUNTS, in an array so that compiled code can change it
 
 
 def root_lists(table: SortedTable) -> RowLists:
-    """Every row; but in a forest, only those that were drawn."""
+    """The root's rows: all of them, or those that a forest's tree has drawn."""
     drawn = table.copies > 0
     rows = np.flatnonzero(drawn).astype(np.uint32)
     if drawn.all():
@@ -141,10 +147,10 @@ def root_lists(table: SortedTable) -> RowLists:
 
 
 def new_build(table: SortedTable, rules: SearchRules, lists: RowLists, n_nodes: int) -> BuildState:
-    """With room for so many nodes, and a root that holds the listed rows but is not yet tallied."""
+    """A state with room for so many nodes. Its root has the listed rows, and is not yet tallied."""
     n_table, n_rows, width = len(table.targets), len(lists.rows), rules.n_classes or 3
     n_labels, n_features = int(table.features["n_labels"].max()), len(table.features)
-    n_values = min(n_labels, n_rows) + 1  # and the gaps
+    n_values = min(n_labels, n_rows) + 1  # and the missing ones
     most_branches = max(n_labels, 3)
     most_entries = SPLITS_A_NODE * (n_labels + 4) + n_features
     n_cuts = max(n_rows * (2 if rules.missing_to_a_side else 1), len(table.subsets), 2)

@@ -54,7 +54,7 @@ def stopping_rule(build: BuildState, index: int) -> int:
 
 @inlined
 def _only_slivers_differ(build: BuildState, node: int) -> bool:
-    """Leaving out slivers of rows, is there at most one target value?"""
+    """Whether the node has at most one target value, leaving out tiny fractions of rows."""
     waiting, lists = build.waiting[node], build.lists
     n_own = waiting["end"] - waiting["start"]
     seen, first = False, 0.0

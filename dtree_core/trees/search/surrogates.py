@@ -19,10 +19,10 @@ LEAST_ROWS = 2  # that a threshold sends each way; and, oddly, that a subset mus
 
 @compilable
 def add_surrogates(build: BuildState, node: int) -> None:
-    """The best few follow the node's split, which must be the last one written."""
+    """Write the best few surrogates after the node's split, which must be the last one written."""
     index, scores = build.tree.nodes[node]["split"], build.scores
     split = build.tree.splits[index]
-    left, right, left_is_higher = _aim_at_branches(build, index)
+    left, right, left_is_higher = _use_branches_as_targets(build, index)
     split["missing_branch"], split["missing_to_larger"] = larger_branch(left, right), True
 
     # The node's scores are no longer needed, so they hold the agreements.
@@ -45,7 +45,7 @@ def add_surrogates(build: BuildState, node: int) -> None:
 
 
 @inlined
-def _aim_at_branches(build: BuildState, split: int) -> tuple[float, float, bool]:
+def _use_branches_as_targets(build: BuildState, split: int) -> tuple[float, float, bool]:
     """Make each row's branch its target. A row that has none counts for nothing.
 
     Returns each branch's weight, and whether the left one has the higher mean.

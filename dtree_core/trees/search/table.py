@@ -16,7 +16,7 @@ from dtree_core.trees.search.rules import search_rules
 
 # The kinds of feature. ORDINAL is categories, cut by a threshold on their places in sorted order.
 NUMBERS, ORDINAL, CATEGORIES, FUZZY_SETS, LINE = range(5)
-SURELY_PARTED = 1e-6  # relative: single precision tells values this far apart from each other
+SURELY_DISTINCT = 1e-6  # relative: single precision tells values this far apart from each other
 
 FEATURE = record_type(
     kind=np.int64,
@@ -32,23 +32,24 @@ FEATURE = record_type(
 class SortedTable(NamedTuple):
     values: Floats  # [column, row]
     keys: Floats  # what rows are sorted by: the values, but for ORDINAL columns
-    order: RowNumbers  # [column, place]: rows from low to high, and then those with a gap
+    order: RowNumbers  # [column, place]: rows from low to high, and then those with no value
     features: Records  # the columns, and then an oblique tree's line
     entries: Records
     targets: Floats
-    labels: NDArray[np.uint16]  # the targets again, if they are classes: less to fetch
+    labels: NDArray[np.uint16]  # the targets again, if they are classes: small, so quick to fetch
     weights: Floats  # of each row, with all its copies
     copies: Floats  # of each row in a forest's bootstrap sample; otherwise 1
     entropy_terms: Floats  # of 0, 1, 2 …, since a logarithm is slow
-    subsets: Ints
+    subsets: Ints  # see `_subsets`
 
 
 def sorted_rows(keys: Floats) -> Ints:
-    gaps = np.isnan(keys)
-    if not gaps.any():
+    """The order of some keys, from low to high, with missing ones last."""
+    missing = np.isnan(keys)
+    if not missing.any():
         return keys.argsort()
-    known = np.flatnonzero(~gaps)  # NumPy sorts several times faster without NaN
-    return np.concatenate([known[keys[known].argsort()], np.flatnonzero(gaps)])
+    known = np.flatnonzero(~missing)  # NumPy sorts several times faster without NaN
+    return np.concatenate([known[keys[known].argsort()], np.flatnonzero(missing)])
 
 
 @cache
@@ -95,6 +96,7 @@ def sort_table(data: Dataset, algorithm: Algorithm) -> SortedTable:
         many = records["n_labels"] >= share * (n_rows + data.unlabelled) - rules.tolerance
         records["many_valued"] = many & ~many[: len(values)].all()
     most_listed = min(rules.all_subsets, int(records["n_labels"].max())) if rules.subsets else 0
+    n_terms = n_rows + 1 if rules.formula == BY_ENTROPY else 0
     return SortedTable(
         values,
         keys,
@@ -105,9 +107,7 @@ def sort_table(data: Dataset, algorithm: Algorithm) -> SortedTable:
         labels=data.target.values.astype(np.uint16) if data.classes else np.zeros(0, np.uint16),
         weights=np.ones(n_rows) if data.weights is None else np.array(data.weights, np.float64),
         copies=np.ones(n_rows),
-        entropy_terms=term(
-            BY_ENTROPY, np.arange(n_rows + 1.0 if rules.formula == BY_ENTROPY else 0)
-        ),
+        entropy_terms=term(BY_ENTROPY, np.arange(n_terms, dtype=np.float64)),
         subsets=_subsets(most_listed),
     )
 
@@ -115,5 +115,5 @@ def sort_table(data: Dataset, algorithm: Algorithm) -> SortedTable:
 def _no_ties(ascending: Floats, least_step: float) -> bool:
     low, high = ascending[:-1], ascending[1:]
     if least_step:
-        low = low + 2 * least_step + SURELY_PARTED * np.abs(low)
+        low = low + 2 * least_step + SURELY_DISTINCT * np.abs(low)
     return bool((high > low).all())

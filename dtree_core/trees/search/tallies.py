@@ -1,4 +1,4 @@
-"""Sums up the rows of new nodes."""
+"""Tallies the rows of new nodes."""
 
 from dtree_core.data.dataset import Floats
 from dtree_core.trees.arrays import DIVIDED, Record, Records
@@ -59,26 +59,23 @@ def tally_root(build: BuildState) -> None:
 
 @inlined
 def tally_children(build: BuildState, index: int) -> None:
-    """A row with a gap counts in every child, in proportion to the children's known weight."""
+    """A row with no value counts in every child, in proportion to the children's known weight."""
     tree, lists, node = build.tree, build.lists, build.tree.nodes[index]
     split, first = tree.splits[node["split"]], node["first_child"]
     children = range(first, first + split["n_branches"])
     for child in children:
         _add_own_rows(build, child)
 
-    # The gaps are summed once, however many children there are.
-    gaps, gap_tally, part = (
-        build.scratch.node[0],
-        build.scratch.tallies[0],
-        build.scratch.tallies[1],
-    )
-    gaps["weight"] = gaps["size"] = gaps["mean"] = 0.0
-    clear(gap_tally)
+    # Rows with no value are summed once, however many children there are.
+    missing, missing_tally = build.scratch.node[0], build.scratch.tallies[0]
+    part = build.scratch.tallies[1]
+    missing["weight"] = missing["size"] = missing["mean"] = 0.0
+    clear(missing_tally)
     for place in range(build.waiting[first]["shared_start"], build.waiting[first]["shared_end"]):
         row, share = lists.rows[place], lists.shares[place]
         at = position(tree, node["split"], build.table.values, row, DIVIDED)
         if at == DIVIDED:
-            _add(build, gaps, gap_tally, row, share)
+            _add(build, missing, missing_tally, row, share)
         else:  # between two fuzzy sets
             for branch in range(int(at), int(at) + 2):
                 own = share * share_in(at, branch, 0.0)
@@ -87,16 +84,16 @@ def tally_children(build: BuildState, index: int) -> None:
     _set_fractions(tree.nodes[first : first + len(children)])
     for child in children:
         below = tree.nodes[child]
-        if gaps["weight"] and below["fraction"]:
+        if missing["weight"] and below["fraction"]:
             clear(part)
-            add_tally(part, gap_tally, below["fraction"])
+            add_tally(part, missing_tally, below["fraction"])
             if build.rules.n_classes == 0:
-                _move_point(part, below["mean"] - gaps["mean"])
+                _move_point(part, below["mean"] - missing["mean"])
             add_tally(tree.tallies[child], part, 1.0)
-            below["weight"] += below["fraction"] * gaps["weight"]
-            below["size"] += below["fraction"] * gaps["size"]
+            below["weight"] += below["fraction"] * missing["weight"]
+            below["size"] += below["fraction"] * missing["size"]
         _finish(build, child)
-    _set_fractions(tree.nodes[first : first + len(children)])  # to the last digit as when reopened
+    _set_fractions(tree.nodes[first : first + len(children)])  # as a reopened tree computes them
 
 
 @inlined

@@ -39,7 +39,7 @@ def mark_thresholds(
     rows: RowNumbers,
     no_ties: bool,
 ) -> None:
-    """A cut stands between two neighbours whose values differ."""
+    """Mark the places where a cut can stand: between two neighbours whose values differ."""
     if no_ties:
         for i in range(len(rows) - 1):
             cuts.states[i] = ALLOWED
@@ -61,7 +61,7 @@ def mark_thresholds(
 
 @compilable
 def _keep_quantiles(cuts: CutBuffers, quantiles: int, weights: Floats, rows: RowNumbers) -> None:
-    """The first cut at or after each quantile. Heavy ties keep the last cut before them."""
+    """Keep only the first cut at or after each quantile, or the last cut if there is none."""
     total = left = passed = 0.0
     last = -1
     for i in range(len(rows)):
@@ -98,7 +98,7 @@ def _recount(formula: int, tally: Floats, terms: Floats, entropy_terms: Floats) 
 def _add_to_class(
     formula: int, tally: Floats, terms: Floats, known: Floats, sums: Sums, k: int, weight: float
 ) -> tuple[Sums, float]:
-    """Only one class's term changes, so the number of classes costs nothing. Also the impurity."""
+    """Add a row to one class, whose term alone changes. Returns the new sums and the impurity."""
     count = tally[k] = tally[k] + weight
     new_term = _term(formula, count, known)
     weight, total = sums[0] + weight, sums[1] + (new_term - terms[k])
@@ -150,7 +150,7 @@ def _sweep_numbers(build: BuildState, rows: RowNumbers, out: Floats) -> None:
 
 @compilable
 def _sum_sides(amounts: Floats, rows: RowNumbers, left: float, right: float, out: Floats) -> None:
-    """For the branches' weights, or their sizes."""
+    """Each cut's sum of some amounts on either side: the rows' weights, or their sizes."""
     n = len(rows)
     for i in range(n):
         out[np.uint64(2 * (n - 1 - i) + 1)] = right
@@ -161,13 +161,10 @@ def _sum_sides(amounts: Floats, rows: RowNumbers, left: float, right: float, out
 
 @compilable
 def _keep_tallies(build: BuildState, rows: RowNumbers, first: int) -> None:
-    """For a scoreboard. It starts as the sweep does."""
+    """Record each cut's whole tallies, which only a scoreboard needs."""
     here, tallies, n = build.here, build.cuts.tallies, len(rows)
-    left, right, classes = (
-        build.scratch.tallies[2],
-        build.scratch.tallies[3],
-        build.rules.n_classes > 0,
-    )
+    left, right = build.scratch.tallies[2], build.scratch.tallies[3]
+    classes = build.rules.n_classes > 0
     for k in range(len(left)):
         left[k], right[k] = build.scratch.tallies[0, k], build.scratch.tallies[1, k]
     for i in range(n):
@@ -182,7 +179,7 @@ def _keep_tallies(build: BuildState, rows: RowNumbers, first: int) -> None:
 def _sweep(
     build: BuildState, rows: RowNumbers, on_left: RowNumbers, on_right: RowNumbers, first: int
 ) -> None:
-    """Note the cuts from `first` on. Each branch starts with the gaps that are put on its side."""
+    """Record the cuts from `first` on. Each branch starts with the missing values on its side."""
     rules, cuts, formula = build.rules, build.cuts, build.rules.formula
     left, right, own = build.scratch.tallies[0], build.scratch.tallies[1], slice(2 * first, None)
     left_size, right_size = tally_rows(build, on_left, left), tally_rows(build, on_right, right)
@@ -195,7 +192,7 @@ def _sweep(
         _keep_tallies(build, rows, first)
 
     out = cuts.impurities[own]
-    if len(on_right):  # after the last value, the gaps are alone
+    if len(on_right):  # after the last value, the missing ones are alone
         out[2 * len(rows) - 1] = total_impurity(formula, right)
     if formula == BY_SQUARED_ERROR:
         _sweep_numbers(build, rows, out)
@@ -211,18 +208,18 @@ def _sweep(
 def list_thresholds(
     build: BuildState, feature: int, keys: Floats, rows: RowNumbers, n_known: int
 ) -> float:
-    """Note the cuts. Returns the impurity of the rows that they divide."""
+    """Record every cut. Returns the impurity of the rows that they divide."""
     cuts, score, known, none = build.cuts, build.scores[feature], rows[:n_known], rows[:0]
     no_ties = build.table.features[feature]["no_ties"]
     mark_thresholds(cuts, build.rules, build.here.weights, keys, known, no_ties)
-    gaps = rows[n_known:] if build.rules.missing_to_a_side else none
+    missing = rows[n_known:] if build.rules.missing_to_a_side else none
     score["n_cuts"], score["n_branches"] = n_known, 2
-    _sweep(build, known, none, gaps, 0)
-    if len(gaps):
-        # So far the gaps were on the right. They may also stand alone, or go left.
+    _sweep(build, known, none, missing, 0)
+    if len(missing):
+        # So far the missing values were on the right. They may also stand alone, or go left.
         for i in range(n_known):
             cuts.states[n_known + i] = cuts.states[i]
         cuts.states[n_known - 1] = ALLOWED
         score["n_cuts"] = 2 * n_known
-        _sweep(build, known, gaps, none, n_known)
+        _sweep(build, known, missing, none, n_known)
     return float(cuts.impurities[2 * (score["n_cuts"] - 1)])

@@ -9,8 +9,9 @@ import streamlit as st
 
 from dtree_core.data.declarations import Range
 from dtree_core.data.notes import Refusal
-from dtree_core.draw.player.ensemble import EnsembleFrames, loss_chart
-from dtree_core.draw.player.steps import still_window
+from dtree_core.draw.charts.ensemble import loss_chart
+from dtree_core.draw.player.ensemble import EnsembleFrames
+from dtree_core.draw.player.finished_tree import tree_window
 from dtree_core.evaluation.holdout import assign_roles
 from dtree_core.explain.translator import Translator
 from dtree_core.training.ensemble import EnsembleTraining
@@ -103,14 +104,14 @@ def _rounds(
 
 
 def _dock(session: Session, rounds: EnsembleFrames, step: int) -> None:
-    settings, number = rounds.told.settings, max(step, 1)
+    settings, number = rounds.explainer.settings, max(step, 1)
 
     def look() -> None:
         session.member = replace(CART, member=number, max_features=settings.max_features)
         session[STEP["member"]] = "0"
         session.go("grow")
 
-    chart(loss_chart(rounds.told, step), "losses")
+    chart(loss_chart(rounds.explainer, step), "losses")
     if settings.kind == "forest":
         label = session.tr("rounds.open", n=number)
         st.button(label, type="tertiary", key="open-member", on_click=look)
@@ -141,7 +142,7 @@ def show(session: Session) -> None:
 
     def show_first(tree: Tree) -> None:
         with place:
-            still(still_window(picture_name(tree, tr), PrunedTree(tree), 0, tr), "first")
+            still(tree_window(picture_name(tree, tr), PrunedTree(tree), 0, tr), "first")
 
     with refusals(), progress("rounds.growing") as report:
         training = _course(

@@ -8,14 +8,12 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dtree_core.data.dataset import Dataset
-from dtree_core.data.digits import round_significant
-from dtree_core.draw.charts.regions import field_map
+from dtree_core.draw.charts.regions import prediction_map
 from dtree_core.draw.style import render
 from dtree_core.evaluation.cross_validation import FoldLosses
-from dtree_core.evaluation.stage_losses import loss_to_score
 from dtree_core.explain import numbers
-from dtree_core.explain.summary import Metric, size
-from dtree_core.inspection.pruning_effects import impurity_importance
+from dtree_core.explain.summary import Metric, size_text
+from dtree_core.inspection.importance import impurity_importance
 from dtree_core.training.ensemble import compare_on_same_folds, fit_predictor
 from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.cancellation import Progress
@@ -86,7 +84,7 @@ def _map(
     settings: EnsembleSettings | None,
 ) -> go.Figure:
     flat, own = narrowed(problem.data, columns, algorithm)
-    return field_map(flat, fit_predictor(flat, own, settings)[1])
+    return prediction_map(flat, fit_predictor(flat, own, settings)[1])
 
 
 @cached()
@@ -100,7 +98,7 @@ def _scores(
 
 
 def _size(session: Session, algorithm: Algorithm) -> str:
-    own = size(trees.whole_tree(session.problem, algorithm), session.tr)
+    own = size_text(trees.whole_tree(session.problem, algorithm), session.tr)
     n = len(session.data.features)
     return session.tr("beyond.size_of_all", n=n, size=own) if n > 2 else own
 
@@ -142,12 +140,8 @@ def show(
     for line, title, loss in zip(lines, titles, curve.mean, strict=True):
         scored = tr("beyond.score", measure=metric.name, score=metric.text(loss))
         line.markdown(f"{title}  \n{literal(scored)}")
-    spread = float(loss_to_score(curve.by_fold, metric.classes).std(0, ddof=1).mean())
-    shown = (
-        numbers.percent(spread, 0)
-        if metric.classes
-        else numbers.value(round_significant(spread, 2))
-    )
+    spread = float(metric.score(curve.by_fold).std(0, ddof=1).mean())
+    shown = numbers.percent(spread, 0) if metric.classes else numbers.rounded(spread, 2)
     notes = [tr("beyond.folds", n=len(curve.by_fold), spread=shown)]
     notes += [tr("beyond.two")] * (len(data.features) > 2)
     st.html(render("key.html", classes=data.classes, most=8, notes=notes))

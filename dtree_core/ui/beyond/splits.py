@@ -9,11 +9,11 @@ from dtree_core.data.notes import Refusal
 from dtree_core.data.synthetic import toy
 from dtree_core.draw.charts.fuzzy_sets import sets_chart
 from dtree_core.draw.style import render
-from dtree_core.evaluation.metrics import refit
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.explain.tree_diff import node_place
-from dtree_core.inspection.tree_diff import limited_to_depth
+from dtree_core.inspection.causes import limited_to_depth
+from dtree_core.training.refit import refit
 from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.fuzzy import dragged_to, fuzzy_splits
 from dtree_core.trees.option_parsing import read_sets, write_sets

@@ -6,11 +6,10 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from dtree_core.draw.charts.evaluation import MOST_BARS, bars
+from dtree_core.draw.charts.importance import MOST_BARS, bars
 from dtree_core.draw.panels.rows import cell, row_title
+from dtree_core.draw.player.messages import Window
 from dtree_core.draw.player.side_by_side import perturbation_window
-from dtree_core.draw.player.steps import Json
-from dtree_core.evaluation.metrics import refit
 from dtree_core.explain.names import Names
 from dtree_core.explain.translator import Translator
 from dtree_core.explain.tree_diff import explain_perturbation
@@ -23,6 +22,7 @@ from dtree_core.inspection.instability import (
     root_winners,
 )
 from dtree_core.inspection.tree_diff import paired_nodes
+from dtree_core.training.refit import refit
 from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.cancellation import Progress
 from dtree_core.trees.splits import columns_of
@@ -47,7 +47,7 @@ def _winners(
 @cached()
 def _window(
     problem: Problem, algorithm: Algorithm, change: str, column: int, row: int, tr: Translator
-) -> Json:
+) -> Window:
     data, before = problem.data, trees.whole_tree(problem, algorithm)
     new = perturbed(data, change, row, column)
     after = refit(new, algorithm)
@@ -62,7 +62,7 @@ def _window(
         facts |= {"new": cell(new.target, row)} if change == "flip" else {}
     did = tr(f"instability.did_{deed}", **facts)
     explanation = explain_perturbation(did, Names(before, tr), Names(after, tr), parted)
-    return perturbation_window([before, after], parted, explanation, tr)
+    return perturbation_window(before, after, parted, explanation, tr)
 
 
 def show(session: Session) -> None:

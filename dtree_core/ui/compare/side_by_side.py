@@ -4,8 +4,8 @@ from functools import partial
 
 import streamlit as st
 
+from dtree_core.draw.player.messages import Window
 from dtree_core.draw.player.side_by_side import SideBySideFrames, comparison_window
-from dtree_core.draw.player.steps import Json
 from dtree_core.draw.style import render
 from dtree_core.explain.summary import Metric
 from dtree_core.explain.translator import Translator
@@ -44,11 +44,11 @@ def _beside(
 
 
 @cached()
-def _difference(problem: Problem, a: Named, b: Named, tr: Translator, *, report: Progress) -> Json:
+def _difference(
+    problem: Problem, a: Named, b: Named, tr: Translator, *, report: Progress
+) -> Window:
     comparison = Comparison(_rival(problem, a), _rival(problem, b), finished=True)
-    return comparison_window(
-        comparison, comparison.cause(report) if comparison.difference else None, tr
-    )
+    return comparison_window(comparison, comparison.cause(report), tr)
 
 
 def _rivals(session: Session, most: int) -> tuple[Named, ...]:

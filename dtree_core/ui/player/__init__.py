@@ -7,8 +7,9 @@ from secrets import token_hex
 import streamlit as st
 
 from dtree_core.draw.player import CSS, SCRIPT
-from dtree_core.draw.player.finished_tree import Show
-from dtree_core.draw.player.steps import Json, Reach, StepFrames
+from dtree_core.draw.player.messages import Opening, Position, Request, Window
+from dtree_core.draw.player.source import FrameSource, Reach
+from dtree_core.draw.player.steps import StepFrames
 from dtree_core.explain.translator import Translator
 from dtree_core.training.timeline import STRIDES
 from dtree_core.trees.steps import TreeStep
@@ -33,18 +34,21 @@ def picture_name(subject: Hashable, tr: Translator) -> str:
     return token_hex()
 
 
-def still(window: Json, key: str = "still") -> None:
+def still(window: Window, key: str = "still") -> None:
     """A tree alone, at a step that Python chooses."""
     _component(key=key, data=window)
 
 
-def slide_show(slides: Show, start: int = 0, dock: Callable[[int], None] | None = None) -> None:
+def slide_show(
+    slides: FrameSource, start: int = 0, dock: Callable[[int], None] | None = None
+) -> None:
     """Step through slides. If the view has a step in its link, that follows, as can a `dock`."""
     session = current_session()
     if linked := session.view in STEP:
         session.step = str(start)
-    opening = {"id": f"{slides.id}-{session.jumps}", "start": str(start), "by": "candidate"}
-    _slides(slides, opening | {"linked": linked, "docked": bool(dock)}, dock, Page())
+    id = f"{slides.id}-{session.jumps}"
+    opening = Opening(id=id, start=str(start), by="candidate", linked=linked, docked=bool(dock))
+    _slides(slides, opening, dock, Page())
 
 
 def linked_step(last: int) -> int:
@@ -53,27 +57,38 @@ def linked_step(last: int) -> int:
     return min(int(number[:12]), last) if number.isdecimal() else 0
 
 
-def _said(key: str, kind: str, opening: Json) -> Json | None:
-    """The player's last request or position, unless it was about something else."""
-    message: Json | None = st.session_state.get(key, {}).get(kind)
-    ours = message and message["id"] == opening["id"] and message["by"] in STRIDES
-    return message if ours else None
+def _request(key: str, opening: Opening) -> Request | None:
+    request: Request | None = st.session_state.get(key, {}).get("request")
+    return request if request and _is_about(request, opening) else None
+
+
+def _position(key: str, opening: Opening) -> Position | None:
+    position: Position | None = st.session_state.get(key, {}).get("position")
+    return position if position and _is_about(position, opening) else None
+
+
+def _is_about(message: Request | Position, opening: Opening) -> bool:
+    """Streamlit keeps the player's last message, which may be about an earlier tree."""
+    return message["id"] == opening["id"] and message["by"] in STRIDES
 
 
 @st.fragment
-def _slides(slides: Show, opening: Json, dock: Callable[[int], None] | None, page: Page) -> None:
+def _slides(
+    slides: FrameSource, opening: Opening, dock: Callable[[int], None] | None, page: Page
+) -> None:
     session = current_session()
 
     def rested() -> None:
-        if position := _said("slides", "position", opening):
+        if position := _position("slides", opening):
             page.keep_step(str(position["key"]))
 
     page.redraw_if_changed()
-    request = _said("slides", "request", opening) or {"key": opening["start"], "ticket": 0}
+    request = _request("slides", opening)
+    key, ticket = (request["key"], request["ticket"]) if request else (opening["start"], 0)
     with st.container(key="deck"):
         _component(
             key="slides",
-            data=slides.window(str(request["key"])) | opening | {"ticket": request["ticket"]},
+            data={**slides.window(str(key)), **opening, "ticket": ticket},
             on_request_change=lambda: None,
             on_position_change=rested,
         )
@@ -91,7 +106,7 @@ def play(frames: StepFrames, dock: Callable[[TreeStep], None] | None = None) -> 
         session.step = str(min(node.first_step + session.place.offset, node.last_step))
         session.place = None
     session.step = frames.address(session.step)
-    opening = {
+    opening: Opening = {
         "id": f"{frames.id}-{session.jumps}",  # a new one makes the player start afresh
         "start": session.step,
         "by": "candidate" if frames.first else session[STRIDE],
@@ -106,18 +121,18 @@ def _choose(session: Session, frames: StepFrames, step: TreeStep, undo: bool) ->
     """Force the split on screen, or take that back. Choices made further down lapse."""
     address = step.node.address()
     kept = [force for force in session.algorithm.forces if force.path[: len(address)] != address]
-    session.set(force=(*kept, *([] if undo else [frames.force(step)])) or None)
+    session.set(force=(*kept, *([] if undo else [frames.forced_split(step)])) or None)
     session.place = Place(address, len(session.data.features) + 1)
 
 
 @st.fragment
 def _play(
-    frames: StepFrames, opening: Json, dock: Callable[[TreeStep], None] | None, page: Page
+    frames: StepFrames, opening: Opening, dock: Callable[[TreeStep], None] | None, page: Page
 ) -> None:
     session = current_session()
 
     def rested() -> None:
-        if not (position := _said("player", "position", opening)):
+        if not (position := _position("player", opening)):
             return
         step, by_level = frames.find(position["key"]), session[STRIDE] == "level"
         if not page.keep_step(frames.address(position["key"])):
@@ -133,23 +148,22 @@ def _play(
             session.place = Place(step.node.address(), step.number - step.node.first_step)
 
     page.redraw_if_changed()
-    request, position = (
-        _said("player", "request", opening),
-        _said("player", "position", opening) or {},
-    )
-    request = request if request and request["ticket"] != position.get("answered") else None
-    by, slow = position.get("by") or opening["by"], len(frames.timeline.tree.data) > MANY_ROWS
+    request, position = _request("player", opening), _position("player", opening)
+    if request and position and request["ticket"] == position.get("answered"):
+        request = None
     # A player that has spoken has its frames, and asks when it needs more.
-    window = frames.window(
-        session.step, by, Reach.HERE if request or position or slow else Reach.CALM
-    )
+    in_a_hurry = request or position or len(frames.timeline.tree.data) > MANY_ROWS
+    stride = (position or opening)["by"]
+    window = frames.window(session.step, stride, Reach.HERE if in_a_hurry else Reach.CALM)
+    extras: dict[str, object] = {"at": session.step}
     if request:  # perhaps from an earlier look at this tree, so the step itself goes along
         asked = frames.window(request["key"], request["by"], Reach[request["reach"].upper()])
-        both = {part: window[part] | asked[part] for part in ("frames", "scenes")}
-        window = asked | both | {"ticket": request["ticket"]}
+        window["frames"] |= asked["frames"]
+        window["scenes"] |= asked["scenes"]
+        window["found"], extras["ticket"] = asked["found"], request["ticket"]
     _component(
         key="player",
-        data=window | opening | {"at": session.step},
+        data={**window, **opening, **extras},
         on_request_change=lambda: None,
         on_position_change=rested,
     )

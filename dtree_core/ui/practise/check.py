@@ -8,10 +8,10 @@ from typing import Any
 import streamlit as st
 
 from dtree_core.explain.names import Names
-from dtree_core.teaching.feedback import scores_beside
+from dtree_core.teaching.feedback import scores_with_choice
 from dtree_core.teaching.hints import Hints, questions, title
 from dtree_core.teaching.marking import Outcome, mark
-from dtree_core.teaching.panels import counts_panel, rows_of, story_panel
+from dtree_core.teaching.panels import counts_panel, explanation_panel, rows_of
 from dtree_core.trees.nodes import Node
 from dtree_core.ui.practise.panels import panels
 from dtree_core.ui.practise.progress import changed, current_practice
@@ -33,7 +33,7 @@ def _nodes(names: Names, current: Node) -> dict[tuple[int, ...], str]:
         queue.extend(child for child in top[-1].children if child.n_candidates)
     below = [child for child in current.children if child.n_candidates][:MOST_NODES]
     nodes = sorted({*top, *current.path()[-MOST_NODES:], *below}, key=Node.address)
-    return {n.address(): " › ".join(names.conditions(n, 3)) or names.node(n) for n in nodes}
+    return {n.address(): names.where(n, 3) for n in nodes}
 
 
 def _change(session: Session, **changes: Any) -> None:
@@ -72,7 +72,7 @@ def show(session: Session) -> None:
     tr, practice = session.tr, current_practice(session)
     with refusals(), progress("app.growing"):
         grown = trees.grown_tree(session.problem, practice.options.resolve(session.data))
-    names, desk = Names(grown.builder.tree, tr), practice.desk
+    names, desk = Names(grown.tree, tr), practice.desk
     node = names.tree.root
     if not node.n_candidates:
         st.info(tr("choose.no_split"))
@@ -90,7 +90,10 @@ def show(session: Session) -> None:
         select(tr("check.node"), _nodes(names, node), node.address(), go_to, 380)
         pick, candidate = picker(names, board, pick, lambda pick: _change(session, pick=pick))
         assert candidate and pick.column is not None
-        scores, asked = scores_beside(names, board, candidate), questions(names, board, candidate)
+        scores, asked = (
+            scores_with_choice(names, board, candidate),
+            questions(names, board, candidate),
+        )
         measure = desk.measure if desk.measure in asked else scores.deciding
         titles = {name: title(names, question) for name, question in asked.items()}
         select(
@@ -105,7 +108,7 @@ def show(session: Session) -> None:
     tone, reply = "", "" if attempt.hints else tr("check.how")
     if attempt.typed:
         marked = mark(question, attempt.typed)
-        tone = "amiss" if marked.outcome in (Outcome.SLIP, Outcome.WRONG) else ""
+        tone = "amiss" if marked.outcome in (Outcome.MISTAKE, Outcome.WRONG) else ""
         tone, reply = "right" if marked.right else tone, tutor.reply(marked)
     with st.container(key="desk"):
         left, right = st.columns(2)
@@ -114,4 +117,7 @@ def show(session: Session) -> None:
             panels("node", counts, rows_of(names, scores, candidate))
         with right:
             _answer_box(session, which, attempt, tutor)
-            panels("tutor", story_panel(names, tutor.explanation(attempt.hints), node, tone, reply))
+            panels(
+                "tutor",
+                explanation_panel(names, tutor.explain(attempt.hints), node, tone, reply),
+            )

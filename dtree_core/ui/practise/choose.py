@@ -7,9 +7,15 @@ from streamlit.delta_generator import DeltaGenerator
 
 from dtree_core.data.notes import Note
 from dtree_core.explain.names import Names
-from dtree_core.teaching.feedback import feedback_on_split, prompt_for_split, scores_beside
+from dtree_core.teaching.feedback import feedback_on_split, prompt_for_split, scores_with_choice
 from dtree_core.teaching.manual_growth import ManualGrowth, rank_choice
-from dtree_core.teaching.panels import board_panel, counts_panel, rows_of, story_panel, turn_window
+from dtree_core.teaching.panels import (
+    board_panel,
+    counts_panel,
+    explanation_panel,
+    growth_window,
+    rows_of,
+)
 from dtree_core.trees.algorithm import Algorithm, ForcedSplit
 from dtree_core.ui.player import still
 from dtree_core.ui.practise.panels import panels
@@ -55,7 +61,7 @@ def show(session: Session, toolbar: DeltaGenerator) -> None:
         return
 
     names, marks = Names(turn.tree, tr), [*dict(game.made).values(), *[right] * bool(choice)]
-    scores, tried = scores_beside(names, board, choice), choice
+    scores, tried = scores_with_choice(names, board, choice), choice
     with st.container(horizontal=True, vertical_alignment="center", key="choices"):
         if choice:
             st.button(tr("choose.next"), type="primary", on_click=play, args=(game.gone_on(right),))
@@ -87,7 +93,7 @@ def show(session: Session, toolbar: DeltaGenerator) -> None:
     with st.container(key="desk"):
         left, beside = st.columns(2)
         with left:
-            still(turn_window(turn, choice, tr), "so-far")
+            still(growth_window(turn, choice, tr), "so-far")
             panels("under-tree", counts_panel(names, scores, tried))
         with beside:
-            panels("node", story_panel(names, explanation, board.node, tone), below)
+            panels("node", explanation_panel(names, explanation, board.node, tone), below)

@@ -15,7 +15,7 @@ from dtree_core.ui.state.workspace import Workspace, WorkspaceTable
 
 def current_practice(session: Session) -> Practice:
     """A forest's tree is never practised on, and naming the classes changes no answer."""
-    options = trees.without(trees.growing(session.options), "member", "max_features", "order")
+    options = trees.growing(session.options).without("member", "max_features", "order")
     fresh = Practice(replace(session.source, class_names=(), off=()), options)
     return next((each for each in session.workspace.table.practice if each.key == fresh.key), fresh)
 

@@ -7,9 +7,10 @@ from uuid import uuid4
 
 import streamlit as st
 
-from dtree_core.draw.player.steps import Json, still_window
+from dtree_core.draw.player.finished_tree import tree_window
+from dtree_core.draw.player.messages import Window
 from dtree_core.explain.names import Names
-from dtree_core.explain.summary import scored, size
+from dtree_core.explain.summary import score_text, size_text
 from dtree_core.explain.translator import Translator
 from dtree_core.trees.algorithm import Algorithm, ForcedSplit
 from dtree_core.ui.player import still
@@ -21,7 +22,7 @@ from dtree_core.ui.widgets import literal, progress
 
 
 class Finished(NamedTuple):
-    window: Json
+    window: Window
     size: str
     score: str
     helped: bool  # the algorithm chose a split
@@ -33,9 +34,9 @@ def _finished(problem: Problem, algorithm: Algorithm, tr: Translator) -> Finishe
     pruned = timeline.training.pruned
     tree = pruned.tree()
     return Finished(
-        still_window(uuid4().hex, pruned, 0, tr),
-        size(tree, tr),
-        scored(Names(tree, tr), tree.data, "training"),
+        tree_window(uuid4().hex, pruned, 0, tr),
+        size_text(tree, tr),
+        score_text(Names(tree, tr), tree.data, "training"),
         any(node.split and not node.forced for node in timeline.nodes),
     )
 

@@ -3,9 +3,10 @@
 import streamlit as st
 
 from dtree_core.draw.charts.pruning import score_chart
-from dtree_core.draw.player.steps import still_window
+from dtree_core.draw.player.finished_tree import tree_window
 from dtree_core.evaluation.tuning import LIMITS
-from dtree_core.explain.summary import Metric, size
+from dtree_core.explain import numbers
+from dtree_core.explain.summary import Metric, size_text
 from dtree_core.ui.player import picture_name, still
 from dtree_core.ui.prune.preview import showing_the_grown_tree
 from dtree_core.ui.session import Session
@@ -46,12 +47,12 @@ def show(session: Session) -> None:
             st.select_slider(
                 tr(f"settings.{name}"),
                 sorted(range(len(values)), key=values.__getitem__),
-                format_func=lambda i: f"{values[i]:g}",
+                format_func=lambda i: numbers.rounded(values[i]),
                 label_visibility="collapsed",
                 **bound(f"cursor-{hash((name, *values))}", now, move),
             )
         st.button(
-            tr("limits.apply", value=f"{values[now]:g}"),
+            tr("limits.apply", value=numbers.rounded(values[now])),
             type="primary",
             on_click=lambda: session.show_pruned(prune="none", **{name: values[now]}),
         )
@@ -60,11 +61,11 @@ def show(session: Session) -> None:
         for point in st.session_state["sweep"]["selection"]["points"]:
             move(point["point_index"])
 
-    pruned = swept.pruned_trees[now]
+    pruned = swept.trees[now]
     metric = Metric.of(data, session.algorithm, tr)
     left, right = st.columns(2)
     with left:
-        still(still_window(picture_name(swept, tr), pruned, now, tr))
+        still(tree_window(picture_name(swept, tr), pruned, now, tr))
     with right, st.container(key="tall", height="stretch"):
         facts = {
             "limit": tr(f"settings.{name}"),
@@ -72,9 +73,10 @@ def show(session: Session) -> None:
             "training": metric.text(swept.training[now]),
             "validation": metric.text(swept.curve.mean[now]),
         }
-        shape = size(pruned.tree(), tr)
+        shape = size_text(pruned.tree(), tr)
         st.markdown(
-            "##### " + tr("limits.headline", value=f"{values[now]:g}", size=shape, **facts),
+            "##### "
+            + tr("limits.headline", value=numbers.rounded(values[now]), size=shape, **facts),
             anchors=False,
         )
         st.markdown(
@@ -82,7 +84,7 @@ def show(session: Session) -> None:
                 "limits.scores",
                 n=len(data),
                 folds=len(swept.curve.by_fold),
-                best=f"{values[best]:g}",
+                best=numbers.rounded(values[best]),
                 **facts,
             )
         )

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from dtree_core.draw.player.steps import still_window
-from dtree_core.explain.summary import size
+from dtree_core.draw.player.finished_tree import tree_window
+from dtree_core.explain.summary import size_text
 from dtree_core.trees.cancellation import Progress
 from dtree_core.trees.pruning.pruned_tree import PrunedTree
 from dtree_core.ui.player import picture_name, still
@@ -24,10 +24,10 @@ def showing_the_grown_tree(session: Session, key: str) -> Iterator[Progress]:
 
     def draw() -> None:
         algorithm = trees.pruning(session.options).resolve(session.data)
-        tree = trees.grown_tree(session.problem, algorithm).builder.tree
+        tree = trees.grown_tree(session.problem, algorithm).tree
         with place.container(key="meanwhile", gap=None):
-            st.markdown(f"**{tr('app.grown_so_far', size=size(tree, tr))}**")
-            still(still_window(picture_name(tree, tr), PrunedTree(tree), 0, tr), "grown")
+            st.markdown(f"**{tr('app.grown_so_far', size=size_text(tree, tr))}**")
+            still(tree_window(picture_name(tree, tr), PrunedTree(tree), 0, tr), "grown")
 
     with progress(key) as report:
 

@@ -5,9 +5,11 @@ from functools import partial
 import streamlit as st
 
 from dtree_core.draw.charts.pruning import heat_map
-from dtree_core.evaluation.tuning import SEARCHED, GridSearch
+from dtree_core.evaluation.grid_search import GridSearch
+from dtree_core.evaluation.tuning import SEARCHED
+from dtree_core.explain import numbers
 from dtree_core.explain.summary import Metric
-from dtree_core.trees.options import Options
+from dtree_core.trees.options import TEST_OPTIONS, Options
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees
 from dtree_core.ui.state.cache import cached
@@ -20,7 +22,9 @@ from dtree_core.ui.widgets import bound, chart, chosen, progress, refusals
 @cached(private=True)
 def _search(problem: Problem, options: Options, names: tuple[str, str], random: bool) -> GridSearch:
     """It fills in as it runs, so each visitor has their own."""
-    return GridSearch(trees.training_rows(problem, options), options.all_rows(), names, random)
+    return GridSearch(
+        trees.training_rows(problem, options), options.without(*TEST_OPTIONS), names, random
+    )
 
 
 def _searched(session: Session) -> tuple[str, str]:
@@ -86,7 +90,10 @@ def show(session: Session) -> None:
                 for name, values, i in zip(search.names, search.values, cell, strict=True)
             }
             st.button(tr("search.apply"), type="primary", on_click=_apply, args=(session, best))
-            found = [f"{tr(f'settings.{name}')} = {value:g}" for name, value in best.items()]
+            found = [
+                f"{tr(f'settings.{name}')} = {numbers.rounded(value)}"
+                for name, value in best.items()
+            ]
             st.markdown(
                 tr(
                     "search.best",

@@ -7,17 +7,15 @@ import streamlit as st
 
 from dtree_core.draw.charts.pruning import cost_lines, importance_chart, score_chart
 from dtree_core.draw.charts.regions import has_map, region_map
+from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.explain.summary import Metric, alpha_text
-from dtree_core.inspection.pruning_effects import (
-    PruningHistory,
-    impurity_importance,
-    pruning_history,
-    shape,
-)
+from dtree_core.inspection.importance import impurity_importance
+from dtree_core.inspection.pruning_effects import PruningHistory, pruning_history
 from dtree_core.training.timeline import Timeline
 from dtree_core.trees.algorithm import Algorithm, ForcedSplit
-from dtree_core.trees.nodes import count_nodes
+from dtree_core.trees.pruning.cost_complexity import CostComplexity
+from dtree_core.trees.pruning.pessimistic import Pessimistic
 from dtree_core.trees.pruning.pruned_tree import PrunedTree
 from dtree_core.trees.steps import TreeStep
 from dtree_core.ui.lessons import lesson_banner, lessons_menu
@@ -89,22 +87,22 @@ def _method(session: Session) -> None:
 
 def _slider(session: Session, timeline: Timeline) -> None:
     """The method's one dial. The tree is pruned again, but not grown again."""
-    training, pruning = timeline.training, timeline.training.algorithm.pruning
+    training, pruner = timeline.training, timeline.training.algorithm.pruner
     dial = partial(st.select_slider, label_visibility="collapsed")
-    if pruning.method == "pessimistic":
-        values = sorted({0.01, 0.02, 0.05, *np.arange(10, 51, 5) / 100, pruning.confidence})
+    if isinstance(pruner, Pessimistic):
+        values = sorted({0.01, 0.02, 0.05, *np.arange(10, 51, 5) / 100, pruner.confidence})
         dial(
             session.tr("settings.confidence"),
             [float(value) for value in values],
-            format_func=lambda value: f"CF = {value:g}",
+            format_func=lambda value: f"CF = {numbers.rounded(value)}",
             **bound(
                 "confidence",
-                pruning.confidence,
+                pruner.confidence,
                 lambda value: session.show_pruned(confidence=value),
             ),
         )
-    elif pruning.method == "cost-complexity" and len(path := training.path.stages) > 1:
-        leaves = count_nodes(training.pruned.leaves())
+    elif isinstance(pruner, CostComplexity) and len(path := training.alpha_path.stages) > 1:
+        leaves = training.pruned.size()[0]
         now = next(i for i, stage in enumerate(path) if stage.leaves <= leaves)
         stops = {
             *np.linspace(0, len(path) - 1, MOST_STOPS).astype(int).tolist(),
@@ -154,7 +152,7 @@ def _tied_root(session: Session, timeline: Timeline) -> None:
 def _effects(session: Session, timeline: Timeline, run: PruningHistory, step: TreeStep) -> None:
     tr, training, grown = session.tr, timeline.training, timeline.tree
     pruned = timeline.after_step(step.number) if step.number > timeline.n_growth_steps else None
-    leaves, depth = shape(pruned or PrunedTree(grown))
+    leaves, depth = (pruned or PrunedTree(grown)).size()
     now = int(np.abs(run.leaves - leaves).argmin())
     axes = {"leaves": run.leaves, "depth": run.depth, "alpha": run.alphas}
     names = [name for name, values in axes.items() if values is not None]
@@ -184,12 +182,12 @@ def _effects(session: Session, timeline: Timeline, run: PruningHistory, step: Tr
                 cursor if leaves <= run.leaves.max() else None,  # the tree may not be on it yet
                 tr,
                 metric,
-                training.chosen,
+                training.chosen_stage,
             ),
             "scores",
         )
     elif shown == "lines":
-        chart(cost_lines(training.path.stages, now, tr), "lines")
+        chart(cost_lines(training.alpha_path.stages, now, tr), "lines")
     elif shown == "importance":
         columns = [column.name for column in grown.data.features]
         chart(

@@ -12,7 +12,6 @@ from dtree_core.data.samples import samples
 from dtree_core.explain.translator import Translator
 from dtree_core.teaching.lesson_facts import Facts, check, filled, step_facts
 from dtree_core.teaching.lesson_files import Lesson, lesson_files, read_lesson
-from dtree_core.training.single_tree import GrownTree
 from dtree_core.training.timeline import Timeline
 from dtree_core.trees.algorithm import Algorithm
 from dtree_core.ui.state import trees
@@ -71,7 +70,7 @@ def _facts(lesson: Lesson, lang: str) -> dict[str, Facts]:
         else:
             algorithm = trees.on_grow(options, stage[STRIDE]).resolve(data)
         if (key := (stage.table.source, algorithm)) not in timelines:
-            timelines[key] = Timeline(GrownTree(data, algorithm), algorithm)
+            timelines[key] = Timeline.of(data, algorithm)
         timeline, (number, _, part) = timelines[key], stage[STEP[stage.view]].partition(".")
         if int(number) > timeline.last and number != END:
             raise Refusal("lesson.past_the_end", name=name, last=timeline.last)

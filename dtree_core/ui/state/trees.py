@@ -5,27 +5,23 @@ from dataclasses import replace
 from dtree_core.data.dataset import Dataset
 from dtree_core.draw.player.steps import StepFrames
 from dtree_core.evaluation.holdout import split_rows
-from dtree_core.evaluation.metrics import refit
 from dtree_core.evaluation.tuning import SweepResult, sweep
 from dtree_core.explain.translator import Translator
 from dtree_core.training.fitted import Fitted
+from dtree_core.training.refit import refit
 from dtree_core.training.single_tree import GrownTree
 from dtree_core.training.timeline import Timeline
-from dtree_core.trees.algorithm import Algorithm, Pruning
+from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.cancellation import Progress
-from dtree_core.trees.options import PRUNING, Options
+from dtree_core.trees.options import PRUNING, TEST_OPTIONS, Options
 from dtree_core.trees.tree import Tree
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.source import Problem
 
 
-def without(options: Options, *names: str) -> Options:
-    return replace(options, **dict.fromkeys(names))
-
-
 def growing(options: Options) -> Options:
     """What Grow shows. Only J48 has pruning of its own, which can be changed there."""
-    bare = without(options, *PRUNING)
+    bare = options.without(*PRUNING)
     if options.like != "weka":
         return bare
     if options.prune == "none":
@@ -46,7 +42,7 @@ def pruning(options: Options) -> Options:
 
 def tuning(options: Options, *names: str) -> Options:
     """With which to try values of some options."""
-    return without(options.pruned_by("cost-complexity"), *names, "ccp_alpha", "rule", "order")
+    return options.pruned_by("cost-complexity").without(*names, "ccp_alpha", "rule", "order")
 
 
 def training_rows(problem: Problem, options: Options) -> Dataset:
@@ -55,12 +51,14 @@ def training_rows(problem: Problem, options: Options) -> Dataset:
 
 @cached()
 def _grown(problem: Problem, algorithm: Algorithm) -> GrownTree:
-    return GrownTree(problem.data, algorithm).grown()
+    grown = GrownTree(problem.data, algorithm)
+    grown.steps()  # so that the cache weighs the whole tree
+    return grown
 
 
 def grown_tree(problem: Problem, algorithm: Algorithm) -> GrownTree:
     """The grown tree, which every pruning of the same rows shares."""
-    return _grown(problem, replace(algorithm, pruning=Pruning()))
+    return _grown(problem, algorithm.without_pruning())
 
 
 @cached(keep=2)
@@ -97,7 +95,7 @@ def swept(
     problem: Problem, options: Options, limit: str, *, report: Progress | None = None
 ) -> SweepResult:
     """`options` are from `tuning`."""
-    return sweep(training_rows(problem, options), options.all_rows(), limit, report)
+    return sweep(training_rows(problem, options), options.without(*TEST_OPTIONS), limit, report)
 
 
 def place_in(swept: SweepResult, value: float) -> int:

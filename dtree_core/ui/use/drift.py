@@ -7,7 +7,7 @@ import streamlit as st
 
 from dtree_core.data.dataset import Column, Dataset
 from dtree_core.draw.player.finished_tree import drift_window
-from dtree_core.draw.player.steps import Json
+from dtree_core.draw.player.messages import Window
 from dtree_core.draw.style import render
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
@@ -29,7 +29,7 @@ _gains_on, _shares = cached(keep=2)(drift.node_gains), cached()(drift.node_share
 @cached()
 def _window(
     tree: Tree, features: tuple[Column, ...], train: Dataset | None, tr: Translator
-) -> Json:
+) -> Window:
     return drift_window(picture_name(tree, tr), tree, _shares(tree, features, train), tr)
 
 
@@ -58,7 +58,7 @@ def _newer(selected: SelectedModel) -> tuple[tuple[Column, ...], Dataset | None]
 def _shadow(selected: SelectedModel, new: Dataset) -> None:
     tr, tree = selected.session.tr, selected.fitted.tree
     verdict = st.container()
-    percent = chosen(DRIFT_LIMIT, range(5, 51), round(100 * drift.LIMIT))
+    percent = chosen(DRIFT_LIMIT, range(5, 51), round(100 * drift.DRIFT_LIMIT))
     limit = st.slider(tr("drift.limit"), 5, 50, step=5, format="%d%%", **percent) / 100
     with progress("drift.working") as report:
         shadow = _shadow_of(tree, selected.fitted.roles.get("training"), new, progress=report)

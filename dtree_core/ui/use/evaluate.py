@@ -10,10 +10,11 @@ from dtree_core.data.dataset import Dataset, Floats
 from dtree_core.draw.charts.evaluation import confusion_chart, curve_chart, residual_chart
 from dtree_core.draw.panels.rows import cell
 from dtree_core.draw.style import render
-from dtree_core.evaluation.metrics import Evaluation, class_counts, out_of_fold
+from dtree_core.evaluation.metrics import Evaluation, class_counts
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.explain.translator import Translator
+from dtree_core.training.refit import out_of_fold
 from dtree_core.trees.tree import Tree
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.choices import JUDGES, PERCENT, POSITIVE

@@ -7,9 +7,8 @@ import streamlit as st
 
 from dtree_core.data.dataset import Column, Floats
 from dtree_core.data.notes import Refusal
-from dtree_core.draw.charts.evaluation import MOST_BARS, bars, swarm, waterfall
-from dtree_core.evaluation.metrics import SHUFFLES, permutation_importance
-from dtree_core.inspection.pruning_effects import impurity_importance
+from dtree_core.draw.charts.importance import MOST_BARS, bars, swarm, waterfall
+from dtree_core.inspection.importance import SHUFFLES, impurity_importance, permutation_importance
 from dtree_core.inspection.shap import shap_values
 from dtree_core.trees.tree import Tree
 from dtree_core.ui.state.cache import cached
@@ -44,7 +43,7 @@ def _importance(selected: SelectedModel) -> None:
             st.info(tr.note(refusal.note))
         else:
             top = order = np.argsort(-shares, kind="stable")[:MOST_BARS]
-            method = tr(f"method.{tree.algorithm.pruning.method}")
+            method = tr(f"method.{tree.algorithm.pruner.name}")
             st.markdown(tr("importance.impurity", method=method, n=tree.n_leaves))
             names = [tree.data.features[i].name for i in order]
             chart(bars(names, shares[order], None, tr("chart.importance_axis"), ".0%"), "impurity")
@@ -124,7 +123,7 @@ def _all_rows(selected: SelectedModel) -> None:
                 rows=rows,
             )
         )
-        chart(swarm(tree.prepared(some), values, tr("importance.pull", output=title), tr), "swarm")
+        chart(swarm(tree.prepared(some), values, tr("importance.pull", output=title)), "swarm")
 
 
 def show(selected: SelectedModel) -> None:

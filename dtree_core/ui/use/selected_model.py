@@ -10,7 +10,7 @@ from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.preprocessing.new_rows import likely_language, why_unlabelled
 from dtree_core.data.reading.reader import Layout, parse
 from dtree_core.data.table import Table, excerpt
-from dtree_core.explain.summary import describe, size
+from dtree_core.explain.summary import describe_algorithm, size_text
 from dtree_core.explain.translator import Translator
 from dtree_core.training.fitted import Fitted
 from dtree_core.trees.cancellation import Progress
@@ -85,8 +85,8 @@ def chosen_tree(session: Session, report: Progress | None = None) -> Fitted:
 
 
 def about(fitted: Fitted, tr: Translator) -> str:
-    pruned = tr(f"method.{fitted.tree.algorithm.pruning.method}")
-    return f"{describe(fitted.tree, tr)} · {pruned} · {size(fitted.tree, tr)}"
+    pruned = tr(f"method.{fitted.tree.algorithm.pruner.name}")
+    return f"{describe_algorithm(fitted.tree, tr)} · {pruned} · {size_text(fitted.tree, tr)}"
 
 
 @cached()

@@ -6,8 +6,8 @@ import pytest
 from pytest import approx
 
 from dtree_core import fit
-from dtree_core.trees.pruning.cost_complexity import stages
 from dtree_core.trees.pruning.pruned_tree import PrunedTree
+from dtree_core.trees.pruning.weakest_links import stages
 from tests import naive
 from tests.trees.support import ALGORITHMS, frame, random_rows, task
 
