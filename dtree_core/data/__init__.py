@@ -1,1 +1,1 @@
-"""Bytes to a typed table, with notes on what was changed."""
+"""Reads tables and prepares their columns for learning, with notes on what was changed."""

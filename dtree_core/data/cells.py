@@ -1,4 +1,4 @@
-"""What a cell means: a number, a category, or a gap.
+"""What a cell means: a number, a category, or a missing value.
 
 Training and prediction read cells by these rules, and a tree exported as Python carries a copy
 of this file. So it uses only the standard library.
@@ -20,6 +20,7 @@ FORMULA = r"(?s:'*(?:[=@＝＠].*|[-+＋－].+))"
 FULL_WIDTH = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 BOOLEANS = {"true": "1", "false": "0"}
 EXACT_DIGITS = 15  # a float tells apart all numbers of this many digits
+LARGEST_NUMBER = 1e300  # near the limit of a float; a larger label is compared as text
 
 # The patterns of numbers are written so that Arrow can apply them to a whole column too.
 NUMBER_SIGNS = str.maketrans("０１２３４５６７８９．，＋－−–％", "0123456789.,+---%")
@@ -30,7 +31,7 @@ OTHER_MARK = {".": ",", ",": "."}
 
 
 def number_pattern(mark: str) -> str:
-    """A number with this decimal mark, and any thousands separators in their right places."""
+    """The regex of a number with this decimal mark, and optional thousands separators."""
     whole = [
         "[0-9]+",
         f"[1-9][0-9]{{0,2}}(?:[{OTHER_MARK[mark]}][0-9]{{3}})+",
@@ -42,11 +43,12 @@ def number_pattern(mark: str) -> str:
 
 
 def unit_pattern(units: Sequence[str], only_those: bool) -> str:
-    """What may stand before or after a number. Group 1 is a sign that comes before a currency."""
+    """The regex of a unit before or after a number. Group 1 is the sign in -$5."""
     own = [re.escape(unit.translate(NUMBER_SIGNS)) for unit in units]
     before = [re.escape(unit) for unit in units if re.fullmatch(CURRENCY_OR_PERCENT, unit)]
     general = [] if only_those else [CURRENCY_OR_PERCENT]
-    prefix, suffix = "|".join(before + general) or "$", "|".join(own + general)
+    prefix = "|".join(before + general) or "$"
+    suffix = "|".join(own + general)
     return f"^([+-]?)(?:{prefix}){BLANK}*|{BLANK}*(?:{suffix})$"
 
 
@@ -73,12 +75,12 @@ def cell_text(cell: object) -> str:
 
 
 def unguarded(text: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from running it as a formula."""
+    """Remove the apostrophe that keeps a spreadsheet from running the text as a formula."""
     return text[1:] if text[:1] == "'" and re.fullmatch(FORMULA, text) else text
 
 
 def tidy(text: str) -> str:
-    """The same for spellings that differ in spacing, width, accent encoding or a final .0."""
+    """Normalise spacing, character width, accent encoding and a final .0."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", text).translate(FULL_WIDTH)
     if re.fullmatch(r"[+-]?[0-9]+\.[0-9]*", text):
@@ -87,7 +89,7 @@ def tidy(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """Tidy, and in lower case."""
+    """Tidy the text and put it in lower case."""
     return tidy(text).lower()
 
 
@@ -97,10 +99,10 @@ class Numeric:
     def __init__(self, decimal: str, units: Sequence[str], markers: Collection[str]) -> None:
         self.decimal, self.units, self.markers = decimal, units, markers
         numbers = (parse_number(marker, decimal) for marker in markers)
-        self.gap_numbers = sorted({x for x in numbers if x is not None})  # such as -999
+        self.missing_numbers = sorted({x for x in numbers if x is not None})  # such as -999
 
     def read(self, cell: object) -> float | None:
-        """The cell's number. None stands for a gap, which is whatever is not a finite number."""
+        """The cell's number, or None (a missing value) if it is not a finite number."""
         text = unguarded(cell_text(cell))
         if text in self.markers:
             return None
@@ -111,7 +113,7 @@ class Numeric:
             if number is None and parse_number(text, OTHER_MARK[self.decimal], self.units):
                 # The mark is decided for a whole column, so one cell cannot settle it.
                 raise ValueError(f"{text!r} does not have {self.decimal!r} as its decimal mark")
-        if number is None or not math.isfinite(number) or number in self.gap_numbers:
+        if number is None or not math.isfinite(number) or number in self.missing_numbers:
             return None
         return number
 
@@ -135,18 +137,15 @@ class Categorical:
             self.by_value[value] = label if self.by_value.get(value, label) == label else None
 
     def value(self, text: str) -> str | float:
-        """The same for Yes and yes, unless case is kept; and for True, 1, 1.0 and 01."""
+        """A key that is equal for True, 1, 1.0 and 01, and for Yes and yes unless case is kept."""
         text = BOOLEANS.get(fold(text), tidy(unguarded(text)))
-        if (
-            len(text) <= EXACT_DIGITS
-            and re.fullmatch(PLAIN_NUMBER, text)
-            and abs(float(text)) < 1e300
-        ):
+        is_short_number = len(text) <= EXACT_DIGITS and re.fullmatch(PLAIN_NUMBER, text)
+        if is_short_number and abs(float(text)) < LARGEST_NUMBER:
             return float(text)
         return text if self.keep_case else text.lower()
 
     def read(self, cell: object) -> str | None:
-        """The cell's label. None stands for a gap, and for a value that training never saw."""
+        """The cell's label, or None for a missing value or one that training never saw."""
         text = cell_text(cell)
         if text in self.as_typed:
             return self.as_typed[text]

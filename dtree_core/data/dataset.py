@@ -15,6 +15,10 @@ Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
 
 
+def drop_missing(values: Floats) -> Floats:
+    return values[~np.isnan(values)]
+
+
 @dataclass(frozen=True)
 class CellFormat:
     """How the training table wrote a column. New rows are read by it; see `cells`."""
@@ -26,7 +30,7 @@ class CellFormat:
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """One value a row, with NaN for a gap.
+    """One value a row, with NaN for a missing value.
 
     A column of categories has `labels`, in order of first appearance, and its values are
     positions in them. A numeric column has none.
@@ -36,23 +40,35 @@ class Column:
     values: Floats
     labels: tuple[str, ...] | None = None
     levels: tuple[str, ...] | None = None  # the names of 0, 1, 2 … if those stand for an order
-    transformed: bool = False  # its recipe, if the table has any, has been applied
+    transformed: bool = False  # the table's preprocessors, if any, have been applied
     format: CellFormat = field(default_factory=CellFormat)
 
     @property
     def numeric(self) -> bool:
         return self.labels is None
 
+    @property
+    def known_values(self) -> Floats:
+        return drop_missing(self.values)
+
     def texts(self) -> list[str]:
-        """Of a column of names or whole numbers, with no gaps."""
+        """Each row's label or whole number as text. No value may be missing."""
         codes = self.values.astype(np.intp).tolist()
         return [self.labels[code] for code in codes] if self.labels else list(map(str, codes))
 
     def codes(self) -> Ints:
         return np.arange(len(self.labels or ()))
 
+    def row_codes(self) -> Ints:
+        """Each row's code, with one past the last for a missing value."""
+        return np.fmin(self.values, len(self.labels or ())).astype(np.intp)
+
+    def map_codes(self, numbers: Sequence[float]) -> Floats:
+        """Replace each code by the number at that position. A missing value stays missing."""
+        return np.append(numbers, np.nan)[self.row_codes()]
+
     def sorted_codes(self) -> Ints:
-        """In the order of the labels: by number if all are numbers, or else as text."""
+        """The codes, sorted by label: by number if all are numbers, or else as text."""
         labels = self.labels or ()
         try:
             return np.array([float(label) for label in labels]).argsort(kind="stable")
@@ -67,8 +83,10 @@ Transform = Callable[[Column], Sequence[Column]]
 
 
 class Preprocessor(Protocol):
+    """A way to prepare a feature, such as binning, that is fitted to the training rows."""
+
     def fit_transform(self, column: Column, data: "Dataset") -> tuple[Sequence[Column], Transform]:
-        """What the training rows' column becomes, and how to do the same to other rows'."""
+        """Fit to a training column. Returns its new columns, and the transform for other rows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,15 +103,14 @@ class Dataset:
     unlabelled: int = 0  # rows of the table that have no target
     off: Mapping[str, str] = field(default_factory=dict)  # why columns start switched off
     class_threshold: float | None = None  # if the classes are a numeric target cut in two
-    dropped: int = 0  # rows left out for their gaps
-    fills: tuple[float, ...] | None = None  # what a gap in each feature is filled with
-    filled: tuple[int, ...] = ()  # the features that had some
-    spelling: tuple[bool, frozenset[str]] = False, frozenset()  # the table's case and gap markers
+    dropped: int = 0  # rows left out for their missing values
+    fills: tuple[float, ...] | None = None  # the value imputed for each feature
+    filled: tuple[int, ...] = ()  # the features that had missing values to impute
+    spelling: tuple[bool, frozenset[str]] = False, frozenset()  # keep_case, missing markers
     decimal: str | None = None  # its decimal mark, if the user chose that
-    preprocessors: tuple[Preprocessor | None, ...] = ()  # for each feature, not yet learned
-    transforms: tuple[
-        tuple[Column, Transform], ...
-    ] = ()  # once they are: each raw feature, without rows
+    preprocessors: tuple[Preprocessor | None, ...] = ()  # for each feature, not yet fitted
+    # Once they are fitted: each raw feature, without its rows, and its transform.
+    transforms: tuple[tuple[Column, Transform], ...] = ()
 
     def __len__(self) -> int:
         return len(self.target.values)
@@ -109,22 +126,18 @@ class Dataset:
 
     @cached_property
     def sources(self) -> list[tuple[int, int]]:
-        """For each feature: the raw column that it comes from, and its place among that one's."""
-        counts = [len(transform(raw)) for raw, transform in self.transforms] or [1] * len(
-            self.features
-        )
+        """For each feature: the index of its raw column, and its index among that one's outputs."""
+        counts = [len(transform(raw)) for raw, transform in self.transforms]
+        counts = counts or [1] * len(self.features)
         return [(raw, i) for raw, count in enumerate(counts) for i in range(count)]
 
     def transform(self, features: Sequence[Column]) -> Sequence[Column]:
-        """Other rows' features, prepared as these were."""
+        """Apply the fitted transforms to other rows' raw features."""
         if not self.transforms or features[0].transformed:
             return features
         pairs = zip(self.transforms, features, strict=True)
-        return [
-            replace(made, transformed=True)
-            for (_, transform), raw in pairs
-            for made in transform(raw)
-        ]
+        columns = [column for (_, transform), raw in pairs for column in transform(raw)]
+        return [replace(column, transformed=True) for column in columns]
 
     @property
     def weight(self) -> float:

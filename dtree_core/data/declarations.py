@@ -17,7 +17,7 @@ LARGEST_WHOLE = 2**53 - 1  # that a browser holds exactly
 
 
 class Range(NamedTuple):
-    """The values of a number. A whole `least` asks for a whole number."""
+    """The bounds of a numeric option, both included."""
 
     least: float
     most: float = math.inf
@@ -49,7 +49,7 @@ class Option:
     default: Any = None
 
     def accept(self, value: Any) -> Any:
-        """The value as it is kept, with plain numbers and tuples. A bad one is refused."""
+        """Validate a value, and convert it to a plain number or tuple."""
         if self.choices and not (isinstance(value, str) and value in self.choices):
             raise Refusal("option.choice", name=self.name, value=value, known=self.choices)
         if self.range:
@@ -59,19 +59,22 @@ class Option:
     def _accept_number(self, value: Any, allowed: Range) -> float:
         least, most = allowed
         whole = self.kind is int
-        is_number = isinstance(value, Integral if whole else Real)
         largest = LARGEST_WHOLE if whole else sys.float_info.max
-        if is_number and most == math.inf and largest < value <= sys.maxsize:
-            return largest  # which is as good as no limit
-        if is_number and largest < value < math.inf:
-            raise Refusal("option.too_large", name=self.name, most=min(most, largest))
-        if is_number and least <= value <= min(most, largest):
-            return int(value) if whole else float(value)
-        key = "between" if most < math.inf else "whole" if whole else "number"
-        raise Refusal(f"option.{key}", name=self.name, value=value, least=least, most=most)
+        is_number = isinstance(value, Integral if whole else Real)
+        if is_number:
+            if most == math.inf and largest < value <= sys.maxsize:
+                return largest  # which is as good as no limit
+            if largest < value < math.inf:
+                raise Refusal("option.too_large", name=self.name, most=min(most, largest))
+            if least <= value <= min(most, largest):
+                return int(value) if whole else float(value)
+        key = "option.whole" if whole else "option.number"
+        if most < math.inf:
+            key = "option.between"
+        raise Refusal(key, name=self.name, value=value, least=least, most=most)
 
     def read(self, text: str) -> Any:
-        """The value that a link's text stands for."""
+        """Parse and validate the value's text in a link."""
         if self.kind is bool:
             if text not in ("true", "false"):
                 raise Refusal("option.choice", name=self.name, value=text, known=["true", "false"])

@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dtree_core.data.cells import FORMULA
-from dtree_core.data.limits import check_size
+from dtree_core.data.limits import BATCH_ROWS, check_size
 from dtree_core.data.notes import Refusal
-from dtree_core.data.preprocessing.numeric import look_like_numbers
+from dtree_core.data.preprocessing.units import look_like_numbers
 from dtree_core.data.table import Field, Table, Texts, matches, trim
 
 
@@ -23,26 +23,28 @@ class Edits:
     deleted: tuple[int, ...] = ()  # lines
     added: int = 0  # rows, whose lines follow the last one
 
+    def _cell_texts(self) -> dict[tuple[int, int], str]:
+        return {(line, column): text for line, column, text in self.cells}
+
     def __bool__(self) -> bool:
         return bool(self.cells or self.deleted or self.added)
 
     def then(self, later: "Edits") -> "Edits":
-        texts = {(line, column): text for line, column, text in (*self.cells, *later.cells)}
+        """These edits followed by later ones."""
+        texts = self._cell_texts() | later._cell_texts()
         cells = tuple((line, column, text) for (line, column), text in texts.items())
         return Edits(cells, (*self.deleted, *later.deleted), self.added + later.added)
 
     def joined(self, other: "Edits", base: "Edits") -> "Edits | None":
-        """With what both have changed since `base`, unless they disagree or both add rows."""
-        old, mine, theirs = (
-            {(line, column): text for line, column, text in each.cells}
-            for each in (base, self, other)
-        )
+        """A three-way merge from `base`. None if the two disagree or both add rows."""
+        old, mine, theirs = base._cell_texts(), self._cell_texts(), other._cell_texts()
         cells = []
         for place in mine | theirs:
             changes = {mine.get(place), theirs.get(place)} - {old.get(place)}
             if len(changes) > 1:
                 return None
-            if (text := changes.pop() if changes else old[place]) is not None:
+            text = changes.pop() if changes else old[place]
+            if text is not None:
                 cells.append((*place, text))
         if min(self.added, other.added) != base.added:
             return None
@@ -55,7 +57,8 @@ class Edits:
             return table
         check_size(rows=len(table) + self.added - len(self.deleted))
         lines = np.append(table.lines, table.lines[-1] + 1 + np.arange(self.added))
-        if not len(kept := np.flatnonzero(~np.isin(lines, self.deleted))):
+        kept = np.flatnonzero(~np.isin(lines, self.deleted))
+        if not len(kept):
             raise Refusal("refusal.no_rows")
 
         def edited(place: int, field: Field) -> Field:
@@ -65,16 +68,15 @@ class Edits:
             texts = pa.concat_arrays([field.texts(), pa.array([""] * self.added, pa.string())])
             changed = np.isin(lines, list(typed))
             new = trim(pa.array([typed[line] for line in lines[changed].tolist()], pa.string()))
-            return replace(
-                field, cells=pc.replace_with_mask(texts, pa.array(changed), new).take(kept)
-            )
+            cells = pc.replace_with_mask(texts, pa.array(changed), new)
+            return replace(field, cells=cells.take(kept))
 
         fields = tuple(edited(place, field) for place, field in enumerate(table.fields))
         return replace(table, fields=fields, lines=lines[kept], row_names=None, blank_lines=())
 
 
-def _inert(texts: Texts) -> Texts:
-    """An apostrophe before whatever a spreadsheet would take for a formula."""
+def _escape_formulas(texts: Texts) -> Texts:
+    """Put an apostrophe before whatever a spreadsheet would take for a formula."""
     risky = matches(texts, FORMULA)
     if not risky.any():
         return texts
@@ -83,11 +85,12 @@ def _inert(texts: Texts) -> Texts:
 
 
 def to_csv(table: Table) -> bytes:
-    """With the mark that tells Excel it is UTF-8, and a separator that suits the decimal mark."""
+    """UTF-8 with a byte order mark for Excel, and a separator that suits the decimal mark."""
     text = io.StringIO()
     writer = csv.writer(text, delimiter=";" if table.decimal == "," else ",")
-    writer.writerow(_inert(pa.array(table.names)).to_pylist())
-    columns = [_inert(field.texts()) for field in table.fields]
-    for start in range(0, len(table), 10_000):
-        writer.writerows(zip(*(c.slice(start, 10_000).to_pylist() for c in columns), strict=True))
+    writer.writerow(_escape_formulas(pa.array(table.names)).to_pylist())
+    columns = [_escape_formulas(field.texts()) for field in table.fields]
+    for start in range(0, len(table), BATCH_ROWS):
+        batch = [column.slice(start, BATCH_ROWS).to_pylist() for column in columns]
+        writer.writerows(zip(*batch, strict=True))
     return text.getvalue().encode("utf-8-sig")

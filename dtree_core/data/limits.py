@@ -1,4 +1,4 @@
-"""How much the reader accepts."""
+"""How much the reader accepts, looks at and quotes."""
 
 from dtree_core.data.notes import Refusal
 
@@ -10,6 +10,8 @@ MAX_COLUMNS = 1_000
 MAX_CLASSES = 100
 
 HEAD = 200  # rows that decide the separator, the header and the table's decimal mark
+BATCH_ROWS = 1_000  # held as Python strings at a time
+LISTED, LISTED_NAMES = 5, 20  # how many cells, and how many names, a message quotes
 LIGHTEST, HEAVIEST = 1e-30, 1e30  # weights, so that their products and squares stay finite
 
 

@@ -22,5 +22,5 @@ class Refusal(ValueError):
         self.note = Note(key, args)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Worker processes send it back to their caller."""
+        """Make it picklable, since worker processes send it back to their caller."""
         return partial(Refusal, self.note.key, **self.note.args), (), {"args": self.args}

@@ -12,6 +12,8 @@ from dtree_core.data.table import Field, Table
 
 @dataclass(frozen=True, eq=False)
 class Sample:
+    """A table that comes with the app. `title` and `credit` are keyed by language."""
+
     name: str
     rows: int
     title: dict[str, str]

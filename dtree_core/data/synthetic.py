@@ -12,7 +12,7 @@ TOYS = ("xor", "moons", "diagonal", "sine")
 
 
 def toy(kind: str, rows: int = 200, noise: float = 0.1, seed: int = 0) -> Table:
-    """`noise` is the standard deviation of what is added to the points, or to the sine."""
+    """Generate a table. `noise` is the standard deviation of the Gaussian noise that is added."""
     if kind not in TOYS or rows < 4 or not noise >= 0 or seed < 0:
         raise Refusal("refusal.toy", kinds=TOYS)
     check_size(rows=rows)
@@ -22,11 +22,12 @@ def toy(kind: str, rows: int = 200, noise: float = 0.1, seed: int = 0) -> Table:
         x = np.sort(random.uniform(0, 2 * np.pi, rows)).round(3)
         return from_dataframe(pd.DataFrame({"x": x, "y": (np.sin(x) + jitter[0]).round(3)}))
     if kind == "moons":
-        angle, second = random.uniform(0, np.pi, rows), np.arange(rows) % 2 == 1
+        angle = random.uniform(0, np.pi, rows)
+        is_class_b = np.arange(rows) % 2 == 1
         arc = np.array([np.cos(angle), np.sin(angle)])
-        points = np.where(second, np.array([[1], [0.5]]) - arc, arc)
+        points = np.where(is_class_b, np.array([[1], [0.5]]) - arc, arc)
     else:
         points = random.uniform(-1, 1, (2, rows)).round(3)
-        second = (points[0] > 0) != (points[1] > 0) if kind == "xor" else points[1] > points[0]
+        is_class_b = (points[0] > 0) != (points[1] > 0) if kind == "xor" else points[1] > points[0]
     x1, x2 = (points + jitter).round(3)
-    return from_dataframe(pd.DataFrame({"x1": x1, "x2": x2, "y": np.where(second, "B", "A")}))
+    return from_dataframe(pd.DataFrame({"x1": x1, "x2": x2, "y": np.where(is_class_b, "B", "A")}))

@@ -1,6 +1,7 @@
 """A table as it was typed: named columns of cells, before any is given a type."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, TypeAlias
@@ -12,7 +13,7 @@ import pyarrow.compute as pc
 
 from dtree_core.data.cells import SPACES, fold
 from dtree_core.data.dataset import Bools, Floats, Ints
-from dtree_core.data.limits import HEAD
+from dtree_core.data.limits import HEAD, LISTED
 from dtree_core.data.notes import Note, Refusal
 
 Texts: TypeAlias = pa.Array  # of trimmed strings, never null
@@ -42,7 +43,7 @@ class Field:
 
     @cached_property
     def ends_in_digits(self) -> bool:
-        """Whether every cell does. No word does, and this is quicker than looking for one."""
+        """Whether every cell ends in a digit: a quick way to rule out words."""
         cells = self.texts().cast(pa.binary())
         ends = (pc.binary_slice(part, -1, 2**31 - 1) for part in (cells[:HEAD], cells))
         return all(pc.all(pc.ascii_is_decimal(end.view(pa.string()))).as_py() for end in ends)
@@ -68,12 +69,14 @@ class CellOptions:
 
     decimal: str | None = None  # for columns such as 1,250, which fit both marks
     keep_case: bool = False
-    missing: tuple[str, ...] = ()  # further gap markers
-    not_missing: tuple[str, ...] = ()  # gap markers that are real values
+    missing: tuple[str, ...] = ()  # further markers of a missing value
+    not_missing: tuple[str, ...] = ()  # usual markers that are real values here
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """Named columns of cells, with how the file was read and what its cells mean."""
+
     fields: tuple[Field, ...]
     lines: Ints  # where each row starts, as an editor counts; in a DataFrame, its position from 1
     notes: tuple[Note, ...] = ()
@@ -101,26 +104,28 @@ class Table:
         if new.decimal not in (None, ".", ","):
             raise Refusal("refusal.reading_option", option="decimal", value=new.decimal)
         old = self.spelling
+        combined = CellOptions(
+            new.decimal or old.decimal,
+            new.keep_case or old.keep_case,
+            (*old.missing, *new.missing),
+            (*old.not_missing, *new.not_missing),
+        )
         return replace(
             self,
             decimal=new.decimal or self.decimal,
             decimal_known=self.decimal_known or new.decimal is not None,
             keep_case=self.keep_case or new.keep_case,
             markers=self.markers.union(new.missing) - (set(new.not_missing) - {""}),
-            spelling=CellOptions(
-                new.decimal or old.decimal,
-                new.keep_case or old.keep_case,
-                (*old.missing, *new.missing),
-                (*old.not_missing, *new.not_missing),
-            ),
+            spelling=combined,
         )
 
     def with_blank_rows(self) -> "Table":
-        """Training skips a row of empty cells, but it is owed a prediction like any other."""
+        """Put back the rows of empty cells: training skips them, but each needs a prediction."""
         if not self.blank_lines:
             return self
         lines = np.append(self.lines, self.blank_lines)
-        order, blanks = lines.argsort(), pa.array([""] * len(self.blank_lines))
+        order = lines.argsort()
+        blanks = pa.array([""] * len(self.blank_lines))
 
         def padded(field: Field) -> Field:
             return replace(field, cells=pa.concat_arrays([field.texts(), blanks]).take(order))
@@ -135,41 +140,40 @@ class Table:
 
     def find(self, name: str) -> Field | None:
         """The column of that name, or else the only one that differs in case or spacing."""
-        found = [field for field in self.fields if field.name == name] or [
-            field for field in self.fields if fold(field.name) == fold(name)
-        ]
+        found = [field for field in self.fields if field.name == name]
+        found = found or [field for field in self.fields if fold(field.name) == fold(name)]
         return found[0] if len(found) == 1 else None
 
     def preview(self, n: int) -> pd.DataFrame:
-        """The first rows, as typed."""
+        """The first n rows, as text."""
         return pd.DataFrame(self.rows(0, n), columns=list(self.names), dtype=str)
 
     def rows(self, start: int, end: int) -> list[tuple[str, ...]]:
-        """Some rows, as typed."""
+        """The rows from `start` up to `end`, as text."""
         rows = np.arange(start, min(end, len(self)))
-        return list(
-            zip(*(field.take(rows).texts().to_pylist() for field in self.fields), strict=True)
-        )
+        columns = [field.take(rows).texts().to_pylist() for field in self.fields]
+        return list(zip(*columns, strict=True))
 
-    def gaps(self, field: Field) -> Bools:
+    def is_missing(self, field: Field) -> Bools:
         """Which cells are missing. Beside a plus, a dash is a value."""
-        gaps = self._blanks(field)
+        missing = self._has_marker(field)
         if codes := [re.escape(marker) for marker in self.markers if marker[-1:].isdigit()]:
-            return gaps | matches(field.texts(), rf"(?:{'|'.join(codes)})(?:[.,]00?)?")  # as -999
-        return gaps
+            pattern = rf"(?:{'|'.join(codes)})(?:[.,]00?)?"  # such as -999 or -999.0
+            missing = missing | matches(field.texts(), pattern)
+        return missing
 
-    def _blanks(self, field: Field) -> Bools:
+    def _has_marker(self, field: Field) -> Bools:
         if isinstance(field.cells, np.ndarray):
             return np.isnan(field.cells)
         if field.ends_in_digits:
             return np.zeros(len(field.cells), np.bool_)
         # Numbers seldom repeat, so it does not pay to find the distinct ones.
-        numeric = matches(field.cells[:HEAD], r".*\d").mean() > 0.5 if len(field.cells) else True
+        numeric = not len(field.cells) or matches(field.cells[:HEAD], r".*\d").mean() > 0.5
         cells, rows = (field.cells, slice(None)) if numeric else field.coded
-        gaps = among(cells, self.markers)
-        if gaps.any() and among(cells, PLUSES).any():
-            gaps = among(cells, self.markers - DASHES)
-        return gaps[rows]
+        missing = among(cells, self.markers)
+        if missing.any() and among(cells, PLUSES).any():
+            missing = among(cells, self.markers - DASHES)
+        return missing[rows]
 
 
 def trim(texts: Texts) -> Texts:
@@ -190,5 +194,12 @@ def excerpt(text: str, length: int = 40) -> str:
     return text if len(text) <= length else text[:length] + "…"
 
 
-def first_few(items: list[str], n: int = 5) -> list[str]:
-    return [excerpt(item) for item in items[:n]] + ["…"] * (len(items) > n)
+def first_few(items: Sequence[str], n: int = LISTED) -> list[str]:
+    """The first n items to quote in a message, and then an ellipsis if there are more."""
+    shown = [excerpt(item) for item in items[:n]]
+    return [*shown, "…"] if len(items) > n else shown
+
+
+def examples(texts: Texts) -> list[str]:
+    """The first few distinct cells, to quote in a message."""
+    return first_few(texts.unique()[: LISTED + 1].to_pylist())

@@ -5,15 +5,17 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
-from dtree_core.data.dataset import Bools, Floats, Ints
+from dtree_core.data.dataset import Bools, Floats, Ints, drop_missing
 from dtree_core.data.limits import HEAD
-from dtree_core.data.preprocessing.numeric import FEW, WITH_UNIT
+from dtree_core.data.preprocessing.numeric import FEW_VALUES
+from dtree_core.data.preprocessing.units import WITH_UNIT
 from dtree_core.data.table import Field, Texts, matches
 
 TEXTBOOK_ROWS = 30  # a table this small may well have values that few rows share
 LEAST_VALUES = 20  # that a near-ID has
 LEAST_SHARED = 3  # rows for each value, on average, in a column of real categories
 SENTENCE = 4  # words, on average, in free text
+LEAST_LONG_ID = 10**9  # the first number of ten digits, like a phone or account number
 
 ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|no|nr|idx|index|serial)\.?$|^id[\W_]"
@@ -44,12 +46,13 @@ CODE = r"\p{Lu}.*\d{3}.*"
 
 
 def why_numbers_are_off(field: Field, values: Floats) -> str | None:
-    """Whole numbers are an ID or a date only under such a name, or if they are as long as one."""
-    named_id, named_date = bool(ID_NAME.search(field.name)), DATE_NAME.search(field.name)
-    is_long = len(values) > TEXTBOOK_ROWS and np.fmin.reduce(values[:HEAD]) >= 10**9
+    """Returns "id" or "date" for whole numbers that are named like one, or are as long as one."""
+    named_id = bool(ID_NAME.search(field.name))
+    named_date = DATE_NAME.search(field.name)
+    is_long = len(values) > TEXTBOOK_ROWS and np.fmin.reduce(values[:HEAD]) >= LEAST_LONG_ID
     if not (named_id or named_date or is_long or field.name.lower().endswith("id")):
         return None
-    known = values[~np.isnan(values)]
+    known = drop_missing(values)
     if not len(known) or (known % 1).any():
         return None
     if is_long and len(f"{known.min():.0f}") == len(f"{known.max():.0f}"):
@@ -57,17 +60,18 @@ def why_numbers_are_off(field: Field, values: Floats) -> str | None:
     if named_date and all(re.fullmatch(DIGITS_DATE, f"{x:.0f}") for x in known[:HEAD]):
         return "date"
     if not named_id:  # such as empid, but not a column of bids
-        counts_rows = len(known) > FEW and (np.diff(known) == 1).all()
+        counts_rows = len(known) > FEW_VALUES and (np.diff(known) == 1).all()
         return "id" if counts_rows and not named_date else None
     counts = np.unique(known, return_counts=True)[1]
-    return "id" if _nearly_all_differ(counts) or _few_share(counts) else None
+    return "id" if _nearly_all_differ(counts) or _values_are_rare(counts) else None
 
 
-def why_text_is_off(field: Field, gaps: Bools, words: Bools) -> str | None:
-    """`words` are the cells that are not numbers."""
+def why_text_is_off(field: Field, missing: Bools, words: Bools) -> str | None:
+    """Returns "date", "id", "near_id", "text" or None. `words` marks the non-numbers."""
     distinct, codes = field.coded
-    counts = np.bincount(codes[~gaps], minlength=len(distinct))
-    cells, counts, filled = distinct.filter(counts > 0), counts[counts > 0], counts.sum()
+    counts = np.bincount(codes[~missing], minlength=len(distinct))
+    filled = counts.sum()
+    cells, counts = distinct.filter(counts > 0), counts[counts > 0]
     if 10 * counts[matches(cells, DATE)].sum() >= 9 * filled:
         return "date"
     named_id = ID_NAME.search(field.name)
@@ -77,18 +81,20 @@ def why_text_is_off(field: Field, gaps: Bools, words: Bools) -> str | None:
     counts = np.bincount(spellings, counts).astype(np.intp)
     if named_id and filled > 1 and _nearly_all_differ(counts):
         return "id"
-    all_differ = len(counts) == filled > 1 and 2 * filled > len(gaps)
-    if not ((all_differ and not matches(cells, WITH_UNIT).all()) or _few_share(counts)):
+    all_differ = len(counts) == filled > 1 and 2 * filled > len(missing)
+    if not ((all_differ and not matches(cells, WITH_UNIT).all()) or _values_are_rare(counts)):
         return None
-    return "text" if _are_sentences(cells) else "id" if all_differ else "near_id"
+    if _are_sentences(cells):
+        return "text"
+    return "id" if all_differ else "near_id"
 
 
 def _nearly_all_differ(counts: Ints) -> bool:
     return bool(5 * len(counts) >= 4 * counts.sum())
 
 
-def _few_share(counts: Ints) -> bool:
-    """`counts` has each value's rows. The commonest, such as "none", is not counted."""
+def _values_are_rare(counts: Ints) -> bool:
+    """Whether few rows share each value. The commonest, such as "none", is not counted."""
     if counts.sum() <= TEXTBOOK_ROWS or len(counts) < LEAST_VALUES:
         return False
     return bool(counts.sum() - counts.max() < LEAST_SHARED * (len(counts) - 1))
@@ -98,10 +104,11 @@ def _are_codes(field: Field, words: Bools) -> bool:
     """Whether the cells that are not numbers are codes such as PC 17599."""
     others = pc.unique(field.texts().filter(words))
     prefixes = pc.unique(pc.replace_substring_regex(others, r"\d+", ""))
-    return (len(others) > FEW or len(prefixes) > 2) and bool(matches(others, CODE).mean() > 0.5)
+    varied = len(others) > FEW_VALUES or len(prefixes) > 2
+    return varied and bool(matches(others, CODE).mean() > 0.5)
 
 
 def _are_sentences(cells: Texts) -> bool:
-    """Two Chinese characters count as a word."""
+    """Whether the cells are free text. Two Chinese characters count as a word."""
     words = pc.count_substring_regex(cells[:HEAD], r"\p{Han}{1,2}|[^\s\p{Han}]+")
     return bool(pc.mean(words).as_py() > SENTENCE)

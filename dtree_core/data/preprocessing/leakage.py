@@ -1,33 +1,35 @@
-"""A column that alone gives away the target may have been filled in after the fact."""
+"""Target leakage: a column that alone determines the target may have been filled in afterwards."""
 
 import numpy as np
 
 from dtree_core.data.dataset import Column, Floats
 
 LEAST_ROWS = 8  # among fewer, a perfect column is no surprise
-GLANCE = 200  # rows that clear almost every column
+LEAST_KNOWN = 0.9  # the share of rows that must have a value
+QUICK_ROWS = 200  # checked first, since they clear almost every column
 
 
 def gives_away(column: Column, target: Column) -> bool:
     x, y = column.values, target.values
-    if len(y) < LEAST_ROWS or not _determines(x[:GLANCE], y[:GLANCE], column, target):
+    if len(y) < LEAST_ROWS or not _determines(x[:QUICK_ROWS], y[:QUICK_ROWS], column, target):
         return False
     known = ~np.isnan(x)
-    if known.mean() < 0.9 or y[known].min() == y[known].max():
+    if known.mean() < LEAST_KNOWN or y[known].min() == y[known].max():
         return False
     # So would any column of categories that seldom repeat.
     return 2 * len(column.labels or ()) <= len(y) and _determines(x, y, column, target)
 
 
 def _determines(x: Floats, y: Floats, column: Column, target: Column) -> bool:
-    """Each value has one target. Along a number, each class is one run, or y never turns."""
+    """Whether each x has one y. Along a numeric x, classes must form runs, or y be monotonic."""
     order = x.argsort()[: np.count_nonzero(~np.isnan(x))]
-    same, steps = np.diff(x[order]) == 0, np.diff(y[order])
-    if steps[same].any() or not column.numeric:
-        return not steps[same].any()
+    steps = np.diff(y[order])
+    if steps[np.diff(x[order]) == 0].any():
+        return False
+    if not column.numeric:
+        return True
     if target.numeric:
         return bool((steps >= 0).all() or (steps <= 0).all()) and len(y) > 2 * LEAST_ROWS
     n_classes = len(np.unique(y[order]))
-    return bool(np.count_nonzero(steps) < n_classes) and (
-        len(y) == GLANCE or 2 * n_classes <= len(y)
-    )
+    enough_rows = len(y) == QUICK_ROWS or 2 * n_classes <= len(y)
+    return enough_rows and bool(np.count_nonzero(steps) < n_classes)

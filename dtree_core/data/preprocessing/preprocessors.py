@@ -1,6 +1,6 @@
 """Optional preparation of a column: an order, bins, or target encoding.
 
-A recipe is learned from the training rows alone, and then replayed on any others.
+A preprocessor is fitted to the training rows alone. Its transform is then applied to any others.
 """
 
 import math
@@ -10,9 +10,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dtree_core.data.cells import parse_number
-from dtree_core.data.dataset import Column, Dataset, Floats, Ints, Transform
-from dtree_core.data.digits import round_significant
+from dtree_core.data.cells import EXACT_DIGITS, parse_number
+from dtree_core.data.dataset import Column, Dataset, Floats, Transform, drop_missing
+from dtree_core.data.digits import exact_text, round_significant
 from dtree_core.data.notes import Refusal
 from dtree_core.data.preprocessing.transforms import BinEdges, Identity, OrdinalCodes, TargetMeans
 
@@ -38,38 +38,31 @@ class Bins:
 
     @classmethod
     def read(cls, typed: str | Sequence[float], column: Column) -> "Bins":
-        """`width:4`, `frequency:4`, or edges such as `18, 65`."""
-        rule, _, rest = (typed if isinstance(typed, str) else " ".join(map(str, typed))).rpartition(
-            ":"
-        )
+        """Parse `width:4`, `frequency:4`, or edges such as `18, 65`."""
+        text = typed if isinstance(typed, str) else " ".join(map(str, typed))
+        rule, _, rest = text.rpartition(":")
+        rule = rule or "edges"
         numbers = sorted(set(_typed_numbers(rest, column)))
-        counted = (
-            rule in ("width", "frequency")
-            and len(numbers) == 1
-            and numbers[0] in range(2, MOST_BINS + 1)
-        )
-        edges = (
-            rule in ("", "edges")
-            and 0 < len(numbers) < MOST_BINS
-            and all(map(math.isfinite, numbers))
-        )
-        if not (counted or edges):
+        if rule in ("width", "frequency"):
+            valid = len(numbers) == 1 and numbers[0] in range(2, MOST_BINS + 1)
+        else:
+            valid = 0 < len(numbers) < MOST_BINS and all(map(math.isfinite, numbers))
+        if rule not in ("width", "frequency", "edges") or not valid:
             raise Refusal("refusal.bins", column=column.name, value=typed, most=MOST_BINS)
-        return cls(rule or "edges", tuple(numbers))
+        return cls(rule, tuple(numbers))
 
     def edges(self, values: Floats) -> Floats:
-        known = np.sort(values[~np.isnan(values)])
+        known = np.sort(drop_missing(values))
         if self.rule == "edges" or not len(known):
             return np.array(self.numbers)
         shares = np.arange(1, self.numbers[0]) / self.numbers[0]
-        edges = (
-            known[0] * (1 - shares) + known[-1] * shares
-            if self.rule == "width"
-            else np.quantile(known, shares)
-        )
-        edges = np.array([round_significant(edge, 15) for edge in edges])
+        if self.rule == "width":
+            edges = known[0] * (1 - shares) + known[-1] * shares
+        else:
+            edges = np.quantile(known, shares)
+        edges = np.array([round_significant(edge, EXACT_DIGITS) for edge in edges])
         # The shortest edges, of at least four digits, that bin these rows in the same way.
-        for digits in range(4, 16):
+        for digits in range(4, EXACT_DIGITS + 1):
             short = np.array([round_significant(edge, digits) for edge in edges])
             same = known.searchsorted(short, "right") == known.searchsorted(edges, "right")
             if same.all() and len(set(short)) == len(set(edges)):
@@ -77,11 +70,11 @@ class Bins:
         return np.unique(short[short < known[-1]])
 
     def fit_transform(self, column: Column, data: Dataset) -> tuple[Sequence[Column], Transform]:
-        transform = BinEdges(self.edges(column.values).tolist())
+        transform = BinEdges(self.edges(column.known_values).tolist())
         return transform(column), transform
 
     def __str__(self) -> str:
-        return f"{self.rule}:{','.join(repr(x).removesuffix('.0') for x in self.numbers)}"
+        return f"{self.rule}:{','.join(map(exact_text, self.numbers))}"
 
 
 def _typed_numbers(text: str, column: Column) -> list[float]:
@@ -96,11 +89,10 @@ def _typed_numbers(text: str, column: Column) -> list[float]:
         parts = re.split("[,，]", item)
         apart = [parse_number(part, ".", units) for part in parts]
         whole = parse_number(item, mark, units)
+        leading_zero = any(re.fullmatch(r"0\d+", part) for part in parts)
         if len(parts) == 1:
             numbers += apart
-        elif (len(items) > 1 and whole is not None) or any(
-            re.fullmatch(r"0\d+", part) for part in parts
-        ):
+        elif leading_zero or (len(items) > 1 and whole is not None):
             numbers.append(whole)
         elif _divides(whole, column) and not _divides(apart[0], column):
             numbers.append(None)  # 12,500 is as likely one edge as two
@@ -123,22 +115,19 @@ class TargetEncoded:
     """
 
     def fit_transform(self, column: Column, data: Dataset) -> tuple[Sequence[Column], Transform]:
-        y, classes, n_values = data.target.values, data.classes, len(column.labels or ())
-        shown = range(len(classes))[1:] if len(classes) == 2 else range(len(classes))
-        targets = {f"P({classes[k]})": (y == k) * 1.0 for k in shown} or {
-            f"E({data.target.name})": y
-        }
+        y, codes, n_values = data.target.values, column.row_codes(), len(column.codes())
+        targets = {f"P({label})": (y == k).astype(float) for k, label in enumerate(data.classes)}
+        if len(data.classes) == 2:  # one share says it all
+            del targets[f"P({data.classes[0]})"]
+        elif not data.classes:
+            targets = {f"E({data.target.name})": y}
         w = np.ones(len(y)) if data.weights is None else data.weights / data.weights.mean()
 
-        def codes(raw: Column) -> Ints:
-            return np.fmin(raw.values, n_values).astype(np.intp)
-
         def means(target: Floats, weight: Floats) -> Floats:
-            """For each value, and then for a gap, which stays one."""
+            """The smoothed mean of each category, and then NaN for a missing value."""
             prior = np.average(target, weights=weight if weight.any() else None)
-            sums, counts = (
-                np.bincount(codes(column), x, n_values + 1) for x in (weight * target, weight)
-            )
+            sums = np.bincount(codes, weight * target, n_values + 1)
+            counts = np.bincount(codes, weight, n_values + 1)
             return np.append(((sums + PRIOR_ROWS * prior) / (counts + PRIOR_ROWS))[:-1], np.nan)
 
         fold = np.random.default_rng(0).permutation(len(y)) % FOLDS
@@ -148,19 +137,20 @@ class TargetEncoded:
             name = f"{column.name} → {title}"
             tables[name] = means(target, w)[:-1].tolist()
             others = np.array([means(target, w * (fold != i)) for i in range(FOLDS)])
-            train.append(Column(name, others[fold, codes(column)]))
+            train.append(Column(name, others[fold, codes]))
         return train, TargetMeans(tables)
 
 
 def fit_transform(data: Dataset) -> Dataset:
-    """Learn each feature's recipe from these rows, and apply it."""
+    """Fit each feature's preprocessor to these rows, and transform them."""
     if not any(data.preprocessors):
         return data
     features, transforms = [], []
     for column, preprocessor in zip(data.features, data.preprocessors, strict=True):
-        made, transform = (
-            preprocessor.fit_transform(column, data) if preprocessor else ([column], Identity())
-        )
-        features += [replace(each, transformed=True) for each in made]
+        outputs: Sequence[Column] = [column]
+        transform: Transform = Identity()
+        if preprocessor:
+            outputs, transform = preprocessor.fit_transform(column, data)
+        features += [replace(output, transformed=True) for output in outputs]
         transforms.append((column.take(np.zeros(0, np.intp)), transform))
     return replace(data, features=tuple(features), preprocessors=(), transforms=tuple(transforms))

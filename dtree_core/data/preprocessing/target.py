@@ -12,16 +12,16 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from dtree_core.data.cells import Categorical, fold
-from dtree_core.data.dataset import Column, Floats
+from dtree_core.data.dataset import Column, Floats, drop_missing
 from dtree_core.data.digits import exact_text
-from dtree_core.data.limits import MAX_CLASSES
+from dtree_core.data.limits import LISTED_NAMES, MAX_CLASSES
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.preprocessing.categorical import read_labels
 from dtree_core.data.preprocessing.column_types import is_numeric, numeric_column, read_column
-from dtree_core.data.preprocessing.numeric import FEW, read_numbers
+from dtree_core.data.preprocessing.numeric import FEW_VALUES, is_continuous, read_numbers
 from dtree_core.data.table import ColumnKind, Field, Table, first_few
 
-GLANCE = 2000  # rows that the guess looks at
+SAMPLED_ROWS = 2000  # rows that the guess looks at
 # Names of a target, the surest first. "Class" may also be a cabin's or a school's.
 TARGET_NAMES = (
     r"(class ?)?label|target( ?(class|variable))?|y|标签|標籤|目标|目標",
@@ -34,6 +34,8 @@ TARGET_NAMES = (
 
 
 class Guess(NamedTuple):
+    """The column that is probably the target, and why."""
+
     name: str
     reason: str  # declared, name, few or last
 
@@ -44,31 +46,33 @@ def guess_target(table: Table) -> Guess:
         return Guess(table.target, "declared")
     if all(field.declared for field in table.fields):  # ARFF, whose target is the last by custom
         return Guess(table.names[-1], "last")
-    rows = np.unique(np.linspace(0, len(table) - 1, GLANCE).astype(np.intp))
-    some = replace(table, fields=tuple(f.take(rows) for f in table.fields), lines=table.lines[rows])
-    last_first = [field for field in reversed(some.fields) if field.declared != "ignore"]
+    rows = np.unique(np.linspace(0, len(table) - 1, SAMPLED_ROWS).astype(np.intp))
+    fields = tuple(field.take(rows) for field in table.fields)
+    sample = replace(table, fields=fields, lines=table.lines[rows])
+    last_first = [field for field in reversed(sample.fields) if field.declared != "ignore"]
 
     def count_values(field: Field) -> int:
-        return len(pc.unique(pc.utf8_lower(field.texts().filter(~some.gaps(field)))))
+        return len(pc.unique(pc.utf8_lower(field.texts().filter(~sample.is_missing(field)))))
 
     def can_be_predicted(field: Field) -> bool:
-        column = read_column(some, field, np.arange(len(some)), None).column
+        column = read_column(sample, field, np.arange(len(sample)), None).column
         return bool(column and count_values(field) > 1 and len(column.codes()) <= MAX_CLASSES)
 
     for names in TARGET_NAMES:
         for field in last_first:
             words = re.sub(r"[\W_]+", " ", fold(field.name)).strip()
-            is_coordinate = words == "y" and some.find("x") and field is not some.fields[-1]
+            is_coordinate = words == "y" and sample.find("x") and field is not sample.fields[-1]
             if re.fullmatch(names, words) and not is_coordinate and can_be_predicted(field):
                 return Guess(field.name, "name")
+    few = min(FEW_VALUES, max(2, len(sample) // 2))
     for field in last_first:
-        if count_values(field) <= min(FEW, max(2, len(some) // 2)) and can_be_predicted(field):
+        if count_values(field) <= few and can_be_predicted(field):
             return Guess(field.name, "few")
     return Guess(next(filter(can_be_predicted, last_first), table.fields[-1]).name, "last")
 
 
 def last_column_note(table: Table) -> Note:
-    """For a command that was given no target."""
+    """Tell the user of a command that names no target that the last column is used."""
     last, guess = table.names[-1], guess_target(table)
     if guess.reason == "name" and guess.name != last:
         return Note("note.last_column_but", {"column": last, "other": guess.name})
@@ -78,39 +82,35 @@ def last_column_note(table: Table) -> Note:
 def read_target(
     table: Table, field: Field, kind: ColumnKind | None, threshold: float | None, notes: list[Note]
 ) -> Column:
-    """Every row's target, with a gap where it has none."""
+    """Every row's target, with NaN where it has none."""
     name = {"column": field.name}
     numbers = read_numbers(table, field)
-    numeric = not numbers.gaps.all() and is_numeric(field, numbers.gaps, numbers.words)
-    gaps = numbers.gaps if numeric else table.gaps(field)
-    if gaps.all():
+    numeric = not numbers.missing.all() and is_numeric(field, numbers.missing, numbers.words)
+    missing = numbers.missing if numeric else table.is_missing(field)
+    if missing.all():
         raise Refusal("refusal.no_target", **name)
     if threshold is not None:
         return _two_classes(numeric_column(table, field, numbers, slice(None), notes), threshold)
     if kind is None and numeric:
-        distinct = pd.unique(numbers.values[~np.isnan(numbers.values)])
-        kind = "numeric" if len(distinct) > FEW or (distinct % 1).any() else "categorical"
+        distinct = pd.unique(drop_missing(numbers.values))
+        kind = "numeric" if is_continuous(distinct) else "categorical"
         notes.append(Note("note.as_regression" if kind == "numeric" else "note.as_classes", name))
     if kind == "numeric":
         return numeric_column(table, field, numbers, slice(None), notes)
-    column = read_labels(table, field, gaps, notes)
-    if (n := len(column.labels or ())) > MAX_CLASSES:
+    column = read_labels(table, field, missing, notes)
+    n = len(column.codes())
+    if n > MAX_CLASSES:
         raise Refusal("refusal.too_many_classes", n=n, limit=MAX_CLASSES, **name)
     if n == 1:
         notes.append(Note("note.one_class", name))
-    elif n > 3 and n == np.count_nonzero(~gaps):
+    elif n > 3 and n == np.count_nonzero(~missing):
         notes.append(Note("note.target_id", name))
     return column
 
 
 def classes_at(values: Floats, threshold: float) -> Floats:
-    """0 up to the threshold, and 1 above it. A gap stays one."""
+    """0 up to the threshold, and 1 above it. A missing value stays missing."""
     return np.where(np.isnan(values), np.nan, values > threshold)
-
-
-def threshold_labels(threshold: float) -> tuple[str, str]:
-    text = exact_text(threshold)
-    return f"≤ {text}", f"> {text}"
 
 
 def _two_classes(column: Column, threshold: float) -> Column:
@@ -118,19 +118,21 @@ def _two_classes(column: Column, threshold: float) -> Column:
     if not (isinstance(threshold, Real) and math.isfinite(threshold) and low <= threshold < high):
         ends = {"low": f"{low:.15g}", "high": f"{high:.15g}"}
         raise Refusal("refusal.class_threshold", column=column.name, value=threshold, **ends)
-    values = classes_at(column.values, threshold)
-    return replace(column, values=values, labels=threshold_labels(threshold))
+    labels = (f"≤ {exact_text(threshold)}", f"> {exact_text(threshold)}")
+    return replace(column, values=classes_at(column.values, threshold), labels=labels)
 
 
 def name_classes(target: Column, names: Mapping[Any, str]) -> Column:
-    """With other labels for some classes. New rows may spell a class either way."""
+    """Rename some classes. New rows may spell a class either way."""
     if target.labels is None:
         raise Refusal("option.needs_classes", name="class_names", target=target.name)
     reader = Categorical(target.labels, target.format.spellings, False, ())
     renamed = {label: label for label in target.labels}
     for old, new in names.items():
-        if (label := reader.read(old)) is None:
-            raise Refusal("refusal.no_class", label=old, classes=first_few(list(target.labels), 20))
+        label = reader.read(old)
+        if label is None:
+            classes = first_few(target.labels, LISTED_NAMES)
+            raise Refusal("refusal.no_class", label=old, classes=classes)
         renamed[label] = " ".join(str(new).split()) or label
     labels = list(renamed.values())
     if twice := [label for label in labels if labels.count(label) > 1]:

@@ -1,4 +1,4 @@
-"""What a recipe has learned: how to turn any rows' raw column into the tree's."""
+"""Fitted preprocessors: each turns any rows' raw column into the tree's features."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,13 +12,15 @@ from dtree_core.data.digits import exact_text
 
 @dataclass(frozen=True)
 class Identity:
+    """Leaves a column as it is."""
+
     def __call__(self, raw: Column) -> Sequence[Column]:
         return [raw]
 
 
 @dataclass(frozen=True)
 class OrdinalCodes:
-    """Labels as their places in order."""
+    """Replaces each label by its rank."""
 
     def __call__(self, raw: Column) -> Sequence[Column]:
         return [Column(raw.name, raw.values, levels=raw.labels)]
@@ -26,6 +28,8 @@ class OrdinalCodes:
 
 @dataclass(frozen=True)
 class BinEdges:
+    """Replaces each number by its bin, which includes its upper edge."""
+
     edges: Sequence[float]
 
     def __call__(self, raw: Column) -> Sequence[Column]:
@@ -37,10 +41,9 @@ class BinEdges:
 
 @dataclass(frozen=True)
 class TargetMeans:
-    """For each new column, a number for every label."""
+    """Replaces each label by its mean target. `means` has a list for each new column."""
 
     means: dict[str, Sequence[float]]
 
     def __call__(self, raw: Column) -> Sequence[Column]:
-        codes = np.fmin(raw.values, len(raw.labels or ())).astype(np.intp)
-        return [Column(name, np.append(means, np.nan)[codes]) for name, means in self.means.items()]
+        return [Column(name, raw.map_codes(means)) for name, means in self.means.items()]

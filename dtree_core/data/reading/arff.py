@@ -1,11 +1,11 @@
-"""Weka's ARFF to a table. Its declared types and orders of values are kept.
+"""Reads Weka's ARFF format, keeping its declared types and orders of values.
 
 A file is read as Weka 3.6 reads it. The tests in tests/programs/test_weka.py list the exceptions.
 """
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Literal
 
@@ -25,6 +25,7 @@ NUMERIC_TYPES = ("numeric", "real", "integer")  # all three may hold fractions
 WEIGHT_COLUMN = "Row weight"
 BATCH_CELLS = 200_000  # held as Python strings at one time
 MAX_TOKENS = MAX_ROWS  # on one line
+SNIFFED = 200_000  # characters searched for @relation, which may follow long comments
 
 # A quote ends at its partner, or else with its line. A backslash escapes even a line break.
 _QUOTED = r"""'(?:[^'\\\n]+|\\.?)*+'?|"(?:[^"\\\n]+|\\.?)*+"?"""
@@ -44,6 +45,8 @@ _PLAIN_NUMBER = r"-?\d{1,30}(\.\d+)?([eE][+-]?\d\d?)?"  # Arrow converts these i
 
 @dataclass(frozen=True)
 class Attribute:
+    """A column, as an @attribute line declares it."""
+
     name: str
     type: Literal["numeric", "nominal", "string", "date"]
     values: tuple[str, ...] = ()  # of a nominal attribute
@@ -52,26 +55,26 @@ class Attribute:
 
 @dataclass(frozen=True, slots=True)
 class ArffLine:
+    """A line of the file that holds at least one token."""
+
     number: int  # as an editor counts
     text: str  # without its comment
 
     def tokens(self) -> list[str]:
         """Words, braces and quoted texts, which still have their quotes."""
-        if len(self.text) > MAX_TOKENS and self._has_too_many_tokens():
+        long = len(self.text) > MAX_TOKENS
+        if long and any(islice(_TOKEN.finditer(self.text), MAX_TOKENS, None)):
             raise self.refusal("refusal.arff_long_line", limit=MAX_TOKENS)
         if _NOT_PLAIN.search(self.text):
             return _TOKEN.findall(self.text)
         return self.text.replace(",", " ").split()
-
-    def _has_too_many_tokens(self) -> bool:
-        return any(islice(_TOKEN.finditer(self.text), MAX_TOKENS, None))
 
     def refusal(self, key: str, **args: object) -> Refusal:
         return Refusal(key, line=self.number, **args)
 
 
 def is_arff(text: str) -> bool:
-    first = next(_lines(text[:200_000]), None)
+    first = next(_lines(text[:SNIFFED]), None)
     return first is not None and bool(re.match(r"""(?i)\s*@relation(?:[\s'"]|$)""", first.text))
 
 
@@ -88,15 +91,11 @@ def read_arff(text: str) -> Table:
     names = unique_names([attribute.name for attribute in attributes], notes)
     fields = [_field(*column, notes) for column in zip(names, attributes, columns, strict=True)]
     lines = np.array([row.number for row in rows])
-    table = Table(tuple(fields), lines, keep_case=True, markers=frozenset({""}))
-    for j, attribute in enumerate(attributes):
-        if attribute.type == "date":  # in a format such as yyyyMMdd, it would pass for a number
-            fields[j] = replace(fields[j], off="date")
     if (weights != 1).any():
         name = unique_names([*names, WEIGHT_COLUMN], [])[-1]
         fields.insert(0, Field(name, weights, "ignore"))  # the last column is the usual target
         notes.append(Note("note.arff_weights", {"column": name}))
-    return replace(table, fields=tuple(fields), notes=tuple(notes))
+    return Table(tuple(fields), lines, tuple(notes), keep_case=True, markers=frozenset({""}))
 
 
 def _lines(text: str) -> Iterator[ArffLine]:
@@ -144,7 +143,7 @@ def _read_header(lines: Iterator[ArffLine]) -> tuple[list[Attribute], Iterator[A
 
 
 def _read_attribute(line: ArffLine, tokens: list[str]) -> Attribute:
-    """From the tokens after @attribute. What follows a type, such as a range, is not used."""
+    """Parse the tokens after @attribute. What follows a type, such as a range, is not used."""
     if len(tokens) < 2 or tokens[0] in BRACES:
         raise line.refusal("refusal.arff_attribute")
     name, kind = _unquote(tokens[0]), _unquote(tokens[1]).lower()
@@ -162,7 +161,7 @@ def _read_attribute(line: ArffLine, tokens: list[str]) -> Attribute:
 
 
 def _read_nominal(line: ArffLine, name: str, tokens: list[str]) -> Attribute:
-    """From the tokens after the opening brace."""
+    """Parse the tokens after the opening brace of a list of values."""
     listed = tokens[:-1]
     if tokens[-1:] != ["}"] or "{" in listed or "}" in listed:
         raise line.refusal("refusal.arff_values", column=excerpt(name))
@@ -183,7 +182,8 @@ def _read_rows(
     """The cells of each attribute, and the weight of each row."""
     width = len(attributes)
     defaults = [attribute.sparse_default for attribute in attributes]
-    batches, weights, size = [], [], BATCH_CELLS // width
+    batches, weights = [], []
+    size = BATCH_CELLS // width
     for start in range(0, len(rows), size):
         cells: list[str] = []
         for row in rows[start : start + size]:
@@ -229,7 +229,8 @@ def _split_sparse(
             raise row.refusal("refusal.arff_sparse") from None
         if not previous < index < len(values):
             raise row.refusal("refusal.arff_index", text=excerpt(token), last=len(values) - 1)
-        values[index], previous = value, index
+        values[index] = value
+        previous = index
     return values, tokens[end + 1 :]
 
 
@@ -272,7 +273,7 @@ def _texts(tokens: Texts, attribute: Attribute, rows: list[ArffLine]) -> Texts:
                 "refusal.arff_undeclared",
                 column=excerpt(attribute.name),
                 text=excerpt(text),
-                values="{" + ", ".join(first_few(list(attribute.values))) + "}",
+                values="{" + ", ".join(first_few(attribute.values)) + "}",
             )
         texts.append(text.strip(SPACES))
     return pa.array(texts, pa.string()).take(coded.indices)
@@ -281,6 +282,8 @@ def _texts(tokens: Texts, attribute: Attribute, rows: list[ArffLine]) -> Texts:
 def _field(name: str, attribute: Attribute, cells: Texts | Floats, notes: list[Note]) -> Field:
     if attribute.type == "numeric":
         return Field(name, cells, "numeric")
+    if attribute.type == "date":  # in a format such as yyyyMMdd, it would pass for a number
+        return Field(name, cells, off="date")
     if not attribute.values:  # a string may be an ID, and `{}` makes an empty column
         return Field(name, cells)
     trimmed = [value.strip(SPACES) for value in attribute.values]

@@ -1,4 +1,4 @@
-"""Lines that start with #. A value may start with one too, and so may a column's name."""
+"""Tells comment lines from values and column names that also start with #."""
 
 import numpy as np
 import pyarrow.compute as pc
@@ -10,7 +10,7 @@ from dtree_core.data.table import GAPS, among, excerpt, matches
 
 
 def without_comments(grid: Grid, header: int | None, notes: list[Note]) -> Grid:
-    """Such a line is a comment if it is prose, has another number of cells, or leads the file."""
+    """Drop each # line that is prose, has an unusual number of cells, or leads the file."""
     if not len(grid):
         return grid
     first = grid.column(0)
@@ -31,11 +31,12 @@ def without_comments(grid: Grid, header: int | None, notes: list[Note]) -> Grid:
     rows = np.flatnonzero(~comment)
     top = find_top(grid[rows])
     above = rows[top] - 1
-    if header is None and above >= 0 and votes(grid[rows[top:]])[0]:  # the table has no names
+    if header is None and above >= 0 and votes(grid[rows[top:]]).data:  # no names there
         if fits[above]:
             comment[above] = False  # such as "# of rooms"
         elif grid.row(above)[0] == "#" and grid.lengths[above] == grid.lengths[above + 1] + 1:
-            comment[above], grid = False, grid.without_first_cell(above)  # as NumPy writes them
+            comment[above] = False
+            grid = grid.without_first_cell(above)  # as NumPy writes a header
     if comment.any():
         text = excerpt(" ".join(grid.row(int(comment.argmax()))))
         notes.append(Note("note.comments", {"n": int(comment.sum()), "text": text}))

@@ -1,4 +1,4 @@
-"""A DataFrame to a table. Numbers never pass through text."""
+"""Turns a DataFrame into a table. Numbers never pass through text."""
 
 import numpy as np
 import pandas as pd
@@ -35,8 +35,7 @@ def _field(name: str, series: "pd.Series[float]", copy: bool) -> Field:
     if isinstance(series.dtype, pd.CategoricalDtype):
         codes = series.cat.codes.to_numpy()
         labels = trim(pa.array(map(str, series.cat.categories), pa.string()))
-        return Field(
-            name, labels.take(pa.array(codes, mask=codes < 0)).fill_null(""), "categorical"
-        )
+        cells = labels.take(pa.array(codes, mask=codes < 0)).fill_null("")
+        return Field(name, cells, "categorical")
     texts = pa.table({name: series.astype("str")})[0].combine_chunks()
     return Field(name, trim(texts.cast(pa.string()).fill_null("")))

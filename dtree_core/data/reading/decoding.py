@@ -1,4 +1,4 @@
-"""Bytes to text. Whatever is not a text table is refused by name."""
+"""Decodes bytes as text. A file in another format is refused, with that format's name."""
 
 import codecs
 import mimetypes
@@ -15,7 +15,8 @@ EAST_ASIAN = ("gb18030", "big5", "cp932", "cp949")
 ENCODINGS = (*UNICODE, *EAST_ASIAN, "cp874", *(f"cp{page}" for page in range(1250, 1259)))
 # For a user's language: the encodings to tell apart, and the one to take if the bytes do not say.
 LIKELY = {"zh": ((*UNICODE, *EAST_ASIAN), "gb18030")}
-GLANCE = 50_000  # how much of a file tells its format
+SNIFFED = 50_000  # how much of a file tells its format
+BEFORE, PREVIEWED = 20, 2000  # a preview's length before the first non-ASCII byte, and in all
 TEXT_FORMATS = {
     "HTML": r"<(?:!doctype html|html|table|meta)\b",
     "XML": r"<(?:\?xml|svg)\b",
@@ -30,7 +31,7 @@ def decode(data: bytes, encoding: str | None, lang: str = "en") -> tuple[str, st
         likely, usual = LIKELY.get(lang, (ENCODINGS, "cp1252"))
         found = chardet.detect(
             data,
-            max_bytes=GLANCE if data.isascii() else MAX_BYTES,
+            max_bytes=SNIFFED if data.isascii() else MAX_BYTES,
             include_encodings=("ascii", *likely),
             no_match_encoding=usual,
         )
@@ -44,13 +45,13 @@ def decode(data: bytes, encoding: str | None, lang: str = "en") -> tuple[str, st
     if "\r" in text:
         text = re.sub(r"\r(?:\r?\n)?", "\n", text)
     for name, start in TEXT_FORMATS.items():
-        if re.match(start, text[:GLANCE].lstrip(), re.IGNORECASE):
+        if re.match(start, text[:SNIFFED].lstrip(), re.IGNORECASE):
             raise Refusal("refusal.other_format", format=name)
     return text, codecs.lookup(encoding).name
 
 
 def encoding_name(encoding: str) -> Note | str:
-    """By its language, if it is one of the usual ones."""
+    """The name to show: a usual encoding is called by its language."""
     return Note(f"encoding.{encoding.lower()}") if encoding.lower() in ENCODINGS else encoding
 
 
@@ -59,18 +60,19 @@ def previews(data: bytes) -> dict[str, str]:
     start = None if data.isascii() else re.search(rb"[\x80-\xff]", data)
     if not start:
         return dict.fromkeys(ENCODINGS, "")
-    sample = data[max(start.start() - 20, 0) // 2 * 2 :][:2000]  # UTF-16 has two bytes a letter
+    sample = data[max(start.start() - BEFORE, 0) // 2 * 2 :][:PREVIEWED]  # even, for UTF-16
     words = {encoding: foreign_words(sample.decode(encoding, "replace")) for encoding in ENCODINGS}
-    illegible = [
-        x for x in words if "\ufffd" in words[x] or ("utf-16" in x and b"\0" not in sample)
-    ]
-    return {x: words[x] for x in sorted(words, key=illegible.__contains__)}
+
+    def is_illegible(encoding: str) -> bool:
+        return "\ufffd" in words[encoding] or ("utf-16" in encoding and b"\0" not in sample)
+
+    return {encoding: words[encoding] for encoding in sorted(words, key=is_illegible)}
 
 
 def foreign_words(text: str) -> str:
     """The first few words that are not plain ASCII, which show whether an encoding is right."""
     start = re.search(r"[^\x00-\x7f]", text)
-    near = text[max(start.start() - 20, 0) :][:2000] if start else ""
+    near = text[max(start.start() - BEFORE, 0) :][:PREVIEWED] if start else ""
     words = [word for word in re.split(r'[\s,;|"]+', near) if not word.isascii()]
     return excerpt(" ".join(dict.fromkeys(words)), 16)
 

@@ -1,4 +1,4 @@
-"""Delimited text to a grid of cells."""
+"""Splits delimited text, such as CSV, into a grid of cells."""
 
 import csv
 import io
@@ -18,7 +18,7 @@ from dtree_core.data.cells import SPACES
 from dtree_core.data.dataset import Ints
 from dtree_core.data.limits import HEAD, MAX_ROWS, check_size
 from dtree_core.data.notes import Note, Refusal
-from dtree_core.data.reading.grid import Grid
+from dtree_core.data.reading.grid import Grid, to_arrow
 from dtree_core.data.table import trim
 
 SEPARATORS = (",", ";", "\t", "|", "，", " ")
@@ -29,8 +29,6 @@ COLUMN_TYPES = r"(?m)^(?: +<\w+>)+ *$"  # under the header of a printed tibble
 INDEX_NAME = r"\A(?P<names> +\S.*)\n(?P<index>\S+) *(?=\n)"  # under that of a printed DataFrame
 QUOTED = re.compile(r'(?<![^\n,;\t|， ])"(?:[^"]++|"")*+"(?![^\n,;\t|， ])')
 BLOCK = 2**17  # bytes searched at a time, so that they stay in the processor's cache
-BATCH = 1_000  # rows held as Python strings at a time
-ROW = pa.list_(pa.string())
 NEWLINE, QUOTE = b'\n"'
 ASCII_SPACES = "".join(filter(str.isascii, SPACES))
 
@@ -45,13 +43,15 @@ def split(text: str, separator: str | None) -> tuple[Grid, str]:
     text = text.rstrip(" \n\0\x1a") or "\n"  # blank lines at the end are not rows
     if separator in (None, "|") and _is_markdown(text):
         text = re.sub(r"(?m)^[ \t]*\||\|[ \t]*$", "", re.sub(RULE, "", text, count=1))
-        grid, no_rows = _split_plain(text, "|"), np.zeros(0, np.intp)
+        grid = _split_plain(text, "|")
+        no_rows = np.zeros(0, np.intp)
         return replace(grid, blank_lines=no_rows, blank_lengths=no_rows), "|"
     separator = separator or _find_separator(text)
     if separator == " ":
         return _split_spaces(text), " "
     _check_width(text, separator)
-    if separator.isascii() and (regular := _split_regular(text, separator)) is not None:
+    regular = _split_regular(text, separator) if separator.isascii() else None
+    if regular is not None:
         return regular, separator
     if '"' in text:
         return _split_quoted(text, separator), separator
@@ -60,7 +60,8 @@ def split(text: str, separator: str | None) -> tuple[Grid, str]:
 
 def _check_length(text: str) -> None:
     """Refuse too many rows before the cells are held. Blank ones do not count."""
-    if (lines := text.count("\n") - HEAD) <= MAX_ROWS:
+    lines = text.count("\n") - HEAD
+    if lines <= MAX_ROWS:
         return
     check_size(rows=lines // 2)  # even if every other line is blank
     texts = _lines(text)
@@ -72,7 +73,9 @@ def _check_length(text: str) -> None:
 def _check_width(text: str, separator: str) -> None:
     """Refuse too many columns before the cells are held. Empty ones at the end do not count."""
     head = "".join(line[0] for line in islice(re.finditer(r".*\n?", text), HEAD))
-    lines = QUOTED.sub("x", head + '"' * (head.count('"') % 2)).split("\n")
+    if head.count('"') % 2:  # it was cut inside a quoted cell
+        head += '"'
+    lines = QUOTED.sub("x", head).split("\n")
     check_size(columns=max(line.rstrip(separator + SPACES).count(separator) for line in lines) + 1)
 
 
@@ -112,7 +115,7 @@ def _split_plain(text: str, separator: str) -> Grid:
     return Grid.of(rows, np.arange(1, len(rows) + 1))
 
 
-def _places(data: NDArray[np.uint8], *signs: int) -> NDArray[np.int32]:
+def _byte_positions(data: NDArray[np.uint8], *signs: int) -> NDArray[np.int32]:
     def within(start: int) -> NDArray[np.int32]:
         found = reduce(or_, (data[start : start + BLOCK] == sign for sign in signs))
         return (np.flatnonzero(found) + start).astype(np.int32)
@@ -126,12 +129,12 @@ def _split_regular(text: str, separator: str) -> Grid | None:
     Separators and the quotes around cells are overwritten by spaces, which are then trimmed.
     """
     data = np.append(np.frombuffer(text.encode(), np.uint8), np.uint8(NEWLINE))
-    ends = _places(data, ord(separator), NEWLINE)
+    ends = _byte_positions(data, ord(separator), NEWLINE)
     last = np.flatnonzero(data[ends] == NEWLINE)  # each row's last cell
     breaks = ends[last]
     doubled = False
     if '"' in text:
-        quotes = _places(data, QUOTE)
+        quotes = _byte_positions(data, QUOTE)
         beside = data[np.concatenate([quotes[::2] - 1, quotes[1::2] + 1])]
         if len(quotes) % 2 or not np.isin(beside, (ord(separator), NEWLINE, QUOTE)).all():
             return None
@@ -147,11 +150,11 @@ def _split_regular(text: str, separator: str) -> Grid | None:
     cells = pc.ascii_trim(cells, ASCII_SPACES) if text.isascii() else trim(cells)
     cells = pc.replace_substring(cells, '""', '"') if doubled else cells
     lines = np.append(1, breaks.searchsorted(ends[last]) + 2)
-    return Grid.cut(cells, np.append(0, last + 1), lines[:-1], _tall_rows(lines))
+    return Grid.cut(cells, np.append(0, last + 1), lines[:-1], _line_break_notes(lines))
 
 
 def _split_spaces(text: str) -> Grid:
-    """Where wide gaps alone line the columns up, a single space is part of a cell."""
+    """Split at spaces. If runs of spaces alone line the columns up, single ones stay in cells."""
     text = re.sub(COLUMN_TYPES, "", text, count=1)
     text = re.sub(INDEX_NAME, r"\g<index> \g<names>\n", text)
     indented = np.asarray(pc.starts_with(_lines(text), " "))
@@ -159,8 +162,9 @@ def _split_spaces(text: str) -> Grid:
     wide = pc.split_pattern_regex(lines, r"[ \t\x{3000}]{2,}|[\t\x{3000}]")
     grid = Grid.of(wide, np.arange(1, len(lines) + 1))
     lengths = grid.lengths.copy()
-    if len(grid) > 1 and indented[grid.lines[0] - 1] and not indented[grid.lines[1:] - 1].any():
-        lengths[0] += lengths[0] < lengths[1]  # a printed DataFrame's index has no name
+    indented = indented[grid.lines - 1]
+    if len(grid) > 1 and indented[0] and not indented[1:].any() and lengths[0] < lengths[1]:
+        lengths[0] += 1  # a printed DataFrame's index has no name
     if '"' not in text and len(grid) and lengths.min() == lengths.max() > 1:
         return grid
     return _split_quoted(_plain_spaces("\n".join(lines.to_pylist()).replace("\t", " ")), " ")
@@ -177,17 +181,15 @@ def _split_quoted(text: str, separator: str) -> Grid:
             starts.append(reader.line_num + 1)
             yield row
 
-    batches, source = [pa.array([], ROW)], rows()
     try:
-        while batch := list(islice(source, BATCH)):
-            batches.append(pa.array(batch, ROW))
+        cells = to_arrow(rows())
     except csv.Error:
         raise Refusal("refusal.quote", line=starts[-1]) from None
     lines = np.array(starts)
-    return Grid.of(pa.concat_arrays(batches), lines[:-1], _tall_rows(lines))
+    return Grid.of(cells, lines[:-1], _line_break_notes(lines))
 
 
-def _tall_rows(lines: Ints) -> tuple[Note, ...]:
-    """`lines` are where each row starts, and where another would."""
+def _line_break_notes(lines: Ints) -> tuple[Note, ...]:
+    """A note on rows that span lines. `lines` has each row's start, and then the end."""
     tall = lines[:-1][np.diff(lines) > 1]
     return (Note("note.line_break", {"n": len(tall), "line": int(tall[0])}),) if len(tall) else ()

@@ -1,15 +1,27 @@
 """Rows of cells, as any source hands them over: titles, header and all."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from dtree_core.data.dataset import Bools, Ints
+from dtree_core.data.limits import BATCH_ROWS
 from dtree_core.data.notes import Note
 from dtree_core.data.table import Texts, trim
+
+
+def to_arrow(rows: Iterator[list[str]]) -> pa.ListArray:
+    """Convert rows in batches, so that few are held as Python strings at a time."""
+    row_type = pa.list_(pa.string())
+    batches = [pa.array([], row_type)]
+    while batch := list(islice(rows, BATCH_ROWS)):
+        batches.append(pa.array(batch, row_type))
+    return pa.concat_arrays(batches)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +44,7 @@ class Grid:
 
     @classmethod
     def cut(cls, cells: Texts, offsets: Ints, lines: Ints, notes: tuple[Note, ...]) -> "Grid":
-        """Row i is the cells from `offsets[i]` up to the next."""
+        """The grid whose row i is `cells[offsets[i]:offsets[i + 1]]`."""
         used = np.flatnonzero(np.asarray(pc.binary_length(cells)) > 0)
         before = np.searchsorted(used, offsets)
         filled = np.diff(before)

@@ -1,4 +1,4 @@
-"""A grid to a table: titles, header, totals, ragged rows and columns that hold nothing."""
+"""Turns a grid into a table, handling titles, header, totals, ragged rows and empty columns."""
 
 import re
 from dataclasses import replace
@@ -7,22 +7,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dtree_core.data.cells import FORMULA, unguarded
+from dtree_core.data.cells import FORMULA
 from dtree_core.data.dataset import Ints
 from dtree_core.data.limits import HEAD, MAX_BYTES, check_size
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.preprocessing.identifiers import ID_NAME
-from dtree_core.data.preprocessing.numeric import look_like_numbers
+from dtree_core.data.preprocessing.units import ESCAPED_FORMULA, look_like_numbers
 from dtree_core.data.reading.comments import without_comments
 from dtree_core.data.reading.grid import Grid
-from dtree_core.data.reading.header import (
-    find_top,
-    further_rows,
-    is_data,
-    orange_rows,
-    unique_names,
-    votes,
-)
+from dtree_core.data.reading.header import find_top, further_rows, is_data, unique_names, votes
+from dtree_core.data.reading.orange import orange_rows
 from dtree_core.data.table import Field, Table, Texts, among, excerpt, matches
 
 TOTAL = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt|итого|[合总總][计計])[:：]?")
@@ -32,31 +26,36 @@ ROW_NAMES = ("", "Unnamed: 0")  # as R and pandas head them
 def grid_to_table(grid: Grid, header: int | None, *, aligned: bool = False) -> Table:
     """`header` is the line of the names, 0 for none. `aligned` text cannot show an empty cell."""
     notes = list(grid.notes)
-    grid = _without_guards(without_comments(grid, header, notes), notes)
+    grid = _unescape_formulas(without_comments(grid, header, notes), notes)
     if not len(grid):
         raise Refusal("refusal.empty")
     check_size(columns=int(grid.extents[:HEAD].max()))
-    _check_whole(grid)
-    typed, body = _behead(grid, header, notes)
-    above = int(grid.lengths[-len(body) - 1]) if typed else 0  # the header's cells, blanks too
-    if typed and _has_unnamed_index(typed, above, body, aligned):
-        typed, above = ["", *typed], above + 1
+    _check_not_abridged(grid)
+    typed, body = _split_header(grid, header, notes)
+    header_row = len(grid) - len(body) - 1  # only if any names are typed
+    header_cells = int(grid.lengths[header_row]) if typed else 0  # counting empty ones
+    header_line = int(grid.lines[header_row])
+    if typed and _has_unnamed_index(typed, header_cells, body, aligned):
+        typed = ["", *typed]
+        header_cells += 1
     if aligned and len(body) and len(typed) > body.usual_length:
-        line = int(grid.lines[-len(body) - 1])
-        raise Refusal("refusal.spaced_names", line=line, names=len(typed), width=body.usual_length)
+        width = body.usual_length
+        raise Refusal("refusal.spaced_names", line=header_line, names=len(typed), width=width)
     kinds, target, further = orange_rows(body, len(typed)) if typed else ([], None, 0)
     if further:
         notes.append(Note("note.declared"))
-    elif typed and header is None and (further := further_rows(body)):
-        facts = {"line": int(body.lines[0]), "header": int(grid.lines[-len(body) - 1])}
-        notes.append(Note("note.further_header", {"n": further, **facts}))
+    elif typed and header is None:
+        further = further_rows(body)
+        if further:
+            facts = {"n": further, "line": int(body.lines[0]), "header": header_line}
+            notes.append(Note("note.further_header", facts))
     body = body[further:]
     last_header = grid.lines[-len(body) - 1] if typed else grid.lines[-len(body)]
     body = _without_total(_without_repeats(body, typed, notes), notes)
     if not len(body):
         raise Refusal("refusal.no_rows")
     check_size(rows=len(body))
-    width = _width(body, len(typed), above, aligned, notes)
+    width = _width(body, len(typed), header_cells, aligned, notes)
     check_size(columns=width)
 
     names = typed + [""] * (width - len(typed))
@@ -65,7 +64,8 @@ def grid_to_table(grid: Grid, header: int | None, *, aligned: bool = False) -> T
     empty = [j for j in columns if not names[j] and among(columns[j], ("",)).all()]
     if n := len(empty) + max(0, body.usual_length - width):
         notes.append(Note("note.empty_columns", {"n": n}))
-    kept, row_names = [j for j in columns if j not in empty], None
+    kept = [j for j in columns if j not in empty]
+    row_names = None
     if typed and len(kept) > 1 and names[kept[0]] in ROW_NAMES and _all_differ(columns[kept[0]]):
         notes.append(Note("note.row_names"))
         row_names = Field("", columns[kept.pop(0)])
@@ -83,39 +83,37 @@ def grid_to_table(grid: Grid, header: int | None, *, aligned: bool = False) -> T
     )
 
 
-def _without_guards(grid: Grid, notes: list[Note]) -> Grid:
-    """Without the apostrophes that keep a spreadsheet from running cells as formulas."""
+def _unescape_formulas(grid: Grid, notes: list[Note]) -> Grid:
+    """Remove the apostrophes that keep a spreadsheet from running cells as formulas."""
     if not pc.any(pc.starts_with(grid.cells, "'")).as_py():
         return grid
-    if not (guarded := matches(grid.cells, f"'{FORMULA}")).any():
+    escaped = grid.cells.filter(matches(grid.cells, f"'{FORMULA}"))
+    if not len(escaped):
         return grid
-    texts = grid.cells.filter(guarded).to_pylist()
-    notes.append(Note("note.unguarded", {"text": excerpt(texts[0])}))
-    plain = pa.array(list(map(unguarded, texts)))
-    return replace(grid, cells=pc.replace_with_mask(grid.cells, pa.array(guarded), plain))
+    notes.append(Note("note.unguarded", {"text": excerpt(escaped[0].as_py())}))
+    return replace(grid, cells=pc.replace_substring_regex(grid.cells, ESCAPED_FORMULA, r"\1"))
 
 
-def _behead(grid: Grid, header: int | None, notes: list[Note]) -> tuple[list[str], Grid]:
+def _split_header(grid: Grid, header: int | None, notes: list[Note]) -> tuple[list[str], Grid]:
     """The names as typed, if there are any, and the rows under them."""
     if header and header not in grid.lines:
         raise Refusal("refusal.header_line", line=header)
     top = find_top(grid) if header is None else int(grid.lines.searchsorted(header))
     if top:
-        notes.append(
-            Note("note.titles", {"n": top, "text": excerpt(" ".join(grid.row(0)).strip())})
-        )
+        text = excerpt(" ".join(grid.row(0)).strip())
+        notes.append(Note("note.titles", {"n": top, "text": text}))
     grid = grid[top:]
     line = {"line": int(grid.lines[0])}
     if header == 0 or (header is None and is_data(grid)):
         notes.append(Note("note.no_header", line))
         return [], grid
-    if header is None and votes(grid)[0]:
+    if header is None and votes(grid).data:
         notes.append(Note("note.doubtful_header", line))
     return grid.row(0), grid[1:]
 
 
-def _check_whole(grid: Grid) -> None:
-    """pandas prints a large table with a row, or a column, of dots in place of its middle."""
+def _check_not_abridged(grid: Grid) -> None:
+    """Refuse a table that pandas printed with dots in place of its middle rows or columns."""
     head = grid[:HEAD]
     for i in np.flatnonzero(among(head.column(0), ("..", "..."))).tolist():
         if head.filled[i] > 1 and set(head.row(i)) <= {"..", "..."}:
@@ -124,16 +122,16 @@ def _check_whole(grid: Grid) -> None:
         raise Refusal("refusal.abridged", line=int(head.lines[0]))
 
 
-def _has_unnamed_index(names: list[str], above: int, body: Grid, aligned: bool) -> bool:
+def _has_unnamed_index(names: list[str], header_cells: int, body: Grid, aligned: bool) -> bool:
     """Whether each row starts with a name that has no cell in the header, as R and pandas write."""
-    if len(body) < 2 or above != len(names) or (body.lengths != above + 1).any():
+    if len(body) < 2 or header_cells != len(names) or (body.lengths != header_cells + 1).any():
         return False
-    if ID_NAME.search(names[0]) or (body.extents <= above).all():
+    if ID_NAME.search(names[0]) or (body.extents <= header_cells).all():
         return False
     index = body.column(0)
     if aligned:
         return _all_differ(index)
-    # Between commas the extra cell is more often a slip, so only a row counter is believed.
+    # Between commas the extra cell is more often a typo, so only a row counter is believed.
     if not matches(index, r"\d{1,9}").all():
         return False
     numbers = np.asarray(index.cast(pa.int64()))
@@ -141,7 +139,7 @@ def _has_unnamed_index(names: list[str], above: int, body: Grid, aligned: bool) 
 
 
 def _without_repeats(body: Grid, names: list[str], notes: list[Note]) -> Grid:
-    """Tables that were joined end to end have their header again further down."""
+    """Drop repeats of the header, which tables that were joined end to end have."""
     again = np.flatnonzero(body.extents == len(names))
     for j, name in enumerate(names):
         again = again[among(body[again].column(j), (name,))]
@@ -152,7 +150,7 @@ def _without_repeats(body: Grid, names: list[str], notes: list[Note]) -> Grid:
 
 
 def _without_total(body: Grid, notes: list[Note]) -> Grid:
-    """A last row that is the word "Total" and nothing else but numbers is not data."""
+    """Drop a last row that is the word "Total" and otherwise only numbers."""
     if len(body) < 2:
         return body
     last = body.row(-1)
@@ -166,12 +164,12 @@ def _without_total(body: Grid, notes: list[Note]) -> Grid:
     return body[:-1]
 
 
-def _width(body: Grid, names: int, above: int, aligned: bool, notes: list[Note]) -> int:
+def _width(body: Grid, names: int, header_cells: int, aligned: bool, notes: list[Note]) -> int:
     """The number of columns, having checked each row against it."""
     usual = int(np.quantile(body.extents, 0.5, method="higher"))
     if names:  # past the last name, only a column that the header left room for and most rows fill
-        width = max(names, min(usual, above))
-        room = max(above, body.usual_length)
+        width = max(names, min(usual, header_cells))
+        room = max(header_cells, body.usual_length)
     else:
         room = body.usual_length
         width = min(room, int(body.extents.max()))

@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -12,20 +13,21 @@ import pyarrow as pa
 from dtree_core.data.cells import fold
 from dtree_core.data.limits import HEAD
 from dtree_core.data.notes import Note
-from dtree_core.data.preprocessing.numeric import NOTHING, WITH_UNIT, look_like_numbers
+from dtree_core.data.preprocessing.numeric import MISSING_WORDS
+from dtree_core.data.preprocessing.units import WITH_UNIT, look_like_numbers
 from dtree_core.data.reading.grid import Grid
-from dtree_core.data.table import GAPS, ColumnKind, excerpt, matches
+from dtree_core.data.table import GAPS, excerpt, matches
 
 SETTLED = 10  # rows after which a column whose values all repeat is unlikely to have another
 MOST_FURTHER = 3  # rows of names under the first
 LEAST_COUNTED = 3  # a row 0, 1 is as likely to be data
 
-ORANGE_TYPES: dict[str, ColumnKind] = {
-    **dict.fromkeys(("continuous", "c"), "numeric"),
-    **dict.fromkeys(("discrete", "d"), "categorical"),
-    **dict.fromkeys(("string", "s", "text", "time", "t"), "ignore"),
-}
-ORANGE_ROLES = {"", "class", "c", "meta", "m", "ignore", "i", "weight", "w"}
+
+class Votes(NamedTuple):
+    """How many cells of a first row look like data, and how many like names."""
+
+    data: int
+    names: float  # infinite if one is certainly a name
 
 
 def find_top(grid: Grid) -> int:
@@ -40,34 +42,42 @@ def find_top(grid: Grid) -> int:
 
 def is_data(grid: Grid) -> bool:
     """Whether the first row looks like those below it."""
-    alike, unlike = votes(grid)
-    return alike > unlike
+    data, names = votes(grid)
+    return data > names
 
 
-def votes(grid: Grid) -> tuple[int, float]:
-    """How many cells of the first row look like data, and how many like names."""
-    alike, unlike = 0, 0.0
+def votes(grid: Grid) -> Votes:
+    data, names = 0, 0.0
     head = grid[:HEAD]
     if _is_counted(head.row(0)):
-        return LEAST_COUNTED, np.inf
-    for j, cell in enumerate(head.row(0)):
-        below = [text for text in head[1:].column(j).to_pylist() if text not in GAPS]
-        if cell in GAPS or not below:
+        return Votes(LEAST_COUNTED, np.inf)
+    for j, cell, below in _first_row(head):
+        if cell in GAPS:
             continue
         numbers = look_like_numbers(pa.array([cell, *below]))
         words = below if numbers[0] else list(compress(below, ~numbers[1:]))
         if numbers[0] and numbers[1:].mean() > 0.5:
-            alike += 1
+            data += 1
         elif numbers[1:].mean() >= 0.5 and not (_has_digit(cell) and _recurs(cell, words)):
-            unlike = np.inf
+            names = np.inf
         elif _recurs(cell, below):
-            alike += 1
+            data += 1
         elif not _has_digit(cell) and matches(pa.array(below), WITH_UNIT).all():
-            unlike = np.inf
-        elif unlike < np.inf and len(counts := Counter(map(fold, below))) < len(below):
-            settled = SETTLED <= len(below) == len(grid) - 1 and min(counts.values()) > 1
-            unlike += np.inf if settled or _is_only(cell, grid, j) else 1
-    return alike, unlike
+            names = np.inf
+        elif names < np.inf:
+            counts = Counter(map(fold, below))
+            if len(counts) < len(below):  # the values below repeat, but never this one
+                settled = SETTLED <= len(below) == len(grid) - 1 and min(counts.values()) > 1
+                names += np.inf if settled or _is_only(cell, grid, j) else 1
+    return Votes(data, names)
+
+
+def _first_row(head: Grid) -> Iterator[tuple[int, str, list[str]]]:
+    """Each filled cell of the first row that has values below: its index, text and those values."""
+    for j, cell in enumerate(head.row(0)):
+        below = [text for text in head[1:].column(j).to_pylist() if text not in GAPS]
+        if cell and below:
+            yield j, cell, below
 
 
 def _is_counted(row: list[str]) -> bool:
@@ -86,18 +96,15 @@ def further_rows(body: Grid) -> int:
 
 
 def _describes(head: Grid) -> bool:
-    """No cell of the first row could be data, and several are out of place in their columns."""
+    """Whether no cell of the first row could be data, and several are out of place."""
     above_numbers = above_categories = questions = 0
-    for j, cell in enumerate(head.row(0)):
-        below = [text for text in head[1:].column(j).to_pylist() if text not in GAPS]
-        if not cell or not below:
-            continue
+    for _, cell, below in _first_row(head):
         numbers = look_like_numbers(pa.array([cell, *below]))
         if numbers[0] or _recurs(cell, below):
             return False
         questions += bool(re.fullmatch(r"(?s).+[?？]|\{.*\}", cell))
         if numbers[1:].mean() > 0.5:
-            if fold(cell) in NOTHING or re.match(r"\W*\d", cell):
+            if fold(cell) in MISSING_WORDS or re.match(r"\W*\d", cell):
                 return False
             above_numbers += cell not in GAPS
         elif len(below) >= SETTLED and 2 * len(set(below)) <= len(below):
@@ -121,34 +128,6 @@ def _is_only(cell: str, grid: Grid, j: int) -> bool:
     counts = grid.column(j).value_counts()
     once = counts.field("values").filter(np.asarray(counts.field("counts")) == 1)
     return len(once) == 1 and once[0].as_py() == cell
-
-
-def orange_rows(grid: Grid, width: int) -> tuple[list[ColumnKind | None], int | None, int]:
-    """What Orange's rows under the names declare: kinds, the target's place, and their number."""
-    types, roles = ((grid.row(i) if i < len(grid) else []) for i in (0, 1))
-    types, roles = ((row + [""] * width)[:width] for row in (types, roles))
-    has_roles = set(roles) <= ORANGE_ROLES and any(roles)
-    spelled_out = {"discrete", "continuous"} & set(types)
-    plausible = all(cell in ORANGE_TYPES or " " in cell or not cell for cell in types)
-    # Single letters may be data, unless they stand above numbers or a row that names one target.
-    all_known = set(types) <= ORANGE_TYPES.keys()
-    short_target = all_known and roles.count("c") == 1 and "" in roles
-    names_target = has_roles and ("class" in roles or short_target)
-    above_numbers = all_known and any(
-        kind == "c" and look_like_numbers(grid[1:HEAD].column(j)).sum() > len(grid[:HEAD]) / 2
-        for j, kind in enumerate(types)
-    )
-    certain = names_target or (spelled_out and (all_known or has_roles)) or above_numbers
-    if not (plausible and certain):
-        return [None] * width, None, 0
-    kinds = [ORANGE_TYPES.get(cell, "categorical") if cell else None for cell in types]
-    target = None
-    for j, role in enumerate(roles if has_roles else ()):
-        if role in ("class", "c"):
-            target = j
-        elif role:
-            kinds[j] = "ignore"
-    return kinds, target, 1 + has_roles
 
 
 def unique_names(typed: Sequence[str], notes: list[Note]) -> list[str]:

@@ -1,4 +1,4 @@
-"""The ways in: bytes, a file, a sample's name or a DataFrame."""
+"""Reads a table from bytes, a file, a sample's name or a DataFrame."""
 
 import os
 from collections.abc import Collection
@@ -24,12 +24,13 @@ from dtree_core.data.synthetic import TOYS, toy
 from dtree_core.data.table import CellOptions, Table
 
 SAMPLES = HOME / "datasets"
+SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 Readable = str | os.PathLike[str] | bytes | pd.DataFrame | Table
 
 
 @dataclass(frozen=True)
 class Layout:
-    """Where a file's cells are. None leaves a guess alone."""
+    """How a file is written. What is None is guessed."""
 
     encoding: str | None = None
     separator: str | None = None
@@ -39,14 +40,12 @@ class Layout:
 
 
 def parse(data: bytes, layout: Layout) -> Table:
-    """Content decides the format."""
+    """Read a file's bytes. The content decides the format."""
     check_size(size=len(data))
     if is_workbook(data):
         grid, sheet, sheets = read_sheet(data, layout.sheet)
         return replace(grid_to_table(grid, layout.header), sheet=sheet, sheets=sheets)
-    separator = {"tab": "\t", "\\t": "\t", "space": " "}.get(
-        layout.separator or "", layout.separator
-    )
+    separator = SEPARATOR_NAMES.get(layout.separator or "", layout.separator)
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
         raise Refusal("refusal.reading_option", option="separator", value=separator)
     text, encoding = decode(data, layout.encoding, layout.lang)
@@ -59,30 +58,18 @@ def parse(data: bytes, layout: Layout) -> Table:
         table = grid_to_table(grid, layout.header, aligned=separator == " ")
         mark = shown_mark(table.fields)
         likely = "," if separator == ";" else "."
-        table = replace(
-            table,
-            decimal=mark or likely,
-            decimal_known=bool(mark) or separator == ",",
-            separator=separator,
-        )
+        known = bool(mark) or separator == ","
+        table = replace(table, decimal=mark or likely, decimal_known=known, separator=separator)
     if encoding.lower().startswith("utf"):
         return replace(table, encoding=encoding)
     if text.isascii():  # UTF-8 reads it as well as any code page
         return replace(table, encoding="utf-8")
-    return replace(
-        table,
-        encoding=encoding,
-        notes=(
-            Note(
-                "note.encoding", {"encoding": encoding_name(encoding), "text": foreign_words(text)}
-            ),
-            *table.notes,
-        ),
-    )
+    note = Note("note.encoding", {"encoding": encoding_name(encoding), "text": foreign_words(text)})
+    return replace(table, encoding=encoding, notes=(note, *table.notes))
 
 
 def file_content(name: str) -> bytes:
-    """Of a file, or of the sample of that name if there is no such file."""
+    """The bytes of a file, or of the sample of that name if there is no such file."""
     samples = {sample.stem: sample for sample in SAMPLES.glob("*.csv")}
     path = samples[name] if name in samples and not Path(name).is_file() else Path(name)
     try:
@@ -104,6 +91,8 @@ def _markers(given: Collection[str]) -> tuple[str, ...]:
 
 @dataclass(frozen=True)
 class ReadingArguments(ReadingOptions):
+    """The parameters of `read_table`."""
+
     source: Readable
     lang: str = field(default="en", kw_only=True)
 
@@ -121,6 +110,5 @@ def read_table(source: Readable, *, lang: str = "en", **given: Any) -> Table:
         layout = Layout(options.encoding, options.separator, options.sheet, options.header, lang)
         source = parse(data, layout)
     missing, not_missing = _markers(options.missing), _markers(options.not_missing)
-    return source.with_cell_options(
-        CellOptions(options.decimal, options.keep_case, missing, not_missing)
-    )
+    cell_options = CellOptions(options.decimal, options.keep_case, missing, not_missing)
+    return source.with_cell_options(cell_options)

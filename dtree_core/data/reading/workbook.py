@@ -1,4 +1,4 @@
-"""An xlsx, xls or ods workbook to grids of cells."""
+"""Reads a sheet of an xlsx, xls or ods workbook into a grid of cells."""
 
 import io
 import re
@@ -10,26 +10,18 @@ from datetime import date, datetime, time, timedelta
 from xml.parsers import expat
 
 import numpy as np
-import pyarrow as pa
-from python_calamine import (
-    CalamineError,
-    CalamineSheet,
-    CalamineWorkbook,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
+import python_calamine as calamine
 
 from dtree_core.data.limits import HEAD, check_size
 from dtree_core.data.notes import Note, Refusal
-from dtree_core.data.reading.delimited import BATCH, ROW
-from dtree_core.data.reading.grid import Grid
+from dtree_core.data.reading.grid import Grid, to_arrow
 
 ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how the files start
-ODS = b"mimetype"  # the name of an OpenDocument archive's first member
+ODS, NAME_OFFSET = b"mimetype", 30  # an OpenDocument archive's first member, and where it is named
 MOST_CELLS = 25_000_000  # a sheet is held as one rectangle, empty cells and all
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 _ODS_DURATION = re.compile(r"(-?)PT(\d+)H(\d+)M(\d+(?:\.\d+)?)S")
-CellRange = tuple[tuple[int, int], tuple[int, int]]  # the row and column of two corners
+_READ_ERRORS = (calamine.CalamineError, zipfile.BadZipFile, zlib.error, expat.error)
 
 
 def is_workbook(data: bytes) -> bool:
@@ -37,7 +29,7 @@ def is_workbook(data: bytes) -> bool:
 
 
 def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**i for i, letter in enumerate(reversed(letters)))
+    return sum((letter - ord("A") + 1) * 26**i for i, letter in enumerate(reversed(letters)))
 
 
 def _check_archive(data: bytes) -> None:
@@ -64,7 +56,7 @@ def _check_area(rows: int, columns: int) -> None:
 
 
 def _check_ods(content: bytes) -> None:
-    """A few bytes can repeat a row or a cell a million times."""
+    """Check an ods file's size, since a few bytes can repeat a row or a cell a million times."""
     row = column = width = 0
 
     def opened(tag: str, attributes: dict[str, str]) -> None:
@@ -72,11 +64,13 @@ def _check_ods(content: bytes) -> None:
         if tag == "table:table":
             row = width = 0
         elif tag == "table:table-row":
-            row, column = row + int(attributes.get("table:number-rows-repeated", 1)), 0
+            row += int(attributes.get("table:number-rows-repeated", 1))
+            column = 0
         elif tag.endswith("table-cell"):
             column += int(attributes.get("table:number-columns-repeated", 1))
             if any(name.startswith("office:") for name in attributes):  # it has a value
-                _check_area(row, width := max(width, column))
+                width = max(width, column)
+                _check_area(row, width)
 
     parser = expat.ParserCreate()
     parser.StartElementHandler = opened
@@ -84,24 +78,20 @@ def _check_ods(content: bytes) -> None:
 
 
 @contextmanager
-def _opened(data: bytes) -> Iterator[CalamineWorkbook]:
+def _opened(data: bytes) -> Iterator[calamine.CalamineWorkbook]:
     try:
         if data.startswith(ZIP):
             _check_archive(data)
-        yield CalamineWorkbook.from_filelike(io.BytesIO(data))
+        yield calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
     except Refusal:
         raise
-    except (CalamineError, zipfile.BadZipFile, zlib.error, expat.error, RuntimeError, ValueError):
+    except (*_READ_ERRORS, RuntimeError, ValueError):
         raise Refusal("refusal.not_workbook") from None
 
 
-def _names(book: CalamineWorkbook) -> tuple[str, ...]:
-    sheets = book.sheets_metadata
-    return tuple(
-        s.name
-        for s in sheets
-        if s.typ == SheetTypeEnum.WorkSheet and s.visible == SheetVisibleEnum.Visible
-    )
+def _names(book: calamine.CalamineWorkbook) -> tuple[str, ...]:
+    worksheets = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
+    return tuple(s.name for s in worksheets if s.visible == calamine.SheetVisibleEnum.Visible)
 
 
 def sheet_names(data: bytes) -> tuple[str, ...]:
@@ -115,16 +105,13 @@ def read_sheet(data: bytes, wanted: str | None) -> tuple[Grid, str, tuple[str, .
         names = _names(book)
         if wanted is not None and wanted not in names:
             raise Refusal("refusal.no_sheet", sheet=wanted, sheets=names)
-        best, is_ods = None, data.startswith(ODS, 30)
-        merges = not is_ods  # the library finds none in ods
+        best = None
+        is_ods = data.startswith(ODS, NAME_OFFSET)
         for name in names if wanted is None else [wanted]:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
-            grid = _grid(
-                _read_rows(sheet, is_ods),
-                sheet.start[1] if sheet.start else 0,
-                (merges and sheet.merged_cell_ranges) or [],
-                [Note("note.sheet", {"sheet": name})] if names[1:] else [],
-            )
+            # The library finds no merged cells in ods.
+            sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
+            notes = [Note("note.sheet", {"sheet": name})] if len(names) > 1 else []
+            grid = _grid(sheet, is_ods, notes)
             if best is None or len(grid) > len(best[0]):
                 best = grid, name, names
             if np.count_nonzero(grid.filled > 1) > 2:
@@ -134,7 +121,7 @@ def read_sheet(data: bytes, wanted: str | None) -> tuple[Grid, str, tuple[str, .
     return best
 
 
-def _read_rows(sheet: CalamineSheet, is_ods: bool) -> list[list[object]]:
+def _read_rows(sheet: calamine.CalamineSheet, is_ods: bool) -> list[list[object]]:
     """The cells from line 1 down, and from the first column that is used."""
     check_size(rows=sheet.height - HEAD, columns=sheet.width)
     rows: list[list[object]] = []
@@ -199,12 +186,14 @@ def _text(cell: object) -> str:
     return str(cell).upper() if isinstance(cell, bool) else str(cell)
 
 
-def _grid(rows: list[list[object]], left: int, ranges: list[CellRange], notes: list[Note]) -> Grid:
-    """`left` is the sheet's column at which the rows start."""
+def _grid(sheet: calamine.CalamineSheet, is_ods: bool, notes: list[Note]) -> Grid:
+    rows = _read_rows(sheet, is_ods)
+    left = sheet.start[1] if sheet.start else 0  # the sheet's column at which the rows start
+    ranges = None if is_ods else sheet.merged_cell_ranges
     # A cell that is merged down a column holds the value of each of its rows.
     merged = [
         (top, bottom, j - left)
-        for (top, j), (bottom, k) in ranges
+        for (top, j), (bottom, k) in ranges or ()
         if j == k >= left and top < bottom
     ]
     for top, bottom, j in merged:
@@ -213,10 +202,5 @@ def _grid(rows: list[list[object]], left: int, ranges: list[CellRange], notes: l
     if merged:
         notes.append(Note("note.merged_cells", {"line": merged[0][0] + 1}))
     notes += _time_notes(rows)
-    batches = [
-        pa.array([list(map(_text, row)) for row in rows[i : i + BATCH]], ROW)
-        for i in range(0, len(rows), BATCH)
-    ]
-    return Grid.of(
-        pa.concat_arrays([pa.array([], ROW), *batches]), np.arange(1, len(rows) + 1), tuple(notes)
-    )
+    cells = to_arrow(list(map(_text, row)) for row in rows)
+    return Grid.of(cells, np.arange(1, len(rows) + 1), tuple(notes))

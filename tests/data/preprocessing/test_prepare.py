@@ -80,7 +80,7 @@ def test_spellings_merge_into_the_commonest_in_order_of_first_appearance():
     assert_array_equal(column.values, [0, 1, 0, 0, 1, 0])
 
 
-def test_the_user_can_keep_case_and_a_gap_marker():
+def test_the_user_can_keep_case_and_a_missing_value_marker():
     reading = {"keep_case": True, "not_missing": ["NA"]}
     assert read(["EU", "eu", "NA", "NA", "?"], reading=reading)[0].labels == ("EU", "eu", "NA")
 
@@ -228,7 +228,7 @@ def test_a_table_does_not_change_with_its_dataframe():
         (["01.5", "10.5"], [1.5, 10.5]),
     ],
 )
-def test_a_shared_unit_and_words_for_a_gap_leave_a_column_numeric(cells, values):
+def test_a_shared_unit_and_words_for_missing_leave_a_column_numeric(cells, values):
     assert_array_equal(read(cells)[0].values, values)
 
 

@@ -38,7 +38,7 @@ def test_bins_are_those_of_scikit_learn(rule, strategy):
     assert_array_equal(data.features[0].values, theirs.fit_transform(x[:, None])[:, 0])
 
 
-def test_a_typed_edge_belongs_to_the_bin_below_and_a_gap_to_none():
+def test_a_typed_edge_belongs_to_the_bin_below_and_a_missing_value_to_none():
     data = transformed(pd.DataFrame({"age": [5, 30, 70], "y": list("aba")}), bins={"age": [65, 18]})
     (age,) = replayed(data, age=[-1, 18, 18.5, 65, 200, np.nan])
     assert age.labels == ("(−∞, 18]", "(18, 65]", "(65, ∞)")
@@ -97,7 +97,7 @@ def test_test_rows_have_no_say_in_a_target_encoding():
         ({"target_encode": ["y"]}, "the target"),
     ],
 )
-def test_a_recipe_that_cannot_work_is_refused(options, words):
+def test_a_preprocessor_that_cannot_work_is_refused(options, words):
     with pytest.raises(Refusal, match=words):
         fit(SIZES, **options)
 

@@ -95,13 +95,13 @@ def test_a_very_long_quoted_cell_does_not_hide_the_separator():
     ],
 )
 @pytest.mark.parametrize("marker", ["-999", [-999]])
-def test_a_number_can_mark_a_gap(source, marker):
+def test_a_number_can_mark_a_missing_value(source, marker):
     data = prepare(read_table(source, missing=marker))
     assert_array_equal(data.features[0].values, [1, np.nan, 3])
     assert "note.markers" in [note.key for note in data.notes]
 
 
-def test_the_training_tables_gap_markers_hold_at_prediction():
+def test_the_training_tables_missing_value_markers_hold_at_prediction():
     model = fit(b"x,y\n1,a\n2,b\n3,b\n4,b\n", missing=["-999"])
     assert model.predict(pd.DataFrame({"x": [-999, np.nan, 1]})).tolist() == ["b", "b", "a"]
 

@@ -48,6 +48,6 @@ def test_formatted_numbers_keep_their_values(file, first_row):
     assert [column.values[0] for column in features if column.numeric] == first_row
 
 
-def test_a_slip_is_named_with_its_column_line_and_text():
+def test_a_typo_is_named_with_its_column_line_and_text():
     said = Translator().note(prepare(read_table(INPUTS / "sunflowers-one-typo.csv")).notes[0])
     assert "Height" in said and "line 5" in said and "1O8" in said
