@@ -1,7 +1,7 @@
-"""A tree as plain features and tests, which Python and SQL then only spell."""
+"""A tree as plain features and tests, from which its Python and SQL are written."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,21 +15,23 @@ from dtree_core.trees.tree import Tree
 
 
 class Feature(NamedTuple):
-    """What the tree asks about, and how it is made from one of the table's columns."""
+    """A feature that the tree tests, and how it is made from one of the table's columns."""
 
     name: str
     column: Column
     numbers: dict[str, float] | None  # for each label: its place in an order, or its encoding
     bins: Sequence[tuple[float, str]] | None  # each bin's upper edge and its label
-    fill: float | str | None  # what stands in for a gap
+    fill: float | str | None  # what is imputed for a missing value
     numeric: bool
 
 
 def used_features(tree: Tree) -> dict[int, Feature]:
-    """By their places among the tree's prepared columns."""
-    data, features = tree.data, {}
+    """The features that the tree tests, by their index among its prepared columns."""
+    data = tree.data
+    features = {}
     for place in tree.columns:
-        prepared, (source, part) = data.features[place], data.sources[place]
+        prepared = data.features[place]
+        source, part = data.sources[place]
         column, transform = data.transforms[source] if data.transforms else (prepared, Identity())
         numbers, bins = None, None
         if isinstance(transform, OrdinalCodes):
@@ -46,6 +48,11 @@ def used_features(tree: Tree) -> dict[int, Feature]:
     return features
 
 
+def raw_columns(features: dict[int, Feature]) -> dict[str, Column]:
+    """The table's columns that these features are made from, by name."""
+    return {feature.column.name: feature.column for feature in features.values()}
+
+
 class Among(NamedTuple):
     """The feature is one of these labels or, if `negated`, any other label."""
 
@@ -55,11 +62,15 @@ class Among(NamedTuple):
 
 
 class Compare(NamedTuple):
-    """A feature, or a weighted sum of features, against a number. It never holds for a gap."""
+    """Compares a feature, or a weighted sum, with a number. False for a missing value."""
 
     terms: list[tuple[float, int]]
     sign: str
     bound: float
+
+    def left_side(self, name: Callable[[int], str], number: Callable[[float], str]) -> str:
+        """The sum as code, given how a language writes a feature and a number."""
+        return " + ".join(name(i) if w == 1 else f"{number(w)} * {name(i)}" for w, i in self.terms)
 
 
 Test = Among | Compare
@@ -74,21 +85,22 @@ class Decision(NamedTuple):
 
 
 def _tests(tree: Tree, split: Split) -> Iterator[tuple[Test, int]]:
-    """A fuzzy split has none: a row with a value goes by its memberships."""
+    """Each test with its branch. A fuzzy split has none: a row goes by its memberships."""
     if isinstance(split, ByMembership):
         return
     if isinstance(split, ByThreshold):
         line = split.line
-        terms = (
-            list(zip(line.weights, line.columns, strict=True)) if line else [(1.0, split.column)]
-        )
+        terms = [(1.0, split.column)]
+        if line:
+            terms = list(zip(line.weights, line.columns, strict=True))
+        left, right, bound = "<=", ">", split.limit
         # `< 2.45` is written rather than `<= 2.4499999999999997`.
-        after = math.nextafter(split.limit, math.inf)
-        shorter = len(repr(after)) + 2 < len(repr(split.limit))
-        signs, bound = (("<", ">="), after) if shorter else (("<=", ">"), split.limit)
-        yield Compare(terms, signs[0], bound), 0
+        after = math.nextafter(bound, math.inf)
+        if len(repr(after)) + 2 < len(repr(bound)):
+            left, right, bound = "<", ">=", after
+        yield Compare(terms, left, bound), 0
         if bound < math.inf:
-            yield Compare(terms, signs[1], bound), 1
+            yield Compare(terms, right, bound), 1
         return
     column = tree.data.features[split.column]
     labels = np.array(column.labels, object)
@@ -101,14 +113,15 @@ def _tests(tree: Tree, split: Split) -> Iterator[tuple[Test, int]]:
 
 
 def decision(tree: Tree, node: Node) -> Decision:
+    """Where an inner node sends a row."""
     split = node.split
     assert split
     tests = [(test, node.children[branch]) for test, branch in _tests(tree, split)]
     n_own = len(tests)
     for other, flipped, _ in split.fallback.surrogates if split.fallback else ():
         tests += [(test, node.children[branch ^ flipped]) for test, branch in _tests(tree, other)]
-    blank = [Column("", np.array([np.nan]))] * len(tree.data.features)
-    division = tree.divide(node, blank, Rows.whole(1))
-    parts = [(division.branch_rows(branch), node.children[branch]) for branch in division.taken()]
-    places = [(float(rows.shares[0]), to) for rows, to in parts if len(rows.indices)]
-    return Decision(tests, [*places] or [(1.0, None)], n_own)
+    all_missing = [Column("", np.array([np.nan]))] * len(tree.data.features)
+    partition = tree.divide(node, all_missing, Rows.whole(1))
+    parts = [(partition.branch_rows(branch), node.children[branch]) for branch in partition.taken()]
+    shares = [(float(rows.shares[0]), to) for rows, to in parts if len(rows.indices)]
+    return Decision(tests, [*shares] or [(1.0, None)], n_own)

@@ -1,4 +1,4 @@
-"""What SQLite, PostgreSQL and MySQL each spell in their own way."""
+"""The differences between SQLite, PostgreSQL and MySQL."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -59,7 +59,8 @@ class Dialect(ABC):
 
     def let(self, stages: Sequence[Sequence[NamedExpression]], sql: str) -> str:
         """An expression of the last stage's values. Each stage uses those of the one before."""
-        tables, source = [], ""
+        tables = []
+        source = ""
         for i, stage in enumerate(stages):
             values = ",\n".join(f"  {value.sql} AS {self.name(value.name)}" for value in stage)
             # The limit keeps the planner from copying each expression to wherever it is used.
@@ -85,17 +86,21 @@ class Dialect(ABC):
 
 
 class SQLite(Dialect):
+    """For SQLite, which has no regular expressions."""
+
     quote = "`"  # a name in double quotes is taken for a string if there is no such column
     double = "REAL"
 
     def string(self, text: str) -> str:
-        parts = [
-            Dialect.string(self, "".join(run))
-            if printable
-            else f"CHAR({', '.join(str(ord(c)) for c in run)})"
-            for printable, run in groupby(text, str.isprintable)
-        ]
-        return f"({self.concat(*parts)})" if len(parts) > 1 else "".join(parts) or "''"
+        parts = []
+        for printable, run in groupby(text, str.isprintable):
+            if printable:
+                parts.append(super().string("".join(run)))
+            else:
+                parts.append(f"CHAR({', '.join(str(ord(c)) for c in run)})")
+        if len(parts) > 1:
+            return f"({self.concat(*parts)})"
+        return parts[0] if parts else "''"
 
     def length(self, sql: str) -> str:
         return f"LENGTH({sql})"
@@ -104,7 +109,7 @@ class SQLite(Dialect):
         return f"MAX({', '.join(sql)})"
 
     def is_number(self, sql: str, digits: str, mark: str | None) -> str:
-        """With no regular expressions: the number is printed again, and compared."""
+        """The number is printed again, and compared with the text."""
         number = self.to_number(digits)
         well_formed = f"{number} = {digits} AND ABS({number}) < 1e300"
         if not mark:
@@ -113,10 +118,9 @@ class SQLite(Dialect):
         grouped = f"PRINTF('%,d', {whole})"
         separator = f"SUBSTR({sql}, INSTR({grouped}, ','), 1)"
         fraction = f"REPLACE(SUBSTR({digits}, LENGTH({whole}) + 1), '.', '{mark}')"
-        printed = (
-            f"REPLACE({digits}, '.', '{mark}'), REPLACE({grouped}, ',', {separator}) || {fraction}"
-        )
-        return f"{well_formed} AND {sql} IN ({printed})"
+        plain = f"REPLACE({digits}, '.', '{mark}')"
+        separated = f"REPLACE({grouped}, ',', {separator}) || {fraction}"
+        return f"{well_formed} AND {sql} IN ({plain}, {separated})"
 
     def text(self, column: str) -> str:
         trimmed = f"TRIM({column}, {self.string(TRIMMED)})"
@@ -133,6 +137,8 @@ class SQLite(Dialect):
 
 
 class Postgres(Dialect):
+    """For PostgreSQL."""
+
     def string(self, text: str) -> str:
         if text.isprintable() and "\\" not in text:
             return super().string(text)
@@ -166,7 +172,7 @@ class MySQL(Dialect):
         return f"_utf8mb4 X'{text.encode().hex()}'"
 
     def number(self, x: float) -> str:
-        """With an exponent, it is a float and not a decimal of limited digits."""
+        """Always with an exponent, which makes it a float and not a decimal of limited digits."""
         text = super().number(x)
         return text if "e" in text else f"{text}e0"
 

@@ -1,4 +1,4 @@
-"""Each format's bytes, and writing them without risk to a file that is already there."""
+"""Exports a tree in any format, and writes a file atomically."""
 
 import os
 from contextlib import suppress
@@ -21,18 +21,11 @@ from dtree_core.training.fitted import Fitted
 from dtree_core.training.timeline import Timeline
 
 # Each format's file ending.
-FORMATS = {
-    "svg": "svg",
-    "png": "png",
-    "pdf": "pdf",
-    "dot": "dot",
-    "rules": "txt",
-    "text": "txt",
-    "python": "py",
-    "sql": "sql",
-}
+FORMATS = {ending: ending for ending in ("svg", "png", "pdf", "dot")}
+FORMATS |= {"rules": "txt", "text": "txt", "python": "py", "sql": "sql"}
 # The formats that show steps, each with the limit that it keeps to.
 STEPPED = {"replay": "replay", "worksheet": "worksheet", "markdown": "worksheet"}
+WORKSHEETS = ["worksheet", "markdown"]
 
 
 def export_steps(
@@ -54,18 +47,20 @@ def export(
     blanks: bool = False,
     dialect: str | None = None,
 ) -> bytes:
-    if format not in (known := [*FORMATS, *STEPPED]):
-        raise Refusal("option.choice", name="format", value=format, known=known)
+    """A file's content. `rows` quotes the table's rows; `blanks` leaves out the answers."""
+    if format not in FORMATS | STEPPED:
+        raise Refusal("option.choice", name="format", value=format, known=[*FORMATS, *STEPPED])
     if fitted.ensemble:
         raise Refusal("no_view.one_tree")
-    if blanks and format not in (known := ["worksheet", "markdown"]):
-        raise Refusal("home.no_effect", option="blanks", format=format, known=known)
+    if blanks and format not in WORKSHEETS:
+        raise Refusal("home.no_effect", option="blanks", format=format, known=WORKSHEETS)
     if dialect and dialect not in DIALECTS:
         raise Refusal("option.choice", name="dialect", value=dialect, known=list(DIALECTS))
     if dialect and format != "sql":
         raise Refusal("home.no_effect", option="dialect", format=format, known=["sql"])
     if format in STEPPED:
-        if not (training := fitted.training):
+        training = fitted.training
+        if not training:
             raise Refusal("home.no_steps", format=format)
         return export_steps(Timeline(training.grown, training.algorithm), format, tr, rows, blanks)
     names = Names(fitted.tree, tr)
@@ -80,22 +75,22 @@ def export(
 
 
 def write(path: str | os.PathLike[str], content: bytes) -> None:
-    """All or nothing: the new file is complete before it takes the old one's name."""
+    """Write atomically: the new file is complete before it takes the old one's name."""
     target = Path(path).resolve()
-    pruned = target.parent / f".{uuid4().hex}.part"
+    temporary = target.parent / f".{uuid4().hex}.part"
     try:
         if Path(path).exists() and not Path(path).is_file():  # a pipe or device is not replaced
             Path(path).write_bytes(content)
             return
-        with pruned.open("xb") as file:
+        with temporary.open("xb") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
         if target.is_file():
-            pruned.chmod(target.stat().st_mode)
-        pruned.replace(target)
+            temporary.chmod(target.stat().st_mode)
+        temporary.replace(target)
     except OSError as error:
         raise Refusal("export.unwritable", path=os.fspath(path), cause=error.strerror) from None
     finally:
         with suppress(OSError):
-            pruned.unlink()
+            temporary.unlink()

@@ -11,6 +11,8 @@ from dtree_core.data.preprocessing.new_rows import id_field
 from dtree_core.data.table import Field, Table
 from dtree_core.training.fitted import Fitted
 
+DECIMALS = 12  # of a probability, which hides the noise of binary fractions
+
 
 def _predicted(fitted: Fitted, table: Table, notes: list[Note] | None) -> list[Field]:
     """The prediction, and then each class's probability."""
@@ -18,9 +20,8 @@ def _predicted(fitted: Fitted, table: Table, notes: list[Note] | None) -> list[F
     values = fitted.predict(fitted.features(table, notes))
     if not classes:
         return [Field("prediction", values[:, 0])]
-    fields = [Field("prediction", pa.array(classes).take(tree.majority(values)))]
-    fields += [Field(f"P({classes[k]})", np.round(values[:, k], 12)) for k in tree.class_order]
-    return fields
+    shares = [Field(f"P({classes[k]})", np.round(values[:, k], DECIMALS)) for k in tree.class_order]
+    return [Field("prediction", pa.array(classes).take(tree.majority(values))), *shares]
 
 
 def _ids(fitted: Fitted, table: Table) -> list[Field]:

@@ -43,7 +43,7 @@ def page(sheet: Worksheet) -> str:
 
 
 def latex(terms: Sequence[Term]) -> str:
-    """Formulas hold numbers and our own symbols, and never a user's text."""
+    """A formula as LaTeX. It holds only numbers and our symbols, so nothing needs escaping."""
 
     def symbols(text: str) -> str:
         text = re.sub("Gini|Err", r"\\mathrm{\g<0>}", text).replace("log", r"\log")
@@ -56,7 +56,7 @@ def latex(terms: Sequence[Term]) -> str:
     return " ".join(re.sub(r"√ ?\((.*?)\)", r"\\sqrt{\1}", text).split())
 
 
-def _text(text: str) -> str:
+def _escape(text: str) -> str:
     """Brackets become entities, since an escaped one starts a formula in some editors."""
     if text == BLANK:
         return r"\_" * 8
@@ -66,24 +66,24 @@ def _text(text: str) -> str:
 
 def _paragraphs(block: Block, sheet: Worksheet) -> Iterator[str]:
     if block.title:
-        yield f"### {_text(block.title)}"
-    yield from map(_text, block.texts)
+        yield f"### {_escape(block.title)}"
+    yield from map(_escape, block.texts)
     for grid in block.grids:
-        head, *rows = ([_text(cell) for cell in row] for row in grid)
+        head, *rows = ([_escape(cell) for cell in row] for row in grid)
         yield "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows))
     if block.lines:
-        yield "\n".join(f"- {_text(line.label)}: ${latex(line.terms)}$" for line in block.lines)
+        yield "\n".join(f"- {_escape(line.label)}: ${latex(line.terms)}$" for line in block.lines)
     if block.conclusion:
-        yield f"**{_text(block.conclusion)}**"
-    yield from map(_text, block.remarks)
+        yield f"**{_escape(block.conclusion)}**"
+    yield from map(_escape, block.remarks)
     if block.tree and not sheet.blanks:
         outline = tree_lines(block.tree.tree, None, sheet.tr)
         yield "\n".join(f"    {' '.join(line.splitlines())}" for line in outline)
 
 
 def markdown(sheet: Worksheet) -> str:
-    paragraphs = [f"# {_text(sheet.title)}", *map(_text, sheet.notes)]
+    paragraphs = [f"# {_escape(sheet.title)}", *map(_escape, sheet.notes)]
     for section in sheet.sections():
-        paragraphs.append(f"## {_text(section.title)}")
+        paragraphs.append(f"## {_escape(section.title)}")
         paragraphs += [text for block in section.blocks for text in _paragraphs(block, sheet)]
     return "\n\n".join(paragraphs) + "\n"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from dtree_core.data import cells
 from dtree_core.data.dataset import Column
-from dtree_core.export.decisions import Among, Feature, Test, decision, used_features
+from dtree_core.export.decisions import Among, Feature, Test, decision, raw_columns, used_features
 from dtree_core.trees.nodes import Node
 from dtree_core.trees.splits import ByMembership
 from dtree_core.trees.tree import Tree
@@ -86,12 +86,12 @@ def _number(x: float) -> str:
 def _reader(column: Column, keep_case: bool) -> str:
     format = column.format
     if column.labels is None:
-        return f"Numeric({format.decimal or '.'!r}, {list(format.units)!r}, GAPS)"
-    return f"Categorical({list(column.labels)!r}, {dict(format.spellings)!r}, {keep_case}, GAPS)"
+        return f"Numeric({format.decimal or '.'!r}, {list(format.units)!r}, MISSING)"
+    return f"Categorical({list(column.labels)!r}, {dict(format.spellings)!r}, {keep_case}, MISSING)"
 
 
 def _value(feature: Feature) -> str:
-    """A gap among numbers becomes NaN, for which no comparison holds."""
+    """The code for a feature's value. A missing number is NaN, for which no comparison holds."""
     value = f"read(row, {feature.column.name!r})"
     if feature.numbers is not None:
         value = f"{feature.numbers!r}.get({value})"
@@ -104,21 +104,24 @@ def _value(feature: Feature) -> str:
 
 
 class _Module:
+    """Writes the parts of the module that depend on the tree."""
+
     def __init__(self, tree: Tree) -> None:
-        self.tree, self.features = tree, used_features(tree)
+        self.tree = tree
+        self.features = used_features(tree)
         names = [feature.name for feature in self.features.values()]
         self.keys = {
             place: repr(feature.name if names.count(feature.name) == 1 else place)
             for place, feature in self.features.items()
         }
         self.numbers = {node: number for number, node in enumerate(tree.root.walk())}
-        self.ends = tree.leaves()  # and the inner nodes at which a row may stay
+        self.leaves = tree.leaves()  # and the inner nodes at which a row may stay
 
-    def end(self, node: Node) -> str:
+    def leaf_name(self, node: Node) -> str:
         return f"LEAF_{self.numbers[node]}"
 
     def name(self, node: Node) -> str:
-        return f"node_{self.numbers[node]}" if node.children else self.end(node)
+        return f"node_{self.numbers[node]}" if node.children else self.leaf_name(node)
 
     def test(self, test: Test) -> str:
         if isinstance(test, Among):
@@ -128,45 +131,40 @@ class _Module:
             if len(test.labels) == 1:
                 return f"{value} == {test.labels[0]!r}"
             return f"{value} in {test.labels!r}"
-        terms = (
-            f"{'' if weight == 1 else f'{weight!r} * '}x[{self.keys[place]}]"
-            for weight, place in test.terms
-        )
-        return f"{' + '.join(terms)} {test.sign} {_number(test.bound)}"
+        total = test.left_side(lambda place: f"x[{self.keys[place]}]", repr)
+        return f"{total} {test.sign} {_number(test.bound)}"
 
     def function(self, node: Node) -> Iterator[str]:
         tests, otherwise, _ = decision(self.tree, node)
         yield f"\n\ndef {self.name(node)}(x):"
-        if isinstance(split := node.split, ByMembership):
-            value, children = (
-                f"x[{self.keys[split.column]}]",
-                ", ".join(map(self.name, node.children)),
-            )
+        split = node.split
+        if isinstance(split, ByMembership):
+            value = f"x[{self.keys[split.column]}]"
+            children = ", ".join(map(self.name, node.children))
             yield f"    if not math.isnan({value}):"
             yield f"        return zip(memberships({value}, {split.corners!r}), [{children}])"
         for test, child in tests:
             yield f"    if {self.test(test)}:"
             yield f"        return [(1, {self.name(child)})]"
-        self.ends += [node for _, child in otherwise if not child]
-        parts = (
-            f"({share!r}, {self.name(child) if child else self.end(node)})"
-            for share, child in otherwise
-        )
-        yield f"    return [{', '.join(parts)}]  # a gap, or a value that has no branch"
+        parts = []
+        for share, to in otherwise:
+            if not to:
+                self.leaves.append(node)
+            parts.append(f"({share!r}, {self.name(to) if to else self.leaf_name(node)})")
+        yield f"    return [{', '.join(parts)}]  # a missing value, or one that has no branch"
 
     def leaf(self, node: Node) -> str:
         tree, classes = self.tree, self.tree.data.classes
         if not classes:
-            return f"{self.end(node)} = {tree.value(node).tolist()!r}"
+            return f"{self.leaf_name(node)} = {tree.value(node).tolist()!r}"
         shares = tree.value(node)[tree.class_order].tolist()
-        return f"{self.end(node)} = {shares!r}  # {classes[tree.label(node)]!r}"
+        return f"{self.leaf_name(node)} = {shares!r}  # {classes[tree.label(node)]!r}"
 
-    def twins(self) -> list[str]:
-        """Renamed repeats of the columns in use, which a dict of the file holds in their place."""
+    def duplicate_names(self) -> list[str]:
+        """Names such as `x (2)` for the columns in use. A dict of the file holds these as `x`."""
         data = self.tree.data
         names = {column.name for column in [raw for raw, _ in data.transforms] or data.features}
-        used = {feature.column.name for feature in self.features.values()}
-        return sorted(names & {f"{name} (2)" for name in used})
+        return sorted(names & {f"{name} (2)" for name in raw_columns(self.features)})
 
     def nodes(self) -> str:
         tree, classes = self.tree, self.tree.data.classes
@@ -174,37 +172,33 @@ class _Module:
         lines.append("\n")
         if classes:
             lines.append(f"CLASSES = {[classes[i] for i in tree.class_order]!r}")
-        lines += map(self.leaf, self.ends)
+        lines += map(self.leaf, self.leaves)
         lines.append("\n\ndef features(row):")
-        for twin in self.twins():
-            message = f"Two columns of the table share a name. Give the second as {twin!r}."
-            lines.append(f"    if {twin!r} not in row:\n        raise KeyError({message!r})")
+        for duplicate in self.duplicate_names():
+            message = f"Two columns of the table share a name. Give the second as {duplicate!r}."
+            lines.append(f"    if {duplicate!r} not in row:\n        raise KeyError({message!r})")
         lines.append("    return {")
         lines += [f"        {self.keys[i]}: {_value(each)}," for i, each in self.features.items()]
         return "\n".join([*lines, "    }", ""])
 
     def columns(self) -> str:
         keep_case, markers = self.tree.data.spelling
-        columns = {feature.column.name: feature.column for feature in self.features.values()}
+        columns = raw_columns(self.features)
         readers = [f"    {name!r}: {_reader(each, keep_case)}," for name, each in columns.items()]
-        return "\n".join(["\n", f"GAPS = {sorted(markers)!r}", "COLUMNS = {", *readers, "}", ""])
+        return "\n".join(["\n", f"MISSING = {sorted(markers)!r}", "COLUMNS = {", *readers, "}", ""])
 
 
 def python_source(tree: Tree) -> str:
-    module, classes = _Module(tree), tree.data.classes
+    module = _Module(tree)
+    classes = tree.data.classes
     code = inspect.getsource(cells).split('"""\n', 1)[1]  # without its docstring
     imports, _, rules = code.partition("\n\n#")
-    return "".join(
-        [
-            _HEAD,
-            imports + "\n",
-            module.nodes(),
-            _WALK.format(width=len(classes) or 1, root=module.name(tree.root)),
-            _CLASSES.format(tolerance=tree.algorithm.convention.tolerance) if classes else _NUMBER,
-            _READ,
-            _BINS if any(feature.bins for feature in module.features.values()) else "",
-            _FUZZY if tree.algorithm.splits == "fuzzy" else "",
-            "\n\n#" + rules,
-            module.columns(),
-        ]
-    )
+    parts = [_HEAD, imports + "\n", module.nodes()]
+    parts.append(_WALK.format(width=len(classes) or 1, root=module.name(tree.root)))
+    tolerance = tree.algorithm.convention.tolerance
+    parts += [_CLASSES.format(tolerance=tolerance) if classes else _NUMBER, _READ]
+    if any(feature.bins for feature in module.features.values()):
+        parts.append(_BINS)
+    if tree.algorithm.splits == "fuzzy":
+        parts.append(_FUZZY)
+    return "".join([*parts, "\n\n#" + rules, module.columns()])

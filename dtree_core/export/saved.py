@@ -16,9 +16,9 @@ from dtree_core.data.preprocessing.preprocessors import Bins, Ordered, TargetEnc
 from dtree_core.data.preprocessing.transforms import BinEdges, Identity, OrdinalCodes, TargetMeans
 from dtree_core.data.table import ColumnKind, Field, Table
 from dtree_core.explain.summary import alpha_text
-from dtree_core.export.saved_nodes import check, place_in, read_nodes, write_nodes
+from dtree_core.export.saved_nodes import Json, check, place_in, read_nodes, write_nodes
 from dtree_core.training.fitted import Fitted
-from dtree_core.trees.algorithm import ForcedSplit
+from dtree_core.trees.algorithm import Algorithm, ForcedSplit
 from dtree_core.trees.criteria import CRITERIA
 from dtree_core.trees.ensembles import Ensemble, EnsembleSettings, resolve_ensemble
 from dtree_core.trees.nodes import nodes_under
@@ -27,7 +27,6 @@ from dtree_core.trees.options import DECLARED, Options
 from dtree_core.trees.tree import Tree
 
 FORMAT, VERSION = "dtree-lab", 2
-Json = dict[str, Any]
 _NO_ROWS = np.zeros(0)
 
 
@@ -45,24 +44,25 @@ def _write_feature(column: Column, preprocessor: Preprocessor | None, transform:
     return fields | {"preparation": "ordinal" if isinstance(transform, OrdinalCodes) else None}
 
 
-def _texts(items: object) -> tuple[str, ...]:
-    """A list of strings that all differ."""
+def _read_texts(items: object) -> tuple[str, ...]:
+    """Validate a list of distinct strings."""
     if not isinstance(items, list) or not all(isinstance(text, str) for text in items):
         raise TypeError
     check(len(set(items)) == len(items))
     return tuple(items)
 
 
-def _column(fields: Json) -> Column:
-    (name,), labels = _texts([fields["name"]]), fields["labels"]
-    format = CellFormat(fields["decimal"], _texts(fields["units"]), dict(fields["spellings"]))
+def _read_column(fields: Json) -> Column:
+    (name,) = _read_texts([fields["name"]])
+    labels = fields["labels"]
+    format = CellFormat(fields["decimal"], _read_texts(fields["units"]), dict(fields["spellings"]))
     check(format.decimal in (None, ".", ",") and all(format.units))
     check(set(format.spellings.values()) <= set(labels or ()))
-    return Column(name, _NO_ROWS, None if labels is None else _texts(labels), format=format)
+    return Column(name, _NO_ROWS, None if labels is None else _read_texts(labels), format=format)
 
 
 def _read_feature(fields: Json) -> tuple[Column, Preprocessor | None, Transform]:
-    column = _column(fields)
+    column = _read_column(fields)
     match fields["preparation"], column.numeric:
         case None, _:
             return column, None, Identity()
@@ -71,13 +71,10 @@ def _read_feature(fields: Json) -> tuple[Column, Preprocessor | None, Transform]
         case "bins", True:
             edges = list(map(float, fields["edges"]))
             check(edges == sorted(set(edges)))
-            return (
-                column,
-                Bins.read(fields["rule"], replace(column, format=CellFormat())),
-                BinEdges(edges),
-            )
+            bins = Bins.read(fields["rule"], replace(column, format=CellFormat()))
+            return column, bins, BinEdges(edges)
         case "target-encoded", False:
-            names = _texts([each["name"] for each in fields["encodings"]])
+            names = _read_texts([each["name"] for each in fields["encodings"]])
             means = [list(map(float, each["means"])) for each in fields["encodings"]]
             check(set(map(len, means)) == {len(column.codes())})
             return column, TargetEncoded(), TargetMeans(dict(zip(names, means, strict=True)))
@@ -86,24 +83,25 @@ def _read_feature(fields: Json) -> tuple[Column, Preprocessor | None, Transform]
 
 def _write_field(field: Field) -> Json:
     """Real numbers stay numbers: as text, 1.250 would depend on the decimal mark."""
-    cells = field.cells
-    text = not isinstance(cells, np.ndarray)
-    listed = (
-        cells.to_pylist()  # type: ignore[union-attr]
-        if text
-        else [x if math.isfinite(x) else None if math.isnan(x) else str(x) for x in cells.tolist()]
-    )
     about = {"name": field.name, "type": field.declared, "order": field.order}
-    return about | {"text": text, "cells": listed}
+    if isinstance(field.cells, np.ndarray):
+        return about | {"text": False, "cells": list(map(_write_number, field.cells.tolist()))}
+    return about | {"text": True, "cells": field.cells.to_pylist()}
+
+
+def _write_number(x: float) -> float | str | None:
+    """JSON has no NaN or infinity, so they become null and text."""
+    if math.isnan(x):
+        return None
+    return x if math.isfinite(x) else str(x)
 
 
 def _read_field(fields: Json) -> Field:
     check(fields["type"] in (None, *get_args(ColumnKind)) and isinstance(fields["cells"], list))
-    cells = (
-        pa.array(fields["cells"], pa.string()).fill_null("")
-        if fields["text"]
-        else np.array(fields["cells"], np.float64).reshape(len(fields["cells"]))
-    )
+    if fields["text"]:
+        cells = pa.array(fields["cells"], pa.string()).fill_null("")
+    else:
+        cells = np.array(fields["cells"], np.float64).reshape(len(fields["cells"]))
     return Field(fields["name"], cells, fields["type"], tuple(fields["order"]))
 
 
@@ -115,7 +113,7 @@ def _write_table(table: Table) -> Json:
 def _read_table(fields: Json) -> Table:
     columns = tuple(map(_read_field, fields["columns"]))
     (n,) = {len(column.cells) for column in columns}
-    check(_texts([column.name for column in columns]) and fields["decimal"] in (".", ","))
+    check(_read_texts([column.name for column in columns]) and fields["decimal"] in (".", ","))
     marks = {"decimal": fields["decimal"], "decimal_known": bool(fields["decimal_known"])}
     return Table(columns, np.arange(1, n + 1), **marks)
 
@@ -131,13 +129,13 @@ def chosen_alpha(fitted: Fitted) -> float | None:
 def dumps(fitted: Fitted, with_table: bool = False) -> str:
     tree, data = fitted.tree, fitted.template
     preprocessors = data.preprocessors or [None] * len(data.features)
-    transforms = [transform for _, transform in tree.data.transforms] or [Identity()] * len(
-        data.features
-    )
-    settings: Json = {
-        name: DECLARED[name].saved(value, tree.data)
-        for name, value in fitted.options.given().items()
-    }
+    transforms = [transform for _, transform in tree.data.transforms]
+    transforms = transforms or [Identity()] * len(data.features)
+    given = fitted.options.given()
+    settings: Json = {name: DECLARED[name].saved(value, tree.data) for name, value in given.items()}
+    rounds = None
+    if fitted.ensemble:
+        rounds = [[write_nodes(t.root) for t in trees] for trees in fitted.ensemble.rounds]
     settings["algorithm"] = tree.algorithm.name
     saved = {
         "format": FORMAT,
@@ -155,8 +153,7 @@ def dumps(fitted: Fitted, with_table: bool = False) -> str:
         "chosen_alpha": chosen_alpha(fitted),
         "forced": [force._asdict() for force in tree.algorithm.forces],
         "nodes": write_nodes(tree.root),
-        "rounds": fitted.ensemble
-        and [[write_nodes(t.root) for t in trees] for trees in fitted.ensemble.rounds],
+        "rounds": rounds,
         "table": _write_table(fitted.table) if with_table and fitted.table else None,
     }
     return json.dumps(saved, ensure_ascii=False, allow_nan=False, default=lambda x: x.item()) + "\n"
@@ -168,7 +165,8 @@ def _read_fill(column: Column, x: float | None) -> float:
 
 
 def _read_force(fields: Json, data: Dataset) -> ForcedSplit:
-    column, cut = place_in(fields["column"], len(data.features)), fields["cut"]
+    column = place_in(fields["column"], len(data.features))
+    cut = fields["cut"]
     if isinstance(cut, list):
         cut = tuple(place_in(code, len(data.features[column].codes())) for code in cut)
     elif cut is not None:
@@ -176,34 +174,35 @@ def _read_force(fields: Json, data: Dataset) -> ForcedSplit:
     return ForcedSplit(tuple(map(operator.index, fields["path"])), column, cut)
 
 
-def _read_ensemble(
-    rounds: list[list[list[Json]]], settings: EnsembleSettings, base: Tree
-) -> Ensemble:
-    ensemble, data, algorithm = Ensemble(settings, base), base.data, base.algorithm
+def _read_tree(nodes: list[Json], data: Dataset, algorithm: Algorithm) -> Tree:
+    return Tree(data, algorithm, nodes_under(read_nodes(nodes, data)))
+
+
+def _read_ensemble(rounds: list[list[Any]], settings: EnsembleSettings, base: Tree) -> Ensemble:
+    ensemble = Ensemble(settings, base)
+    data, algorithm = base.data, base.algorithm
     if settings.kind == "boosting":
         data = replace(data, target=Column(data.target.name, _NO_ROWS))
         algorithm = replace(algorithm, criterion=CRITERIA["squared-error"])
     check(len(rounds) == settings.trees)
     for trees in rounds:
         check(len(trees) == (1 if settings.kind == "forest" else len(ensemble.start)))
-        ensemble.rounds.append(
-            tuple(Tree(data, algorithm, nodes_under(read_nodes(x, data))) for x in trees)
-        )
+        ensemble.rounds.append(tuple(_read_tree(nodes, data, algorithm) for nodes in trees))
     return ensemble
 
 
-def _read(saved: Json) -> Fitted:
-    json.dumps(saved, ensure_ascii=False, allow_nan=False).encode()  # no NaN, no half characters
+def _read_datasets(saved: Json) -> tuple[Dataset, Dataset]:
+    """The columns, without rows: before preprocessing, and as the tree sees them."""
     columns, preprocessors, transforms = zip(*map(_read_feature, saved["features"]), strict=True)
-    spelling = bool(saved["keep_case"]), frozenset(_texts(saved["gap_markers"]))
-    check(_texts([column.name for column in columns]) and saved["decimal"] in (None, ".", ","))
+    spelling = bool(saved["keep_case"]), frozenset(_read_texts(saved["gap_markers"]))
+    check(_read_texts([column.name for column in columns]) and saved["decimal"] in (None, ".", ","))
     threshold, id_column = saved["class_threshold"], saved["id_column"]
     check(threshold is None or len(saved["target"]["labels"]) == 2)
     data = template = Dataset(
         columns,
-        _column(saved["target"]),
+        _read_column(saved["target"]),
         np.zeros(0, np.intp),
-        ids=None if id_column is None else Column(_texts([id_column])[0], _NO_ROWS, ()),
+        ids=None if id_column is None else Column(_read_texts([id_column])[0], _NO_ROWS, ()),
         class_threshold=None if threshold is None else float(threshold),
         weights=_NO_ROWS if saved["weight_column"] or "class_weight" in saved["settings"] else None,
         weight_column=saved["weight_column"],
@@ -212,14 +211,18 @@ def _read(saved: Json) -> Fitted:
         preprocessors=preprocessors if any(preprocessors) else (),
     )
     if any(preprocessors):
-        data = replace(
-            data, preprocessors=(), transforms=tuple(zip(columns, transforms, strict=True))
-        )
+        fitted = tuple(zip(columns, transforms, strict=True))
+        data = replace(data, preprocessors=(), transforms=fitted)
         data = replace(data, features=tuple(data.transform(columns)))
     if saved["fills"]:
         pairs = zip(data.features, saved["fills"], strict=True)
         data = replace(data, fills=tuple(_read_fill(*pair) for pair in pairs))
+    return template, data
 
+
+def _read(saved: Json) -> Fitted:
+    json.dumps(saved, ensure_ascii=False, allow_nan=False).encode()  # no NaN, no half characters
+    template, data = _read_datasets(saved)
     forces = tuple(_read_force(force, data) for force in saved["forced"])
     settings: Json = {  # a file may say "no limit" with a number such as sys.maxsize
         name: min(x, LARGEST_WHOLE) if isinstance(x, int) else x
@@ -232,17 +235,17 @@ def _read(saved: Json) -> Fitted:
     else:
         algorithm = replace(rowless, prune=options.method).resolve(template)
     algorithm = replace(algorithm, sets=read_sets(options.sets, data) if options.sets else ())
-    tree = Tree(data, algorithm, nodes_under(read_nodes(saved["nodes"], data)))
-    ensemble = (
-        _read_ensemble(saved["rounds"], ensemble_settings, tree) if options.ensemble else None
-    )
+    tree = _read_tree(saved["nodes"], data, algorithm)
+    ensemble = None
+    if options.ensemble:
+        ensemble = _read_ensemble(saved["rounds"], ensemble_settings, tree)
     alpha = None if saved["chosen_alpha"] is None else float(saved["chosen_alpha"])
     fitted = Fitted(tree, options, template, alpha=alpha, ensemble=ensemble)
     return fitted if saved["table"] is None else fitted.with_table(_read_table(saved["table"]))
 
 
 def _from_version_1(saved: Json) -> Json:
-    """It did not record how columns were written, an ID column, or a threshold for the classes."""
+    """Version 1 did not record how columns were written, an ID column or a class threshold."""
     plain: Json = {"decimal": None, "units": [], "spellings": {}}
     return saved | {
         "target": saved["target"] | plain,
@@ -259,7 +262,8 @@ def loads(content: bytes | str) -> Fitted:
         raise Refusal("saved.not_json") from None
     if not isinstance(saved, dict) or saved.get("format") != FORMAT:
         raise Refusal("saved.not_a_tree")
-    if isinstance(version := saved.get("version"), int) and version > VERSION:
+    version = saved.get("version")
+    if isinstance(version, int) and version > VERSION:
         raise Refusal("saved.newer", version=version, known=VERSION)
     try:
         check(version in (1, VERSION) and not isinstance(version, bool))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from dtree_core.data.notes import Refusal
-from dtree_core.export.decisions import Among, Feature, Test, decision, used_features
+from dtree_core.export.decisions import Among, Feature, Test, decision, raw_columns, used_features
 from dtree_core.export.dialects import Dialect, NamedExpression
 from dtree_core.export.sql_cells import case, reading_stages
 from dtree_core.trees.nodes import Node
@@ -14,7 +14,7 @@ from dtree_core.trees.tree import Tree
 MOST_TESTS = 100_000  # summed over all paths
 GROUP = 40  # terms in one pair of brackets, as databases limit how deep an expression goes
 LONGEST_NAME = 63  # bytes, in PostgreSQL
-HEAD = """/* One expression: use it as SELECT ... FROM your_table.
+_PREAMBLE = """/* One expression: use it as SELECT ... FROM your_table.
    Its stages read each cell as DTree Lab does. A cell that they cannot read stops the query. */
 """
 
@@ -29,27 +29,25 @@ class _Expression:
     """A WHEN for each leaf. A row that meets none is divided, and summed over the leaves."""
 
     def __init__(self, tree: Tree, sql: Dialect) -> None:
-        self.tree, self.sql, self.features = tree, sql, used_features(tree)
+        self.tree, self.sql = tree, sql
+        self.features = used_features(tree)
         self.decisions = {node: decision(tree, node) for node in tree.root.walk() if node.children}
         taken = [feature.name.lower() for feature in self.features.values()]
-        self.names = {
-            place: feature.name
-            if taken.count(feature.name.lower()) == 1 and len(feature.name.encode()) <= LONGEST_NAME
-            else f"dtree_feature_{place + 1}"
-            for place, feature in self.features.items()
-        }
+        self.names = {}
+        for place, feature in self.features.items():
+            name = feature.name
+            usable = taken.count(name.lower()) == 1 and len(name.encode()) <= LONGEST_NAME
+            self.names[place] = name if usable else f"dtree_feature_{place + 1}"
 
     def stages(self) -> list[list[NamedExpression]]:
         """From the cells to their values, and from those to the tree's features."""
-        columns = {feature.column.name: feature.column for feature in self.features.values()}
+        columns = raw_columns(self.features)
         stages = reading_stages(list(columns.values()), *self.tree.data.spelling, self.sql)
         values = {name: self.sql.name(x.name) for name, x in zip(columns, stages[-1], strict=True)}
-        prepared = [
-            NamedExpression(
-                self.names[place], self._prepared(each, values[each.column.name]), each.numeric
-            )
-            for place, each in self.features.items()
-        ]
+        prepared = []
+        for place, feature in self.features.items():
+            value = self._prepared(feature, values[feature.column.name])
+            prepared.append(NamedExpression(self.names[place], value, feature.numeric))
         return [*stages, prepared]
 
     def _prepared(self, feature: Feature, value: str) -> str:
@@ -60,11 +58,11 @@ class _Expression:
             value = sql.to_number(case(branches))
         if feature.bins is not None:
             value = case((self._compare(value, "<=", x), sql.string(y)) for x, y in feature.bins)
-        if (fill := feature.fill) is None:
+        fill = feature.fill
+        if fill is None:
             return value
-        return (
-            f"COALESCE({value}, {sql.string(fill) if isinstance(fill, str) else sql.number(fill)})"
-        )
+        literal = sql.string(fill) if isinstance(fill, str) else sql.number(fill)
+        return f"COALESCE({value}, {literal})"
 
     def _compare(self, value: str, sign: str, bound: float) -> str:
         if bound == math.inf:
@@ -78,11 +76,8 @@ class _Expression:
             if len(test.labels) == 1:
                 return f"{value} {'<>' if test.negated else '='} {sql.string(test.labels[0])}"
             return f"{value} {'NOT IN' if test.negated else 'IN'} {sql.strings(test.labels)}"
-        terms = (
-            ("" if weight == 1 else f"{sql.number(weight)} * ") + sql.name(self.names[place])
-            for weight, place in test.terms
-        )
-        return self._compare(" + ".join(terms), test.sign, test.bound)
+        total = test.left_side(lambda place: sql.name(self.names[place]), sql.number)
+        return self._compare(total, test.sign, test.bound)
 
     def share(self, node: Node, child: Node | None) -> str:
         """How much of a row at a node goes to a child or, with None, stays."""
@@ -95,7 +90,8 @@ class _Expression:
 
     def _membership(self, split: ByMembership, branch: int) -> str:
         """How far a value is past the set's first slope, less how far it is past its second."""
-        x, number = self.sql.name(self.names[split.column]), self.sql.number
+        x = self.sql.name(self.names[split.column])
+        number = self.sql.number
 
         def past(start: float, end: float) -> str:
             slope = f"ROUND(({x} - {number(start)}) / {number(end - start or 1)} * 1e12) / 1e12"
@@ -117,12 +113,13 @@ class _Expression:
             for choice in self.decisions.values()
             for test, child in choice.tests[: choice.n_own]
         }
-        return [
-            f"  WHEN {_joined([conditions[node] for node in path], ' AND ', '')}"
-            f" THEN {self.result(leaf)}"
-            for leaf in self.tree.leaves()
-            if all(map(conditions.__contains__, path := leaf.path()[1:]))
-        ]
+        rules = []
+        for leaf in self.tree.leaves():
+            path = leaf.path()[1:]
+            if all(node in conditions for node in path):
+                condition = _joined([conditions[node] for node in path], " AND ", "")
+                rules.append(f"  WHEN {condition} THEN {self.result(leaf)}")
+        return rules
 
     def blend(self) -> str:
         """The prediction for any row: the leaves, weighted by its share in each."""
@@ -154,7 +151,8 @@ class _Expression:
 
 
 def sql_source(tree: Tree, sql: Dialect) -> str:
-    if (n := sum(leaf.depth for leaf in tree.leaves())) > MOST_TESTS:
+    n = sum(leaf.depth for leaf in tree.leaves())
+    if n > MOST_TESTS:
         raise Refusal("export.too_large", n=n, most=MOST_TESTS, format="sql")
     expression = _Expression(tree, sql)
     if not tree.root.children:
@@ -163,4 +161,4 @@ def sql_source(tree: Tree, sql: Dialect) -> str:
     if rules := expression.rules():
         remark = "  -- A row that is divided: the leaves, weighted by its share in each."
         prediction = "\n".join(["CASE", *rules, remark, f"  ELSE {prediction}", "END"])
-    return HEAD + sql.let(expression.stages(), prediction) + "\n"
+    return _PREAMBLE + sql.let(expression.stages(), prediction) + "\n"

@@ -5,23 +5,14 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache
 
-from dtree_core.data.cells import (
-    BOOLEANS,
-    CURRENCY_OR_PERCENT,
-    EXACT_DIGITS,
-    FORMULA,
-    OTHER_MARK,
-    PLAIN_NUMBER,
-    SPACES,
-    Categorical,
-    Numeric,
-    fold,
-)
+from dtree_core.data import cells
+from dtree_core.data.cells import BOOLEANS, PLAIN_NUMBER, Categorical, Numeric, fold
 from dtree_core.data.dataset import Column
 from dtree_core.export.dialects import Dialect, NamedExpression
 
 # Takes the names of what the step before made for a column, and gives one expression or several.
 SqlStep = Callable[..., str | list[str]]
+Markers = Collection[str]  # of a missing value
 NEVER_IN_NUMBERS = "[a-df-yA-DFGI-JL-MO-QV-Z]"  # all letters but those of 1e3, US$, HK$, zł…
 
 
@@ -31,32 +22,30 @@ def case(branches: Iterable[tuple[str, str]], otherwise: str = "NULL") -> str:
 
 
 def reading_stages(
-    columns: Sequence[Column], keep_case: bool, markers: Collection[str], sql: Dialect
+    columns: Sequence[Column], keep_case: bool, markers: Markers, sql: Dialect
 ) -> list[list[NamedExpression]]:
     """Steps from the table's cells to their values. The last step's are in the columns' order."""
-    steps = [
-        _NumberSteps(column, markers, sql).all()
-        if column.numeric
-        else _LabelSteps(column, keep_case, markers, sql).all()
-        for column in columns
-    ]
-    stages, before = [], [[column.name] for column in columns]
+    steps = [_steps(column, keep_case, markers, sql) for column in columns]
+    stages = []
+    inputs = [[column.name] for column in columns]  # for each column, the names made so far
     for k in range(max(map(len, steps))):
         stage = []
         for i, (column, own) in enumerate(zip(columns, steps, strict=True)):
-            names = list(map(sql.name, before[i]))
-            made = own[k](*names) if k < len(own) else names
+            names = list(map(sql.name, inputs[i]))
+            result = own[k](*names) if k < len(own) else names
+            outputs = [result] if isinstance(result, str) else result
             numeric = column.numeric and k >= len(own) - 1
-            values = [
-                NamedExpression(f"dtree_{i + 1}{letter}{k + 1}", expression, numeric)
-                for letter, expression in zip(
-                    "ab", [made] if isinstance(made, str) else made, strict=False
-                )
-            ]
-            before[i] = [value.name for value in values]
-            stage += values
+            inputs[i] = [f"dtree_{i + 1}{letter}{k + 1}" for letter in "ab"[: len(outputs)]]
+            for name, output in zip(inputs[i], outputs, strict=True):
+                stage.append(NamedExpression(name, output, numeric))
         stages.append(stage)
     return stages
+
+
+def _steps(column: Column, keep_case: bool, markers: Markers, sql: Dialect) -> list[SqlStep]:
+    if column.numeric:
+        return _NumberSteps(column, markers, sql).all()
+    return [sql.text, _LabelSteps(column, keep_case, markers, sql).label]
 
 
 def _unreadable(column: Column, cell: str, sql: Dialect) -> str:
@@ -64,11 +53,13 @@ def _unreadable(column: Column, cell: str, sql: Dialect) -> str:
 
 
 class _NumberSteps:
-    def __init__(self, column: Column, markers: Collection[str], sql: Dialect) -> None:
+    """`cells.Numeric` in SQL."""
+
+    def __init__(self, column: Column, markers: Markers, sql: Dialect) -> None:
         self.column, self.sql = column, sql
         self.reader = Numeric(column.format.decimal or ".", column.format.units, markers)
         self.units = sorted(column.format.units, key=len, reverse=True)
-        self.currencies = [unit for unit in self.units if re.fullmatch(CURRENCY_OR_PERCENT, unit)]
+        self.currencies = [x for x in self.units if re.fullmatch(cells.CURRENCY_OR_PERCENT, x)]
 
     def all(self) -> list[SqlStep]:
         steps: list[SqlStep] = [self.text, self.without_words]
@@ -86,11 +77,10 @@ class _NumberSteps:
         return case([(stored, f"REPLACE({text}, '.', ',')")], text)
 
     def without_words(self, cell: str) -> str:
-        """Other gap markers have no digit, and so are no numbers anyway."""
+        """Handle true, false and markers such as -999. Other markers are no numbers anyway."""
         sql = self.sql
-        like_numbers = [
-            x for x in sorted(self.reader.markers) if re.search(r"(?i)\d|true|false", x)
-        ]
+        markers = sorted(self.reader.markers)
+        like_numbers = [x for x in markers if re.search(r"(?i)\d|true|false", x)]
         words = [(f"{cell} IN {sql.strings(like_numbers)}", "NULL")] if like_numbers else []
         words += [(f"LOWER({cell}) = '{word}'", f"'{x}'") for word, x in BOOLEANS.items()]
         return case(words, f"REPLACE({cell}, {sql.string('−')}, '-')")
@@ -119,8 +109,9 @@ class _NumberSteps:
 
     def with_digits(self, cell: str) -> list[str]:
         """The cell, and the same without separators and with a point as its decimal mark."""
-        sql, mark, digits = self.sql, self.reader.decimal, cell
-        for separator in f"{OTHER_MARK[mark]} \xa0\u202f'":
+        sql, mark = self.sql, self.reader.decimal
+        digits = cell
+        for separator in f"{cells.OTHER_MARK[mark]} \xa0\u202f'":
             digits = f"REPLACE({digits}, {sql.string(separator)}, '')"
         if mark == ",":
             digits = f"REPLACE({digits}, ',', '.')"
@@ -129,8 +120,8 @@ class _NumberSteps:
     def number(self, cell: str, digits: str) -> str:
         sql, mark = self.sql, self.reader.decimal
         number = sql.to_number(digits)
-        for gap in self.reader.gap_numbers:
-            number = f"NULLIF({number}, {sql.number(gap)})"
+        for marker in self.reader.missing_numbers:
+            number = f"NULLIF({number}, {sql.number(marker)})"
         has_digit, has_letter = sql.matches(cell, "[0-9０-９]"), sql.matches(cell, NEVER_IN_NUMBERS)
         branches = [
             (f"{cell} IS NULL OR NOT {has_digit} OR {has_letter}", "NULL"),
@@ -140,9 +131,9 @@ class _NumberSteps:
 
 
 class _LabelSteps:
-    def __init__(
-        self, column: Column, keep_case: bool, markers: Collection[str], sql: Dialect
-    ) -> None:
+    """`cells.Categorical` in SQL."""
+
+    def __init__(self, column: Column, keep_case: bool, markers: Markers, sql: Dialect) -> None:
         self.column, self.sql = column, sql
         self.reader = Categorical(column.labels or (), column.format.spellings, keep_case, markers)
         self.has_numbers = any(
@@ -150,12 +141,9 @@ class _LabelSteps:
             for text in self.reader.tidied
         )
 
-    def all(self) -> list[SqlStep]:
-        return [self.sql.text, self.label]
-
     def label(self, cell: str) -> str:
         sql, reader = self.sql, self.reader
-        guarded = [f"'{text}" for text in reader.as_typed if re.fullmatch(FORMULA, text)]
+        guarded = [f"'{text}" for text in reader.as_typed if re.fullmatch(cells.FORMULA, text)]
         known = {text: reader.read(text) for text in [*reader.as_typed, *reader.tidied, *guarded]}
         as_typed = [text for text, label in known.items() if text == label]
         branches = [(f"{cell} IN {sql.strings(as_typed)}", cell)] if as_typed else []
@@ -164,8 +152,8 @@ class _LabelSteps:
             for text, label in known.items()
             if label and label != text
         ]
-        if gaps := [marker for marker in sorted(reader.markers) if self._could_be_read(marker)]:
-            branches.append((f"{cell} IN {sql.strings(gaps)}", "NULL"))
+        if markers := [marker for marker in sorted(reader.markers) if self._could_be_read(marker)]:
+            branches.append((f"{cell} IN {sql.strings(markers)}", "NULL"))
         branches += self._in_any_case(cell)
         error = _unreadable(self.column, cell, sql)
         if self.has_numbers:
@@ -175,7 +163,7 @@ class _LabelSteps:
         return case(branches)
 
     def _could_be_read(self, marker: str) -> bool:
-        """Whether the tests that follow might take a gap marker for a label, or doubt it."""
+        """Whether the tests that follow might read a missing-value marker as a label, or fail."""
         return not marker.isascii() or self.reader.value(marker) in self.reader.by_value
 
     def _in_any_case(self, cell: str) -> list[tuple[str, str]]:
@@ -191,7 +179,7 @@ class _LabelSteps:
 
     def _by_number(self, cell: str, error: str) -> str:
         sql = self.sql
-        branches = [(f"{sql.length(cell)} > {EXACT_DIGITS}", error)]
+        branches = [(f"{sql.length(cell)} > {cells.EXACT_DIGITS}", error)]
         branches += [
             (f"{sql.to_number(cell)} = {sql.number(x)}", sql.string(label) if label else error)
             for x, label in self.reader.by_value.items()
@@ -200,14 +188,14 @@ class _LabelSteps:
         return case(branches)
 
     def _doubtful_characters(self, guarded: bool) -> str:
-        """Those with which a cell might be another spelling of a label, as a class."""
+        """A regex class of the characters with which a cell might respell a label."""
         spelled = "".join(map(fold, self.reader.tidied))
         if self.has_numbers:
             spelled += "0123456789.+-e" + "".join(BOOLEANS)
         letters = set(unicodedata.normalize("NFD", spelled))
         found = {c for c, plain in _respelled().items() if plain <= letters}
         found |= {c for c in letters - set(spelled) if not c.isascii()}  # accents, on their own
-        found |= set(SPACES) - set(" \0")
+        found |= set(cells.SPACES) - set(" \0")
         return "[" + ("'" if guarded else "") + _ranges(found) + "]"
 
 

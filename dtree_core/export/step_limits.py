@@ -16,7 +16,7 @@ def deepest_that_fits(tree: Tree, most: int) -> int:
     nodes, searches = Counter[int](), Counter[int]()
     for node in tree.root.walk():
         nodes[node.depth] += 1
-        searches[node.depth] += node.last_step - node.first_step + bool(node.children)
+        searches[node.depth] += node.last_step - node.first_step + (1 if node.children else 0)
     steps = 2 + nodes[0]  # each node has a step of its own, and the whole tree has two
     for depth in range(len(nodes)):
         steps += searches[depth] + nodes[depth + 1]
@@ -26,16 +26,16 @@ def deepest_that_fits(tree: Tree, most: int) -> int:
 
 
 def too_many_steps(timeline: Timeline, kind: str) -> Note | None:
-    """What to do about it, if there are too many steps for a kind of file."""
-    if (n := timeline.last + 1) <= (most := MOST_STEPS[kind]):
+    """A note that suggests a depth limit, if there are too many steps for this kind of file."""
+    n, most = timeline.last + 1, MOST_STEPS[kind]
+    if n <= most:
         return None
     depth = deepest_that_fits(timeline.tree, most)
-    return Note(
-        f"{kind}.too_long" if depth else "home.too_wide", {"n": n, "most": most, "depth": depth}
-    )
+    key = f"{kind}.too_long" if depth else "home.too_wide"
+    return Note(key, {"n": n, "most": most, "depth": depth})
 
 
 def depth_note(timeline: Timeline, tr: Translator) -> list[str]:
-    """Says so, if a depth limit kept the tree from growing further."""
+    """A sentence saying that the depth limit stopped the tree's growth, if it did."""
     limited = any(leaf.reason is LeafReason.MAX_DEPTH for leaf in timeline.leaves)
-    return [tr("home.depth", depth=timeline.tree.algorithm.limits.max_depth)] * limited
+    return [tr("home.depth", depth=timeline.tree.algorithm.limits.max_depth)] if limited else []

@@ -41,19 +41,21 @@ class Block:
 
 @dataclass(frozen=True)
 class Section:
+    """A heading, and the blocks under it."""
+
     title: str
     blocks: list[Block] = field(default_factory=list)
 
 
 def _blanked(line: FormulaLine) -> FormulaLine:
-    """Signs, names and the 1 of "1 − …" stay, and so does a fraction of letters."""
+    """Blank out a formula's numbers. Signs, names, letters and the 1 of "1 − …" stay."""
     atoms = [atom for term in line.terms for atom in term]
 
     def blank(atom: Atom, following: Atom) -> Atom:
         constant = (atom, following) == (number("1"), sign("−"))
         if atom.kind in ("sign", "name", "log") or constant or "N" in atom.text:
             return atom
-        log = "log₂ " * atom.text.startswith("log")
+        log = "log₂ " if atom.text.startswith("log") else ""
         return atom._replace(text=log + BLANK, under=atom.under and BLANK)
 
     blanks = (blank(*pair) for pair in pairwise([*atoms, sign("")]))
@@ -62,12 +64,16 @@ def _blanked(line: FormulaLine) -> FormulaLine:
 
 
 class Worksheet:
-    """With `blanks`, nodes go by number and rows, since a condition would give a choice away."""
+    """A tree's steps, in sections.
+
+    With `blanks`, nodes go by number and rows, since a condition would give a choice away.
+    """
 
     def __init__(self, timeline: Timeline, tr: Translator, blanks: bool, rows: bool) -> None:
-        self.timeline, self.tr, self.blanks, self.rows = timeline, tr, blanks, rows
-        self._narrator = StepExplainer(timeline.training, timeline.boards, tr, quotes=rows)
-        self._names = self._narrator.names
+        self.timeline, self.tr = timeline, tr
+        self.blanks, self.rows = blanks, rows
+        self._explainer = StepExplainer(timeline.training, timeline.boards, tr, quotes=rows)
+        self._names = self._explainer.names
         self.title = tr("home.title", target=timeline.tree.data.target.name)
         self.notes = [describe(timeline.tree, tr), *depth_note(timeline, tr)]
         self.notes.append(tr("worksheet.fill_in" if blanks else "worksheet.solution"))
@@ -78,13 +84,13 @@ class Worksheet:
         yield Section(tr("worksheet.table"), [self._table(*role) for role in roles.items()])
         growing = map(timeline.step, range(timeline.n_growth_steps))
         for node, steps in groupby(growing, lambda step: step.node):
-            yield Section(self._heading(node), list(map(self._growing, steps)))
+            yield Section(self._heading(node), list(map(self._growth_step, steps)))
         *pruning, done = timeline.pruning
         if pruning:
-            yield Section(tr("worksheet.grown"), [self._whole(pruning[0])])
-        if pruning[1:]:
+            yield Section(tr("worksheet.grown"), [self._whole_tree(pruning[0])])
+        if len(pruning) > 1:
             yield Section(tr("replay.pruning"), list(map(self._verdict, pruning[1:])))
-        yield Section(tr("worksheet.finished"), [self._whole(done)])
+        yield Section(tr("worksheet.finished"), [self._whole_tree(done)])
 
     def _table(self, role: str, data: Dataset) -> Block:
         tr = self.tr
@@ -110,19 +116,19 @@ class Worksheet:
         return f"{title} · {' › '.join(self._names.conditions(node, 6)) or self._names.node(node)}"
 
     def _members(self, node: Node) -> list[str]:
-        """The rows at a node, with their shares where gaps have divided them."""
+        """The rows at a node, with their shares where missing values have divided them."""
         rows, data = self.timeline.boards.rows(node), self._names.data
         if not (self.rows and node.parent and 0 < len(rows.indices) <= MOST_ROWS):
             return [self._names.weighed_rows(len(rows.indices), node.weight)]
         order = rows.indices.argsort()
-        shares = zip(
-            data.row_names.take(rows.indices[order]).texts(), rows.shares[order], strict=True
-        )
-        named = [name + f" (×{numbers.count(x)})" * bool(x != 1) for name, x in shares]
+        named = data.row_names.take(rows.indices[order]).texts()
+        for i, share in enumerate(rows.shares[order]):
+            if share != 1:
+                named[i] += f" (×{numbers.count(share)})"
         return [self.tr("worksheet.members", rows=named)]
 
     def _lines(self, explanation: Explanation) -> list[FormulaLine]:
-        """The deciding measure's working, but for a line that would repeat the node's own."""
+        """The deciding measure's formulas, except one that would repeat the node's impurity."""
         repeated = ("before", self.tr("formula.before"))
         lines = explanation.workings[0].lines if explanation.workings else []
         lines = [line for line in lines if (line.name, line.label) != repeated]
@@ -133,8 +139,8 @@ class Worksheet:
             return replace(block, conclusion=self.tr(f"worksheet.{question}"))
         return replace(block, conclusion=explanation.headline, remarks=explanation.remarks)
 
-    def _growing(self, step: TreeStep) -> Block:
-        explanation, node = self._narrator.explain(step), step.node
+    def _growth_step(self, step: TreeStep) -> Block:
+        explanation, node = self._explainer.explain(step), step.node
         if step.candidate is not None:
             return self._candidate(step, explanation)
         block = Block(grids=self._scoreboard(explanation))
@@ -142,21 +148,19 @@ class Worksheet:
             own = self._lines(explanation)[:1]  # the tree's own impurity
             block = Block(texts=self._members(node), lines=own)
         if step.kind is StepKind.OPEN:
-            return (
-                block if self.blanks else replace(block, texts=[*block.texts, explanation.headline])
-            )
+            headline = [] if self.blanks else [explanation.headline]
+            return replace(block, texts=[*block.texts, *headline])
         if step.kind is StepKind.SPLIT:
             return self._concluded(block, explanation, "ask_forced" if node.forced else "ask_split")
         return self._concluded(block, explanation, "ask_leaf")
 
     def _candidate(self, step: TreeStep, explanation: Explanation) -> Block:
         assert explanation.candidate and explanation.scores and step.candidate is not None
-        split, n = explanation.candidate.split, explanation.scores.board.n_parts(step.candidate)
-        lines, texts, grids = self._lines(explanation), [], []
-        if n and self.rows and n <= MOST_PARTS:
-            texts, grids = [self.tr("worksheet.parts", n=n)], self._parts(step, n)
-        elif n:
-            texts = [self.tr("worksheet.best_part", n=n)]
+        split = explanation.candidate.split
+        n = explanation.scores.board.n_parts(step.candidate)
+        lines = self._lines(explanation)
+        grids = self._parts(step, n) if self.rows and 0 < n <= MOST_PARTS else []
+        texts = [self.tr("worksheet.parts" if grids else "worksheet.best_part", n=n)] if n else []
         if not self.blanks:
             return Block(self._names.split(split), [*texts, *explanation.remarks], grids, lines)
         if not grids:
@@ -169,7 +173,7 @@ class Worksheet:
         """Every threshold or subset of a column, over its score."""
         cuts = []
         for part in range(n):
-            explanation = self._narrator.explain(step._replace(part=part))
+            explanation = self._explainer.explain(step._replace(part=part))
             assert explanation.candidate and explanation.scores
             candidate, measure = explanation.candidate, explanation.scores.cut_by
             score = explanation.scores(candidate, measure)
@@ -199,15 +203,15 @@ class Worksheet:
 
     def _verdict(self, step: TreeStep) -> Block:
         assert step.verdict
-        explanation, method = self._narrator.explain(step), step.verdict.method
+        explanation, method = self._explainer.explain(step), step.verdict.method
         lines = self._lines(explanation)
         if self.blanks and method in _WEIGHED:  # after those that define E, N and U
-            lines.sort(key=lambda line: line.label * (line.terms[0][0].kind != "name"))
+            lines.sort(key=lambda line: "" if line.terms[0][0].kind == "name" else line.label)
         title = f"{self._heading(step.node)} · {self.tr(f'method.{method}')}"
         return self._concluded(Block(title, lines=lines), explanation, "ask_verdict")
 
-    def _whole(self, step: TreeStep) -> Block:
+    def _whole_tree(self, step: TreeStep) -> Block:
         training = self.timeline.training
         tree = training.pruned.tree() if step.kind is StepKind.DONE else self.timeline.tree
         block = Block(tree=Names(tree, self.tr))
-        return self._concluded(block, self._narrator.explain(step), "ask_tree")
+        return self._concluded(block, self._explainer.explain(step), "ask_tree")

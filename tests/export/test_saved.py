@@ -81,7 +81,7 @@ def test_the_kept_version_1_file_predicts_what_was_worked_by_hand(changes, yes):
     assert load(KEPT).predict_proba(row | changes)[0] == pytest.approx([1 - yes, yes])
 
 
-def test_the_kept_regression_file_sends_gaps_by_its_surrogate_and_then_to_the_larger_branch():
+def test_the_kept_regression_file_sends_missing_values_by_surrogate_then_to_the_larger_branch():
     model = load(REGRESSION)
     rows = pd.DataFrame({"mass": [2.4, 2.5, None, None], "shape": ["flat", "round", "flat", None]})
     assert model.predict(rows).tolist() == [1, 5, 5, 1]
