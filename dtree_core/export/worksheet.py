@@ -160,7 +160,8 @@ class Worksheet:
         n = explanation.scores.board.n_parts(step.candidate)
         lines = self._lines(explanation)
         grids = self._parts(step, n) if self.rows and 0 < n <= MOST_PARTS else []
-        texts = [self.tr("worksheet.parts" if grids else "worksheet.best_part", n=n)] if n else []
+        key = "worksheet.parts" if grids else "worksheet.best_part"
+        texts = [self.tr(key, n=n)] if n else []
         if not self.blanks:
             return Block(self._names.split(split), [*texts, *explanation.remarks], grids, lines)
         if not grids:
