@@ -9,7 +9,7 @@ from typing import Any
 
 from dtree_core.data import synthetic
 from dtree_core.data.dataset import Dataset
-from dtree_core.data.declarations import takes
+from dtree_core.data.declarations import with_signature
 from dtree_core.data.notes import Refusal
 from dtree_core.data.options import READING_OPTIONS, TABLE_OPTIONS, ReadingOptions, TableOptions
 from dtree_core.data.preprocessing.prepare import prepare
@@ -73,7 +73,7 @@ def _read_arguments(
     return read, prepare(read, **preparing), settings
 
 
-@takes(reader.ReadingArguments)
+@with_signature(reader.ReadingArguments)
 def read_table(source: Readable, *, lang: str = "en", **options: Any) -> Table:
     """Read a file, its bytes, a sample by its name, or a DataFrame. Options replace guesses."""
     with translating_refusals(lang):
@@ -141,7 +141,7 @@ def _ensemble_steps(training: EnsembleTraining, tr: Translator) -> Iterator[Step
         )
 
 
-@takes(_StepsArguments)
+@with_signature(_StepsArguments)
 def steps(
     table: Readable | Dataset, *, detail: str = "candidate", lang: str = "en", **options: Any
 ) -> Iterator[Step]:
@@ -165,7 +165,7 @@ def steps(
             yield _tree_step(step, explainer)
 
 
-@takes(_FitArguments)
+@with_signature(_FitArguments)
 def fit(table: Readable | Dataset, *, lang: str = "en", **options: Any) -> Model:
     """Grow a whole tree, or an ensemble. The options are those of `dtree fit`."""
     with translating_refusals(lang):

@@ -17,7 +17,7 @@ from dtree_core import DTreeClassifier, DTreeRegressor, Refusal, fit, read_table
 from dtree_core.cli import main
 from dtree_core.data.editing import to_csv
 from dtree_core.data.reading.reader import SAMPLES
-from dtree_core.export.predictions import beside_rows
+from dtree_core.export.predictions import with_input_columns
 from tests.messy_tables import in_python, in_sqlite
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -67,7 +67,7 @@ def test_any_column_that_names_the_new_rows_stands_beside_them(tmp_path, rows, n
 
 def test_a_download_has_one_decimal_mark():
     fitted = fit(SIZES).fitted
-    table = beside_rows(fitted, fitted.with_cell_options(read_table(b"size;x\n1,5;a\n;b\n")))
+    table = with_input_columns(fitted, fitted.with_cell_options(read_table(b"size;x\n1,5;a\n;b\n")))
     assert to_csv(table).decode().splitlines()[1:] == ["1,5;a;small;1;0", ";b;small;0,6;0,4"]
 
 

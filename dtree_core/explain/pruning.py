@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import singledispatch
 from typing import NamedTuple
 
@@ -90,7 +90,9 @@ def _sum(texts: Iterable[str]) -> list[Term]:
     return series([[number(text)] for text in texts], "+")
 
 
-def _deciding_last(lines: Iterable[FormulaLine]) -> list[FormulaLine]:
+def _deciding_last(choices: Iterable[FormulaLine]) -> list[FormulaLine]:
+    """A line for each choice, such as keeping and cutting, with the strong one last."""
+    lines = [replace(line, is_choice=True) for line in choices]
     return sorted(lines, key=lambda line: line.strong)
 
 

@@ -37,6 +37,7 @@ class FormulaLine:
     tally: Floats | None = None  # the class counts that it is about
     folded: bool = False  # shown once its number is opened
     strong: bool = False
+    is_choice: bool = False  # one of several that are ordered by which wins
 
     @property
     def result(self) -> str:

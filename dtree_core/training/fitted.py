@@ -91,7 +91,7 @@ class Fitted:
 
     def with_cell_options(self, table: Table) -> Table:
         """New rows, whose cells are read as the training table's were, unless the user says not."""
-        keep_case, markers = self.template.spelling
+        keep_case, markers = self.template.case_and_markers
         table = replace(table.with_blank_rows(), keep_case=keep_case, markers=markers)
         return table.with_cell_options(CellOptions(self.template.decimal)).with_cell_options(
             table.spelling

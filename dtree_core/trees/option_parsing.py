@@ -10,7 +10,7 @@ from typing import Any
 from dtree_core.data.dataset import Dataset
 from dtree_core.data.declarations import Option
 from dtree_core.data.digits import exact_text
-from dtree_core.data.limits import HEAVIEST, LIGHTEST
+from dtree_core.data.limits import MAX_WEIGHT, MIN_WEIGHT
 from dtree_core.data.notes import Refusal
 from dtree_core.data.preprocessing.preprocessors import fit_transform
 from dtree_core.trees.algorithm import ForcedSplit
@@ -59,7 +59,7 @@ def read_class_weight(
         if isinstance(typed, Mapping):
             places = {data.classes.index(str(label)): weight for label, weight in typed.items()}
             typed = [places.get(place, 1.0) for place in range(len(data.classes))]
-        if len(typed) == len(data.classes) and all(LIGHTEST <= w <= HEAVIEST for w in typed):
+        if len(typed) == len(data.classes) and all(MIN_WEIGHT <= w <= MAX_WEIGHT for w in typed):
             return tuple(map(float, typed))
     except (ValueError, TypeError, OverflowError):
         pass

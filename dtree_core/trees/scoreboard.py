@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from dtree_core.data.dataset import Floats, Ints
+from dtree_core.data.dataset import Floats, Ints, drop_missing
 from dtree_core.trees.algorithm import ForcedSplit
 from dtree_core.trees.conventions import MissingRule
 from dtree_core.trees.criteria import ENTROPY, IMPURITIES, SQUARED_ERROR, gain_ratio, split_info
@@ -94,7 +94,7 @@ class Scoreboard:
         tally = cuts.tallies[..., part].copy()
         if isinstance(split, ByValue):  # the search leaves out the branches that get no rows
             values = self.data.features[split.column].values[self.rows.indices]
-            present = np.unique(values[~np.isnan(values)]).astype(np.intp)
+            present = np.unique(drop_missing(values)).astype(np.intp)
             tally, filled = np.zeros((len(tally), split.n_branches)), tally
             tally[:, np.arange(len(present)) if split.listed else present] = filled
         return Candidate(split, tally, measures, bool(cuts.allowed[part]), cuts.least, cuts.bits)
@@ -139,7 +139,7 @@ class Scoreboard:
             found = [splits[part] for part in parts if above[part] == above[parts[0]]]
         elif isinstance(force.cut, tuple) and isinstance(best.split, BySubset):
             values = self.data.features[force.column].values[self.rows.indices]
-            present = set(values[~np.isnan(values)].astype(int).tolist())
+            present = set(drop_missing(values).astype(int).tolist())
             asked = present.intersection(force.cut)
             found = [
                 each

@@ -8,7 +8,7 @@ import streamlit as st
 
 from dtree_core.data.dataset import Dataset
 from dtree_core.data.notes import Note, Refusal
-from dtree_core.data.preprocessing.target import Guess, guess_target
+from dtree_core.data.preprocessing.target import TargetGuess, guess_target
 from dtree_core.data.table import Table
 from dtree_core.explain.translator import Translator
 from dtree_core.trees.algorithm import Algorithm
@@ -46,7 +46,7 @@ class Session:
     notes: list[Note] = field(default_factory=list)  # to tell the user
     refusals: list[Note] = field(default_factory=list)  # why changes were not made
     refused: tuple[WorkspaceTable, Note] | None = None  # a table that may yet be read another way
-    guess: Guess | None = None  # the target of a new upload, while Data is asking about it
+    guess: TargetGuess | None = None  # the target of a new upload, while Data is asking about it
     undos: list[Undo] = field(default_factory=list)
     place: Place | None = None  # where to go on from, once the tree has regrown
     jumps: int = 0  # each needs a new player, which opens at the workspace's step
@@ -169,7 +169,7 @@ class Session:
 
         self.waiting.append(change)
 
-    def _guessed(self, table: WorkspaceTable) -> tuple[Guess, WorkspaceTable]:
+    def _guessed(self, table: WorkspaceTable) -> tuple[TargetGuess, WorkspaceTable]:
         cells = table.source.cells(self.lang)
         guess = guess_target(cells)
         source = replace(table.source, target=cells.names.index(guess.name))

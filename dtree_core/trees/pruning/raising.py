@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from dtree_core.data.dataset import drop_missing
 from dtree_core.trees.arrays import NONE, TreeArrays, at_least
 from dtree_core.trees.compilation.compiler import fastest, prepare_for
 from dtree_core.trees.grouping import group_rows
@@ -83,7 +84,7 @@ class SubtreeRaiser:
         if not (isinstance(split, ByValue) and split.listed):
             return split, children
         values = self._data.features[split.column].values[rows.indices]
-        present = np.unique(values[~np.isnan(values)]).astype(np.intp).tolist()
+        present = np.unique(drop_missing(values)).astype(np.intp).tolist()
         new = ByValue.of(split.column, split.n_values, {*present, *split.listed})
         codes = np.array([new.code(branch) for branch in range(new.n_branches)], np.float64)
         sources = [children[branch] for branch in branches(split, codes)]

@@ -24,9 +24,7 @@ def _change(session: Session, place: int, column: Column | None, kind: str) -> N
         return
     bins = BINS * (kind in ("width", "frequency"))
     if kind == "edges":
-        known = (
-            column.values[~np.isnan(column.values)] if column and column.numeric else np.zeros(0)
-        )
+        known = column.known_values if column and column.numeric else np.zeros(0)
         bins = f"{np.median(known) if len(known) else 0:.6g}"
     columns = session.source.columns if column else tuple(sorted({*on, place}))
     session.reread(lambda source: replace(source, columns=columns).using(Use(place, kind, bins)))

@@ -15,7 +15,7 @@ from dtree_core.data.reading.decoding import ENCODINGS, previews
 from dtree_core.data.reading.delimited import SEPARATORS
 from dtree_core.data.reading.reader import Layout
 from dtree_core.data.reading.workbook import is_workbook, sheet_names
-from dtree_core.data.table import GAPS, Table, excerpt
+from dtree_core.data.table import MISSING_MARKERS, Table, excerpt
 from dtree_core.ui.data.target import another_target
 from dtree_core.ui.session import Session
 from dtree_core.ui.state.blob import Blob
@@ -153,7 +153,7 @@ class _Guesses:
             st.text_input(
                 tr(f"guess.{name}"),
                 placeholder=tr(f"guess.{name}_example"),
-                help=literal(tr("guess.markers", markers=sorted(GAPS - {""})))
+                help=literal(tr("guess.markers", markers=sorted(MISSING_MARKERS - {""})))
                 if name == "not_missing"
                 else None,
                 **bound(

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
+from dtree_core.data.dataset import drop_missing
 from dtree_core.data.preprocessing.numeric import read_numbers
 from dtree_core.data.table import Table, excerpt
 from dtree_core.draw.panels.table import balance_html
@@ -70,7 +71,7 @@ def _middle(session: Session) -> float:
     field = session.table.find(session.data.target.name)
     assert field
     values = read_numbers(session.table, field).values
-    known = values[~np.isnan(values)]
+    known = drop_missing(values)
     if not len(known) or not len(lower := known[known < known.max()]):
         return 0.0
     return float(min(np.quantile(known, 0.5, method="lower"), lower.max()))

@@ -69,7 +69,7 @@ def _with_edits_joined(
         old, other = base.find(table.id), theirs.find(table.id)
         if not old or not other or len({old.source, table.source, other.source}) < 3:
             continue
-        edits = table.source.edits.joined(other.source.edits, old.source.edits)
+        edits = table.source.edits.merged(other.source.edits, old.source.edits)
         if edits is not None and table.source == replace(other.source, edits=table.source.edits):
             source = replace(table.source, edits=edits)
             mine = mine.with_table(replace(table, source=source))

@@ -263,7 +263,7 @@ class Problem:
 
 def as_met(column: Column) -> list[str]:
     """A column's labels in order of first appearance, whatever order they have been given."""
-    codes = pd.unique(column.values[~np.isnan(column.values)])
+    codes = pd.unique(column.known_values)
     return [column.labels[int(code)] for code in codes] if column.labels else []
 
 

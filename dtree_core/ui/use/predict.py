@@ -9,7 +9,7 @@ from dtree_core.data.editing import to_csv
 from dtree_core.data.table import Table
 from dtree_core.draw.player.finished_tree import PathFrames, RuleFrames
 from dtree_core.explain.translator import Translator
-from dtree_core.export.predictions import beside_rows, two_columns
+from dtree_core.export.predictions import two_columns, with_input_columns
 from dtree_core.training.fitted import Fitted
 from dtree_core.ui.player import linked_step, slide_show
 from dtree_core.ui.state.cache import cached
@@ -36,7 +36,7 @@ def show(selected: SelectedModel) -> None:
     with form:
         if new:
             label = tr("predict.download", n=len(new.table))
-            whole = partial(_csv, beside_rows, fitted, new.table)
+            whole = partial(_csv, with_input_columns, fitted, new.table)
             download(label, whole, "predictions.csv", type="primary", width="stretch")
             short = partial(_csv, two_columns, fitted, new.table)
             download(tr("predict.two_columns"), short, "submission.csv", width="stretch")
