@@ -206,7 +206,7 @@ def _read_datasets(saved: Json) -> tuple[Dataset, Dataset]:
         class_threshold=None if threshold is None else float(threshold),
         weights=_NO_ROWS if saved["weight_column"] or "class_weight" in saved["settings"] else None,
         weight_column=saved["weight_column"],
-        spelling=spelling,
+        case_and_markers=spelling,
         decimal=saved["decimal"],
         preprocessors=preprocessors if any(preprocessors) else (),
     )

@@ -23,7 +23,7 @@ RULES = {
     "min_rows": ("limits.min_samples_split", "limits.min_samples_leaf", "convention.two_branches"),
     "mdl": ("convention.mdl",),
     "gaps": ("gaps", "convention.missing", "convention.needs_a_value", "convention.needs_mixed"),
-    "gap_info": ("convention.gaps_are_a_branch",),
+    "gap_info": ("convention.missing_is_a_branch",),
     "slivers": ("convention.whole_rows",),
     "average": ("convention.average_slack", "convention.many_valued"),
     "needs_gain": ("convention.needs_gain",),
