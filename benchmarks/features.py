@@ -79,10 +79,10 @@ def command(path: Path) -> Jobs:
 
 VIEWS = {
     "Grow": (),
-    "Use": ("Rules", "Why", "How good", "Drift"),
-    "Compare": ("Why different?", "Instability"),
-    "Practise": ("Check my sums",),
-    "Beyond": ("Oblique", "Random forest", "Boosting"),
+    "Use": ("Rules", "Importance", "Evaluate", "Drift"),
+    "Compare": ("Differences", "Instability"),
+    "Practise": ("Check answers",),
+    "Advanced": ("Oblique", "Random forest", "Boosting"),
     "Prune": ("Limits", "Methods"),  # last, or Use would be about its tree
 }
 SETTLE_MS = 1000  # for the player's own messages to end

@@ -20,9 +20,9 @@ IDLE = '[data-test-script-state="notRunning"]'
 # A screen, its view, and what its first result and its last look like.
 VIEWS = [
     ("Prune", None, "text=Before pruning", "text=The tree is grown"),
-    ("Use", "How good", "text=first fold", "text=cross-validated rows"),
+    ("Use", "Evaluate", "text=first fold", "text=cross-validated rows"),
     ("Use", "Drift", "text=/changed|share/", "text=/disagree/"),
-    ("Beyond", None, ".js-plotly-plot", "text=/folds/"),
+    ("Advanced", None, ".js-plotly-plot", "text=/folds/"),
 ]
 
 

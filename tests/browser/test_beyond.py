@@ -41,10 +41,10 @@ def test_a_fuzzy_set_can_be_moved_while_grow_follows_a_program(visit):
 
 def test_a_table_without_numbers_offers_a_diagonal_which_one_line_cuts(visit):
     visitor = visit("/?data=play_tennis")
-    visitor.page.get_by_role("link", name="Beyond").click()
+    visitor.page.get_by_role("link", name="Advanced").click()
     visitor.switch("Oblique")
     visitor.button("Try it on “Diagonal").click()
-    expect(visitor.page.get_by_text("At the root, a line wins")).to_be_visible()
+    expect(visitor.page.get_by_text("At the root, an oblique split wins")).to_be_visible()
     visitor.settle()
     visitor.button("Step through it").click()
     visitor.indices(0)
@@ -88,6 +88,6 @@ def test_a_link_holds_boostings_settings_row_and_round(visit):
 
 def test_a_line_that_wins_only_on_the_map_is_said_to(visit):
     visitor = visit("/beyond?data=watermelon_3&view=oblique")
-    expect(visitor.page.get_by_text("With every column on offer")).to_contain_text(
-        "a line wins: Sugar"
+    expect(visitor.page.get_by_text("With every feature in use")).to_contain_text(
+        "an oblique split wins: Sugar"
     )

@@ -11,7 +11,7 @@ def test_three_trees_grow_under_one_key_to_their_first_disagreement(visit):
     visitor.press("ArrowRight")
     visitor.indices(1)
     expect(visitor(".current .decides")).to_have_text(["0.247", "0.156", "0.357"])
-    visitor.button("Go to first disagreement").click()
+    visitor.button("Go to first difference").click()
     expect(visitor(".headline")).to_contain_text("how categories are coded")
     expect(visitor(".board .current th bdi")).to_have_text(
         ["Outlook", "Outlook", "Outlook = Overcast"]
@@ -41,7 +41,7 @@ def test_dragging_a_count_moves_the_gain(visit):
     visitor.settle()
     visitor.page.get_by_role("slider").last.focus()
     visitor.press("ArrowRight", 2)
-    expect(visitor.page.get_by_text("even error sees a gain")).to_be_visible()
+    expect(visitor.page.get_by_text("even error shows a gain")).to_be_visible()
 
 
 def test_dropping_one_melon_changes_the_root(visit):

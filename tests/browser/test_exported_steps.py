@@ -68,7 +68,7 @@ def test_a_replay_steps_through_thresholds_on_a_phone(from_disk, tmp_path):
     page = from_disk(tmp_path / "replay.html")
     page.set_viewport_size({"width": 390, "height": 740})
     page.locator(".board tr", has_text="TaxableIncome").click()
-    page.get_by_label("Size of a step").select_option("threshold")
+    page.get_by_label("Step size").select_option("threshold")
     for gini in ("0.400", "0.375", "0.343", "0.300"):
         page.locator("[data-do=back]").click()
         expect(page.locator(".current [data-measure=gini]")).to_have_text(gini)

@@ -83,7 +83,7 @@ def test_a_gbk_file_is_right_in_chinese_and_can_be_mended_in_english(visit, tmp_
         upload(visitor, tmp_path, "people.csv", content)
     expect(chinese.page.locator(".balance")).to_contain_text("女")
     english.settle()
-    english.button("How it is read").click()
+    english.button("Import options").click()
     english.choose("Encoding", "Chinese (GBK) · 男 女")
     expect(english.page.locator(".balance")).to_contain_text("女")
 
@@ -95,7 +95,7 @@ def test_new_labels_that_the_tree_does_not_know_are_named(visit, tmp_path):
     upload(visitor, tmp_path, "new.csv", rows)
     expect(visitor.button("Download all 2")).to_be_visible()
     visitor.press("Escape")
-    for view in ("How good", "Drift"):
+    for view in ("Evaluate", "Drift"):
         visitor.switch(view)
         visitor.wait_for_link(f"view={view.split()[-1].lower()}")
         visitor.settle()  # both views have this message

@@ -42,8 +42,8 @@ def test_the_pseudocode_lights_the_current_line_beside_the_open_nodes(visit):
     visitor("[data-tab=code]").click()
     lit = {
         0: ["open a node"],
-        1: ["for each column", "find the"],
-        5: ["column of highest", "for each branch"],
+        1: ["for each feature", "find the"],
+        5: ["feature of highest", "for each branch"],
         11: ["all agree"],
     }
     for step, lines in lit.items():

@@ -58,7 +58,7 @@ def test_a_student_chooses_each_split_and_sees_both_trees(visit):
 
 def test_each_slip_is_recognised_and_hints_end_with_the_formula(visit):
     visitor = visit(PRACTISE)
-    visitor.switch("Check my sums")
+    visitor.switch("Check answers")
     headline = visitor.page.locator(".headline")
 
     def answer(typed, said):
@@ -86,7 +86,7 @@ def test_each_slip_is_recognised_and_hints_end_with_the_formula(visit):
     answer("０，２４６", "✓ Right, allowing for rounding")
     assert fits(visitor)
 
-    visitor.choose("What to work out", "Gini gain")
+    visitor.choose("What to calculate", "Gini gain")
     expect(headline).to_contain_text("Gini gain")
     expect(visitor.page.get_by_label("Your answer")).to_have_value("")
     answer(after(outlook, gini), "Gini impurity left after the split")
@@ -95,7 +95,7 @@ def test_each_slip_is_recognised_and_hints_end_with_the_formula(visit):
     expect(headline).to_contain_text("Temperature")
     answer(gini((3, 2)) - after([(2, 0), (1, 1), (0, 1)], gini, over=14), "whole table")
 
-    visitor.open("/practise?data=watermelon_2_missing&algorithm=id3").switch("Check my sums")
+    visitor.open("/practise?data=watermelon_2_missing&algorithm=id3").switch("Check answers")
     answer(entropy((6, 8)) - after([(4, 2), (2, 2), (0, 4)]), "multiply by ρ")
 
 

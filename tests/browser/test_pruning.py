@@ -112,7 +112,7 @@ def test_a_search_can_be_stopped_and_taken_up_again(browser):
         expect(visitor.page.locator(".heatmap-label").first).to_be_visible()
         visitor.button("Stop").click()
         expect(visitor.button("Use the best")).to_be_visible()
-        visitor.button("Go on").click()
+        visitor.button("Resume").click()
         expect(visitor.button("Stop")).to_be_visible()
 
 

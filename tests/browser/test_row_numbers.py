@@ -36,10 +36,10 @@ def test_a_row_has_the_same_number_on_every_screen(visit, tmp_path):
         if number != used:
             expect(visitor.page.get_by_text("Row 2 has no target value")).to_be_visible()
 
-    visitor.page.get_by_role("link", name="Beyond").click()
+    visitor.page.get_by_role("link", name="Advanced").click()
     visitor.switch("Random forest")
     expect(visitor(".detail")).to_contain_text("Row 1")
     for number in (5, 120):
         pick("Row", number)
         expect(visitor(".detail")).to_contain_text(f"Row {number}")
-        expect(visitor(".detail")).to_contain_text(f"Truly {labels[number]}.")
+        expect(visitor(".detail")).to_contain_text(f"Actual: {labels[number]}.")

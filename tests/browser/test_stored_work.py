@@ -102,7 +102,7 @@ def test_two_tabs_add_to_each_others_work_and_removing_everything_empties_the_st
     assert tables(visitor) == ["a.csv (12 rows)", "b.csv (11 rows)"]
     assert first.evaluate(STORED_FILES) == 2
 
-    visitor.button("Kept here").click()
+    visitor.button("Saved work").click()
     visitor.button("Remove everything").click()
     target_is(visitor, "PlayTennis")
     visitor.kept()
@@ -139,7 +139,7 @@ def test_what_is_typed_counts_whichever_control_is_clicked_next(visit):
     visitor = visit("/data")
     send(visitor, ROWS)
     target_is(visitor, "kind")
-    visitor.choose("Use it as", "Bins between my edges")
+    visitor.choose("Use it as", "Bins with custom edges")
     visitor.page.get_by_role("textbox", name="Edges").fill("22, 29")
     go(visitor, "Grow")
     visitor.indices(0)
@@ -174,7 +174,7 @@ def test_a_typed_setting_outlasts_an_instant_click_on_another_screen(visit):
         visitor.settle()
         visitor.page.get_by_role("button", name="Settings").click()
         visitor.settle()
-        visitor.page.get_by_role("spinbutton", name="Greatest depth").fill(str(depth))
+        visitor.page.get_by_role("spinbutton", name="Maximum depth").fill(str(depth))
         go(visitor, screen)
         expect(visitor.page).to_have_title(f"{screen} · DTree Lab")
         visitor.wait_for_link(f"max_depth={depth}")
