@@ -1,4 +1,4 @@
-"""The manual's examples run, and its links lead somewhere."""
+"""The manual's examples run, and its links and pictures lead somewhere."""
 
 import re
 import shlex
@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl
 import pytest
 from click.testing import CliRunner
 
+from docs.screenshots import IMAGES, PICTURES
 from dtree_core.cli import main
 from dtree_core.teaching.lesson_files import OWN_FOLDER, lesson_files
 from dtree_core.ui.state.link import PARTS
@@ -15,7 +16,28 @@ from dtree_core.ui.state.opening_link import arrive
 from dtree_core.ui.state.workspace import Workspace
 
 ROOT = Path(__file__).parents[1]
-PAGES = [*sorted(ROOT.glob("README*.md")), *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [
+    *sorted(ROOT.glob("README*.md")),
+    *sorted((ROOT / "docs").rglob("*.md")),
+    ROOT / "datasets/README.md",
+]
+
+
+def name(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def links(page):
+    """The file and the anchor of each link or picture, but for those on the web."""
+    found = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8"))
+    return [((page.parent / path).resolve() if path else page, anchor) for path, anchor in found]
+
+
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    prose = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.S)
+    headings = re.findall(r"^#+ (.+)", prose, re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 def blocks(page, language):
@@ -32,9 +54,7 @@ def commands(page):
     ]
 
 
-@pytest.mark.parametrize(
-    "page", [p for p in PAGES if blocks(p, "python") or commands(p)], ids=lambda page: page.name
-)
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python") or commands(p)], ids=name)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv(OWN_FOLDER, "")  # so that a command's change to it is undone
@@ -48,7 +68,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
         assert result.exit_code == 0, (arguments, result.output)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name)
 def test_links_into_the_app_are_followed_whole(page):
     for query in re.findall(r"[ `]/\w*\?([\w=&,.:-]+)", page.read_text("utf-8")):
         link = dict(parse_qsl(query))
@@ -57,7 +77,24 @@ def test_links_into_the_app_are_followed_whole(page):
         assert arrive(Workspace.first("en"), link, None).notes == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+@pytest.mark.parametrize("page", PAGES, ids=name)
+def test_links_lead_to_files_and_headings(page):
+    assert [path for path, _ in links(page) if not path.exists()] == []
+    assert [(path, part) for path, part in links(page) if part and part not in anchors(path)] == []
+
+
+def test_the_readmes_link_to_every_page_in_their_language():
+    pages = set((ROOT / "docs").rglob("*.md"))
+    english = {page for page in pages if not page.name.endswith(".zh.md")}
+    translated = {page for page in english if page.with_suffix(".zh.md") in pages}
+    assert english <= {path for path, _ in links(ROOT / "README.md")}
+    assert pages - translated <= {path for path, _ in links(ROOT / "README.zh.md")}
+
+
+def test_the_pictures_shown_and_stored_are_those_that_the_script_makes():
+    shown = {
+        (page.parent / path).resolve()
+        for page in PAGES
+        for path in re.findall(r"!\[[^\]]*\]\(([^)]+)\)", page.read_text("utf-8"))
+    }
+    assert shown == set(IMAGES.iterdir()) == {IMAGES / f"{each}.png" for each in PICTURES}
