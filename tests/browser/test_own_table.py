@@ -95,9 +95,9 @@ def test_new_labels_that_the_tree_does_not_know_are_named(visit, tmp_path):
     upload(visitor, tmp_path, "new.csv", rows)
     expect(visitor.button("Download all 2")).to_be_visible()
     visitor.press("Escape")
-    for view in ("Evaluate", "Drift"):
-        visitor.switch(view)
-        visitor.wait_for_link(f"view={view.split()[-1].lower()}")
+    for label, view in (("Evaluate", "good"), ("Drift", "drift")):
+        visitor.switch(label)
+        visitor.wait_for_link(f"view={view}")
         visitor.settle()  # both views have this message
         expect(
             visitor.page.get_by_text("is 0, 1, but the tree's classes are No, Yes")
