@@ -5,7 +5,7 @@ BIN := .venv/bin
 PYTEST := PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
 BENCHMARKS := $(basename $(notdir $(wildcard benchmarks/[!_]*.py)))
 
-.PHONY: run test test-programs lint bench demo
+.PHONY: run test test-programs lint bench screenshots
 
 run: .venv/.app
 	$(BIN)/dtree serve $(ARGS)
@@ -33,8 +33,9 @@ bench: .venv/.bench
 		echo "== $$name"; $(BIN)/python -m benchmarks.$$name || status=1; \
 	done; exit $$status
 
-demo: .venv/.dev
-	$(BIN)/python -m docs.make_demo
+screenshots: .venv/.dev
+	@scripts/setup.sh browser $(BIN)/python
+	$(BIN)/python -m docs.screenshots
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

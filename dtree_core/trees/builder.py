@@ -22,7 +22,7 @@ def grow(build: BuildState) -> Iterator[tuple[int, int]]:
 
     The quoted comments are the lines of the pseudocode on screen, where the measure is gain. Nodes
     wait in a frontier instead of a recursion, so a tree can also grow by level, or best first.
-    A column that was split by value has one value below, so it never divides D again: A \\ {a*}.
+    A feature that was split by value has one value below, so it never divides D again: A \\ {a*}.
     """
     nodes = build.tree.nodes
     while has_waiting(build):
@@ -39,7 +39,7 @@ def grow(build: BuildState) -> Iterator[tuple[int, int]]:
         gather_rows(build, node)  # from here on, D is these rows
         yield OPEN, node
 
-        # "for each column a that divides D:"
+        # "for each feature a that divides D:"
         for feature in features_to_try(build, node):
             # "find the gain of its best subset or threshold"
             divides = score_feature(build, node, feature)  # fills in build.scores[feature]
@@ -47,7 +47,7 @@ def grow(build: BuildState) -> Iterator[tuple[int, int]]:
                 nodes[node]["n_candidates"] += 1
                 yield CANDIDATE, node
 
-        # "a* ← the column of highest gain"
+        # "a* ← the feature of highest gain"
         winner = best_feature(build, build.scores)
 
         # Only now is it known whether anything divides D, and gains enough.

@@ -24,7 +24,7 @@ def test_a_fuzzy_set_is_redrawn_on_its_plot_and_the_tree_is_stepped_on_grow(visi
     expect(corners).to_have_value(re.compile(r"2, 3, 5\.\d+, 6\.\d+"))
     visitor.settle()
     visitor.button("Step through it").click()
-    visitor.indices(0)
+    visitor.at(0)
     visitor.press("ArrowRight", 3)
     expect(visitor(".shape")).to_contain_text("middle")
     expect(visitor(".remark")).to_contain_text("lie between two sets")
@@ -47,7 +47,7 @@ def test_a_table_without_numbers_offers_a_diagonal_which_one_line_cuts(visit):
     expect(visitor.page.get_by_text("At the root, an oblique split wins")).to_be_visible()
     visitor.settle()
     visitor.button("Step through it").click()
-    visitor.indices(0)
+    visitor.at(0)
     visitor.press("ArrowRight", 3)
     expect(visitor(".board .current")).to_contain_text("·x")
     expect(visitor(".shape .cut")).to_be_attached()
@@ -55,19 +55,19 @@ def test_a_table_without_numbers_offers_a_diagonal_which_one_line_cuts(visit):
 
 def test_a_forests_tree_opens_on_grow(visit):
     visitor = visit("/beyond?data=iris&view=forest")
-    visitor.indices(1)
+    visitor.at(1)
     visitor.press("ArrowRight", 2)
     expect(visitor(".where")).to_have_text("Tree 3 of 100")
     visitor.button("Open tree 3 on Grow").click()
     visitor.wait_for_link("member=3")
-    visitor.indices(0)
+    visitor.at(0)
     visitor.press("End")
     expect(visitor(".headline")).to_contain_text(f"{fit('iris', member=3).n_leaves} leaves")
 
 
 def test_boosting_starts_at_the_mean_and_adds_a_tenth_of_each_tree(visit):
     visitor = visit("/beyond?data=regression_10&view=boosting&lang=zh")
-    visitor.indices(1)
+    visitor.at(1)
     was, rate, said, now = (
         float(x.strip("()").replace("−", "-")) for x in visitor("mn").all_text_contents()
     )

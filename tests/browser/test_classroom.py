@@ -33,7 +33,7 @@ def test_a_chinese_browser_opens_on_watermelon_and_keeps_its_step_in_english(vis
     visitor.wait_for_link("step=7")
     visitor.switch("English")
     expect(visitor("[data-do=next]")).to_contain_text("Next")
-    visitor.indices(7)
+    visitor.at(7)
     expect(visitor.scores("gain")).to_have_text(
         ["0.108", "0.143", "0.141", "0.381", "0.289", "0.006"]
     )
@@ -69,7 +69,7 @@ def test_the_page_and_the_player_follow_the_browsers_colour_scheme(visit, scheme
 def test_a_lesson_fits_without_scrolling_in_text_of_at_least_13_px(visit, link):
     visitor = visit(link).settle()
     for step in range(12):
-        visitor.indices(step)
+        visitor.at(step)
         expect(visitor(".controls")).to_be_in_viewport(ratio=1)
         assert not any(visitor.page.evaluate(OVERFLOW)), f"step {step}"
         assert not visitor.player.evaluate(SMALL_TEXT), f"step {step}"
@@ -83,7 +83,7 @@ def test_the_player_fills_the_screen_and_still_steps(visit):
     visitor.settle()
     assert visitor.player.bounding_box() == {"x": 0, "y": 0, "width": 1280, "height": 720}
     visitor.press("Space")
-    visitor.indices(1)
+    visitor.at(1)
     visitor.wait_for_link("step=1")
     assert visitor.player.evaluate("(player) => player.matches(':fullscreen')")
     visitor.press("f")

@@ -110,7 +110,7 @@ def test_awkward_text_stays_text_everywhere(visit):
     expect(visitor(".board bdi")).to_have_text([NAME])
     for step in range(1, 4):
         visitor.press("ArrowRight")
-        visitor.indices(step)
+        visitor.at(step)
         if step == 1:
             expect(visitor(".working:visible")).to_contain_text(AWKWARD[3])
         expect(markup).to_have_count(0)

@@ -86,7 +86,7 @@ def test_the_keyboard_alone_reaches_a_candidate_a_working_and_another_algorithm(
 
     tab_to(visitor(".board tr[data-go='3']"))
     visitor.press("Enter")
-    visitor.indices(3)
+    visitor.at(3)
     expect(visitor(".announce")).to_contain_text("Humidity")
     tab_to(visitor("[data-opens=before]").first)
     visitor.press("Enter")

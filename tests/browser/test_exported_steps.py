@@ -53,7 +53,7 @@ def test_a_replay_shows_the_apps_own_numbers_at_each_step(
     if first := int(visitor.player.get_attribute("data-step")):
         page.get_by_role("button", name="Pruning").click()
     for step in range(first, last + 1):
-        visitor.indices(step)
+        visitor.at(step)
         expect(player).to_have_attribute("data-step", str(step))
         assert player.evaluate(SHOWN) == visitor.player.evaluate(SHOWN)
         expect(page.locator("[data-act]:visible")).to_have_count(0)

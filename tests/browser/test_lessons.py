@@ -36,14 +36,14 @@ def test_the_longest_lesson_of_each_screen_opens_from_the_menu_and_fits(visit, l
 
 def test_a_lesson_keeps_its_answer_back_and_leaves_when_it_is_no_longer_true(visit):
     visitor = visit("/?lesson=id3&step=4")
-    visitor.indices(4)
+    visitor.at(4)
     answer = visitor.page.locator(".lesson details p")
     expect(answer).to_be_hidden()
     visitor.page.locator(".lesson summary").click()
     expect(answer).to_be_visible()
     expect(answer).to_contain_text("Texture, with a gain of 0.381")
     pick(visitor, "ID3 by hand")
-    visitor.indices(1)
+    visitor.at(1)
     visitor.button("Split here instead").click()
     expect(visitor(".headline")).to_contain_text("as you chose")
     visitor.settle()

@@ -40,7 +40,7 @@ def test_the_address_follows_the_player_and_opens_the_same_threshold(visit):
     visitor.wait_for_link("part=6")
     visitor.settle()
     other = visit(visitor.page.url.removeprefix(visitor.server.url))
-    other.indices("3.6")
+    other.at("3.6")
     expect(other(".chart text.picked")).to_have_text("≤ 110")
 
 
@@ -51,7 +51,7 @@ def test_a_forced_split_regrows_the_tree_and_survives_its_link(visit):
     visitor.wait_for_link("step=5")
     visitor.settle()
     other = visit(visitor.page.url.removeprefix(visitor.server.url))
-    other.indices(5)
+    other.at(5)
     expect(other(".headline")).to_contain_text("Wind")
     expect(other(".node:visible")).to_have_count(3)
     other("[data-act=unforce]").click()

@@ -8,7 +8,7 @@ INCOME = "/?data=tax_cheat&algorithm=cart&step=3"
 
 
 def check_cut(visitor, part, threshold, gini):
-    visitor.indices(f"3.{part}")
+    visitor.at(f"3.{part}")
     expect(visitor(".chart text.picked")).to_have_text(f"≤ {threshold}")
     expect(visitor(".working:visible")).to_contain_text(gini)
     expect(visitor(".board .current [data-measure=gini]")).to_have_text(gini)
@@ -24,7 +24,7 @@ def test_a_threshold_picked_on_the_chart_shows_its_arithmetic(visit):
     visitor.page.get_by_label("Next lower threshold").click()
     check_cut(visitor, 7, "122.5", "0.375")
     visitor.page.get_by_role("button", name="Best", exact=True).click()
-    visitor.indices(3)
+    visitor.at(3)
 
 
 def test_a_typed_threshold_goes_to_the_cut_that_divides_the_rows_alike(visit):
@@ -34,7 +34,7 @@ def test_a_typed_threshold_goes_to_the_cut_that_divides_the_rows_alike(visit):
     visitor.press("Enter")
     check_cut(visitor, 3, "87.5", "0.417")
     visitor.press("ArrowRight")
-    visitor.indices(4)
+    visitor.at(4)
 
 
 def test_the_pseudocode_lights_the_current_line_beside_the_open_nodes(visit):
@@ -48,7 +48,7 @@ def test_the_pseudocode_lights_the_current_line_beside_the_open_nodes(visit):
     }
     for step, lines in lit.items():
         visitor(".scrubber input").fill(str(step))
-        visitor.indices(step)
+        visitor.at(step)
         expect(visitor(".code .current:visible")).to_have_count(len(lines))
         expect(visitor(".code .current")).to_contain_text(lines)
     expect(visitor(".stack button")).to_contain_text(

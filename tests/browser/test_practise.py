@@ -50,7 +50,7 @@ def test_a_student_chooses_each_split_and_sees_both_trees(visit):
         visitor.page.get_by_text("You got 2 of 3 choices right. The algorithm did")
     ).to_be_visible()
     visitor.page.get_by_role("link", name="Grow").click()
-    visitor.indices(0)
+    visitor.at(0)
     visitor.wait_for_link("step=0")
     visitor.settle()
     assert "force" not in visitor.link
@@ -109,5 +109,5 @@ def test_a_student_id_gives_an_exercise_that_a_link_reopens_on_grow(visit):
     expect(visitor.page.locator(".rows thead")).to_contain_text("出行方式")
     assert fits(visitor)
     teacher = visit("/?data=exercise-11&step=1")
-    teacher.indices(1)
+    teacher.at(1)
     expect(teacher(".headline")).to_contain_text("Road")

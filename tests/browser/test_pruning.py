@@ -17,16 +17,16 @@ READY_FOR_A_CLICK = """() => [...document.querySelectorAll(".js-plotly-plot")]
 # The command, with a search that fills one line and then reports progress until it is stopped.
 ENDLESS_SEARCH = """
 import time
-from dtree_core.analysis.sweeps import Search
+from dtree_core.evaluation.grid_search import GridSearch
 from dtree_core.cli import main
 
-def run(self, progress, run=Search.run):
+def run(self, progress, run=GridSearch.run):
     yield next(run(self, progress))
     while True:
         progress(self.done)
         time.sleep(0.05)
 
-Search.run = run
+GridSearch.run = run
 main(["serve", "--no-browser"])
 """
 

@@ -21,7 +21,7 @@ def test_a_clickers_keys_work_with_no_click_first(visit):
     }
     for key, step in keys.items():
         visitor.press(key)
-        visitor.indices(step)
+        visitor.at(step)
 
 
 def test_keys_still_step_after_using_the_toolbar(visit):
@@ -30,12 +30,12 @@ def test_keys_still_step_after_using_the_toolbar(visit):
     expect(visitor(".method")).to_contain_text("CART")
     visitor.press("ArrowRight")
     visitor.press("Space")
-    visitor.indices(2)
+    visitor.at(2)
     visitor.choose("Table", "Iris")
     expect(visitor(".legend")).to_contain_text("setosa")
     for step, key in enumerate(["ArrowRight", "Space", "PageDown"], 1):
         visitor.press(key)
-        visitor.indices(step)
+        visitor.at(step)
     visitor.wait_for_link("step=3")
     assert (visitor.link["data"], visitor.link["algorithm"]) == ("iris", "cart")
 
@@ -50,33 +50,33 @@ def test_a_click_that_travels_with_the_players_report_still_changes_the_tree(vis
         }"""
     )
     expect(visitor(".method")).to_contain_text("CART")
-    visitor.indices(0)
+    visitor.at(0)
 
 
 def test_no_press_is_lost_when_pressing_fast_through_a_long_lesson(visit):
     visitor = visit(LONG)
     visitor.press("ArrowRight", 200)
-    visitor.indices(200)
+    visitor.at(200)
     visitor.press("End")
     last = int(visitor(".scrubber input").get_attribute("max"))
     visitor.press("ArrowLeft", 80)
     visitor.press("ArrowRight", 5)
-    visitor.indices(last - 75)
+    visitor.at(last - 75)
 
 
 def test_the_scrubber_and_the_end_buttons_jump(visit):
     visitor = visit(TENNIS)
     scrubber = visitor(".scrubber input")
     scrubber.fill("10")
-    visitor.indices(10)
+    visitor.at(10)
     expect(visitor(".count")).to_have_text("10 / 21")
     scrubber.drag_to(visitor(".count"))
-    visitor.indices(21)
+    visitor.at(21)
     visitor.do("start")
-    visitor.indices(0)
+    visitor.at(0)
     expect(scrubber).to_have_value("0")
     visitor.do("end")
-    visitor.indices(21)
+    visitor.at(21)
 
 
 def test_play_runs_to_the_end_and_a_key_pauses_it(visit):
@@ -84,14 +84,14 @@ def test_play_runs_to_the_end_and_a_key_pauses_it(visit):
     play = visitor("[data-do=play]")
     visitor("[data-set=speed]").select_option("10")
     play.click()
-    visitor.indices(21)
+    visitor.at(21)
     expect(play).to_have_attribute("aria-pressed", "false")
     visitor("[data-set=speed]").select_option("0.5")
     play.click()
     expect(play).to_have_attribute("aria-pressed", "true")
     visitor.press("Home")
     assert play.get_attribute("aria-pressed") == "false"
-    visitor.indices(0)
+    visitor.at(0)
 
 
 @pytest.mark.parametrize(
@@ -111,4 +111,4 @@ def test_a_stride_visits_the_same_stops_both_ways(visit, link, stride, stops):
     for key, path in (("ArrowRight", stops[1:]), ("ArrowLeft", stops[-2::-1])):
         for stop in path:
             visitor.press(key)
-            visitor.indices(stop)
+            visitor.at(stop)

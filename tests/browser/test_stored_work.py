@@ -36,11 +36,11 @@ def test_an_edit_and_the_step_outlast_a_reload_a_new_tab_and_a_new_server(browse
         visitor.grow()
         visitor.kept()
         visitor.press("ArrowRight", 2)
-        visitor.indices(2)
+        visitor.at(2)
         visitor.page.reload()
-        visitor.indices(2)
+        visitor.at(2)
         visitor.press("ArrowRight")
-        visitor.indices(3)
+        visitor.at(3)
         state = visitor.context.storage_state(indexed_db=True)
         visitor.context.close()
     with serve(port=port) as server, Visitor(browser, server, storage_state=state) as visitor:
@@ -57,12 +57,12 @@ def test_a_page_left_open_goes_on_with_its_own_table_when_its_server_comes_back(
         visitor.grow()
         visitor.kept()
         visitor.press("ArrowRight")
-        visitor.indices(1)
+        visitor.at(1)
         first = visitor.page.evaluate("dtreeKeeper.state.session")
     with serve(port=port):
         visitor.page.wait_for_function("(first) => dtreeKeeper.state.session !== first", arg=first)
         visitor.kept()
-        visitor.indices(1)
+        visitor.at(1)
         visitor.press("End")
         expect(visitor(".headline")).to_contain_text("2 leaves")
         visitor.context.close()
@@ -80,9 +80,9 @@ def test_a_table_of_50_mb_is_kept(visit, tmp_path):
     visitor.kept()
     visitor.grow()
     visitor.press("ArrowRight", 2)
-    visitor.indices(2)
+    visitor.at(2)
     visitor.page.reload()
-    visitor.indices(2)
+    visitor.at(2)
     expect(visitor(".where")).to_contain_text("130000")
 
 
@@ -124,14 +124,14 @@ def test_a_browser_that_will_not_store_says_so_and_its_file_opens_on_another(vis
     expect(visitor.page.get_by_text("would not store your work")).to_be_visible()
     visitor.grow()
     visitor.press("ArrowRight", 2)
-    visitor.indices(2)
+    visitor.at(2)
     visitor.page.locator(".st-key-file-menu button").first.click()
     with visitor.page.expect_download() as download:
         visitor.page.get_by_test_id("stPopoverBody").get_by_text("Save the workspace").click()
 
     other = visit(f"{TENNIS}&lang=zh")
     other.open_file("workspace.dtree", download.value.path().read_bytes())
-    other.indices(2)
+    other.at(2)
     expect(other(".legend bdi")).to_have_text(["a", "b"])
 
 
@@ -142,7 +142,7 @@ def test_what_is_typed_counts_whichever_control_is_clicked_next(visit):
     visitor.choose("Use it as", "Bins with custom edges")
     visitor.page.get_by_role("textbox", name="Edges").fill("22, 29")
     go(visitor, "Grow")
-    visitor.indices(0)
+    visitor.at(0)
     visitor.press("End")
     expect(visitor.player).to_contain_text("(22, 29]")
 
@@ -184,17 +184,17 @@ def test_a_file_named_as_a_workspace_is_not_taken_for_a_table(visit):
     visitor = visit(TENNIS)
     visitor.open_file("w.dtree", b"notes")
     expect(visitor.page.get_by_text("This is not a workspace")).to_be_visible()
-    visitor.indices(0)
+    visitor.at(0)
 
 
 def test_the_link_is_what_is_on_screen(visit):
     visitor = visit(TENNIS)
     visitor.press("End")
-    visitor.indices(21)
+    visitor.at(21)
     visitor("[data-set=by]").select_option("level")
     visitor.wait_for_link("by=level")
     visitor("[data-do=start]").click()
-    visitor.indices(0)
+    visitor.at(0)
     visitor.press("PageDown", 3)
     expect(visitor.player).to_have_attribute("aria-busy", "false")
     other = visit(visitor.page.url.removeprefix(visitor.server.url))
@@ -202,5 +202,5 @@ def test_the_link_is_what_is_on_screen(visit):
 
     visitor.open("/compare?data=play_tennis")
     visitor.press("ArrowRight")
-    visitor.indices(1)
+    visitor.at(1)
     assert visitor.link["step"] == "1"

@@ -23,7 +23,7 @@ def places(visitor):
 def test_no_node_moves_between_steps(visit):
     visitor, seen = visit(TENNIS).settle(), {}
     for step in range(22):
-        visitor.indices(step)
+        visitor.at(step)
         for node, place in places(visitor).items():
             assert seen.setdefault(node, place) == place, f"node {node} at step {step}"
         visitor.press("ArrowRight")
@@ -33,7 +33,7 @@ def test_no_node_moves_between_steps(visit):
 def test_clicking_a_node_goes_to_its_steps(visit):
     visitor = visit(f"{TENNIS}&step=21")
     visitor("[data-node='1'] .card:visible").click(position={"x": 8, "y": 8})
-    visitor.indices(6)
+    visitor.at(6)
     expect(visitor(".where")).to_contain_text("Outlook = Sunny")
 
 
@@ -42,7 +42,7 @@ def test_folding_hides_a_subtree_and_keeps_the_step(visit):
     for shown in (6, 8):
         visitor("[data-node='1'] .fold").click()
         expect(visitor(".node:visible")).to_have_count(shown)
-        visitor.indices(21)
+        visitor.at(21)
 
 
 def test_the_tree_zooms_pans_and_fits_again(visit):
@@ -57,7 +57,7 @@ def test_the_tree_zooms_pans_and_fits_again(visit):
     visitor.page.mouse.move(zoomed["x"] + 60, zoomed["y"] + 70, steps=3)
     visitor.page.mouse.up()
     assert places(visitor)["1"] == zoomed | {"x": zoomed["x"] + 60, "y": zoomed["y"] + 30}
-    visitor.indices(21)  # a drag that starts on a node is not a click
+    visitor.at(21)  # a drag that starts on a node is not a click
     visitor.do("zoomOut")
     assert places(visitor)["1"]["scale"] < zoomed["scale"]
     visitor.do("fit")

@@ -18,7 +18,7 @@ def test_a_number_is_taken_with_a_unit_or_a_sign_beside_it(visit):
     for typed, part, threshold in typings:
         visitor("[data-try]").fill(typed)
         visitor.press("Enter")
-        visitor.indices(f"3.{part}")
+        visitor.at(f"3.{part}")
         expect(visitor(".chart text.picked")).to_have_text(f"≤ {threshold}")
 
 
@@ -26,10 +26,10 @@ def test_a_number_is_taken_on_leaving_the_box(visit):
     visitor = visit(INCOME)
     visitor("[data-try]").press_sequentially("86")
     visitor.press("Tab")
-    visitor.indices("3.3")
+    visitor.at("3.3")
     visitor("[data-try]").press_sequentially("71")
     visitor(".headline").click()
-    visitor.indices("3.1")
+    visitor.at("3.1")
 
 
 def test_a_click_on_the_chart_wins_over_a_number_left_in_the_box(visit):
@@ -37,7 +37,7 @@ def test_a_click_on_the_chart_wins_over_a_number_left_in_the_box(visit):
     visitor("[data-try]").press_sequentially("86")
     curve = visitor(".chart .curve").bounding_box()
     visitor.page.mouse.click(curve["x"] + curve["width"], curve["y"])
-    visitor.indices("3.8")
+    visitor.at("3.8")
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_anything_else_gets_a_hint_and_the_step_stays(visit, lang, typed, hint):
     visitor.press("Enter")
     expect(box).to_have_attribute("placeholder", hint)
     expect(box).to_have_value("")
-    visitor.indices(3)
+    visitor.at(3)
     box.fill("86")
     visitor.press("Enter")
-    visitor.indices("3.3")
+    visitor.at("3.3")

@@ -28,7 +28,7 @@ HEADLINES = {
 
 
 def check_tennis(visitor, step):
-    visitor.indices(step)
+    visitor.at(step)
     expect(visitor(".node:visible")).to_have_count(
         1 + 3 * (step >= 5) + 2 * (step >= 10) + 2 * (step >= 18)
     )
@@ -96,7 +96,7 @@ def test_markup_in_a_table_stays_text(visit):
     expect(visitor(".legend bdi")).to_have_text(list(dict.fromkeys(row[-1] for row in rows)))
     expect(visitor(".board bdi")).to_have_text(header[:-1])
     for step in range(int(visitor(".scrubber input").get_attribute("max")) + 1):
-        visitor.indices(step)
+        visitor.at(step)
         if step == 2:
             expect(visitor(".headline")).to_contain_text("Tag <b>")
             expect(visitor(".preview")).to_contain_text("<b>new</b>")

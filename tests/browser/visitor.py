@@ -106,7 +106,7 @@ class Visitor:
     def wait_for_link(self, part: str) -> None:
         expect(self.page).to_have_url(re.compile(rf"[?&]{re.escape(part)}(&|$)"))
 
-    def indices(self, address: int | str) -> None:
+    def at(self, address: int | str) -> None:
         expect(self.player).to_have_attribute("data-address", str(address))
         expect(self.player).to_have_attribute("data-step", str(address).partition(".")[0])
 

@@ -61,7 +61,8 @@ def check_frames(line, pruning=False):
             window = frames.window(min(missing, key=int), "candidate")
             assert not BROKEN.search(json.dumps(window, ensure_ascii=False, allow_nan=False))
             for frame in window["frames"].values():
-                assert f'data-node="{frame["node"]}"' in window["scenes"][frame["scene"]]["svg"]
+                (stage,) = frame["stages"]
+                assert f'data-node="{stage["node"]}"' in window["scenes"][stage["scene"]]["svg"]
             seen |= window["frames"]
         stories.append([seen[key]["slots"]["story"] for key in sorted(seen)])
     for english, chinese in zip(*stories, strict=True):
@@ -127,4 +128,4 @@ def test_the_rows_panel_of_a_wide_table_keeps_the_columns_of_the_path_and_counts
         panel = rows_panel(Names(tree, Translator()), node, rows, None)
         for above in node.path()[:-1]:
             assert f">{tree.data.features[above.split.column].name}</th>" in panel
-        assert "8 of 10 columns" in panel
+        assert "8 of 10 features" in panel

@@ -66,7 +66,7 @@ def test_with_fewer_rows_than_folds_each_row_is_a_fold():
 @pytest.mark.parametrize("seed", range(5))
 def test_every_class_keeps_a_row_for_training(seed):
     parts = split_rows(dataset(labelled("AAAAAABBC")), Holdout(0.5, 0.3, seed=seed))
-    assert set(parts.train.target.values) == {0, 1, 2}
+    assert set(parts.training.target.values) == {0, 1, 2}
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
-from sklearn import metrics
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
@@ -28,20 +27,58 @@ def test_a_pruned_tree_is_judged_by_trees_pruned_alike():
     assert right.sum() == 100
 
 
-def test_scores_for_classes_are_scikit_learns():
+def test_scores_for_classes_are_those_worked_by_hand():
+    # The leaves: x = a has P(yes) = 3/4, x = b has 1/4, and x = c has 0.
+    model = fit(
+        b"x,y\n" + b"a,yes\n" * 3 + b"a,no\nb,yes\n" + b"b,no\n" * 3 + b"c,no\n", algorithm="id3"
+    )
+    rows = b"x,y\na,yes\na,yes\na,no\nb,yes\nb,yes\nb,no\nc,no\nc,no\nc,no\nc,no\n"
+    found = model.evaluate(rows, "yes")
+    assert found.confusion.to_dict("index") == {
+        "yes": {"yes": 2, "no": 2},
+        "no": {"yes": 1, "no": 5},
+    }
+    assert (found.rows, found.accuracy, found.baseline) == (10, 7 / 10, 6 / 10)
+    assert found.precision == {"yes": 2 / 3, "no": 5 / 7}
+    assert found.recall == {"yes": 2 / 4, "no": 5 / 6}
+    assert found.f1 == pytest.approx({"yes": 4 / 7, "no": 10 / 13})
+    # Of the 24 pairs of a yes and a no, 18 are in order and 4 tie.
+    assert found.roc.area == pytest.approx((18 + 4 / 2) / 24)
+    assert found.pr.area == pytest.approx(2 / 4 * 2 / 3 + 2 / 4 * 4 / 6)
+    assert model.evaluate(rows, "yes", 0.25).recall == {"yes": 1, "no": 4 / 6}
+
+
+def test_scores_for_classes_are_those_counted_row_by_row():
     model, rows = grown(0), table(99, 200)
-    y, called, labels = rows[Y], model.predict(rows), list(model.classes)
-    p = model.predict_proba(rows)[:, labels.index("是")].round(12)
+    pairs = list(zip(rows[Y], model.predict(rows), strict=True))
     found = model.evaluate(rows, "是")
-    assert np.array_equal(found["confusion"], metrics.confusion_matrix(y, called, labels=labels))
-    theirs = metrics.precision_recall_fscore_support(y, called, labels=labels)
-    assert np.allclose([list(found[k].values()) for k in ("precision", "recall", "f1")], theirs[:3])
-    assert found["accuracy"] == metrics.accuracy_score(y, called)
-    assert found["baseline"] == np.mean(y == table(0)[Y].mode()[0])
-    assert found["roc"][2] == pytest.approx(metrics.roc_auc_score(y == "是", p))
-    assert found["pr"][2] == pytest.approx(metrics.average_precision_score(y == "是", p))
-    low = model.evaluate(rows, "是", 0.05)
-    assert low["recall"]["是"] == metrics.recall_score(y == "是", p >= 0.05)
+    for label in model.classes:
+        right = pairs.count((label, label))
+        assert found.precision[label] == right / sum(said == label for _, said in pairs)
+        assert found.recall[label] == right / sum(true == label for true, _ in pairs)
+        assert all(
+            n == pairs.count((label, said)) for said, n in found.confusion.loc[label].items()
+        )
+    p = model.predict_proba(rows)[:, model.classes.index("是")].round(12)
+    order = np.sign(np.subtract.outer(p[rows[Y] == "是"], p[rows[Y] != "是"]))
+    assert found.roc.area == pytest.approx((order.mean() + 1) / 2)
+
+
+def test_a_class_that_is_never_predicted_has_no_precision_and_warns_of_nothing(recwarn):
+    found = fit("play_tennis", max_depth=0).evaluate("play_tennis")
+    assert np.isnan(found.precision["No"]) and found.recall["No"] == found.f1["No"] == 0
+    assert not recwarn
+
+
+def test_reports_are_mappings_of_the_fields_that_apply():
+    model = fit("play_tennis")
+    scores = model.evaluate("play_tennis")
+    assert set(scores) == {"rows", "accuracy", "baseline", "confusion", "precision", "recall", "f1"}
+    assert scores["accuracy"] == scores.accuracy == dict(scores)["accuracy"] == 1
+    assert scores.rmse is scores.get("rmse") is None
+    drift = model.drift("play_tennis")
+    assert list(drift) == ["nodes", "unseen", "disagreement", "chance", "alert"]
+    assert drift["alert"] is drift.alert is False
 
 
 def test_the_baseline_is_the_majority_whatever_the_classes_weigh():
@@ -49,11 +86,22 @@ def test_the_baseline_is_the_majority_whatever_the_classes_weigh():
     assert model.evaluate("play_tennis")["baseline"] == 9 / 14
 
 
-def test_scores_for_numbers_are_scikit_learns():
-    model, rows = grown(14), table(99, numbers=True)
-    found, pair = model.evaluate(rows), (rows[Y], model.predict(rows))
-    assert found["rmse"] == pytest.approx(metrics.root_mean_squared_error(*pair))
-    assert found["r2"] == pytest.approx(metrics.r2_score(*pair))
+def test_scores_for_numbers_are_those_worked_by_hand():
+    model = fit(b"x,y\na,1.5\na,2.5\nb,5.5\nb,6.5\n", task="regression")  # predicts 2 and 6
+    found = model.evaluate(b"x,y\na,1\na,4\nb,7\n")
+    assert found.residuals.tolist() == [-1, 2, 1]
+    assert found.rmse == pytest.approx((6 / 3) ** 0.5)
+    assert found.r2 == pytest.approx(1 - 6 / 18)
+    assert found.baseline == pytest.approx((18 / 3) ** 0.5)
+    assert np.isnan(model.evaluate(b"x,y\na,3\nb,3\n").r2)
+
+
+def test_chance_disagreement_is_measured_with_the_trees_own_pruning():
+    # The labels are noise. Pruned to a leaf, two trees always agree; unpruned, they often do not.
+    random = np.random.default_rng(0)
+    rows = pd.DataFrame({"x": random.normal(size=400), "y": random.choice([*"aaab"], 400)})
+    assert fit(rows, ccp_alpha=0.2).drift(rows).chance < 0.05
+    assert fit(rows).drift(rows).chance > 0.25
 
 
 def test_shuffling_the_one_column_that_matters_costs_half_the_rows_even_if_it_is_binned():

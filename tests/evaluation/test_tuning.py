@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from dtree_core import fit
+from dtree_core import fit, read_table
+from dtree_core.data.preprocessing.prepare import prepare
 from dtree_core.evaluation.grid_search import GridSearch
 from dtree_core.evaluation.tuning import LIMITS, sweep
 from dtree_core.trees.driver import TreeBuilder
@@ -77,3 +78,11 @@ def test_no_fuzzy_tree_on_the_curve_has_more_leaves_than_its_limit():
     for most, pruned in zip(swept.values, swept.trees, strict=True):
         assert len(pruned.leaves()) == fit("iris", splits="fuzzy", max_leaf_nodes=most).n_leaves
         assert len(pruned.leaves()) <= most
+
+
+def test_a_search_over_alpha_spans_the_path_of_the_cost_in_use():
+    # Splitting 6 : 2 perfectly saves a quarter of the errors, and a Gini of 0.375.
+    data = prepare(read_table(b"x,y\n" + b"p,a\n" * 6 + b"q,b\n" * 2))
+    for cost, largest in (("errors", 0.25), ("impurity", 0.38)):
+        search = GridSearch(data, Options(cost=cost), ("max_depth", "ccp_alpha"), random=False)
+        assert search.values[1][-1] == largest

@@ -12,7 +12,7 @@ SIGNS = {"≤": operator.le, "<": operator.lt, ">": operator.gt, "≥": operator
 NAME = r"\w+(?: → \S+)?"
 LABEL = r"\(\S+, \S+?[\])]|[\w.]+"
 SURROGATES = (
-    r"Where (?P<case>.+?), “(?P<condition>.+?)” (?:counts as met\.|is judged by the first "
+    r"Where (?P<case>.+?), “(?P<condition>.+?)” (?:counts as met\.|is decided by the first "
     r"surrogate that has a value: (?P<list>.+?)\. With none, it is (?P<otherwise>met|not met)\.)"
 )
 BRIEF_SURROGATES = (

@@ -89,7 +89,7 @@ def test_the_rules_are_all_that_sets_one_algorithm_apart():
         assert vars(hybrid.convention) | {"name": b.convention.name} == vars(b.convention)
         assert {f.name for f in fields(b) if getattr(hybrid, f.name) != getattr(b, f.name)} <= {
             "name",
-            "rules",
+            "convention",
         }
 
 
@@ -109,7 +109,7 @@ def test_a_third_tree_that_parts_at_the_same_node_has_its_own_cause():
     assert "how categories are coded" in verdict
     # 14 rows are too few for rpart; and if it did split them, it would be in two.
     causes = "how categories are coded and split, and minimum rows"
-    assert f"Here rpart parts from ID3 too. The cause: {causes}." in verdict
+    assert f"Here rpart differs from ID3 too. The cause: {causes}." in verdict
 
 
 def test_trees_are_not_called_alike_once_one_has_opened_other_nodes():
@@ -148,7 +148,7 @@ def test_a_change_that_sends_the_gaps_the_other_way_is_seen():
     parted = [pair for pair in paired_nodes(*trees, preset.data.features) if pair.differs]
     explanation = explain_perturbation("", *(Names(tree, Translator()) for tree in trees), parted)
     assert explanation.headline == "The tree changes in one place."
-    assert "rows with no value go different ways" in explanation.remarks[1]
+    assert "missing values take different branches" in explanation.remarks[1]
 
 
 def messy(seed):

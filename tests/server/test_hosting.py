@@ -34,7 +34,7 @@ def test_a_lesson_keeps_its_step_through_a_dropped_connection_and_a_restart(brow
         with visitor.page.expect_websocket():
             visitor.page.evaluate("socket.close()")
         connection_is(visitor, True)
-        visitor.indices(6)
+        visitor.at(6)
         step_calmly(visitor, 7)
     connection_is(visitor, False)
     step_calmly(visitor, 8)  # with the frames in hand
@@ -43,13 +43,13 @@ def test_a_lesson_keeps_its_step_through_a_dropped_connection_and_a_restart(brow
         connection_is(visitor, True)
         visitor.page.wait_for_function("id => dtreeKeeper.state.session !== id", arg=old_session)
         visitor.settle()
-        visitor.indices(8)
+        visitor.at(8)
         visitor.wait_for_link("step=8")
         visitor.switch("中文")
         expect(visitor(".controls")).to_contain_text("下一步")
-        visitor.indices(8)
+        visitor.at(8)
         visitor.press("ArrowRight", 13)
-        visitor.indices(21)
+        visitor.at(21)
         assert "Traceback" not in again.output
     visitor.context.close()
 
@@ -61,7 +61,7 @@ def test_a_replay_plays_from_a_folder_of_a_static_host(browser, tmp_path):
     command = (sys.executable, "-m", "http.server", "-b", "127.0.0.1", "-d", tmp_path, str(port))
     with serve(*command, port=port) as host, Visitor(browser, host) as visitor:
         visitor.page.goto(f"{host.url}/week-3/")
-        visitor.indices(0)
+        visitor.at(0)
         visitor.press("ArrowRight", 5)
         expect(visitor(".headline")).to_contain_text("Split on Outlook: its gain, 0.247")
         assert host.output.count("GET") == 1

@@ -108,7 +108,7 @@ def test_a_lesson_can_bring_its_own_table(own, tmp_path):
 
 def test_the_manuals_example_is_a_lesson(own):
     (example,) = re.findall(
-        r"```toml\n(.*?)```", (HOME / "docs/lessons.md").read_text("utf-8"), re.S
+        r"```toml\n(.*?)```", (HOME / "docs/reference/lessons.md").read_text("utf-8"), re.S
     )
     assert "0.247" in told(own(example), "en")["text"]
 
@@ -158,7 +158,8 @@ def test_the_last_step_with_class_weights_shows_what_the_imbalance_lesson_says()
     fraud = table.iloc[:, -1] == "欺诈"
     called = fit("payments", class_weight="balanced").predict(table) == "欺诈"
     found, alarms = (called & fraud).sum(), (called & ~fraud).sum()
-    assert f"finds {found} of the {fraud.sum()} frauds, but raises {alarms} " in said("imbalance")
+    assert f"finds {found} of the {fraud.sum()} frauds, but has {alarms} " in said("imbalance")
     *_, last = steps("payments", class_weight="balanced")
     assert f"gets {(called == fraud).sum()} right" in str(last)
-    assert f"finds {found} of the {fraud.sum()} “欺诈” rows; false alarms: {alarms}." in str(last)
+    assert f"finds {found} of the {fraud.sum()} “欺诈” rows; " in str(last)
+    assert f"rows; false positives: {alarms}." in str(last)

@@ -23,7 +23,7 @@ GAPS = ("watermelon_2_missing", "色泽")
 
 
 @pytest.mark.parametrize(
-    ("place", "measure", "value", "slip"),
+    ("place", "measure", "value", "mistake"),
     [
         (ROOT, "node-entropy", entropy((5, 9), math.e), "natural_log"),
         (ROOT, "node-entropy", entropy((5, 9), 10), "common_log"),
@@ -58,7 +58,7 @@ GAPS = ("watermelon_2_missing", "色泽")
 def test_each_slip_is_named(place, measure, value, mistake):
     question = asked(*place)[measure]
     for digits in (3, 4, 8):
-        assert mark(question, f"{value:.{digits}f}") == ("slip", (mistake,))
+        assert mark(question, f"{value:.{digits}f}") == ("mistake", (mistake,))
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_each_slip_is_named(place, measure, value, mistake):
         (GAPS, "gain", "0.252", "right"),
         (("regression_10", "x"), "sse", "3.36", "right"),
         (("regression_10", "x"), "sse", "3", "coarse"),
-        (("regression_10", "x"), "sse", "0.336", "slip"),
+        (("regression_10", "x"), "sse", "0.336", "mistake"),
     ],
 )
 def test_rounding_is_allowed_for_but_too_few_digits_do_not_pass(place, measure, typed, outcome):

@@ -63,7 +63,7 @@ print("numba" in sys.modules)
 def test_a_table_of_middling_size_does_not_wait_for_an_empty_cache(tmp_path):
     code = """
 import dtree_core
-from dtree_core.trees import compiler
+from dtree_core.trees.compilation import compiler
 compiler.WORTH_LOADING = 100
 print(dtree_core.fit("iris").n_leaves, compiler.is_loaded(), compiler._compilation().running)
 """
@@ -73,14 +73,15 @@ print(dtree_core.fit("iris").n_leaves, compiler.is_loaded(), compiler._compilati
 def test_a_large_table_waits_for_an_empty_cache_and_reports_progress(tmp_path):
     code = """
 import contextlib, sys
-from dtree_core.trees import compiler, pacing
+from dtree_core.trees import cancellation
+from dtree_core.trees.compilation import compiler
 
-class Impatient(pacing.Host):
+class Impatient(cancellation.Host):
     @contextlib.contextmanager
     def compiling(self):
         yield lambda done: done and sys.exit(print(0 < done < 1))
 
-pacing.set_host(Impatient())
+cancellation.set_host(Impatient())
 compiler.prepare_for(compiler.WORTH_WAITING)
 """
     assert python(code, NUMBA_CACHE_DIR=str(tmp_path)) == "True\n"

@@ -139,5 +139,5 @@ def test_options_that_do_not_go_together_are_refused(options, message):
 def test_what_is_about_one_tree_says_so():
     forest = fit("iris", ensemble="forest", trees=2)
     for view in (forest.rules, forest.importance, lambda: forest.export("svg")):
-        with pytest.raises(Refusal, match="about one tree"):
+        with pytest.raises(Refusal, match="needs a single tree"):
             view()

@@ -87,7 +87,7 @@ def test_pruning_is_the_same_as_with_a_leaf_for_every_empty_branch(prune, gaps, 
     ("options", "blamed"),
     [
         (BY_REGION, "“town” has \\d+ values"),
-        ({"algorithm": "cart"}, "each row with a gap"),
+        ({"algorithm": "cart"}, "each row with a missing value"),
     ],
 )
 def test_a_tree_with_too_many_nodes_is_refused_with_its_cause(options, blamed, monkeypatch):

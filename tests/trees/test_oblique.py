@@ -95,5 +95,5 @@ def test_its_python_and_sql_predict_as_it_does(gaps):
 def test_views_that_make_no_sense_say_so():
     model = fit("iris", splits="oblique")
     for view in (model.importance, lambda: model.shap("iris"), lambda: model.flip("iris")):
-        with pytest.raises(Refusal, match=r"oblique|sum of columns"):
+        with pytest.raises(Refusal, match=r"oblique|sum of features"):
             view()

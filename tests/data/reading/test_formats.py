@@ -113,5 +113,5 @@ def test_the_command_line_passes_every_reading_option_on(tmp_path):
     result = CliRunner().invoke(
         main, ["inspect", str(path), *options.split(), "--not-missing", "NA"]
     )
-    assert "Å: 3 categories · NA, x, X · no gaps" in result.output
-    assert "n: numbers · 1.25 … 2.5 · 1 gap" in result.output
+    assert "Å: 3 categories · NA, x, X · none missing" in result.output
+    assert "n: numeric · 1.25 … 2.5 · 1 missing" in result.output
