@@ -3,7 +3,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 # The tests start many servers, each of which would compile every module if no bytecode were written.
 PYTEST := PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
-BENCHMARKS := $(basename $(notdir $(wildcard benchmarks/[!_]*.py)))
+# These take under ten minutes. The longer ones are scaling, large, waiting and features.
+BENCHMARKS := growing ensembles pruning using reading starting stepping classroom
 
 .PHONY: run test test-programs lint bench screenshots
 
@@ -29,8 +30,10 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 
 bench: .venv/.bench
+	@scripts/setup.sh browser $(BIN)/python
+	$(BIN)/dtree compile
 	@status=0; for name in $(BENCHMARKS); do \
-		echo "== $$name"; $(BIN)/python -m benchmarks.$$name || status=1; \
+		echo "== $$name"; $(BIN)/python -m benchmarks.$$name $(ARGS) || status=1; \
 	done; exit $$status
 
 screenshots: .venv/.dev

@@ -25,7 +25,7 @@ def binned(frame: pd.DataFrame, columns: int, values: int) -> pd.DataFrame:
     return frame.assign(**{c: pd.qcut(frame[c], values, labels) for c in frame.columns[:columns]})
 
 
-def tr(rows: int, gaps: float = 0.0) -> pd.DataFrame:
+def many_values(rows: int, gaps: float = 0.0) -> pd.DataFrame:
     """Two numbers, and columns of categories with a value for every 4, 10 and 25 rows."""
     random, frame = np.random.default_rng(0), table(rows, 4).drop(columns=["x2", "x3"])
     for every in (4, 10, 25):

@@ -40,3 +40,7 @@ def report(what: str, ours: float, theirs: float, target: float) -> None:
     ratio = theirs / ours
     verdict = f" (target {target}x: {'met' if ratio >= target else 'MISSED'})" if target else ""
     print(f"{what}: {ours:.3f} s, {theirs:.3f} s, {ratio:.2f}x{verdict}")
+
+
+def heading(*cells: str) -> None:
+    print(f"\n| {' | '.join(cells)} |\n|{' --- |' * len(cells)}")

@@ -1,6 +1,6 @@
-"""Sixty students on one server, beside one alone and a plain page. See docs/classroom.md.
+"""Sixty students on one server, beside one alone and a plain page.
 
-`python -m benchmarks.classroom [SECONDS]`
+`python -m benchmarks.classroom [SECONDS]`; see docs/reference/server.md.
 """
 
 import asyncio
@@ -17,6 +17,8 @@ from tests.server.students import Pace, Record, Student, attend
 from tests.server.wire import Tab
 
 SEATS, STEPS = 60, 80
+SECONDS = 60
+SETTLED = 300  # seconds, after which the caches are full and memory should be level
 MOST_SLOWER, LEAST_CHEAPER = 5, 10
 MOST_GROWTH = 1.1  # of memory, from the third quarter of the lesson to the last
 
@@ -63,7 +65,7 @@ def p95(record: Record, *kinds: str) -> float:
     return 1000 * np.percentile([*chain(*map(record.seconds.get, kinds or record.seconds))], 95)
 
 
-def main(seconds: float = Pace().seconds) -> bool:
+def main(seconds: float = SECONDS) -> bool:
     pace, met = Pace(seconds), []
     with serve() as server:
         asyncio.run(attend(server, 1, Pace(0)))  # the teacher's own page
@@ -88,8 +90,9 @@ def main(seconds: float = Pace().seconds) -> bool:
     looked, wrong = sum(map(len, together.seen.values())), together.wrong_frames()
     met.append(verdict(f"{len(wrong)} of {looked} frames wrong or another's", not wrong))
     quarters = [quarter.max() for quarter in np.array_split(memory, 4)]
-    text = f"Peak memory by quarter {', '.join(f'{mb:.0f}' for mb in quarters)} MB, to be level"
-    met.append(verdict(text, quarters[3] <= MOST_GROWTH * quarters[2]))
+    print(f"Peak memory by quarter {', '.join(f'{mb:.0f}' for mb in quarters)} MB")
+    if seconds >= SETTLED:
+        met.append(verdict("It is level", quarters[3] <= MOST_GROWTH * quarters[2]))
     a, b = p95(together), p95(alone)
     text = f"p95 {a:.0f} ms, alone {b:.0f} ms, {a / b:.1f}x (at most {MOST_SLOWER}x)"
     met.append(verdict(text, a <= MOST_SLOWER * b))

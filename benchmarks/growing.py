@@ -1,17 +1,14 @@
-"""Time and memory to grow a tree, beside scikit-learn, YDF and Weka. One thread each.
+"""Time to grow a tree, beside scikit-learn, YDF and Weka. One thread each.
 
 Times are the least of a few runs, taken in turn. Ours is the public `fit` on a DataFrame, so it
-includes reading the table. Name sections to run only those:
-`python -m benchmarks.growing peers shapes weka scaling memory`.
+includes reading the table.
 """
 
 import os
 import re
 import shutil
 import subprocess
-import sys
 import tempfile
-import tracemalloc
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -21,9 +18,9 @@ import pandas as pd
 import ydf
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from benchmarks._tables import binned, table, words
-from benchmarks._timing import one_thread, side_by_side
-from dtree_core import Refusal, fit
+from benchmarks._tables import binned, table
+from benchmarks._timing import heading, one_thread, side_by_side
+from dtree_core import fit
 
 RUNS = 3
 WEKA_JAR = Path(os.environ.get("WEKA_JAR", "/usr/share/java/weka.jar"))  # Debian's place for it
@@ -54,13 +51,9 @@ def race(
             num_threads=1,
         )
         jobs.append(partial(cart.train, frame.astype({"y": str}) if classes else frame, verbose=0))
-    own, looked_at, *peers = side_by_side(*jobs, runs=RUNS if len(frame) > 20_000 else 7)
+    own, looked_at, *peers = side_by_side(*jobs, runs=RUNS if len(frame) > 20_000 else 5)
     cells = " | ".join(f"{seconds:.3f} s | {seconds / own:.1f}×" for seconds in peers)
     print(f"| {name} | {own:.3f} s | {looked_at:.3f} s | {cells} |", flush=True)
-
-
-def heading(*cells: str) -> None:
-    print(f"\n| {' | '.join(cells)} |\n|{' --- |' * len(cells)}")
 
 
 def peers() -> None:
@@ -76,15 +69,13 @@ def peers() -> None:
 def shapes() -> None:
     heading("Other shapes", "Ours", "With objects", "scikit-learn", "Faster")
     race("10,000 × 20, 500 leaves", table(10_000), {"max_leaf_nodes": 500})
-    race("10,000 × 20, 20% gaps, like sklearn", table(10_000, gaps=0.2), like="sklearn")
+    race("10,000 × 20, 20% missing, like sklearn", table(10_000, gaps=0.2), like="sklearn")
     limits = {"min_samples_split": 20, "min_samples_leaf": 7}
     race("10,000 × 20, like rpart", table(10_000), limits, like="rpart")
     race("10,000 × 20, a 300-value column", binned(table(10_000), 1, 300))
-    race("the same, 5 classes", binned(table(10_000, classes=5), 1, 300))
     race("30,000 × 20, whole numbers", table(30_000).round())
     race("30,000 × 20, half categories", binned(table(30_000), 10, 6))
     race("2,000 × 500", table(2_000, 500))
-    race("300,000 × 5", table(300_000, 5))
     race("1,000 × 10", table(1_000, 10))
 
 
@@ -110,7 +101,7 @@ def weka() -> None:
         return
     frame = binned(table(10_000, gaps=0.2), 10, 4)
     theirs = min(j48_seconds(frame) for _ in range(RUNS))
-    heading("10,000 × 20, half categories, 20% gaps", "Ours", "J48", "Faster")
+    heading("10,000 × 20, half categories, 20% missing", "Ours", "J48", "Faster")
     for name, options in {
         "like weka": {"like": "weka"},
         "textbook C4.5, unpruned": {"algorithm": "c45"},
@@ -119,54 +110,8 @@ def weka() -> None:
         print(f"| {name} | {ours:.3f} s | {theirs:.2f} s | {theirs / ours:.2f}× |", flush=True)
 
 
-def cost(frame: pd.DataFrame, **options: Any) -> tuple[float, int, bool]:
-    """Time, peak memory, and whether the tree was refused for its size."""
-
-    def grow() -> bool:
-        try:
-            fit(frame, **options)
-        except Refusal:
-            return True
-        return False
-
-    tracemalloc.start()
-    refused, peak = grow(), tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return side_by_side(grow, runs=2)[0], peak, refused
-
-
-def scaling() -> None:
-    """Ten times the rows."""
-    heading("From 2,000 rows to 20,000", "Algorithm", "Time", "Times as long", "Times the memory")
-    tables = {
-        "30% gaps": partial(table, gaps=0.3),
-        "100 classes": partial(table, classes=100),
-        "100 classes, 20% gaps": partial(table, classes=100, gaps=0.2),
-        "thousands of values": words,
-        "the same, 30% gaps": partial(words, gaps=0.3),
-    }
-    for name, make in tables.items():
-        frames = make(2_000), make(20_000)
-        for algorithm in ("id3", "c45", "cart"):
-            small, large = (cost(frame, algorithm=algorithm) for frame in frames)
-            time = f"{large[0]:.2f} s{', refused' if large[2] else ''}"
-            ratios = f"{large[0] / small[0]:.0f} | {large[1] / small[1]:.0f}"
-            print(f"| {name} | {algorithm} | {time} | {ratios} |", flush=True)
-
-
-def memory() -> None:
-    heading("Depth 10", "Table as float64", "Peak allocated by `fit`", "Ratio")
-    for rows in (100_000, 1_000_000):
-        frame = table(rows)
-        tracemalloc.start()
-        fit(frame, max_depth=10)
-        peak, size = tracemalloc.get_traced_memory()[1] / 1e6, 8 * frame.size / 1e6
-        tracemalloc.stop()
-        print(f"| {rows:,} × 20 | {size:.0f} MB | {peak:.0f} MB | {peak / size:.1f}× |", flush=True)
-
-
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (peers, shapes, weka, scaling, memory)}
     with one_thread():
-        for section in sys.argv[1:] or sections:
-            sections[section]()
+        peers()
+        shapes()
+        weka()

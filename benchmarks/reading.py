@@ -31,8 +31,8 @@ def numbers(rows: int) -> pd.DataFrame:
 
 def mixed(rows: int) -> pd.DataFrame:
     """Every other column holds words."""
-    frame, tr = numbers(rows).round(4), ["low", "medium", "high", "very high"]
-    return frame.assign(**{c: pd.qcut(frame[c], 4, tr) for c in frame.columns[:-1:2]})
+    frame, words = numbers(rows).round(4), ["low", "medium", "high", "very high"]
+    return frame.assign(**{c: pd.qcut(frame[c], 4, words) for c in frame.columns[:-1:2]})
 
 
 def saved(frame: pd.DataFrame, quoting: int = csv.QUOTE_MINIMAL, end: str = "\n") -> bytes:

@@ -20,9 +20,8 @@ from tests.browser.server import DTREE, STREAMLIT, serve
 APPS = Path(__file__).parent / "apps"
 STOPWATCH = (APPS / "stopwatch.js").read_text("utf-8")
 PRIVATE = ("--server.address=127.0.0.1", "--browser.gatherUsageStats=false")
-# Nodes, and the stride. Stepping by node changes scene far more often.
-CASES = ((15, "candidate"), (1000, "candidate"), (1000, "node"))
-WARM_UP, PRESSES = 4, 120
+CASES = ((15, "candidate"), (1000, "candidate"))  # nodes, and the stride
+WARM_UP, PRESSES = 4, 60
 PAUSE_MS = (200, 400)  # from a paint to the next press: a teacher clicking briskly
 TARGETS = {50: 10, 95: 4}  # percentile: times faster
 

@@ -7,20 +7,21 @@ import numpy as np
 from dtree_core.data.dataset import Floats
 from dtree_core.explain import numbers
 from dtree_core.trees.conventions import TIE
-from dtree_core.trees.criteria import ENTROPY, IMPURITIES, SQUARED_ERROR, Criterion
+from dtree_core.trees.criteria import ENTROPY, GINI, IMPURITIES, SQUARED_ERROR, Criterion, Impurity
 from dtree_core.trees.scoreboard import Candidate, Scoreboard
 
 # For each impurity, the measures of what a split leaves and of what it removes.
 AFTER = {each: each.name for each in IMPURITIES} | {SQUARED_ERROR: "sse"}
 GAIN = {each: f"{after}_gain" for each, after in AFTER.items()} | {ENTROPY: "gain"}
-_CLASSIC = ("entropy", "gain", "split_info", "gain_ratio", "gini", "gini_gain")
-_SHOWN = {
-    **{
-        each: ("gain", "gain_ratio", "gini", "gini_gain", AFTER[each], GAIN[each])
-        for each in IMPURITIES[2:]
-    },
-    SQUARED_ERROR: ("sse", "sse_gain", "squared_error", "squared_error_gain"),
-}
+
+
+def _shown_measures(impurity: Impurity) -> tuple[str, ...]:
+    """The columns of a scoreboard."""
+    if impurity is SQUARED_ERROR:
+        return ("sse", "sse_gain", "squared_error", "squared_error_gain")
+    if impurity in (ENTROPY, GINI):
+        return ("entropy", "gain", "split_info", "gain_ratio", "gini", "gini_gain")
+    return ("gain", "gain_ratio", "gini", "gini_gain", AFTER[impurity], GAIN[impurity])
 
 
 class ScoreFormatter:
@@ -31,7 +32,7 @@ class ScoreFormatter:
     ) -> None:
         self.board, self.criterion = board, criterion
         impurity = criterion.impurity
-        self.shown = _SHOWN.get(impurity, _CLASSIC)
+        self.shown = _shown_measures(impurity)
         # What is left after a split compares fairly only if every column knows every row.
         by_gain = impurity is ENTROPY or any(map(self.missing_weight, board.candidates))
         self.cut_by = (GAIN if by_gain else AFTER)[impurity]  # picks a column's best split

@@ -8,13 +8,12 @@ from enum import StrEnum
 import numpy as np
 
 from dtree_core.data.dataset import Floats
+from dtree_core.explain.scores import AFTER, GAIN
 from dtree_core.trees.criteria import ENTROPY, ERROR, GINI, SQUARED_ERROR, Impurity
 from dtree_core.trees.nodes import Node
 from dtree_core.trees.scoreboard import Candidate
 
-# The measures of what a split leaves, each with its impurity; and of what it removes.
-_AFTER = {"entropy": ENTROPY, "gini": GINI, "error": ERROR, "sse": SQUARED_ERROR}
-_GAINS = {"gain": "entropy", "gini_gain": "gini", "error_gain": "error", "sse_gain": "sse"}
+_IMPURITIES = {name: impurity for names in (AFTER, GAIN) for impurity, name in names.items()}
 
 
 class Mistake(StrEnum):
@@ -59,7 +58,7 @@ def _impurity_mistakes(impurity: Impurity, tally: Floats, root_weight: float) ->
         yield Mistake.WHOLE_TABLE, 1 - share**2 * (1 - right)
     elif impurity is ERROR:
         yield Mistake.WHOLE_TABLE, 1 - share * (1 - right)
-    else:
+    elif impurity is SQUARED_ERROR:
         yield Mistake.MEAN, right / weight
 
 
@@ -80,11 +79,11 @@ class Question:
     def impurity(self) -> Impurity:
         if isinstance(self.measure, Impurity):
             return self.measure
-        return _AFTER.get(_GAINS.get(self.measure, self.measure), ENTROPY)
+        return _IMPURITIES.get(self.measure, ENTROPY)
 
     @property
     def is_gain(self) -> bool:
-        return self.measure in _GAINS
+        return self.measure in GAIN.values()
 
     @property
     def answer(self) -> float:
@@ -118,7 +117,7 @@ class Question:
     def _split(self) -> tuple[float, float, float]:
         """For the rows that have a value: their weight, and their impurity before and after."""
         known = self.candidate.tally.sum(1)
-        after = self.candidate.measures[next(m for m, i in _AFTER.items() if i is self.impurity)]
+        after = self.candidate.measures[AFTER[self.impurity]]
         return float(self.impurity.weight(known)), _amount(self.impurity, known), after
 
     def _wrong_means(self) -> Mistakes:

@@ -15,7 +15,7 @@ from dtree_core.explain.workings import FormulaLine, SplitWorkings, Working, nod
 from dtree_core.teaching.common_mistakes import Question
 from dtree_core.teaching.feedback import scores_with_choice, where
 from dtree_core.teaching.marking import Mark, Outcome, precision
-from dtree_core.trees.criteria import ENTROPY, ERROR, GINI, SQUARED_ERROR, Impurity
+from dtree_core.trees.criteria import ENTROPY, GINI, IMPURITIES, SQUARED_ERROR, Impurity
 from dtree_core.trees.scoreboard import Candidate, Scoreboard
 
 MOST_BRANCHES = 4  # that can be asked about one by one
@@ -100,7 +100,7 @@ class Hints:
             return [self.tr(f"hint.node_{question.measure.name}")]
         remarks = [self.tr(f"hint.{question.measure}")]
         if self._scores.missing_weight(question.candidate) and question.measure != "split_info":
-            scaled = question.measure in ("gain_ratio", *(GAIN[i] for i in (ENTROPY, GINI, ERROR)))
+            scaled = question.measure in ("gain_ratio", *(GAIN[i] for i in IMPURITIES))
             remarks.append(self.tr("hint.rho" if scaled else "hint.known"))
         return remarks
 
