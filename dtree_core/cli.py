@@ -148,7 +148,9 @@ def main(context: click.Context) -> None:
 @click.option("--port", type=click.IntRange(1, 65535), help="Default: the first free from 8501.")
 @click.option("--host", default="127.0.0.1", help="Share it at this address; 0.0.0.0 for all.")
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
-@click.option("--lang", type=click.Choice(list(LANGUAGES)), default="en", help="Of the terminal.")
+@click.option(
+    "--lang", type=click.Choice(list(LANGUAGES)), default="en", help="The terminal's language."
+)
 @lessons_option
 def serve(table: str | None, port: int | None, host: str, no_browser: bool, lang: str) -> None:
     """Start the app, with TABLE as everyone's first table."""
@@ -266,7 +268,9 @@ def predict(model: str, table: str, lang: str, two_columns: bool, **options: Any
 @click.option("-o", "--output", metavar="FILE", help="Default: standard output.")
 @click.option("--no-rows", is_flag=True, help="Leave the rows out of a replay or worksheet.")
 @click.option("--blanks", is_flag=True, help="Leave a worksheet's answers to be filled in.")
-@click.option("--dialect", metavar="sqlite|postgres|mysql", help="Of SQL. Default: sqlite.")
+@click.option(
+    "--dialect", metavar="sqlite|postgres|mysql", help="The SQL dialect. Default: sqlite."
+)
 def export(
     table: str,
     lang: str,
@@ -301,7 +305,7 @@ def export(
 
 @main.command()
 @lessons_option
-@click.option("--lang", type=click.Choice(list(LANGUAGES)), default="en")
+@lang_option
 def lessons(lang: str) -> None:
     """Check each lesson's claims, and print it with its numbers."""
     from dtree_core.teaching.lesson_files import lesson_files, read_lesson

@@ -1,10 +1,11 @@
-"""How an option is declared: as a dataclass field, annotated with an `Option`."""
+"""How an option is declared: as a dataclass field, made by `Option(...).field()`."""
 
+import dataclasses
 import inspect
 import math
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from numbers import Integral, Real
 from typing import Any, NamedTuple, ParamSpec, TypeVar, get_args, get_origin, get_type_hints
 
@@ -36,7 +37,7 @@ class Option:
 
     needs_classes: bool = False
     # Other options, of which one must have that value. None stands for any value.
-    needs: Mapping[str, str | None] = field(default_factory=dict)
+    needs: Mapping[str, str | None] = dataclasses.field(default_factory=dict)
     methods: tuple[str, ...] = ()  # the pruning methods that it belongs to
     of_pruning: bool = False  # it belongs to pruning or evaluation, whatever the method
     changes_splits: bool = False  # forced splits lapse when it changes
@@ -47,6 +48,10 @@ class Option:
     name: str = ""
     kind: type = str  # the first of its types, such as int or Mapping
     default: Any = None
+
+    def field(self, default: Any = None) -> Any:
+        """The dataclass field that declares it."""
+        return dataclasses.field(default=default, metadata={"option": self})
 
     def accept(self, value: Any) -> Any:
         """Validate a value, and convert it to a plain number or tuple."""
@@ -101,13 +106,14 @@ class Option:
 def declared(options: type) -> dict[str, Option]:
     """The options of a dataclass, in the order of its fields."""
     found = {}
-    for name, annotation in get_type_hints(options, include_extras=True).items():
-        types, option = get_args(annotation)
-        first = get_args(types)[0] if type(None) in get_args(types) else types
+    for field in dataclasses.fields(options):
+        option, types = field.metadata["option"], get_args(field.type)
+        first = types[0] if type(None) in types else field.type
         kind = get_origin(first) or first
         step = 1 if kind is int else option.step
-        default = getattr(options, name)
-        found[name] = replace(option, name=name, kind=kind, default=default, step=step)
+        found[field.name] = replace(
+            option, name=field.name, kind=kind, default=field.default, step=step
+        )
     return found
 
 

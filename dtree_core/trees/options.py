@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from typing import Annotated, Any
+from typing import Any
 
 from dtree_core.data.dataset import Dataset
 from dtree_core.data.declarations import Option as Option
@@ -64,211 +64,130 @@ class Options:
     An option comes after those that it depends on, so they can be applied one by one.
     """
 
-    like: Annotated[
-        str | None,
-        Option(
-            "The program or book whose rules to follow.",
-            choices=("textbook", *PROGRAMS),
-            changes_splits=True,
-        ),
-    ] = None
-    algorithm: Annotated[
-        str | None,
-        Option("The algorithm. Default: cart.", choices=tuple(ALGORITHMS), changes_splits=True),
-    ] = None
-    criterion: Annotated[
-        str | None,
-        Option("What scores a split.", choices=tuple(CRITERIA), changes_splits=True),
-    ] = None
-    categories: Annotated[
-        str | None,
-        Option(
-            "How to split a column of categories.",
-            choices=tuple(map(str, Categories)),
-            changes_splits=True,
-        ),
-    ] = None
-    gaps: Annotated[
-        str | None,
-        Option(
-            "What to do with missing values.",
-            choices=("keep", "drop", "fill"),
-            changes_splits=True,
-        ),
-    ] = None
-    class_weight: Annotated[
-        str | Mapping[Any, float] | Sequence[float] | None,
-        ClassWeightOption(
-            "Weigh the classes.", metavar="balanced|CLASS=W,…", needs_classes=True, of_table=True
-        ),
-    ] = None
-    quantiles: Annotated[
-        int | None, Option("Try thresholds only at a node's N-quantiles.", Range(2))
-    ] = None
-    splits: Annotated[
-        str | None,
-        Option("How to split numbers.", choices=("crisp", "fuzzy", "oblique"), changes_splits=True),
-    ] = None
-    overlap: Annotated[
-        float | None,
-        Option(
-            "How far fuzzy sets overlap, from 0 to 1. Default: 0.5.",
-            Range(0.0, 1.0),
-            step=0.1,
-            needs={"splits": "fuzzy"},
-        ),
-    ] = None
-    sets: Annotated[
-        str | Mapping[str, Sequence[float]] | None,
-        SetsOption(
-            "The corners of fuzzy sets.",
-            metavar="COLUMN=A,B,C,D;…",
-            needs={"splits": "fuzzy"},
-            of_table=True,
-            private=True,
-        ),
-    ] = None
+    like: str | None = Option(
+        "The program or book whose rules to follow.",
+        choices=("textbook", *PROGRAMS),
+        changes_splits=True,
+    ).field()
+    algorithm: str | None = Option(
+        "The algorithm. Default: cart.", choices=tuple(ALGORITHMS), changes_splits=True
+    ).field()
+    criterion: str | None = Option(
+        "What scores a split.", choices=tuple(CRITERIA), changes_splits=True
+    ).field()
+    categories: str | None = Option(
+        "How to split a column of categories.",
+        choices=tuple(map(str, Categories)),
+        changes_splits=True,
+    ).field()
+    gaps: str | None = Option(
+        "What to do with missing values.", choices=("keep", "drop", "fill"), changes_splits=True
+    ).field()
+    class_weight: str | Mapping[Any, float] | Sequence[float] | None = ClassWeightOption(
+        "Weigh the classes.", metavar="balanced|CLASS=W,…", needs_classes=True, of_table=True
+    ).field()
+    quantiles: int | None = Option("Try thresholds only at a node's N-quantiles.", Range(2)).field()
+    splits: str | None = Option(
+        "How to split numbers.", choices=("crisp", "fuzzy", "oblique"), changes_splits=True
+    ).field()
+    overlap: float | None = Option(
+        "How far fuzzy sets overlap, from 0 to 1. Default: 0.5.",
+        Range(0.0, 1.0),
+        step=0.1,
+        needs={"splits": "fuzzy"},
+    ).field()
+    sets: str | Mapping[str, Sequence[float]] | None = SetsOption(
+        "The corners of fuzzy sets.",
+        metavar="COLUMN=A,B,C,D;…",
+        needs={"splits": "fuzzy"},
+        of_table=True,
+        private=True,
+    ).field()
 
-    ensemble: Annotated[
-        str | None, Option("Train an ensemble of trees.", choices=("forest", "boosting"))
-    ] = None
-    trees: Annotated[
-        int | None,
-        Option(
-            "Trees in a forest, or rounds of boosting. Default: 100.",
-            Range(1, 10_000),
-            needs={"ensemble": "forest"},
-        ),
-    ] = None
-    learning_rate: Annotated[
-        float | None,
-        Option(
-            "Boosting's step. Default: 0.1.", Range(0.0001, 1.0), needs={"ensemble": "boosting"}
-        ),
-    ] = None
-    member: Annotated[
-        int | None,
-        Option("Grow just this tree of a forest, from 1.", Range(1, 2**31), changes_splits=True),
-    ] = None
-    max_features: Annotated[
-        int | None,
-        Option(
-            "Features offered at each node of a forest.",
-            Range(1),
-            needs={"ensemble": "forest", "member": None},
-        ),
-    ] = None
+    ensemble: str | None = Option(
+        "Train an ensemble of trees.", choices=("forest", "boosting")
+    ).field()
+    trees: int | None = Option(
+        "Trees in a forest, or rounds of boosting. Default: 100.",
+        Range(1, 10_000),
+        needs={"ensemble": "forest"},
+    ).field()
+    learning_rate: float | None = Option(
+        "Boosting's step. Default: 0.1.", Range(0.0001, 1.0), needs={"ensemble": "boosting"}
+    ).field()
+    member: int | None = Option(
+        "Grow just this tree of a forest, from 1.", Range(1, 2**31), changes_splits=True
+    ).field()
+    max_features: int | None = Option(
+        "Features offered at each node of a forest.",
+        Range(1),
+        needs={"ensemble": "forest", "member": None},
+    ).field()
 
-    order: Annotated[
-        str | None, Option("Which node is opened next.", choices=tuple(map(str, Order)))
-    ] = None
-    max_depth: Annotated[int | None, Option("Greatest depth. The root has depth 0.", Range(0))] = (
-        None
-    )
-    min_samples_split: Annotated[
-        int | None, Option("Fewest rows that a split needs.", Range(2))
-    ] = None
-    min_samples_leaf: Annotated[int | None, Option("Fewest rows in a branch.", Range(1))] = None
-    max_leaf_nodes: Annotated[int | None, Option("Most leaves. Grows best-first.", Range(2))] = None
-    min_gain: Annotated[
-        float | None, Option("Least gain, or gain ratio, at a node.", Range(0.0))
-    ] = None
-    min_impurity_decrease: Annotated[float | None, Option("As in scikit-learn.", Range(0.0))] = None
-    purity: Annotated[
-        float | None,
-        Option(
-            "Stop when one class has this share.", Range(0.0, 1.0), step=0.05, needs_classes=True
-        ),
-    ] = None
-    cp: Annotated[float | None, Option("As in rpart.", Range(0.0))] = None
-    force: Annotated[
-        Sequence[str | ForcedSplit] | None,
-        ForceOption("Force a split.", metavar="[PATH:]COLUMN[@CUT]", of_table=True, private=True),
-    ] = None
+    order: str | None = Option("Which node is opened next.", choices=tuple(map(str, Order))).field()
+    max_depth: int | None = Option("Greatest depth. The root has depth 0.", Range(0)).field()
+    min_samples_split: int | None = Option("Fewest rows that a split needs.", Range(2)).field()
+    min_samples_leaf: int | None = Option("Fewest rows in a branch.", Range(1)).field()
+    max_leaf_nodes: int | None = Option("Most leaves. Grows best-first.", Range(2)).field()
+    min_gain: float | None = Option("Least gain, or gain ratio, at a node.", Range(0.0)).field()
+    min_impurity_decrease: float | None = Option("As in scikit-learn.", Range(0.0)).field()
+    purity: float | None = Option(
+        "Stop when one class has this share.", Range(0.0, 1.0), step=0.05, needs_classes=True
+    ).field()
+    cp: float | None = Option("As in rpart.", Range(0.0)).field()
+    force: Sequence[str | ForcedSplit] | None = ForceOption(
+        "Force a split.", metavar="[PATH:]COLUMN[@CUT]", of_table=True, private=True
+    ).field()
 
-    prune: Annotated[
-        str | None,
-        Option(
-            "How to prune.",
-            choices=tuple(PRUNERS),
-            of_pruning=True,
-        ),
-    ] = None
-    strict: Annotated[
-        bool | None, Option("Keep a subtree on an equal score.", methods=("reduced-error",))
-    ] = None
-    validation: Annotated[
-        float | None,
-        Option(
-            f"Share of rows for validation. Default: {VALIDATION_SHARE}.",
-            Range(0.01, 0.9),
-            methods=_VALIDATED,
-        ),
-    ] = None
-    validation_rows: Annotated[
-        str | Sequence[object] | None,
-        RowsOption(
-            "The validation rows, as in 4,5,11-13.",
-            metavar="ROWS",
-            methods=_VALIDATED,
-            of_table=True,
-            private=True,
-        ),
-    ] = None
-    confidence: Annotated[
-        float | None,
-        Option(
-            "The confidence factor of pessimistic pruning. Default: 0.25.",
-            Range(0.001, 0.5),
-            step=0.05,
-            methods=("pessimistic",),
-        ),
-    ] = None
-    raising: Annotated[
-        bool | None, Option("Subtree raising. Default: on.", methods=("pessimistic",))
-    ] = None
-    ccp_alpha: Annotated[
-        float | None,
-        Option(
-            "Prune by cost-complexity, as in scikit-learn.",
-            Range(0.0),
-            methods=("cost-complexity",),
-            of_table=True,
-        ),
-    ] = None
-    cost: Annotated[
-        str | None,
-        Option(
-            "What cost-complexity pruning counts as the cost.",
-            choices=("impurity", "errors"),
-            methods=("cost-complexity",),
-        ),
-    ] = None
-    rule: Annotated[
-        str | None,
-        Option(
-            "How cross-validation chooses α.", choices=("min", "1se"), methods=("cost-complexity",)
-        ),
-    ] = None
-    test: Annotated[
-        float | None,
-        Option(
-            "Share of rows kept for a final test. Default: 0.", Range(0.0, 0.9), of_pruning=True
-        ),
-    ] = None
-    test_rows: Annotated[
-        str | Sequence[object] | None,
-        RowsOption(
-            "The test rows, by name.", metavar="ROWS", of_pruning=True, of_table=True, private=True
-        ),
-    ] = None
-    folds: Annotated[
-        int | None, Option("Cross-validation folds. Default: 10.", Range(2, 100), of_pruning=True)
-    ] = None
-    seed: Annotated[
-        int | None,
-        Option("The random seed. Default: 0.", Range(0, 2**31), of_pruning=True),
-    ] = None
+    prune: str | None = Option("How to prune.", choices=tuple(PRUNERS), of_pruning=True).field()
+    strict: bool | None = Option(
+        "Keep a subtree on an equal score.", methods=("reduced-error",)
+    ).field()
+    validation: float | None = Option(
+        f"Share of rows for validation. Default: {VALIDATION_SHARE}.",
+        Range(0.01, 0.9),
+        methods=_VALIDATED,
+    ).field()
+    validation_rows: str | Sequence[object] | None = RowsOption(
+        "The validation rows, as in 4,5,11-13.",
+        metavar="ROWS",
+        methods=_VALIDATED,
+        of_table=True,
+        private=True,
+    ).field()
+    confidence: float | None = Option(
+        "The confidence factor of pessimistic pruning. Default: 0.25.",
+        Range(0.001, 0.5),
+        step=0.05,
+        methods=("pessimistic",),
+    ).field()
+    raising: bool | None = Option("Subtree raising. Default: on.", methods=("pessimistic",)).field()
+    ccp_alpha: float | None = Option(
+        "Prune by cost-complexity, as in scikit-learn.",
+        Range(0.0),
+        methods=("cost-complexity",),
+        of_table=True,
+    ).field()
+    cost: str | None = Option(
+        "What cost-complexity pruning counts as the cost.",
+        choices=("impurity", "errors"),
+        methods=("cost-complexity",),
+    ).field()
+    rule: str | None = Option(
+        "How cross-validation chooses α.", choices=("min", "1se"), methods=("cost-complexity",)
+    ).field()
+    test: float | None = Option(
+        "Share of rows kept for a final test. Default: 0.", Range(0.0, 0.9), of_pruning=True
+    ).field()
+    test_rows: str | Sequence[object] | None = RowsOption(
+        "The test rows, by name.", metavar="ROWS", of_pruning=True, of_table=True, private=True
+    ).field()
+    folds: int | None = Option(
+        "Cross-validation folds. Default: 10.", Range(2, 100), of_pruning=True
+    ).field()
+    seed: int | None = Option(
+        "The random seed. Default: 0.", Range(0, 2**31), of_pruning=True
+    ).field()
 
     def __post_init__(self) -> None:
         for name, value in list(vars(self).items()):
