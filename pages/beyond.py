@@ -1,8 +1,11 @@
-"""Beyond: what do fuzzy, oblique and many trees change?"""
+"""The Advanced screen: fuzzy and oblique splits, forests and boosting."""
 
 from dtree_core.ui.beyond import ensembles, splits
 from dtree_core.ui.shell import open_screen
-from dtree_core.ui.state.choices import MANY
+from dtree_core.ui.state.choices import ENSEMBLES
 
 session = open_screen("beyond")
-(ensembles if session.view in MANY else splits).show(session)
+if session.view in ENSEMBLES:
+    ensembles.show(session)
+else:
+    splits.show(session)

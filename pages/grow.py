@@ -1,16 +1,16 @@
-"""Grow: why this split?"""
+"""The Grow screen: the tree grows step by step, with the reason for each split."""
 
 import streamlit as st
 
 from dtree_core.draw.charts.regions import has_map
 from dtree_core.trees.steps import TreeStep
 from dtree_core.ui.lessons import lesson_banner, lessons_menu
-from dtree_core.ui.player import play
+from dtree_core.ui.player.steps import play
 from dtree_core.ui.shell import open_screen
 from dtree_core.ui.state import trees
 from dtree_core.ui.state.choices import STRIDE, VIEW
 from dtree_core.ui.toolbar import toolbar
-from dtree_core.ui.widgets import chart, progress, refusals
+from dtree_core.ui.widgets import chart, computing, control_row
 
 session = open_screen("grow")
 tr = session.tr
@@ -22,15 +22,17 @@ def back_to_the_forest() -> None:
 
 
 if member := session.member:
-    with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
+    with control_row("toolbar"):
         st.markdown(tr("member.about", n=member.member))
         st.button(tr("member.forest"), on_click=back_to_the_forest)
         st.button(tr("member.own"), on_click=setattr, args=(session, "member", None))
 else:
     with toolbar(session):
         lessons_menu(session)
-with refusals(), progress("app.growing"):
-    algorithm = trees.on_grow(member or session.options, session[STRIDE]).resolve(session.data)
+with computing("app.growing"):
+    algorithm = trees.grow_screen_options(member or session.options, session[STRIDE]).resolve(
+        session.data
+    )
     frames = trees.frames(session.problem, algorithm, tr, False)
 lesson_banner(session)
 

@@ -1,4 +1,4 @@
-"""Prune: why cut this branch, and what did it buy?"""
+"""The Prune screen: pruning step by step, growth limits, and their effect on the scores."""
 
 from dtree_core.ui.prune import compare, holdout, limits, search, steps
 from dtree_core.ui.shell import open_screen

@@ -1,12 +1,12 @@
-"""Use: what does the tree say about this row, how good is it, and does it still hold?"""
+"""The Use screen: Predict, Rules, Importance, Evaluate and Drift."""
 
-from dtree_core.ui.data import style
 from dtree_core.ui.shell import open_screen
 from dtree_core.ui.use import drift, evaluate, importance, predict
 from dtree_core.ui.use.selected_model import select_model
+from dtree_core.ui.widgets import add_styles
 
 session = open_screen("use")
-style()
+add_styles("data/data.css")
 views = {
     "predict": predict.show,
     "rules": predict.show_rules,

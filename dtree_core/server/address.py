@@ -1,5 +1,6 @@
-"""Where a class finds the app. Nothing here asks the network."""
+"""The addresses at which a class can reach the app, found without using the network."""
 
+import re
 import socket
 from ipaddress import ip_address
 from urllib.parse import urlsplit
@@ -9,18 +10,7 @@ import psutil
 PRIVATE = ("127.0.0.1", "localhost", "::1")
 EVERY = ("0.0.0.0", "::")
 # Adapters of containers, virtual machines and VPNs, which a phone in the room cannot reach.
-_VIRTUAL = (
-    "docker",
-    "br-",
-    "veth",
-    "virbr",
-    "vbox",
-    "virtualbox",
-    "vmnet",
-    "vmware",
-    "tun",
-    "utun",
-)
+_VIRTUAL = re.compile("docker|br-|veth|virbr|vbox|virtualbox|vmnet|vmware|tun|utun")
 
 
 def hosts(listening: str) -> list[str]:
@@ -29,7 +19,7 @@ def hosts(listening: str) -> list[str]:
         return [] if listening in PRIVATE else [listening]
     up = {name for name, state in psutil.net_if_stats().items() if state.isup}
     found = [
-        (name.lower().startswith(_VIRTUAL), ip.is_link_local, not ip.is_private, str(ip))
+        (bool(_VIRTUAL.match(name.lower())), ip.is_link_local, not ip.is_private, str(ip))
         for name, own in psutil.net_if_addrs().items()
         for ip in (ip_address(each.address) for each in own if each.family == socket.AF_INET)
         if name in up and not ip.is_loopback
@@ -42,8 +32,9 @@ def url(host: str, port: int) -> str:
 
 
 def urls(listening: str, port: int, opened: str = "") -> list[str]:
-    """The address that a browser has `opened` is known to work, and may be a proxy's."""
-    found, page = [url(host, port) for host in hosts(listening)], urlsplit(opened)
+    """The URLs to share. The one that a browser has `opened` works, and may be a proxy's."""
+    found = [url(host, port) for host in hosts(listening)]
+    page = urlsplit(opened)
     if page.hostname and page.hostname not in (*PRIVATE, *EVERY):
         own = f"{page.scheme}://{page.netloc}"
         return list(dict.fromkeys([own, *found])) if own in found else [own]

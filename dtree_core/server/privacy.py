@@ -1,4 +1,4 @@
-"""An upload lives in its visitor's memory, only while they are there. Nothing calls out."""
+"""Keeping uploads in memory only, freeing them when a visitor leaves, and staying offline."""
 
 import asyncio
 import gc
@@ -24,11 +24,13 @@ def protect() -> None:
     stay_offline()
     # The web server would otherwise write an upload of over 1 MB to a temporary file.
     MultiPartParser.spool_max_size = 2 * MAX_KEPT_MEGABYTES * 2**20
-    if Runtime.exists():  # on the server's own loop, no session is ever seen halfway through a move
-        Runtime.instance()._get_async_objs().eventloop.call_soon_threadsafe(_sweep, set())
+    if Runtime.exists():  # on the server's own loop, no session is seen halfway through a change
+        Runtime.instance()._get_async_objs().eventloop.call_soon_threadsafe(
+            _free_expired_sessions, set()
+        )
 
 
-def _sweep(known: set[AppSession]) -> None:
+def _free_expired_sessions(known: set[AppSession]) -> None:
     """Empty each session that has expired. Streamlit would keep the last until another came."""
     runtime = Runtime.instance()
     present = {info.session for info in runtime._session_mgr.list_sessions()}
@@ -38,14 +40,14 @@ def _sweep(known: set[AppSession]) -> None:
         session._fragment_storage.clear()
     # Also when nobody is left, since another thread may have held an upload during the last sweep.
     runtime.media_file_mgr.remove_orphaned_files()
-    gc.collect()  # old trees too: they are cycles, large but too few to rouse the collector
+    gc.collect()  # old trees are reference cycles, large but too few to trigger a collection
     pause = max(st.get_option("server.disconnectedSessionTTL") / 8, 0.25)
     still_running = {session for session in known if session._scriptrunner}  # to be emptied again
-    asyncio.get_running_loop().call_later(pause, _sweep, present | still_running)
+    asyncio.get_running_loop().call_later(pause, _free_expired_sessions, present | still_running)
 
 
-def claim(file: UploadedFile) -> bytes:
-    """A file's bytes, of which Streamlit then keeps no copy."""
+def take_upload(file: UploadedFile) -> bytes:
+    """Return an upload's bytes, and delete Streamlit's copy."""
     if context := get_script_run_ctx():
         context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
     return file.getvalue()

@@ -1,4 +1,4 @@
-"""All visitors share one interpreter. Long work gives way, and ends when nobody wants it."""
+"""Sharing one interpreter: long work pauses for other visitors, and ends when it is stale."""
 
 import threading
 import time
@@ -10,32 +10,32 @@ from streamlit.runtime.scriptrunner_utils.script_run_context import get_run_yiel
 from dtree_core.trees.cancellation import Host, Progress
 
 HEAD_START, SLICE = 0.25, 0.01  # seconds of a run's own work: before its first pause, and between
-PATIENCE = 4  # a pause lasts at most this many times the work before it, for each run that rests
-NAP = 0.003
+PAUSE_FACTOR = 4  # a pause lasts at most this many times the work before it, for each paused run
+POLL_SECONDS = 0.003
 _RUN = "ScriptRunner.scriptThread"  # what Streamlit calls the thread of a run
 
-_resting: set[threading.Thread] = set()
-_own = threading.local()
+_paused: set[threading.Thread] = set()
+_thread = threading.local()
 
 
 class AppHost(Host):
-    """Streamlit ends a run in any of these, after a later click or when its visitor leaves."""
+    """The engine's hooks. Streamlit can end a run in any, after a click or when a visitor leaves."""
 
     def __init__(self, compiling_notice: Callable[[], AbstractContextManager[Progress]]) -> None:
         self._compiling_notice = compiling_notice
 
     def checkpoint(self) -> None:
-        if time.thread_time() - getattr(_own, "resumed", HEAD_START) < SLICE:
+        if time.thread_time() - getattr(_thread, "resumed", HEAD_START) < SLICE:
             return
         with self.waiting():
             began = time.monotonic()
-            while _others_work() and time.monotonic() < began + PATIENCE * SLICE * len(_resting):
-                time.sleep(NAP * len(_resting))
-        _own.resumed = time.thread_time()
+            while _others_work() and time.monotonic() < began + PAUSE_FACTOR * SLICE * len(_paused):
+                time.sleep(POLL_SECONDS * len(_paused))
+        _thread.resumed = time.thread_time()
 
     @contextmanager
     def waiting(self) -> Iterator[None]:
-        with _rest():
+        with _pause():
             if end_if_unwanted := get_run_yield_check():
                 end_if_unwanted()
             yield
@@ -45,14 +45,14 @@ class AppHost(Host):
         if not get_run_yield_check():  # there is no screen, as when a download is made
             yield lambda done: None
             return
-        with _rest(), self._compiling_notice() as report:
+        with _pause(), self._compiling_notice() as report:
             yield report
 
 
 @contextmanager
 def holding(lock: "threading.Lock") -> Iterator[None]:
-    """Wait for another run's work, for as long as this run is wanted."""
-    with _rest():
+    """Hold a lock. While it waits for the lock, the run counts as paused and can be ended."""
+    with _pause():
         while not lock.acquire(timeout=0.1):
             if end_if_unwanted := get_run_yield_check():
                 end_if_unwanted()
@@ -63,13 +63,14 @@ def holding(lock: "threading.Lock") -> Iterator[None]:
 
 
 @contextmanager
-def _rest() -> Iterator[None]:
-    _resting.add(me := threading.current_thread())
+def _pause() -> Iterator[None]:
+    thread = threading.current_thread()
+    _paused.add(thread)
     try:
         yield
     finally:
-        _resting.discard(me)
+        _paused.discard(thread)
 
 
 def _others_work() -> bool:
-    return any(run.name == _RUN and run not in _resting for run in threading.enumerate())
+    return any(run.name == _RUN and run not in _paused for run in threading.enumerate())

@@ -15,7 +15,7 @@ from dtree_core.explain.translator import Translator
 from dtree_core.server.address import EVERY, hosts, url
 
 FIRST_PORT, PORTS = 8501, 100
-YOUNG_OBJECTS = 50_000  # between searches for garbage; at 700, they take a tenth of a run
+YOUNG_OBJECTS = 50_000  # between garbage collections; at 700, they take a tenth of a run
 PORT_SETTING = "STREAMLIT_SERVER_PORT"
 
 
@@ -27,26 +27,23 @@ def serve(
     tr: Translator,
     warm_up: Callable[[str], None],
 ) -> None:
-    """Run Streamlit's server until it is stopped. `warm_up` runs beside it, in a thread."""
+    """Run Streamlit's server until it is stopped. `warm_up` runs meanwhile, in a thread."""
     from streamlit.web.cli import main as streamlit
 
     from dtree_core.server.privacy import stay_offline
 
     stay_offline()
-    _send_at_once()
+    _disable_nagle()
     gc.set_threshold(YOUNG_OBJECTS)
     announce(host, port, tr)
     threading.Thread(target=warm_up, args=[tr.lang], daemon=True).start()
-    # The other settings are in .streamlit/config.toml, which Streamlit finds beside app.py.
+    local = "127.0.0.1" if host in EVERY else host
+    # The other settings are in .streamlit/config.toml, which Streamlit finds next to app.py.
     flags = {
         "server.address": host,
         "server.port": port,
         "server.headless": no_browser,
-        "browser.serverAddress": "127.0.0.1"
-        if host in EVERY
-        else f"[{host}]"
-        if ":" in host
-        else host,
+        "browser.serverAddress": f"[{local}]" if ":" in local else local,
         "browser.gatherUsageStats": False,
         "logger.hideWelcomeMessage": True,
     }
@@ -70,6 +67,7 @@ def free_port(host: str, port: int | None) -> int:
 
 
 def announce(host: str, port: int, tr: Translator) -> None:
+    """Print the app's address, with a QR code if other devices can reach it."""
     if not (shared := [url(each, port) for each in hosts(host)]):
         key = "serve.no_network" if host in EVERY else "serve.private"
         click.echo(tr(key, url=url("127.0.0.1" if host in EVERY else host, port)))
@@ -82,19 +80,19 @@ def announce(host: str, port: int, tr: Translator) -> None:
         line = "".join(" ▄▀█"[2 * a + b] for a, b in zip(top, bottom, strict=True))
         click.secho(line, fg="black", bg="bright_white")
     click.echo(tr("serve.shared", url=shared[0]))
-    if shared[1:]:
+    if len(shared) > 1:
         click.echo(tr("serve.others", urls=shared[1:]))
 
 
-def _send_at_once() -> None:
+def _disable_nagle() -> None:
     """Streamlit's socket would hold back the end of each answer for 40 ms (Nagle's algorithm)."""
     from streamlit.web.server.starlette import starlette_server
 
     bind = starlette_server._bind_socket
 
-    def bound(address: str, port: int, backlog: int) -> socket.socket:
+    def bind_without_delay(address: str, port: int, backlog: int) -> socket.socket:
         listener = bind(address, port, backlog)
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         return listener
 
-    starlette_server._bind_socket = bound
+    starlette_server._bind_socket = bind_without_delay

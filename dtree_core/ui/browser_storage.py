@@ -1,32 +1,30 @@
-"""The browser keeps the workspace. This is the server's half of that; keeper.js is the other.
+"""Keeping the workspace in the browser. browser_storage.js is the other half of this module.
 
 Each run sends the workspace, and any file that the browser has yet to store. The browser writes
 them, unless another tab or an earlier visit wrote last: then it sends that work back to be merged.
 """
 
 import base64
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
 from secrets import token_hex
 from typing import Any, NamedTuple
 
 import streamlit as st
 
 from dtree_core.data.notes import Note, Refusal
-from dtree_core.ui.fragments import Page
+from dtree_core.ui.fragments import PageSnapshot
 from dtree_core.ui.session import current_session
 from dtree_core.ui.state import serialization
 from dtree_core.ui.state.blob import Blob
 from dtree_core.ui.state.workspace import Workspace
+from dtree_core.ui.widgets import script_component
 
 SMALL_FILE = 2**19  # bytes
 COOKIE = "dtree_kept"  # says only that the browser has a workspace, which is then waited for
 
 
 class StoredWork(NamedTuple):
-    """What the browser has."""
+    """A workspace that the browser has sent back."""
 
     workspace: Workspace
     base: Workspace | None  # as this session last wrote or saw it
@@ -36,37 +34,42 @@ class StoredWork(NamedTuple):
 
 @dataclass
 class BrowserStorage:
-    given: list[Blob]  # the table that everyone is given, which no browser need store
+    given: list[Blob]  # the served table's file, which no browser need store
     id: str = field(default_factory=lambda: token_hex(8))
-    merged: str | None = None  # the last revision of another writer's that has been taken in
+    merged: str | None = None  # the last revision by another writer that has been merged
     stored: set[str] = field(default_factory=set)  # the digests of the files that the browser has
     received: dict[str, Blob] = field(default_factory=dict)  # while more files are on their way
-    pieces: dict[str, bytes] = field(default_factory=dict)  # the start of a large one
+    pieces: dict[str, bytes] = field(default_factory=dict)  # the start of each large file
     asked_for: set[str] = field(default_factory=set)  # files that the browser has found it lacks
-    answered: bool = False
-    kept: StoredWork | None = None  # waiting to be taken in
+    answered: bool = False  # the browser has replied at least once
+    incoming: StoredWork | None = None  # waiting to be merged
     fault: Note | None = None  # why nothing is being stored
     unreadable: str | None = None  # a revision that must not be written over unasked
-    moves: int = 0  # counts what has been heard, so that the browser sees that it was
+    n_messages: int = 0  # sent back, so that the browser sees that its message arrived
 
-    def hear(self, message: dict[str, Any], workspace: Workspace) -> None:
-        self.moves += 1
+    def receive(self, message: dict[str, Any], workspace: Workspace) -> None:
+        """Handle a message from the browser: a failure, a list of its files, or a workspace."""
+        self.n_messages += 1
         self.stored = set(message.get("stored", self.stored))
         self.asked_for = {file.digest for file in workspace.files} - self.stored
         if "failed" in message:
-            self.answered, self.fault = True, Note("storage.failed")
-        elif "text" not in message:
-            self.answered, self.fault = True, self.fault if self.unreadable else None
+            self.answered = True
+            self.fault = Note("storage.failed")
+        elif "text" in message:
+            self._receive_workspace(message, workspace)
         else:
-            self._hear_workspace(message, workspace)
+            self.answered = True
+            if not self.unreadable:
+                self.fault = None
 
-    def _hear_workspace(self, message: dict[str, Any], workspace: Workspace) -> None:
+    def _receive_workspace(self, message: dict[str, Any], workspace: Workspace) -> None:
         for piece in message["pieces"]:
-            self._hear_piece(piece)
+            self._receive_piece(piece)
         if message["more"]:
             return
         files = self.received | {blob.digest: blob for blob in (*workspace.files, *self.given)}
-        self.received, self.answered = {}, True
+        self.received = {}
+        self.answered = True
         try:
             theirs = serialization.loads(message["text"], lambda x: files.get(x) or Blob.absent(x))
             base = serialization.loads(message["base"]) if message.get("base") else None
@@ -74,14 +77,15 @@ class BrowserStorage:
             self.fault = Note("storage.unreadable", {"why": refusal.note})
             self.unreadable = message["revision"]
             return
-        self.merged, self.unreadable, self.fault = message["revision"], None, None
-        self.kept = StoredWork(
-            _with_files_at_hand(theirs, set(files)), base, message["address"], message["link"] or ""
-        )
+        self.merged = message["revision"]
+        self.unreadable = self.fault = None
+        theirs = _without_absent_files(theirs, set(files))
+        self.incoming = StoredWork(theirs, base, message["address"], message["link"] or "")
 
-    def _hear_piece(self, piece: dict[str, Any]) -> None:
-        """A piece that is sent again, or would go past the limit, changes nothing."""
-        digest, start = piece["digest"], self.pieces.get(piece["digest"], b"")
+    def _receive_piece(self, piece: dict[str, Any]) -> None:
+        """Append to a file. A piece that is repeated, or is past the size limit, is ignored."""
+        digest = piece["digest"]
+        start = self.pieces.get(digest, b"")
         held = sum(map(len, [*self.pieces.values(), *(x.content for x in self.received.values())]))
         if piece["start"] == len(start) and held <= serialization.MOST_UNPACKED:
             self.pieces[digest] = start + base64.b64decode(piece["bytes"])
@@ -90,41 +94,38 @@ class BrowserStorage:
                 self.received[blob.digest] = blob
 
     def write_over(self) -> None:
-        """At the user's word, give up what could not be read."""
+        """Allow an unreadable workspace to be overwritten, because the user has asked."""
         if self.unreadable:
-            self.merged, self.unreadable, self.fault = self.unreadable, None, None
+            self.merged = self.unreadable
+            self.unreadable = self.fault = None
 
 
-def _with_files_at_hand(workspace: Workspace, digests: set[str]) -> Workspace:
-    """Without a table that an earlier class was given, which only its server had."""
+def _without_absent_files(workspace: Workspace, digests: set[str]) -> Workspace:
+    """Drop any table that an earlier class was served, whose file only that server had."""
     for table in workspace.tables:
         if table.source.file and table.source.file.digest not in digests:
             workspace = workspace.without(table.id)
     return workspace
 
 
-@cache
-def _component() -> Callable[..., Any]:
-    script = Path(__file__).with_suffix(".js").read_text("utf-8")
-    return st.components.v2.component("dtree_keeper", js=script)
-
-
 def exchange(storage: BrowserStorage, waiting: bool) -> None:
     """Send the workspace. If the session is `waiting` for the browser's, only ask for that."""
-    _exchange(storage, waiting, storage.fault, Page())
+    _exchange(storage, waiting, storage.fault, PageSnapshot())
 
 
 @st.fragment
-def _exchange(storage: BrowserStorage, waiting: bool, fault: Note | None, page: Page) -> None:
+def _exchange(
+    storage: BrowserStorage, waiting: bool, fault: Note | None, page: PageSnapshot
+) -> None:
     session = current_session()
-    if storage.kept or storage.fault != fault or (waiting and storage.answered):
+    if storage.incoming or storage.fault != fault or (waiting and storage.answered):
         st.rerun()
     page.redraw_if_changed()
 
-    def heard() -> None:
+    def on_message() -> None:
         message = st.session_state["keeper"].get("message")
         if message and message.get("session") == storage.id:
-            storage.hear(message, session.workspace)
+            storage.receive(message, session.workspace)
 
     workspace = session.workspace
     edited = [table.source.file for table in workspace.tables if table.source.edits]
@@ -138,7 +139,7 @@ def _exchange(storage: BrowserStorage, waiting: bool, fault: Note | None, page: 
         "text": None if waiting or storage.unreadable else serialization.dumps(workspace),
         "asking": waiting,
         "merged": storage.merged,
-        "moves": storage.moves,
+        "moves": storage.n_messages,
         "needs": sorted(files),
         "has": [*files, *storage.received],
         "received": {digest: len(start) for digest, start in storage.pieces.items()},
@@ -147,6 +148,7 @@ def _exchange(storage: BrowserStorage, waiting: bool, fault: Note | None, page: 
         "failing": storage.fault is not None,
         "cookie": COOKIE,
     }
-    _component()(key="keeper", data=state, on_message_change=heard)
+    component = script_component("dtree_keeper", "browser_storage.js")
+    component(key="keeper", data=state, on_message_change=on_message)
     if sending:
-        _component()(key="keeper-file", data=sending.encode() + files[sending].content)
+        component(key="keeper-file", data=sending.encode() + files[sending].content)

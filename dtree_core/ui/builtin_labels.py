@@ -1,27 +1,13 @@
-"""Streamlit's own controls, in the visitor's language."""
-
-from collections.abc import Callable
-from functools import cache
-from pathlib import Path
-
-import streamlit as st
+"""Translating the labels of Streamlit's own controls."""
 
 from dtree_core.explain.translator import LANGUAGES, Translator, catalogue
+from dtree_core.ui.widgets import script_component
 
 
-@cache
-def _component() -> Callable[..., object]:
-    script = Path(__file__).with_suffix(".js").read_text("utf-8")
-    return st.components.v2.component("dtree_own_words", js=script)
-
-
-def reword(tr: Translator) -> None:
-    """From any language, since the page outlasts a change of it."""
+def translate_builtin_labels(tr: Translator) -> None:
+    """Translate from every other language, since the page outlasts a change of language."""
     keys = [key for key in catalogue("en") if key.startswith("streamlit.")]
-    own = catalogue(tr.lang)
-    table = {
-        catalogue(lang)[key]: own[key] for lang in LANGUAGES if lang != tr.lang for key in keys
-    }
-    _component()(
-        key="own-words", data={"lang": tr.lang, "words": table, "browse": tr("data.browse")}
-    )
+    others = [catalogue(lang) for lang in LANGUAGES if lang != tr.lang]
+    words = {other[key]: catalogue(tr.lang)[key] for other in others for key in keys}
+    data = {"lang": tr.lang, "words": words, "browse": tr("data.browse")}
+    script_component("dtree_own_words", "builtin_labels.js")(key="own-words", data=data)

@@ -17,14 +17,21 @@ from dtree_core.training.timeline import Timeline
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees
 from dtree_core.ui.state.cache import cached
-from dtree_core.ui.use.selected_model import about, chosen_options, chosen_tree
-from dtree_core.ui.widgets import busy, download, literal
+from dtree_core.ui.use.selected_model import describe_model, selected_options, selected_tree
+from dtree_core.ui.widgets import (
+    control_row,
+    download,
+    note_markdown,
+    segmented,
+    select,
+    spinner,
+)
 
 DATABASES = {"sqlite": "SQLite", "postgres": "PostgreSQL", "mysql": "MySQL"}
-OF_STEPS = ("replay", "worksheet")
-MOST_SHOWN = 20_000  # characters
+STEP_FORMATS = ("replay", "worksheet")
+MOST_SHOWN = 20_000  # characters in a preview
 MOST_PICTURED = 30  # leaves: with more, the preview is a sliver
-WHOLE = -1
+WHOLE = -1  # in place of a depth: the whole tree
 
 
 @cached(keep=2)
@@ -32,26 +39,21 @@ def _exported(fitted: Fitted, format: str, tr: Translator, dialect: str | None) 
     return export(fitted, format, tr, dialect=dialect)
 
 
-def _tree(tr: Translator, fitted: Fitted, format: str, stem: str, bar: DeltaGenerator) -> None:
+def _export_tree(
+    tr: Translator, fitted: Fitted, format: str, stem: str, bar: DeltaGenerator
+) -> None:
     dialect = None
     if format == "sql":
-        dialect = bar.segmented_control(
-            tr("export_dialog.dialect"),
-            DATABASES,
-            default="sqlite",
-            format_func=DATABASES.__getitem__,
-            required=True,
-            label_visibility="collapsed",
-            key="dialect",
-        )
-    with busy("export_dialog.working"):
+        with bar:
+            label = tr("export_dialog.dialect")
+            dialect = segmented(label, DATABASES, default="sqlite", key="dialect")
+    with spinner("export_dialog.working"):
         content = _exported(fitted, format, tr, dialect)
     with bar:
-        name = f"{stem}.{FORMATS[format]}"
-        download(tr("data.download"), partial(bytes, content), name, type="primary")
+        download(tr("data.download"), lambda: content, f"{stem}.{FORMATS[format]}", type="primary")
     if format not in ("svg", "png", "pdf"):
         text = content.decode()
-        shown = text[:MOST_SHOWN] + "…" * (len(text) > MOST_SHOWN)
+        shown = text if len(text) <= MOST_SHOWN else text[:MOST_SHOWN] + "…"
         st.code(shown, format if format in ("python", "sql") else None, height=440)
     elif len(fitted.tree.leaves()) <= MOST_PICTURED:
         picture = base64.b64encode(_exported(fitted, "svg", tr, None)).decode()
@@ -61,7 +63,7 @@ def _tree(tr: Translator, fitted: Fitted, format: str, stem: str, bar: DeltaGene
         st.info(tr("export_dialog.no_preview"))
 
 
-def _saved(tr: Translator, fitted: Fitted, stem: str, bar: DeltaGenerator) -> None:
+def _export_saved_tree(tr: Translator, fitted: Fitted, stem: str, bar: DeltaGenerator) -> None:
     with_table = fitted.table is not None and bar.checkbox(tr("saved.with_table"), key="with-table")
     with bar:
         content = partial(saved.dumps, fitted, with_table)
@@ -69,32 +71,26 @@ def _saved(tr: Translator, fitted: Fitted, stem: str, bar: DeltaGenerator) -> No
     st.markdown(tr("saved.about_table" if with_table else "saved.about"))
 
 
-def _to_depth(session: Session, timeline: Timeline) -> Timeline:
-    """The tree on screen or, if that is too long for some file, one grown to a depth of choice."""
+def _limit_depth(session: Session, timeline: Timeline) -> Timeline:
+    """The tree's timeline or, if some format cannot hold it, one regrown to a chosen depth."""
     if timeline.last < min(MOST_STEPS.values()):
         return timeline
     tr, algorithm = session.tr, timeline.training.algorithm
-    depths = [leaf.depth for leaf in timeline.leaves]
-    most = min(deepest_that_fits(timeline.tree, max(MOST_STEPS.values())), max(depths) - 1)
-    depth = st.selectbox(
-        tr("download.depth"),
-        [WHOLE, *range(1, most + 1)],
-        format_func=lambda n: tr(f"download.{'whole' if n == WHOLE else 'regrown'}", depth=n),
-        filter_mode=None,
-        width=300,
-        key=f"depth-{most}-{session.lang}",
-    )
+    most = min(deepest_that_fits(timeline.tree, max(MOST_STEPS.values())), timeline.tree.depth - 1)
+    depths = {WHOLE: tr("download.whole")}
+    depths |= {n: tr("download.regrown", depth=n) for n in range(1, most + 1)}
+    depth = select(tr("download.depth"), depths, width=300, key=f"depth-{most}-{session.lang}")
     if depth == WHOLE:
         return timeline
-    with busy("app.growing"):
+    with spinner("app.growing"):
         limits = replace(algorithm.limits, max_depth=depth)
         return trees.timeline(session.problem, replace(algorithm, limits=limits))
 
 
-def _steps(session: Session, kind: str, stem: str) -> None:
-    tr, options = session.tr, chosen_options(session)
+def _export_steps(session: Session, kind: str, stem: str) -> None:
+    tr, options = session.tr, selected_options(session)
     st.markdown(tr(f"download.{kind}"))
-    timeline = _to_depth(session, trees.timeline(session.problem, options.resolve(session.data)))
+    timeline = _limit_depth(session, trees.timeline(session.problem, options.resolve(session.data)))
     if note := too_many_steps(timeline, kind):
         raise Refusal(note.key, **note.args)
 
@@ -117,24 +113,22 @@ def export_dialog(session: Session, stem: str) -> None:
     tr = session.tr
     formats, preview = st.columns([1, 2.8], gap="medium")
     try:
-        with preview, busy("app.growing"):
-            fitted = chosen_tree(session)
-        formats.caption(about(fitted, tr))
+        with preview, spinner("app.growing"):
+            fitted = selected_tree(session)
+        formats.caption(describe_model(fitted, tr))
         format = formats.radio(
             tr("export_dialog.format"),
-            [*FORMATS, *(OF_STEPS if fitted.training else ()), "saved"],
+            [*FORMATS, *(STEP_FORMATS if fitted.training else ()), "saved"],
             format_func=lambda name: tr(f"format.{name}"),
             label_visibility="collapsed",
             key=f"format-{session.lang}",
         )
         with preview:
-            if format in OF_STEPS:
-                _steps(session, format, stem)
-                return
-            bar = st.container(horizontal=True, vertical_alignment="center")
-            if format == "saved":
-                _saved(tr, fitted, stem, bar)
+            if format in STEP_FORMATS:
+                _export_steps(session, format, stem)
+            elif format == "saved":
+                _export_saved_tree(tr, fitted, stem, control_row())
             else:
-                _tree(tr, fitted, format, stem, bar)
+                _export_tree(tr, fitted, format, stem, control_row())
     except Refusal as refusal:
-        preview.info(literal(tr.note(refusal.note)))
+        preview.info(note_markdown(refusal.note))

@@ -1,4 +1,4 @@
-"""The File menu, its dialogs, and the notices about what is undone or not kept."""
+"""The File menu, its dialogs, and the notices that offer Undo or report a storage failure."""
 
 from dataclasses import replace
 from functools import partial
@@ -11,7 +11,7 @@ from dtree_core.data.limits import MAX_KEPT_MEGABYTES
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.ui.browser_storage import BrowserStorage
 from dtree_core.ui.data.upload import file_box, open_table, upload_box
-from dtree_core.ui.fragments import but_for_steps
+from dtree_core.ui.fragments import without_player_state
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import serialization
 from dtree_core.ui.state.blob import Blob
@@ -19,7 +19,14 @@ from dtree_core.ui.state.choices import TREE, TREE_FILE
 from dtree_core.ui.state.merge import with_opened
 from dtree_core.ui.state.source import Source, saved_tree
 from dtree_core.ui.state.workspace import NamedFile, WorkspaceTable
-from dtree_core.ui.widgets import attempt, download, literal, menu
+from dtree_core.ui.widgets import (
+    control_row,
+    download,
+    escape_markdown,
+    menu,
+    note_markdown,
+    try_change,
+)
 
 ARCHIVE_MEGABYTES = MAX_KEPT_MEGABYTES + 10  # with its manifest
 
@@ -27,12 +34,12 @@ ARCHIVE_MEGABYTES = MAX_KEPT_MEGABYTES + 10  # with its manifest
 def _open_workspace(session: Session, name: str, content: bytes) -> None:
     workspace = with_opened(session.workspace, serialization.unpack(content))
     workspace.problem.read()
-    session.undoably(Note("undo.opened", {"name": name}), workspace)
+    session.change_with_undo(Note("undo.opened", {"name": name}), workspace)
     session.go(workspace.screen)
 
 
 def _open_tree(session: Session, name: str, file: Blob) -> None:
-    """A file with its table also brings the table and the settings, for Grow and Prune."""
+    """Open a saved tree on Use. If it was saved with its table, also open that and its settings."""
     fitted, workspace = saved_tree(file), session.workspace
     if fitted.ensemble:
         raise Refusal("no_view.ensemble_file")
@@ -44,16 +51,16 @@ def _open_tree(session: Session, name: str, file: Blob) -> None:
         workspace = workspace.with_table(replace(workspace.table, options=options))
     others = (tree for tree in workspace.trees if tree.file != file)
     workspace = replace(workspace, trees=(*others, NamedFile(name, file))).checked()
-    session.jump_to(workspace.chosen(TREE, "file").chosen(TREE_FILE, file.digest))
+    session.jump_to(workspace.with_choice(TREE, "file").with_choice(TREE_FILE, file.digest))
     session.go("use")
 
 
-def _open(session: Session, name: str, content: bytes) -> None:
+def _open_file(session: Session, name: str, content: bytes) -> None:
     st.session_state["file-menu"] = False
     if name.lower().endswith(".dtree") or serialization.is_packed(content):
-        session.waiting.append(partial(_open_workspace, session, name, content))
+        session.pending.append(partial(_open_workspace, session, name, content))
     elif name.lower().endswith(".json") or content[:64].lstrip().startswith(b"{"):
-        session.waiting.append(partial(_open_tree, session, name, Blob(content)))
+        session.pending.append(partial(_open_tree, session, name, Blob(content)))
     else:
         open_table(session, name, content)
 
@@ -69,18 +76,21 @@ def file_menu(session: Session) -> None:
         return
 
     def export() -> None:
-        st.session_state["file-menu"], session.dialog = False, "export"
+        st.session_state["file-menu"] = False
+        session.dialog = "export"
 
     with popover, st.container(width=330, gap="small"):
         _save_button(session, "menu", width="stretch")
         st.caption(tr("file.about"))
-        file_box(session, "open", "file.open", partial(_open, session), ARCHIVE_MEGABYTES)
+        file_box(session, "open", "file.open", partial(_open_file, session), ARCHIVE_MEGABYTES)
         st.button(tr("file.export"), on_click=export, width="stretch")
         name = f"{file_stem(session)}.csv"
         download(tr("file.table"), partial(to_csv, session.table), name, width="stretch")
         if session.undos:
             label = tr("undo.named", what=session.undos[-1].what)
-            st.button(literal(label), on_click=attempt, args=(session.undo,), width="stretch")
+            st.button(
+                escape_markdown(label), on_click=try_change, args=(session.undo,), width="stretch"
+            )
 
 
 def file_stem(session: Session) -> str:
@@ -95,14 +105,14 @@ def open_dialog(session: Session) -> None:
 
         @st.dialog(session.tr("data.own_table"), on_dismiss=close)
         def upload() -> None:
-            if session.waiting:
+            if session.pending:
                 close()
                 st.rerun()
             upload_box(session)
 
         upload()
     elif session.dialog == "export":
-        from dtree_core.ui.export import export_dialog  # which no first step should wait for
+        from dtree_core.ui.export import export_dialog  # late, to keep the first screen fast
 
         dialog = st.dialog(session.tr("export.title"), width="large", on_dismiss=close)
         dialog(export_dialog)(session, file_stem(session))
@@ -112,13 +122,20 @@ def notices(session: Session, storage: BrowserStorage) -> None:
     tr = session.tr
     with st.container(key="notices", gap="small"):
         if storage.fault:
-            with st.container(key="not-kept", horizontal=True, vertical_alignment="center"):
-                st.markdown(literal(tr.note(storage.fault)))
+            with control_row("not-kept"):
+                st.markdown(note_markdown(storage.fault))
                 _save_button(session, "notice")
-        last = session.undos[-1] if session.undos and session.undo_in_sight else None
-        if last and but_for_steps(last.after).tables == but_for_steps(session.workspace).tables:
-            with st.container(key="undo", horizontal=True, vertical_alignment="center"):
-                st.markdown(literal(tr.note(last.what)))
-                st.button(tr("undo.button"), type="primary", on_click=attempt, args=(session.undo,))
-                hide = partial(setattr, session, "undo_in_sight", False)
+        if not (session.undos and session.undo_notice):
+            return
+        last = session.undos[-1]
+        if (
+            without_player_state(last.after).tables
+            == without_player_state(session.workspace).tables
+        ):
+            with control_row("undo"):
+                st.markdown(note_markdown(last.what))
+                st.button(
+                    tr("undo.button"), type="primary", on_click=try_change, args=(session.undo,)
+                )
+                hide = partial(setattr, session, "undo_notice", False)
                 st.button(tr("data.dismiss"), key="hide-undo", type="tertiary", on_click=hide)

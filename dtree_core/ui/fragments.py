@@ -1,4 +1,4 @@
-"""Parts of a page that run by themselves: the player, and the browser's store."""
+"""Keeping Streamlit fragments (the player, browser storage) consistent with the whole page."""
 
 from copy import copy
 from dataclasses import replace
@@ -11,19 +11,22 @@ from dtree_core.ui.state.link import stepped_view
 from dtree_core.ui.state.workspace import Workspace
 
 
-def but_for_steps(workspace: Workspace) -> Workspace:
-    """Without what the player and its dock can change by themselves."""
+def without_player_state(workspace: Workspace) -> Workspace:
+    """Reset the choices that the player and its charts change without a full rerun."""
     for choice in (*STEP.values(), CHART):
-        workspace = workspace.chosen(choice, choice.default)
-    return workspace if workspace[STRIDE] == "level" else workspace.chosen(STRIDE, STRIDE.default)
+        workspace = workspace.with_choice(choice, choice.default)
+    return (
+        workspace if workspace[STRIDE] == "level" else workspace.with_choice(STRIDE, STRIDE.default)
+    )
 
 
-def _state(session: Session) -> dict[str, object]:
-    rest = replace(session, workspace=but_for_steps(session.workspace), place=None)
-    return {name: copy(x) if isinstance(x, list) else x for name, x in vars(rest).items()}
+def _drawn_state(session: Session) -> dict[str, object]:
+    """A copy of everything in the session whose change needs a full rerun."""
+    state = replace(session, workspace=without_player_state(session.workspace), bookmark=None)
+    return {name: copy(x) if isinstance(x, list) else x for name, x in vars(state).items()}
 
 
-class Page:
+class PageSnapshot:
     """The session as the last whole run drew it.
 
     A click elsewhere can arrive with a fragment's own message, which reruns only the fragment.
@@ -31,13 +34,14 @@ class Page:
 
     def __init__(self) -> None:
         session = current_session()
-        self._table, self._state = session.workspace.table, _state(session)
+        self._table = session.workspace.table
+        self._state = _drawn_state(session)
         self._stepped = stepped_view(session.workspace, bool(session.member))
 
-    def keep_step(self, step: str) -> bool:
-        """For the view that was drawn, though the same click may have turned to another.
+    def save_step(self, step: str) -> bool:
+        """Store the step of the view that was drawn, even if the same click has opened another.
 
-        False if that click has changed the tree, whose steps are then other ones.
+        Return False if that click has changed the tree, so that the step no longer applies.
         """
         session = current_session()
         now, was = session.workspace.table, self._table
@@ -47,5 +51,5 @@ class Page:
         return same
 
     def redraw_if_changed(self) -> None:
-        if _state(current_session()) != self._state:
+        if _drawn_state(current_session()) != self._state:
             st.rerun()

@@ -18,13 +18,14 @@ def _code(address: str) -> str:
 
 
 def join_menu(session: Session) -> None:
-    """It is there only if others can reach the app."""
+    """A popover with the QR code, drawn only if other devices can reach the app."""
     if "addresses" not in st.session_state:
         host, port = st.get_option("server.address"), st.get_option("server.port")
         st.session_state["addresses"] = urls(host or "0.0.0.0", port, st.context.url or "")
     if addresses := st.session_state["addresses"]:
         with st.popover(session.tr("join.button"), key="join"), st.container(width=640):
             # A computer on several networks has an address on each.
-            tabs = st.tabs([f"`{a}`" for a in addresses]) if addresses[1:] else [st.container()]
+            several = len(addresses) > 1
+            tabs = st.tabs([f"`{a}`" for a in addresses]) if several else [st.container()]
             for tab, address in zip(tabs, addresses, strict=True):
                 tab.html(_POSTER.format(_code(address), session.tr("join.code"), address))

@@ -1,6 +1,5 @@
-"""A box for a row's number in the table, which passes over the rows that no tree uses."""
+"""A number input for a row of the table, which skips the rows that no tree uses."""
 
-from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
@@ -8,13 +7,14 @@ import streamlit as st
 from dtree_core.data.dataset import Dataset
 from dtree_core.data.notes import Note
 from dtree_core.ui.session import current_session
-from dtree_core.ui.widgets import bound
+from dtree_core.ui.state.choices import Choice
+from dtree_core.ui.widgets import bind
 
 
 def row_input(
-    label: str, data: Dataset, number: int, change: Callable[[int], None], key: str, **look: Any
+    label: str, data: Dataset, number: int, choice: Choice[int], key: str, **look: Any
 ) -> int:
-    """Show the row of that number, or the next that is used. Return its place in `data`."""
+    """Show row `number`, or the next used row, and return its index in `data`."""
     numbers = data.row_numbers
     place = min(int(numbers.searchsorted(number)), len(numbers) - 1)
 
@@ -24,8 +24,8 @@ def row_input(
         found = int(numbers.take(at, mode="clip"))
         if found != new:
             current_session().notes.append(Note("option.unused_row", {"row": new}))
-        change(found)
+        current_session()[choice] = found
 
     last = max(int(numbers[-1]), len(data) + data.unlabelled)
-    st.number_input(label, 1, last, **look, **bound(f"{key}-{last}", int(numbers[place]), picked))
+    st.number_input(label, 1, last, **look, **bind(f"{key}-{last}", int(numbers[place]), picked))
     return place

@@ -1,4 +1,4 @@
-"""One open tab: its workspace, and the little that need not outlast a reload."""
+"""The state of one browser tab: its workspace, and what need not outlast a reload."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -15,8 +15,8 @@ from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.options import PRUNING, Options
 from dtree_core.ui.state.cache import clear_own_caches
 from dtree_core.ui.state.choices import END, STEP, VIEW, Choice
-from dtree_core.ui.state.lessons import Staged, lesson_on_screen
-from dtree_core.ui.state.link import screen_parts, spelled, stepped_view
+from dtree_core.ui.state.lessons import OpenLesson, lesson_on_screen
+from dtree_core.ui.state.link import link_to, screen_parts, stepped_view
 from dtree_core.ui.state.merge import merge
 from dtree_core.ui.state.source import Problem, Source
 from dtree_core.ui.state.workspace import Workspace, WorkspaceTable
@@ -25,8 +25,8 @@ T = TypeVar("T")
 MOST_UNDOS = 10
 
 
-class Place(NamedTuple):
-    """A step, said in a way that outlasts a regrowth: a node, and how far into its steps."""
+class Bookmark(NamedTuple):
+    """A step that can be found again after regrowing: a node, and an offset into its steps."""
 
     address: tuple[int, ...]
     offset: int
@@ -42,17 +42,17 @@ class Undo(NamedTuple):
 class Session:
     workspace: Workspace
     member: Options | None = None  # a forest's tree that Grow shows for the moment
-    waiting: list[Callable[[], None]] = field(default_factory=list)  # changes that may be slow
-    notes: list[Note] = field(default_factory=list)  # to tell the user
+    pending: list[Callable[[], None]] = field(default_factory=list)  # too slow for a callback
+    notes: list[Note] = field(default_factory=list)  # to show as toasts
     refusals: list[Note] = field(default_factory=list)  # why changes were not made
     refused: tuple[WorkspaceTable, Note] | None = None  # a table that may yet be read another way
     guess: TargetGuess | None = None  # the target of a new upload, while Data is asking about it
     undos: list[Undo] = field(default_factory=list)
-    place: Place | None = None  # where to go on from, once the tree has regrown
-    jumps: int = 0  # each needs a new player, which opens at the workspace's step
-    going: str | None = None  # the screen to turn to
-    clicks: int = 0  # that change nothing here, but need a whole run: on a menu, say
-    undo_in_sight: bool = True
+    bookmark: Bookmark | None = None  # where to resume, once the tree has regrown
+    jumps: int = 0  # each one remounts the player, which then opens at the workspace's step
+    next_screen: str | None = None  # to switch to at the next run
+    clicks: int = 0  # counts those that change nothing else but need a full rerun, as on a menu
+    undo_notice: bool = True  # False once the user has dismissed it
     dialog: str | None = None  # the one that is open
 
     @property
@@ -93,11 +93,12 @@ class Session:
         return self.options.without(*PRUNING).resolve(self.data)
 
     @property
-    def lesson(self) -> Staged | None:
+    def lesson(self) -> OpenLesson | None:
         return None if self.member else lesson_on_screen(self.workspace)
 
     @property
     def step(self) -> str:
+        """The current view's step, as in a link: "7", or "7.2" for a part of it."""
         return self[self._step]
 
     @step.setter
@@ -112,7 +113,7 @@ class Session:
         return self.workspace[choice]
 
     def __setitem__(self, choice: Choice[T], value: T) -> None:
-        self.workspace = self.workspace.chosen(choice, value)
+        self.workspace = self.workspace.with_choice(choice, value)
 
     def set(self, **changes: Any) -> None:
         """Change some options."""
@@ -121,61 +122,63 @@ class Session:
     def show_pruned(self, **changes: Any) -> None:
         """Change some options, and show the finished tree on Prune."""
         self.set(**changes)
-        self[VIEW["prune"]], self[STEP["steps"]] = "steps", END
+        self[VIEW["prune"]] = "steps"
+        self[STEP["steps"]] = END
         self.jumps += 1
 
     def jump_to(self, workspace: Workspace) -> None:
-        """For a change that may bring another table or another step."""
+        """Replace the workspace with one that may be at another table or step."""
         if workspace.current != self.workspace.current or self.workspace.files - workspace.files:
             self.guess = self.member = None
         self.workspace = workspace
         self.jumps += 1
 
-    def undoably(self, what: Note, workspace: Workspace) -> None:
-        """Make a change that takes something away."""
+    def change_with_undo(self, what: Note, workspace: Workspace) -> None:
+        """Replace the workspace, and record how to undo that."""
         if workspace != self.workspace:
             self.undos = [*self.undos, Undo(what, self.workspace, workspace)][-MOST_UNDOS:]
-            self.undo_in_sight = True
+            self.undo_notice = True
             if self.workspace.files - workspace.files:
                 clear_own_caches()
             self.jump_to(workspace)
 
     def go(self, screen: str) -> None:
-        self.going = screen
+        self.next_screen = screen
 
     def undo(self) -> None:
-        """Whatever has been done since is kept."""
+        """Revert the last undoable change, and keep whatever has been done since."""
         if self.undos:
             _, before, after = self.undos[-1]
             self.jump_to(merge(after, self.workspace, before).checked())
             self.undos.pop()
 
     def open(self, table: WorkspaceTable, guess_its_target: bool = False) -> None:
-        """Turn to a table at the next run. Reading it can be slow, which a callback must not be."""
+        """Open a table at the next run. Reading it can be slow, which a callback must not be."""
 
         def change() -> None:
-            own, guess = table, None
+            opened, guess = table, None
             try:
                 if guess_its_target:
-                    guess, own = self._guessed(table)
-                if own.id != self.workspace.current and self.workspace.find(own.id):
+                    guess, opened = self._with_guessed_target(table)
+                if opened.id != self.workspace.current and self.workspace.find(opened.id):
                     clear_own_caches()
-                self.jump_to(self.workspace.opened(own))
+                self.jump_to(self.workspace.opened(opened))
                 self.guess, self.refused = guess, None
             except Refusal as refusal:
                 if table.source.sample or refusal.note.key == "storage.full":
                     raise
-                self.refused, self.going = (own, refusal.note), "data"
+                self.refused = opened, refusal.note
+                self.go("data")
 
-        self.waiting.append(change)
+        self.pending.append(change)
 
-    def _guessed(self, table: WorkspaceTable) -> tuple[TargetGuess, WorkspaceTable]:
+    def _with_guessed_target(self, table: WorkspaceTable) -> tuple[TargetGuess, WorkspaceTable]:
         cells = table.source.cells(self.lang)
         guess = guess_target(cells)
         source = replace(table.source, target=cells.names.index(guess.name))
         return guess, replace(table, source=source)
 
-    def reread(self, change: Callable[[Source], Source], undo: Note | None = None) -> None:
+    def change_source(self, change: Callable[[Source], Source], undo: Note | None = None) -> None:
         """Change how the current table is read, at the next run and after any earlier change."""
         id = self.workspace.current
 
@@ -185,7 +188,7 @@ class Session:
             new, guess = replace(old, source=change(old.source)), None
             try:
                 if new.source.target is None and old.source.target is not None:
-                    guess, new = self._guessed(new)
+                    guess, new = self._with_guessed_target(new)
                 workspace = self.workspace.with_source(id, new.source)
             except Refusal as refusal:
                 if new.source.layout == old.source.layout:
@@ -193,30 +196,30 @@ class Session:
                 self.refused = new, refusal.note
                 return
             if undo:
-                self.undoably(undo, workspace)
+                self.change_with_undo(undo, workspace)
             self.workspace, self.refused = workspace, None
             if guess or new.source.target != old.source.target:
                 self.guess = guess
 
-        self.waiting.append(apply)
+        self.pending.append(apply)
 
-    def read_as(self, **changes: Any) -> None:
-        self.reread(lambda source: replace(source, **changes))
+    def set_source(self, **changes: Any) -> None:
+        self.change_source(lambda source: replace(source, **changes))
 
-    def catch_up(self) -> None:
-        """Make the waiting changes. One that a later click interrupts is made at the next run."""
-        while self.waiting:
+    def apply_pending(self) -> None:
+        """Make the pending changes. One that a later click interrupts is made at the next run."""
+        while self.pending:
             try:
-                self.waiting[0]()
+                self.pending[0]()
             except Refusal as refusal:
                 self.refusals.append(refusal.note)
-            del self.waiting[0]
+            del self.pending[0]
 
     def write_link(self) -> None:
         if lesson := self.lesson:
             link = {"lesson": lesson.name} | screen_parts(self.workspace)
         else:
-            link = spelled(self.workspace, self.member)
+            link = link_to(self.workspace, self.member)
         if st.query_params.to_dict() != link:
             st.query_params.from_dict(link)
 

@@ -1,4 +1,4 @@
-"""The start of a session, and the work that the browser hands over."""
+"""Starting a session: follow its link, and merge the work that the browser has stored."""
 
 import sys
 from dataclasses import dataclass, replace
@@ -16,25 +16,25 @@ from dtree_core.server.scheduling import AppHost
 from dtree_core.teaching.exercises import is_sample
 from dtree_core.trees.cancellation import set_host
 from dtree_core.ui.browser_storage import COOKIE, BrowserStorage, StoredWork
-from dtree_core.ui.fragments import but_for_steps
+from dtree_core.ui.fragments import without_player_state
 from dtree_core.ui.session import Session, Undo
 from dtree_core.ui.state.blob import Blob
 from dtree_core.ui.state.cache import clear_own_caches
 from dtree_core.ui.state.choices import SCREENS
 from dtree_core.ui.state.link import OWN, Link
-from dtree_core.ui.state.merge import from_other_tab, nothing
-from dtree_core.ui.state.opening_link import arrive, is_bare
+from dtree_core.ui.state.merge import empty_workspace, from_other_tab
+from dtree_core.ui.state.opening_link import is_bare, open_link
 from dtree_core.ui.state.source import Source
 from dtree_core.ui.state.workspace import OPENING, Workspace, WorkspaceTable
 from dtree_core.ui.widgets import compiling_notice
 
 
 @dataclass
-class Start:
+class SessionStart:
     link: Link  # that the session opened with
     waits: bool  # for the browser's workspace, before anything is drawn
     screen: str | None = None  # that the link names
-    drawn: Workspace | None = None  # what the link gave, once it has been followed
+    drawn: Workspace | None = None  # the workspace that the link gave, once it has been followed
 
 
 @cache
@@ -48,33 +48,32 @@ def served_table(name: str) -> WorkspaceTable:
 
 
 def _served() -> WorkspaceTable | None:
-    return served_table(sys.argv[1]) if sys.argv[1:] else None
+    return served_table(sys.argv[1]) if len(sys.argv) > 1 else None
 
 
 @cache
-def _prepare() -> None:
+def _set_up_process() -> None:
     protect()
     set_host(AppHost(compiling_notice))
 
 
-def begin() -> None:
-    _prepare()
+def start_session() -> None:
+    _set_up_process()
     link, served = st.query_params.to_dict(), _served()
-    wishes = (link.get("lang"), (st.context.locale or "").partition("-")[0], "en")
-    lang = next(wish for wish in wishes if wish and wish in LANGUAGES)
+    preferred = (link.get("lang"), (st.context.locale or "").partition("-")[0], "en")
+    lang = next(each for each in preferred if each and each in LANGUAGES)
     session = st.session_state["session"] = Session(Workspace.first(lang, served))
-    if link.get("view") == "take":
+    if link.get("view") == "take":  # the link name of the Export dialog
         session.dialog = "export"
         del link["view"]
     waits = COOKIE in st.context.cookies or link.get("data") == OWN
-    st.session_state["start"] = Start(link, waits)
-    st.session_state["keeping"] = BrowserStorage(
-        [served.source.file] if served and served.source.file else []
-    )
+    st.session_state["start"] = SessionStart(link, waits)
+    served_files = [served.source.file] if served and served.source.file else []
+    st.session_state["storage"] = BrowserStorage(served_files)
 
 
 def _readable(session: Session, workspace: Workspace) -> Workspace:
-    """A kept table that is now refused stays kept, and Data offers to read it another way."""
+    """If the stored table is now refused, show a sample. Data offers to read it another way."""
     try:
         workspace.problem.read()
     except Refusal as refusal:
@@ -85,72 +84,71 @@ def _readable(session: Session, workspace: Workspace) -> Workspace:
     return workspace
 
 
-def _as_last_seen(kept: StoredWork) -> Workspace:
-    """The browser's last address has the very last step, which the server may not have heard."""
-    address, served = urlsplit(kept.link), _served()
+def _at_last_address(workspace: Workspace, last_address: str) -> Workspace:
+    """Follow the browser's last address, whose step may never have reached the server."""
+    address, served = urlsplit(last_address), _served()
     screen = PurePosixPath(address.path).name or "grow"
-    if (
-        screen not in SCREENS
-        or not address.query
-        or (served and served.id != kept.workspace.served)
-    ):
-        return kept.workspace
-    last = arrive(replace(kept.workspace, screen=screen), dict(parse_qsl(address.query)), served)
-    return last.workspace
+    if screen not in SCREENS or not address.query or (served and served.id != workspace.served):
+        return workspace
+    link = dict(parse_qsl(address.query))
+    return open_link(replace(workspace, screen=screen), link, served).workspace
 
 
-def _arrive(session: Session, start: Start, kept: StoredWork | None) -> None:
+def _follow_link(session: Session, start: SessionStart, stored: StoredWork | None) -> None:
+    """Apply the opening link to the stored workspace, or to a new one."""
     assert start.screen
     workspace, screen, link = session.workspace, start.screen, start.link
-    if kept:
+    if stored:
         if "step" in link:
-            now = dict(parse_qsl(kept.address.removeprefix("?")))
+            now = dict(parse_qsl(stored.address.removeprefix("?")))
             link = {name: text for name, text in link.items() if name != "part"}
             link |= {name: now[name] for name in ("step", "part") if name in now}
-        workspace = _readable(session, kept.workspace)
+        workspace = _readable(session, stored.workspace)
         if is_bare(start.link):
-            workspace = _as_last_seen(kept._replace(workspace=workspace))
+            workspace = _at_last_address(workspace, stored.link)
             screen = workspace.screen if screen == "grow" else screen
     workspace = replace(workspace, screen=screen)
     try:
-        arrived, member, notes = arrive(workspace, link, _served())
+        opened, member, notes = open_link(workspace, link, _served())
     except Refusal as refusal:
-        arrived, member, notes = workspace, None, [refusal.note]
-    session.jump_to(arrived)
-    session.member, session.going, start.drawn = member, arrived.screen, but_for_steps(arrived)
+        opened, member, notes = workspace, None, [refusal.note]
+    session.jump_to(opened)
+    session.go(opened.screen)
+    session.member = member
     session.notes += notes
-    old = workspace.find(arrived.current)
-    if old and old.source not in (old.source.bare, arrived.table.source):
-        what = Note("undo.link", {"name": old.title(arrived.lang)})
-        session.undos.append(Undo(what, replace(workspace, screen=arrived.screen), arrived))
+    start.drawn = without_player_state(opened)
+    old = workspace.find(opened.current)
+    if old and old.source not in (old.source.bare, opened.table.source):
+        what = Note("undo.link", {"name": old.title(opened.lang)})
+        session.undos.append(Undo(what, replace(workspace, screen=opened.screen), opened))
 
 
-def take_in(session: Session, storage: BrowserStorage, screen: str) -> bool:
-    """Follow the link, and merge what the browser has sent. False while that is waited for."""
-    start: Start = st.session_state["start"]
+def sync_workspace(session: Session, storage: BrowserStorage, screen: str) -> bool:
+    """Follow the link, and merge what the browser has sent. Return False while waiting for it."""
+    start: SessionStart = st.session_state["start"]
     start.screen = start.screen or screen
-    kept = storage.kept
+    stored = storage.incoming
     if start.drawn is None:
         if start.waits and not storage.answered:
             return False
-        _arrive(session, start, kept)
-    elif kept:
-        untouched = not kept.base and but_for_steps(session.workspace) == start.drawn
+        _follow_link(session, start, stored)
+    elif stored:
+        untouched = not stored.base and without_player_state(session.workspace) == start.drawn
         if untouched and is_bare(start.link):  # its cookie had gone, so it was not waited for
-            _arrive(session, start, kept)
+            _follow_link(session, start, stored)
         else:
-            _merge(session, kept)
-    storage.kept = None
+            _merge(session, stored)
+    storage.incoming = None
     return True
 
 
-def _merge(session: Session, kept: StoredWork) -> None:
-    mine = session.workspace
+def _merge(session: Session, stored: StoredWork) -> None:
+    mine, theirs = session.workspace, stored.workspace
     merged = _readable(
-        session, from_other_tab(kept.base or nothing(mine.lang), mine, kept.workspace)
+        session, from_other_tab(stored.base or empty_workspace(mine.lang), mine, theirs)
     )
     for table in merged.tables:
-        if not (table.source.sample or mine.find(table.id) or kept.workspace.find(table.id)):
+        if not (table.source.sample or mine.find(table.id) or theirs.find(table.id)):
             session.notes.append(Note("storage.copied", {"name": table.name}))
     if merged.table.source == mine.table.source:
         session.workspace = merged

@@ -1,6 +1,5 @@
 """The Settings popover. A setting appears only where it has an effect."""
 
-from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -10,8 +9,8 @@ from dtree_core.data.notes import Note
 from dtree_core.explain import numbers
 from dtree_core.trees.options import DECLARED, PRUNING
 from dtree_core.ui.session import Session
-from dtree_core.ui.state.choices import STRIDE
-from dtree_core.ui.widgets import bound, literal, note_opening
+from dtree_core.ui.state.choices import STRIDE, UNSET
+from dtree_core.ui.widgets import bind, count_opening, escape_markdown, select, translated
 
 MOST_TYPED_WEIGHTS = 8
 
@@ -20,97 +19,83 @@ def _set(session: Session, name: str, default: object, value: object) -> None:
     session.set(**{name: None if value == default else value})
 
 
-def choice(session: Session, name: str, values: Sequence[str], default: str, own: str = "") -> None:
-    """An option with a few values, if there is more than one. `own` is what its default means."""
+def option_select(session: Session, name: str, default: str, default_means: str = "") -> None:
+    """A select box for an option, if it offers more than one value for this table.
+
+    `default_means` names the catalogue entry for the default, if that depends on the convention.
+    """
+    tr, values = session.tr, session.options.offered(name, session.data)
     if len(values) > 1:
-        st.selectbox(
-            session.tr(f"settings.{name}"),
-            values,
-            format_func=lambda value: session.tr(
-                f"{name}.{own if own and value == default else value}"
-            ),
-            filter_mode=None,
-            **bound(
-                f"{name}-{own}",
-                getattr(session.options, name) or str(default),
-                partial(_set, session, name, default),
-            ),
-        )
+        keys = {x: default_means if default_means and x == default else x for x in values}
+        titles = {value: tr(f"{name}.{key}") for value, key in keys.items()}
+        value = getattr(session.options, name) or str(default)
+        binding = bind(f"{name}-{default_means}", value, partial(_set, session, name, default))
+        select(tr(f"settings.{name}"), titles, **binding)
 
 
-def number(session: Session, name: str, default: float | None = None) -> None:
-    """An option that may be left empty, for its default."""
-    option = DECLARED[name]
+def option_toggle(session: Session, name: str, default: bool) -> None:
+    value = getattr(session.options, name)
+    binding = bind(name, default if value is None else value, partial(_set, session, name, default))
+    st.toggle(session.tr(f"settings.{name}"), **binding)
+
+
+def option_number(session: Session, name: str, default: float | None = None) -> None:
+    """A number input for an option. Left empty, it shows the default."""
+    tr, option = session.tr, DECLARED[name]
     assert option.range
     least, most = option.range
-    whole = isinstance(least, int)
     st.number_input(
-        session.tr(f"settings.{name}"),
+        tr(f"settings.{name}"),
         min_value=least,
         max_value=most if most < np.inf else None,
         value=None,
         step=option.step,
-        format=None if whole else "%g",
-        placeholder=session.tr("settings.no_limit")
-        if default is None
-        else numbers.rounded(default),
-        **bound(name, getattr(session.options, name), partial(_set, session, name, None)),
+        format=None if isinstance(least, int) else "%g",
+        placeholder=tr("settings.no_limit") if default is None else numbers.rounded(default),
+        **bind(name, getattr(session.options, name), partial(_set, session, name, None)),
     )
 
 
-def columns_in_use(session: Session) -> None:
-    names, data = session.table.names, session.data
-    spare = [
-        i for i, name in enumerate(names) if name != data.target.name and i != session.source.weight
-    ]
-    used = [names.index(column.name) for column in data.features]
+def _features(session: Session) -> None:
+    def change(places: list[int]) -> None:
+        session.set_source(columns=tuple(sorted(places)))
+
+    names = session.table.names
+    used = [names.index(column.name) for column in session.data.features]
     st.multiselect(
         session.tr("settings.columns"),
-        spare,
+        session.problem.possible_features,
         format_func=names.__getitem__,
         placeholder="",
         select_all=False,
-        **bound(
-            f"columns-{hash(names)}",
-            used,
-            lambda on: session.read_as(columns=tuple(sorted(on))),
-        ),
+        **bind(f"columns-{hash(names)}", used, change),
     )
 
 
 def _weight_column(session: Session) -> None:
-    names, data = session.table.names, session.data
+    def change(place: int) -> None:
+        session.set_source(weight=None if place == UNSET else place)
+
+    tr, names, data, weight = session.tr, session.table.names, session.data, session.source.weight
     numeric = [names.index(c.name) for c in data.features if c.numeric and (c.values >= 0).all()]
     places = numeric if len(data.features) > 1 else []
     places += [names.index(name) for name, why in data.off.items() if why == "declared"]
-    places += [] if session.source.weight is None else [session.source.weight]
+    if weight is not None:
+        places.append(weight)
     if places:
-        st.selectbox(
-            session.tr("settings.weight"),
-            [-1, *places],
-            format_func=lambda place: (
-                names[place] if place >= 0 else session.tr("class_weight.equal")
-            ),
-            filter_mode=None,
-            **bound(
-                f"weight-{hash(names)}",
-                -1 if session.source.weight is None else session.source.weight,
-                lambda place: session.read_as(weight=None if place < 0 else place),
-            ),
-        )
+        titles = {UNSET: tr("class_weight.equal")} | {place: names[place] for place in places}
+        binding = bind(f"weight-{hash(names)}", UNSET if weight is None else weight, change)
+        select(tr("settings.weight"), titles, **binding)
 
 
 def _class_weights(session: Session) -> None:
     classes, weights = session.data.classes, session.algorithm.class_weight
     kinds = {"equal": None, "balanced": "balanced", "typed": (1.0,) * len(classes)}
     kind = "typed" if isinstance(weights, tuple) else weights or "equal"
-    st.selectbox(
-        session.tr("settings.class_weight"),
-        list(kinds)[: 3 if len(classes) <= MOST_TYPED_WEIGHTS or kind == "typed" else 2],
-        format_func=lambda name: session.tr(f"class_weight.{name}"),
-        filter_mode=None,
-        **bound("class_weight", kind, lambda name: session.set(class_weight=kinds[name])),
-    )
+    if len(classes) > MOST_TYPED_WEIGHTS and kind != "typed":
+        del kinds["typed"]
+    binding = bind("class_weight", kind, lambda name: session.set(class_weight=kinds[name]))
+    select(session.tr("settings.class_weight"), translated("class_weight", kinds), **binding)
     if isinstance(weights, tuple):
 
         def change(place: int, weight: float) -> None:
@@ -118,11 +103,11 @@ def _class_weights(session: Session) -> None:
 
         for place, label in enumerate(classes):
             st.number_input(
-                literal(session.tr("settings.weight_of", label=label)),
+                escape_markdown(session.tr("settings.weight_of", label=label)),
                 min_value=min(0.01, weights[place]),
                 step=1.0,
                 format="%g",
-                **bound(f"class_weight-{place}", weights[place], partial(change, place)),
+                **bind(f"class_weight-{place}", weights[place], partial(change, place)),
             )
 
 
@@ -130,90 +115,83 @@ def _limits(session: Session) -> None:
     like, limits = session.options.like, session.algorithm.limits
     names = ["min_samples_split", "min_samples_leaf", "max_leaf_nodes"]
     names.append({"sklearn": "min_impurity_decrease", "rpart": "cp"}.get(like or "", "min_gain"))
-    names += ["purity"] * bool(session.data.classes)
-    # One that a link has set stays in sight, so that it can be cleared.
-    names += [
-        name for name in vars(limits) if name in session.options.given() and name != "max_depth"
-    ]
+    if session.data.classes:
+        names.append("purity")
+    # A limit that a link has set is shown too, so that it can be cleared.
+    given = session.options.without("max_depth").given()
+    names += [name for name in vars(limits) if name in given]
     for name in dict.fromkeys(names):
-        number(session, name, getattr(limits, name))
+        option_number(session, name, getattr(limits, name))
 
 
 def _method(session: Session, stepped: bool) -> None:
     data, base = session.data, session.options.base
     if not data.all_numeric:
-        choice(session, "categories", session.options.offered("categories", data), base.categories)
+        option_select(session, "categories", base.categories)
     if any(column.numeric for column in data.features):
-        choice(session, "splits", session.options.offered("splits", data), "crisp")
+        option_select(session, "splits", "crisp")
         if session.options.splits == "fuzzy":
-            number(session, "overlap", base.overlap)
+            option_number(session, "overlap", base.overlap)
         else:
-            number(session, "quantiles")
+            option_number(session, "quantiles")
     if session.options.member:
-        number(session, "member")
+        option_number(session, "member")
     if any(np.isnan(column.values).any() for column in data.features):
-        choice(session, "gaps", ["keep", "drop", "fill"], "keep", base.convention.missing)
+        option_select(session, "gaps", "keep", base.convention.missing)
     if data.classes:
         _class_weights(session)
     _weight_column(session)
     if stepped and not session.options.max_leaf_nodes and session[STRIDE] != "level":
-        choice(session, "order", ["depth", "level"], "depth")
+        option_select(session, "order", "depth")
 
 
 def _j48_pruning(session: Session) -> None:
-    modes = {"default": (None, None), "no_raising": (None, False), "unpruned": ("none", None)}
-    mode = (
-        "unpruned"
-        if session.options.prune == "none"
-        else "no_raising"
-        if session.options.raising is False
-        else "default"
-    )
-    st.selectbox(
-        session.tr("settings.j48"),
-        modes,
-        format_func=lambda name: session.tr(f"j48.{name}"),
-        filter_mode=None,
-        **bound(
-            "j48", mode, lambda name: session.set(prune=modes[name][0], raising=modes[name][1])
-        ),
-    )
+    modes: dict[str, dict[str, object]] = {
+        "default": {"prune": None, "raising": None},
+        "no_raising": {"prune": None, "raising": False},
+        "unpruned": {"prune": "none", "raising": None},
+    }
+    mode = "no_raising" if session.options.raising is False else "default"
+    if session.options.prune == "none":
+        mode = "unpruned"
+    binding = bind("j48", mode, lambda name: session.set(**modes[name]))
+    select(session.tr("settings.j48"), translated("j48", modes), **binding)
 
 
 def _more(session: Session, stepped: bool) -> None:
-    tabs = st.tabs(
-        [session.tr(f"settings.{name}_tab") for name in ("limits", "method", "columns")],
-        key="more-tabs",
-    )
-    with tabs[0], st.container(horizontal=True, key="limits-grid"):
+    titles = [session.tr(f"settings.{name}_tab") for name in ("limits", "method", "columns")]
+    limits, method, columns = st.tabs(titles, key="more-tabs")
+    with limits, st.container(horizontal=True, key="limits-grid"):
         _limits(session)
-    with tabs[1], st.container(horizontal=True, key="method-grid"):
+    with method, st.container(horizontal=True, key="method-grid"):
         _method(session, stepped)
-    with tabs[2]:
-        columns_in_use(session)
+    with columns:
+        _features(session)
         st.caption(session.tr("settings.map_hint"))
 
 
-def settings(session: Session, stepped: bool) -> None:
-    options, data = session.options, session.data
-    with st.container(horizontal=True, width=560):
-        choice(session, "like", options.offered("like", data), "textbook")
-        choice(
-            session, "criterion", options.offered("criterion", data), options.base.criterion.name
+def settings_popover(session: Session, stepped: bool) -> None:
+    """`stepped` adds the settings that matter only where growth is shown step by step."""
+    tr, options = session.tr, session.options
+    changed = options.without("algorithm", *PRUNING).given()
+
+    def reset() -> None:
+        workspace = session.workspace.with_options(**dict.fromkeys(changed))
+        session.change_with_undo(Note("undo.reset"), workspace)
+
+    label = tr("settings.changed", n=len(changed)) if changed else tr("settings.title")
+    with st.popover(label, key="settings"):
+        with st.container(horizontal=True, width=560):
+            option_select(session, "like", "textbook")
+            option_select(session, "criterion", options.base.criterion.name)
+            option_number(session, "max_depth", options.base.limits.max_depth)
+        if options.like == "weka" and stepped:
+            _j48_pruning(session)
+        more = st.expander(
+            tr("settings.more"), key="more", on_change=partial(count_opening, "more")
         )
-        number(session, "max_depth", options.base.limits.max_depth)
-    if options.like == "weka" and stepped:
-        _j48_pruning(session)
-    with st.expander(
-        session.tr("settings.more"), key="more", on_change=partial(note_opening, "more")
-    ) as more:
         if more.open:
-            _more(session, stepped)
-    if changed := options.given().keys() - {"algorithm", *PRUNING}:
-
-        def reset() -> None:
-            session.undoably(
-                Note("undo.reset"), session.workspace.with_options(**dict.fromkeys(changed))
-            )
-
-        st.button(session.tr("settings.reset"), on_click=reset)
+            with more:
+                _more(session, stepped)
+        if changed:
+            st.button(tr("settings.reset"), on_click=reset)

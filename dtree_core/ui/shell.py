@@ -1,8 +1,6 @@
 """What every screen shares: navigation, the header, and the start of a visit."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 import streamlit as st
@@ -11,16 +9,24 @@ from streamlit.navigation.page import Page
 from dtree_core.data.paths import HOME
 from dtree_core.explain.translator import LANGUAGES
 from dtree_core.ui.browser_storage import BrowserStorage, exchange
-from dtree_core.ui.builtin_labels import reword
+from dtree_core.ui.builtin_labels import translate_builtin_labels
 from dtree_core.ui.file_menu import file_menu, notices, open_dialog
 from dtree_core.ui.qr_code import join_menu
 from dtree_core.ui.session import Session, current_session
-from dtree_core.ui.session_start import begin, take_in
+from dtree_core.ui.session_start import start_session, sync_workspace
 from dtree_core.ui.state.choices import SCREENS, TREE, VIEW
-from dtree_core.ui.widgets import bound, chosen, literal, progress, refusal_texts
-
-_HERE = Path(__file__).parent
-_CSS = "".join((_HERE / name).read_text("utf-8") for name in ("shell.css", "menus.css"))
+from dtree_core.ui.widgets import (
+    add_styles,
+    bind,
+    bind_choice,
+    control_row,
+    escape_markdown,
+    pop_refusals,
+    progress,
+    script_component,
+    segmented,
+    translated,
+)
 
 
 def page(screen: str) -> Page:
@@ -28,25 +34,21 @@ def page(screen: str) -> Page:
     return st.Page(script, title=title, default=screen == "grow")
 
 
-@cache
-def _page_script() -> Callable[..., object]:
-    return st.components.v2.component("dtree_page", js=(_HERE / "page.js").read_text("utf-8"))
-
-
 def navigate() -> Page:
-    """The screen that the address names."""
+    """Start a session if there is none, and return the page that the address names."""
     if "session" not in st.session_state:
-        begin()
+        start_session()
     return st.navigation([page(screen) for screen in SCREENS], position="hidden")
 
 
-def _turn_to(session: Session, screen: str) -> None:
-    """Use and exports are about the tree that was last seen."""
-    going, session.going = session.going, None
-    if going and going != screen:
-        st.switch_page(page(going))
+def _enter(session: Session, screen: str) -> None:
+    """Make `screen` the current one, unless a callback has asked for another."""
+    wanted = session.next_screen
+    session.next_screen = None
+    if wanted and wanted != screen:
+        st.switch_page(page(wanted))
     session.workspace = replace(session.workspace, screen=screen)
-    if screen in ("grow", "prune"):
+    if screen in ("grow", "prune"):  # Use and Export show the tree that was last seen
         session[TREE] = "limits" if session.view == "limits" else screen
     if screen != "grow":
         session.member = None
@@ -60,28 +62,15 @@ def _links(session: Session, name: str) -> None:
         with st.container(width="content", key=f"screen-{name}" if screen == name else None):
             st.page_link(page(screen))
     if len(SCREENS[name]) > 1:
-        st.segmented_control(
-            session.tr("view.which"),
-            SCREENS[name],
-            format_func=lambda view: session.tr(f"view.{view}"),
-            required=True,
-            label_visibility="collapsed",
-            **chosen(VIEW[name]),
-        )
+        views = translated("view", SCREENS[name])
+        segmented(session.tr("view.which"), views, **bind_choice(VIEW[name]))
 
 
 def _language(session: Session) -> None:
     def change(lang: str) -> None:
         session.workspace = replace(session.workspace, lang=lang)
 
-    st.segmented_control(
-        "Language / 语言",
-        LANGUAGES,
-        format_func=LANGUAGES.__getitem__,
-        required=True,
-        label_visibility="collapsed",
-        **bound("lang", session.lang, change),
-    )
+    segmented("Language / 语言", LANGUAGES, **bind("lang", session.lang, change))
 
 
 def open_screen(name: str) -> Session:
@@ -90,24 +79,25 @@ def open_screen(name: str) -> Session:
         # The first request after a start runs the page that it names, without app.py.
         navigate()
         st.rerun()
-    session, storage = current_session(), st.session_state["keeping"]
-    assert isinstance(storage, BrowserStorage)
+    session = current_session()
+    storage: BrowserStorage = st.session_state["storage"]
     st.set_page_config(layout="wide")
-    st.html(f"<style>{_CSS}</style>")
-    header = st.container(horizontal=True, vertical_alignment="center", key="header")
+    add_styles("shell.css", "menus.css")
+    header = control_row("header")
     with progress("data.reading"):
-        ready = take_in(session, storage, name)
-        session.catch_up()
+        ready = sync_workspace(session, storage, name)
+        session.apply_pending()
     if ready:
-        _turn_to(session, name)
+        _enter(session, name)
         session.write_link()
-    st.set_page_config(f"{session.tr(f'screen.{name}')} · DTree Lab", _HERE / "icon.svg")
+    icon = Path(__file__).with_name("icon.svg")
+    st.set_page_config(f"{session.tr(f'screen.{name}')} · DTree Lab", icon)
 
     with header:
         with st.container(key="unseen"):
             unseen = st.container()
-            _page_script()(key="page", on_back_change=lambda: None)
-            reword(session.tr)
+            script_component("dtree_page", "page.js")(key="page", on_back_change=lambda: None)
+            translate_builtin_labels(session.tr)
         if ready:
             _links(session, name)
             st.space("stretch")
@@ -117,11 +107,11 @@ def open_screen(name: str) -> Session:
             notices(session, storage)
         else:
             st.markdown(session.tr("storage.waiting"))
-    for text in [
-        *map(session.tr.note, session.notes),
-        *(refusal_texts() if name != "data" else []),
-    ]:
-        st.toast(literal(text), duration="long")
+    toasts = [session.tr.note(note) for note in session.notes]
+    if name != "data":  # which shows refusals above its table
+        toasts += pop_refusals()
+    for text in toasts:
+        st.toast(escape_markdown(text), duration="long")
     session.notes = []
     with unseen:
         exchange(storage, waiting=not ready)

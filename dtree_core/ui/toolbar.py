@@ -1,23 +1,28 @@
-"""The few controls: table, algorithm, and one popover of settings."""
+"""The toolbar: the table, the algorithm, and the Settings popover."""
 
 import streamlit as st
 
 from dtree_core.data.samples import samples
-from dtree_core.teaching.exercises import sample
 from dtree_core.trees.algorithm import ALGORITHMS
-from dtree_core.trees.options import PRUNING
 from dtree_core.ui.session import Session
-from dtree_core.ui.settings import settings
+from dtree_core.ui.settings import settings_popover
 from dtree_core.ui.state.workspace import WorkspaceTable
-from dtree_core.ui.widgets import bound, literal
+from dtree_core.ui.widgets import (
+    bind,
+    compact_select,
+    control_row,
+    segmented,
+    select,
+    translated,
+)
 
-UPLOAD = "+"  # no table's ID
+UPLOAD = "+"  # the entry that opens the upload dialog; no table has this ID
 
 
 def table_picker(session: Session, labelled: bool = False, stepped: bool = True) -> None:
-    """The visitor's own tables and exercises, the latest first, and then the samples.
+    """A select box of the visitor's own tables and exercises, latest first, and then the samples.
 
-    On Data it is `labelled`, and has the upload box beside it. Elsewhere it can upload too.
+    On Data it is `labelled`, and sits under the upload box. Elsewhere it has an entry to upload.
     """
     tr, workspace = session.tr, session.workspace
     own = [table for table in reversed(workspace.tables) if table.id not in samples()]
@@ -32,42 +37,23 @@ def table_picker(session: Session, labelled: bool = False, stepped: bool = True)
         else:
             session.open(tables[id])
 
-    st.selectbox(
-        tr("app.choose_table"),
-        entries,
-        format_func=entries.__getitem__,
-        label_visibility="visible" if labelled else "collapsed",
-        filter_mode=None,
-        width="stretch" if labelled else 290 if stepped else 256,
-        **bound(f"table-{hash(tuple(entries.items()))}", workspace.current, pick),
-    )
+    label = tr("app.choose_table")
+    binding = bind(f"table-{hash(tuple(entries.items()))}", workspace.current, pick)
+    if labelled:
+        select(label, entries, **binding)
+    else:
+        compact_select(label, entries, 290 if stepped else 256, **binding)
 
 
 def toolbar(session: Session, stepped: bool = True) -> st.delta_generator.DeltaGenerator:
     """Draw the controls, and return their row for a screen to add to."""
-    tr = session.tr
 
     def switch(name: str) -> None:
         session.set(algorithm=name, like=None, criterion=None, categories=None)
 
-    row = st.container(horizontal=True, vertical_alignment="center", key="toolbar")
-    with row:
+    with (row := control_row("toolbar")):
         table_picker(session, stepped=stepped)
-        st.segmented_control(
-            tr("settings.algorithm"),
-            ALGORITHMS,
-            format_func=lambda name: tr(f"algorithm.{name}"),
-            required=True,
-            label_visibility="collapsed",
-            **bound("algorithm", session.algorithm.name, switch),
-        )
-        changed = len(session.options.given().keys() - {"algorithm", *PRUNING})
-        label = tr("settings.changed", n=changed) if changed else tr("settings.title")
-        with st.popover(label, key="settings"):
-            settings(session, stepped)
+        binding = bind("algorithm", session.algorithm.name, switch)
+        segmented(session.tr("settings.algorithm"), translated("algorithm", ALGORITHMS), **binding)
+        settings_popover(session, stepped)
     return row
-
-
-def credit(session: Session) -> None:
-    if name := session.source.sample:
-        st.caption(literal(sample(name).credit[session.lang]))

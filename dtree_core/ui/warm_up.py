@@ -8,7 +8,7 @@ import click
 
 from dtree_core.explain.translator import Translator
 
-FIRST_SCREEN = ("shell", "toolbar", "lessons", "player")  # the modules that the first step needs
+FIRST_SCREEN = ("shell", "toolbar", "lessons", "player.steps")  # the modules that it imports
 
 
 def check_served_table(name: str, tr: Translator) -> None:

@@ -1,4 +1,4 @@
-"""The app under Streamlit's AppTest, in tabs of a browser that does what keeper.js does."""
+"""The app under Streamlit's AppTest, in tabs of a browser that does what browser_storage.js does."""
 
 import base64
 import json
@@ -57,11 +57,11 @@ class Tab:
         """Until the server and the browser's store have no more to say."""
         (element or self.app).run()
         assert not self.app.exception, self.app.exception
-        self.told = self._toasts()
+        self.toasts = self._toasts()
         while self._exchange(self.component("keeper")):
             self.app.run()
             assert not self.app.exception, self.app.exception
-            self.told += self._toasts()
+            self.toasts += self._toasts()
         self._point_at(self.session.workspace.screen)
         self.browser.link = self.address
         return self
@@ -72,7 +72,7 @@ class Tab:
     def _exchange(self, state):
         browser, storage, workspace = (
             self.browser,
-            self.app.session_state["keeping"],
+            self.app.session_state["storage"],
             self.session.workspace,
         )
         kept = browser.kept
@@ -86,11 +86,11 @@ class Tab:
             ]
             links = {"address": f"?{urlsplit(self.opened).query}", "link": browser.link}
             more = {"base": self.base, "pieces": pieces, "more": False, **links}
-            storage.hear({**kept, **more}, workspace)
+            storage.receive({**kept, **more}, workspace)
             self.base = kept["text"]
             return True
         if state["asking"]:
-            storage.hear({}, workspace)
+            storage.receive({}, workspace)
             return True
         if state["text"] != (kept and kept["text"]):
             browser.kept = {

@@ -16,9 +16,9 @@ from dtree_core.data.editing import Edits
 from dtree_core.ui.state import serialization
 from dtree_core.ui.state import workspace as workspaces
 from dtree_core.ui.state.blob import Blob
-from dtree_core.ui.state.link import spelled
+from dtree_core.ui.state.link import link_to
 from dtree_core.ui.state.merge import merge, with_opened
-from dtree_core.ui.state.opening_link import arrive
+from dtree_core.ui.state.opening_link import open_link
 from dtree_core.ui.state.source import Source
 from dtree_core.ui.state.workspace import Workspace, WorkspaceTable
 from tests.trees.test_options import any_settings
@@ -85,7 +85,7 @@ def test_any_field_of_the_wrong_kind_is_refused_or_does_no_harm():
             with suppress(Refusal):
                 opened = serialization.loads(json.dumps(fields), files.__getitem__)
                 for table in opened.tables:
-                    assert spelled(opened.opened(table))
+                    assert link_to(opened.opened(table))
 
 
 def test_what_does_not_fit_is_refused_and_nothing_is_dropped(monkeypatch):
@@ -134,7 +134,7 @@ def test_any_settings_survive_the_link_and_the_workspace_file(seed):
     sample, data, options = any_settings(seed)
     workspace = Workspace.first("en", replace(WorkspaceTable.of_sample(sample), options=options))
     assert serialization.unpack(serialization.pack(workspace)) == workspace
-    arrival = arrive(replace(Workspace.first("zh"), screen="use"), spelled(workspace), None)
+    arrival = open_link(replace(Workspace.first("zh"), screen="use"), link_to(workspace), None)
     found = arrival.workspace.table.options
     assert arrival.notes == [] and found.given().keys() == options.given().keys()
     for method in (options.method, "reduced-error", "cost-complexity"):

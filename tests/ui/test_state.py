@@ -8,7 +8,7 @@ from dtree_core import fit
 from dtree_core.data.editing import Edits
 from dtree_core.data.reading.reader import Layout
 from dtree_core.ui.state.choices import CELLS, TREE
-from dtree_core.ui.state.source import Use
+from dtree_core.ui.state.source import ColumnUse
 from tests.data.reading.sheets import ods_of_rows
 from tests.ui.tabs import Browser
 
@@ -24,7 +24,7 @@ def browser():
 
 
 def edit(tab, line, column, text):
-    tab.session.reread(
+    tab.session.change_source(
         lambda old: replace(old, edits=old.edits.then(Edits(((line, column, text),))))
     )
     return tab.run()
@@ -48,7 +48,7 @@ def test_an_edited_and_binned_table_is_on_the_same_step_again(browser, again):
     tab.set("selectbox", "Use it as", "width").go("grow").step_to(3)
     other = browser.open(tab.address if again == "reload" else "/")
     assert other.session.data.classes == ("new", "a", "b")
-    assert other.session.source.uses == (Use(0, "width", "4"),)
+    assert other.session.source.uses == (ColumnUse(0, "width", "4"),)
     assert (other.address, other.text) == (tab.address, tab.text)
 
 
@@ -117,7 +117,7 @@ def test_corners_are_taken_for_a_column_of_any_name(browser):
     tab = browser.open().upload("t.csv", PAY.replace(b"age", b'"dose; mg"')).go("beyond")
     tab.set("text_input", "corners", "25, 30")
     assert tab.widget("text_input", "corners").value == "25, 30" and not tab.app.toast
-    assert "“9, x” is not" in tab.set("text_input", "corners", "9, x").told
+    assert "“9, x” is not" in tab.set("text_input", "corners", "9, x").toasts
 
 
 def test_boosting_does_not_start_where_the_forest_ended(browser):
@@ -130,7 +130,7 @@ def test_typed_edges_are_used_or_refused_on_whichever_screen_comes_next(browser)
     tab = browser.open("/data?data=iris").set("selectbox", "Use it as", "edges")
     for typed, edges in (("5, 6", "5, 6"), ("five", "5, 6")):
         tab.go("data").widget("text_input", "edges").set_value(typed)
-        assert tab.go("grow").session.source.uses == (Use(0, "edges", edges),)
+        assert tab.go("grow").session.source.uses == (ColumnUse(0, "edges", edges),)
     assert "five" in tab.app.toast[0].value
 
 
@@ -191,7 +191,7 @@ def test_two_tabs_that_edit_one_table_at_once_keep_both_edits(browser):
     edit(b, 2, 2, "from b")
     assert (a.run().session.data.classes[0], b.session.data.classes[0]) == ("from a", "from b")
     assert sorted(names(browser.open())) == ["pay.csv", "pay.csv (2)"]
-    assert "Both are kept" in b.told
+    assert "Both are kept" in b.toasts
 
 
 def test_two_tabs_that_edit_different_cells_share_one_table(browser):
@@ -225,7 +225,7 @@ def test_a_game_can_be_returned_to_after_an_edit_which_stays(browser):
 
 def test_a_game_on_a_sample_can_be_returned_to_after_columns_are_switched_off(browser):
     tab = play_outlook(browser.open("/practise?data=play_tennis&algorithm=id3"))
-    tab.session.read_as(columns=(2, 3))
+    tab.session.set_source(columns=(2, 3))
     assert "1 of 1" not in tab.run().text
     assert "1 of 1" in tab.click("↩ Back to my work").text
 

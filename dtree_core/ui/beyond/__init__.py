@@ -1,1 +1,1 @@
-"""The views of the Beyond screen."""
+"""The views of the Advanced screen, whose name in links is `beyond`."""

@@ -1,4 +1,4 @@
-"""A learner beside a plain tree: scores on the same folds, and decision regions."""
+"""A model next to a plain tree: their decision regions, and their scores on the same folds."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -24,83 +24,77 @@ from dtree_core.ui.state import trees
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.choices import MAP_AXES
 from dtree_core.ui.state.source import Problem
-from dtree_core.ui.widgets import busy, chart, chosen, literal, progress, refusals
+from dtree_core.ui.widgets import (
+    bind_choice,
+    chart,
+    compact_select,
+    computing,
+    escape_markdown,
+    spinner,
+    stop_on_refusal,
+)
 
 FOLDS = 5
+Learner = tuple[Algorithm, EnsembleSettings | None]
 
 
 def grown(session: Session, algorithm: Algorithm) -> Tree:
-    with busy("app.growing"):
+    with spinner("app.growing"):
         return trees.whole_tree(session.problem, algorithm)
 
 
-def axes(session: Session, plain: Algorithm, numeric: bool) -> list[int]:
-    """The maps' columns. To begin with, those that the plain tree leans on most."""
+def select_axes(session: Session, plain: Algorithm, numeric: bool) -> list[int]:
+    """Select the maps' two columns. By default they are the plain tree's most important ones."""
     features, tree = session.data.features, grown(session, plain)
-    weight = np.bincount([raw for raw, _ in tree.data.sources], impurity_importance(tree))
-    usable = [
-        i
-        for i in np.argsort(-weight, kind="stable").tolist()
-        if not np.isnan(features[i].values).all()
-    ]
-    usable.sort(key=lambda i: numeric and not features[i].numeric)
+    importance = np.bincount([raw for raw, _ in tree.data.sources], impurity_importance(tree))
+    ranked = np.argsort(-importance, kind="stable").tolist()
+    usable = [i for i in ranked if len(features[i].known_values)]
+    if numeric:
+        usable.sort(key=lambda i: not features[i].numeric)
     if len(usable) <= 2:
         return sorted(usable)
-    names, columns = [column.name for column in features], list[int]()
-    for name, choice in zip(("across", "up"), MAP_AXES, strict=True):
-        others = [i for i in usable if i not in columns]
-        columns.append(
-            st.selectbox(
-                session.tr(f"beyond.{name}"),
-                others,
-                format_func=names.__getitem__,
-                label_visibility="collapsed",
-                width=160,
-                **chosen(choice, others),
-            )
-        )
+    columns: list[int] = []
+    for axis, choice in MAP_AXES.items():
+        titles = {i: features[i].name for i in usable if i not in columns}
+        label, binding = session.tr(f"beyond.{axis}"), bind_choice(choice, titles)
+        columns.append(compact_select(label, titles, 160, searchable=True, **binding))
     return columns
 
 
-def narrowed(
+def with_only_columns(
     data: Dataset, columns: Sequence[int], algorithm: Algorithm
 ) -> tuple[Dataset, Algorithm]:
-    """To the map's columns."""
+    """Keep only some columns of the data, and renumber the algorithm's fuzzy sets to match."""
     flat = replace(
         data,
         features=tuple(data.features[i] for i in columns),
         preprocessors=tuple(data.preprocessors[i] for i in columns if data.preprocessors),
     )
-    own = {raw: place for place, raw in enumerate(columns) if not any(data.preprocessors)}
-    sets = tuple((own[column], corners) for column, corners in algorithm.sets if column in own)
+    places = {} if any(data.preprocessors) else {raw: i for i, raw in enumerate(columns)}
+    sets = tuple((places[raw], corners) for raw, corners in algorithm.sets if raw in places)
     return flat, replace(algorithm, sets=sets)
 
 
 @cached(keep=2)
-def _map(
-    problem: Problem,
-    columns: tuple[int, ...],
-    algorithm: Algorithm,
-    settings: EnsembleSettings | None,
-) -> go.Figure:
-    flat, own = narrowed(problem.data, columns, algorithm)
-    return prediction_map(flat, fit_predictor(flat, own, settings)[1])
+def _map(problem: Problem, columns: tuple[int, ...], learner: Learner) -> go.Figure:
+    algorithm, settings = learner
+    data, algorithm = with_only_columns(problem.data, columns, algorithm)
+    return prediction_map(data, fit_predictor(data, algorithm, settings)[1])
 
 
 @cached()
-def _scores(
-    problem: Problem,
-    ways: tuple[tuple[Algorithm, EnsembleSettings | None], ...],
-    *,
-    report: Progress,
-) -> FoldLosses:
-    return compare_on_same_folds(problem.data, ways, report)
+def _scores(problem: Problem, learners: tuple[Learner, ...], *, report: Progress) -> FoldLosses:
+    return compare_on_same_folds(problem.data, learners, report)
 
 
 def _size(session: Session, algorithm: Algorithm) -> str:
-    own = size_text(trees.whole_tree(session.problem, algorithm), session.tr)
+    size = size_text(trees.whole_tree(session.problem, algorithm), session.tr)
     n = len(session.data.features)
-    return session.tr("beyond.size_of_all", n=n, size=own) if n > 2 else own
+    return session.tr("beyond.size_of_all", n=n, size=size) if n > 2 else size
+
+
+def _with_folds(algorithm: Algorithm) -> Algorithm:
+    return replace(algorithm, holdout=replace(algorithm.holdout, folds=FOLDS))
 
 
 def show(
@@ -111,37 +105,32 @@ def show(
     settings: EnsembleSettings | None = None,
     after_maps: Callable[[], None] = lambda: None,
 ) -> None:
+    """Draw both maps, call `after_maps`, and then fill in the scores, which take longest."""
     tr, data = session.tr, session.data
-    ways = [
-        (replace(a, holdout=replace(a.holdout, folds=FOLDS)), p)
-        for a, p in ((plain, None), (other, settings))
-    ]
-    titles = [tr("beyond.plain"), tr(f"beyond.{session.view}", n=settings and settings.trees)]
-    lines = []
-    for side, (box, title, way) in enumerate(
-        zip(st.columns(2, gap="medium"), titles, ways, strict=True)
-    ):
-        with box, refusals():
-            with busy("app.growing"):
-                title = f"**{title}**" + (
-                    "" if way[1] else f" · {_size(session, (plain, other)[side])}"
-                )
-                figure = columns and _map(session.problem, tuple(columns), *way)
+    learners = ((_with_folds(plain), None), (_with_folds(other), settings))
+    names = [tr("beyond.plain"), tr(f"beyond.{session.view}", n=settings and settings.trees)]
+    titles, lines = [f"**{name}**" for name in names], []
+    for side, box in enumerate(st.columns(2, gap="medium")):
+        with box, stop_on_refusal():
+            with spinner("app.growing"):
+                if side == 0 or not settings:  # a single tree has a size
+                    titles[side] += f" · {_size(session, other if side else plain)}"
+                figure = _map(session.problem, tuple(columns), learners[side]) if columns else None
             lines.append(st.empty())
-            lines[-1].markdown(f"{title}  \n…")
-            titles[side] = title
+            lines[side].markdown(f"{titles[side]}  \n…")
             with st.container(key=f"map-{side}", height="stretch"):
                 if figure:
                     chart(figure, f"field-{side}")
     after_maps()
-    with refusals(), progress("beyond.working") as report:
-        curve = _scores(session.problem, tuple(ways), report=report)
+    with computing("beyond.working") as report:
+        curve = _scores(session.problem, learners, report=report)
     metric = Metric.of(data, plain, tr)
     for line, title, loss in zip(lines, titles, curve.mean, strict=True):
         scored = tr("beyond.score", measure=metric.name, score=metric.text(loss))
-        line.markdown(f"{title}  \n{literal(scored)}")
+        line.markdown(f"{title}  \n{escape_markdown(scored)}")
     spread = float(metric.score(curve.by_fold).std(0, ddof=1).mean())
     shown = numbers.percent(spread, 0) if metric.classes else numbers.rounded(spread, 2)
     notes = [tr("beyond.folds", n=len(curve.by_fold), spread=shown)]
-    notes += [tr("beyond.two")] * (len(data.features) > 2)
+    if len(data.features) > 2:
+        notes.append(tr("beyond.two"))
     st.html(render("key.html", classes=data.classes, most=8, notes=notes))

@@ -1,4 +1,4 @@
-"""Why is gain never negative, and why is error a poor criterion?"""
+"""Impurity curves, which show why gain is never negative and why error is a poor criterion."""
 
 import numpy as np
 import streamlit as st
@@ -8,7 +8,7 @@ from dtree_core.trees.conventions import TIE
 from dtree_core.trees.criteria import ENTROPY, ERROR, GINI
 from dtree_core.ui.session import Session
 from dtree_core.ui.state.choices import COUNTS, MOST_COUNT
-from dtree_core.ui.widgets import chart, chosen
+from dtree_core.ui.widgets import bind_choice, chart
 
 
 def show(session: Session) -> None:
@@ -17,17 +17,14 @@ def show(session: Session) -> None:
         with box, st.container(horizontal=True, vertical_alignment="center", gap="medium"):
             st.markdown(f"**{tr('chord.child', n=child + 1)}**", width="content")
             for k, label in enumerate("AB"):
-                children[k, child] = st.slider(
-                    tr("chord.count", label=label),
-                    0,
-                    MOST_COUNT,
-                    **chosen(COUNTS[k][child]),
-                )
+                title, binding = tr("chord.count", label=label), bind_choice(COUNTS[k][child])
+                children[k, child] = st.slider(title, 0, MOST_COUNT, **binding)
     if not children.sum(0).all():
         st.info(tr("chord.empty"))
         return
-    gains = [float(impurity.gain(children, children.sum())) > TIE for impurity in (GINI, ERROR)]
-    st.markdown(f"#### {tr('chord.' + ('same', 'blind', 'gain')[sum(gains)])}", anchors=False)
+    n_gaining = sum(float(each.gain(children, children.sum())) > TIE for each in (GINI, ERROR))
+    headline = ("chord.same", "chord.blind", "chord.gain")[n_gaining]
+    st.markdown(f"#### {tr(headline)}", anchors=False)
     st.markdown(tr("chord.about"))
     for impurity, column in zip((ENTROPY, GINI, ERROR), st.columns(3), strict=True):
         with column, st.container(key=f"chord-{impurity.name}", height="stretch", gap=None):

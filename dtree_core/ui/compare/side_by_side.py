@@ -6,115 +6,123 @@ import streamlit as st
 
 from dtree_core.draw.player.messages import Window
 from dtree_core.draw.player.side_by_side import SideBySideFrames, comparison_window
-from dtree_core.draw.style import render
 from dtree_core.explain.summary import Metric
 from dtree_core.explain.translator import Translator
-from dtree_core.inspection.comparison import Comparison, PresetTree, suitable_presets, summarise
+from dtree_core.inspection.comparison import (
+    Comparison,
+    PresetSummary,
+    PresetTree,
+    suitable_presets,
+    summarise,
+)
 from dtree_core.trees.algorithm import ALGORITHMS, Algorithm
 from dtree_core.trees.cancellation import Progress
-from dtree_core.ui.player import linked_step, slide_show, still
+from dtree_core.ui.player.component import still
+from dtree_core.ui.player.slides import current_slide, slide_show
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees
 from dtree_core.ui.state.cache import cached
-from dtree_core.ui.state.choices import RIVALS, STEP
+from dtree_core.ui.state.choices import COMPARED, STEP
 from dtree_core.ui.state.source import Problem
 from dtree_core.ui.toolbar import table_picker
-from dtree_core.ui.widgets import bound, menu, progress, refusals
+from dtree_core.ui.widgets import (
+    bind,
+    compact_select,
+    computing,
+    control_row,
+    html_table,
+    menu,
+    progress,
+    translated,
+)
 
-Named = tuple[str, Algorithm]
+Preset = tuple[str, Algorithm]  # with its name
 
 
 @cached(keep=3)
-def _rival(problem: Problem, named: Named) -> PresetTree:
-    return PresetTree(named[0], problem.data, named[1])
+def _preset_tree(problem: Problem, preset: Preset) -> PresetTree:
+    name, algorithm = preset
+    return PresetTree(name, problem.data, algorithm)
 
 
 @cached(keep=3)
-def _summary_of(
-    problem: Problem, named: Named, *, report: Progress
-) -> tuple[int, int, float, float]:
-    return summarise(_rival(problem, named), report)
+def _summary_of(problem: Problem, preset: Preset, *, report: Progress) -> PresetSummary:
+    return summarise(_preset_tree(problem, preset), report)
 
 
 @cached()
-def _beside(
-    problem: Problem, presets: tuple[Named, ...], tr: Translator, *, report: Progress
+def _frames(
+    problem: Problem, presets: tuple[Preset, ...], tr: Translator, *, report: Progress
 ) -> SideBySideFrames:
-    return SideBySideFrames([_rival(problem, named) for named in presets], tr, report)
+    return SideBySideFrames([_preset_tree(problem, preset) for preset in presets], tr, report)
 
 
 @cached()
 def _difference(
-    problem: Problem, a: Named, b: Named, tr: Translator, *, report: Progress
+    problem: Problem, a: Preset, b: Preset, tr: Translator, *, report: Progress
 ) -> Window:
-    comparison = Comparison(_rival(problem, a), _rival(problem, b), finished=True)
+    comparison = Comparison(_preset_tree(problem, a), _preset_tree(problem, b), finished=True)
     return comparison_window(comparison, comparison.cause(report), tr)
 
 
-def _rivals(session: Session, most: int) -> tuple[Named, ...]:
-    """Draw the pickers, and grow what they name."""
-    tr, kept = session.tr, session[RIVALS].split(",")
-    algorithms = suitable_presets(session.data) | {
-        "mine": trees.growing(session.options).resolve(session.data)
-    }
-    names = [name for name in kept if name in algorithms][:most]
-    names += [name for name in ("cart", "rpart") if name not in names][: max(2 - len(names), 0)]
+def _select_presets(session: Session, most: int) -> tuple[Preset, ...]:
+    """Draw a select box for each of up to `most` algorithms, and grow their trees."""
+    tr, stored = session.tr, session[COMPARED].split(",")
+    mine = trees.growth_options(session.options).resolve(session.data)
+    algorithms = suitable_presets(session.data) | {"mine": mine}
+    names = [name for name in stored if name in algorithms][:most]
+    for fallback in ("cart", "rpart"):
+        if len(names) < 2 and fallback not in names:
+            names.append(fallback)
 
     def pick(place: int, name: str) -> None:
-        picked = [*names[:place], name, *(names[place + 1 :] or kept[most:])]
-        session[RIVALS] = ",".join(name for name in picked if name != "none")
+        picked = [*names[:place], name, *(names[place + 1 :] or stored[most:])]
+        session[COMPARED] = ",".join(name for name in picked if name != "none")
         session[STEP["beside"]] = "0"
-
-    def title(name: str) -> str:
-        own = tr(f"preset.{name}")
-        return tr("side_by_side.textbook", name=own) if name in ALGORITHMS else own
 
     table_picker(session)
     for place, name in enumerate([*names, "none"][:most]):
-        st.selectbox(
-            tr("side_by_side.pick", n=place + 1),
-            ["none"] * (place > 1) + list(algorithms),
-            format_func=title,
-            label_visibility="collapsed",
-            filter_mode=None,
-            width=220,
-            **bound(f"rival-{place}-{len(algorithms)}", name, partial(pick, place)),
-        )
+        titles = translated("preset", ["none", *algorithms] if place > 1 else algorithms)
+        for textbook in titles.keys() & ALGORITHMS:
+            titles[textbook] = tr("side_by_side.textbook", name=titles[textbook])
+        binding = bind(f"rival-{place}-{len(algorithms)}", name, partial(pick, place))
+        compact_select(tr("side_by_side.pick", n=place + 1), titles, 220, **binding)
     presets = tuple((name, algorithms[name]) for name in names)
-    with refusals(), progress("side_by_side.working"):
-        for named in presets:
-            _rival(session.problem, named)
+    with computing("side_by_side.working"):
+        for preset in presets:
+            _preset_tree(session.problem, preset)
     return presets
 
 
-def _summary(session: Session, presets: tuple[Named, ...]) -> None:
+def _summary(session: Session, presets: tuple[Preset, ...]) -> None:
     tr, rows = session.tr, []
     metric = Metric.of(session.data, ALGORITHMS["cart"], tr)  # without class weights
-    with refusals(), progress("evaluate.working") as report:
-        for named in presets:
-            leaves, depth, loss, seconds = _summary_of(session.problem, named, report=report)
+    with computing("evaluate.working") as report:
+        for preset in presets:
+            leaves, depth, loss, seconds = _summary_of(session.problem, preset, report=report)
             time = tr("side_by_side.ms", ms=f"{1000 * seconds:,.0f}")
-            rows.append([tr(f"preset.{named[0]}"), leaves, depth, metric.text(loss), time])
+            rows.append([tr(f"preset.{preset[0]}"), leaves, depth, metric.text(loss), time])
     header = [tr(f"compare.{name}") for name in ("method", "leaves", "depth")]
     header += [tr("side_by_side.folds", measure=metric.name), tr("side_by_side.time")]
-    st.html(render("grid.html", header=header, rows=rows, height=200))
-    st.caption(tr("side_by_side.about", n=min(presets[0][1].holdout.folds, len(session.data))))
+    html_table(header, rows, height=200)
+    _, algorithm = presets[0]
+    st.caption(tr("side_by_side.about", n=min(algorithm.holdout.folds, len(session.data))))
 
 
-def beside(session: Session) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
-        presets = _rivals(session, 3)
+def show_steps(session: Session) -> None:
+    with control_row("toolbar"):
+        presets = _select_presets(session, 3)
         if popover := menu(session.tr("side_by_side.summary"), "summary"):
             with popover:
                 _summary(session, presets)
     with progress("side_by_side.switching") as report:
-        show = _beside(session.problem, presets, session.tr, report=report)
-    slide_show(show, linked_step(show.last))
+        frames = _frames(session.problem, presets, session.tr, report=report)
+    slide_show(frames, current_slide(frames.last))
 
 
-def differ(session: Session) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", key="toolbar"):
-        a, b = _rivals(session, 2)
+def show_difference(session: Session) -> None:
+    with control_row("toolbar"):
+        a, b = _select_presets(session, 2)
     with progress("side_by_side.switching") as report:
         window = _difference(session.problem, a, b, session.tr, report=report)
     still(window)

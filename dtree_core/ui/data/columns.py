@@ -1,6 +1,8 @@
-"""What to make of one column: its type, its order, its bins, or nothing."""
+"""The controls for one column: its type, the order of its values, its bins, or switching it off."""
 
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -9,92 +11,72 @@ from dtree_core.data.dataset import Column
 from dtree_core.data.preprocessing.preprocessors import MOST_BINS
 from dtree_core.ui.session import Session
 from dtree_core.ui.state.choices import COLUMN
-from dtree_core.ui.state.source import USES, Use, as_met, still_there
-from dtree_core.ui.widgets import bound, chosen
+from dtree_core.ui.state.source import USES, ColumnUse, labels_by_appearance, labels_in_order
+from dtree_core.ui.widgets import bind, bind_choice, select, translated
 
-MOST_ORDERED = 100
-BINS = "4"
+MOST_ORDERED = 100  # values that can be put in order
+DEFAULT_BINS = "4"
 
 
 def _change(session: Session, place: int, column: Column | None, kind: str) -> None:
     names = session.table.names
     on = {names.index(feature.name) for feature in session.data.features} - {place}
     if kind == "off":
-        session.read_as(columns=tuple(sorted(on)))
+        session.set_source(columns=tuple(sorted(on)))
         return
-    bins = BINS * (kind in ("width", "frequency"))
+    bins = DEFAULT_BINS if kind in ("width", "frequency") else ""
     if kind == "edges":
         known = column.known_values if column and column.numeric else np.zeros(0)
         bins = f"{np.median(known) if len(known) else 0:.6g}"
     columns = session.source.columns if column else tuple(sorted({*on, place}))
-    session.reread(lambda source: replace(source, columns=columns).using(Use(place, kind, bins)))
+    session.change_source(
+        lambda source: replace(source, columns=columns).with_use(ColumnUse(place, kind, bins))
+    )
 
 
-def _details(session: Session, use: Use, column: Column, key: str) -> None:
-    def say(changed: Use) -> None:
-        session.reread(lambda source: source.using(changed))
+def _details(session: Session, use: ColumnUse, column: Column, key: str) -> None:
+    """The further control that a kind needs: the number of bins, their edges, or an order."""
+
+    def change(**fields: Any) -> None:
+        session.change_source(lambda source: source.with_use(use._replace(**fields)))
 
     tr = session.tr
     if use.kind in ("width", "frequency"):
-        st.number_input(
-            tr("column.bins"),
-            2,
-            MOST_BINS,
-            width=140,
-            **bound(f"bins-{key}", int(float(use.bins)), lambda n: say(use._replace(bins=str(n)))),
-        )
+        binding = bind(f"bins-{key}", int(float(use.bins)), lambda n: change(bins=str(n)))
+        st.number_input(tr("column.bins"), 2, MOST_BINS, width=140, **binding)
     elif use.kind == "edges":
-        st.text_input(
-            tr("column.edges"),
-            **bound(f"edges-{key}", use.bins, lambda text: say(use._replace(bins=text or ","))),
-        )
+        binding = bind(f"edges-{key}", use.bins, lambda text: change(bins=text or ","))
+        st.text_input(tr("column.edges"), **binding)
     elif use.kind == "ordinal" and column.labels:
-        # A sample's values go by their places in the table, which are the same in any language.
-        first = as_met(column)[:MOST_ORDERED]
+        labels = labels_by_appearance(column)[:MOST_ORDERED]
 
-        def order(labels: list[str]) -> None:
-            say(
-                use._replace(
-                    order=tuple(map(first.index, labels) if session.source.sample else labels)
-                )
-            )
+        def reorder(order: list[str]) -> None:
+            # A sample's values go by their positions, which are the same in any language.
+            change(order=tuple(map(labels.index, order) if session.source.sample else order))
 
-        st.multiselect(
-            tr("column.order"),
-            first,
-            placeholder=tr("column.order_hint"),
-            select_all=False,
-            **bound(f"order-{key}", still_there(use.order, first), order),
-        )
+        binding = bind(f"order-{key}", labels_in_order(use.order, labels), reorder)
+        hint = tr("column.order_hint")
+        st.multiselect(tr("column.order"), labels, placeholder=hint, select_all=False, **binding)
 
 
 def column_controls(session: Session) -> None:
-    tr, names, data = session.tr, session.table.names, session.data
-    places = [
-        i for i, name in enumerate(names) if name != data.target.name and i != session.source.weight
-    ]
+    tr, names, places = session.tr, session.table.names, session.problem.possible_features
     place = session[COLUMN] if session[COLUMN] in places else places[0]
-    column = next((column for column in data.features if column.name == names[place]), None)
+    column = next((each for each in session.data.features if each.name == names[place]), None)
     use = next((use for use in session.source.uses if use.column == place), None)
-    kind = (
-        "off" if not column else use.kind if use else "numeric" if column.numeric else "categorical"
-    )
+    if not column:
+        kind = "off"
+    elif use:
+        kind = use.kind
+    else:
+        kind = "numeric" if column.numeric else "categorical"
     key = f"{hash(names)}-{place}"
     with st.container(horizontal=True):
-        st.selectbox(
-            tr("column.which"),
-            places,
-            format_func=names.__getitem__,
-            width=220,
-            **chosen(COLUMN, places),
+        titles = {place: names[place] for place in places}
+        select(
+            tr("column.which"), titles, searchable=True, width=220, **bind_choice(COLUMN, places)
         )
-        st.selectbox(
-            tr("column.use"),
-            [*USES, "off"],
-            format_func=lambda kind: tr(f"use.{kind}"),
-            filter_mode=None,
-            width=240,
-            **bound(f"use-{key}", kind, lambda kind: _change(session, place, column, kind)),
-        )
+        binding = bind(f"use-{key}", kind, partial(_change, session, place, column))
+        select(tr("column.use"), translated("use", [*USES, "off"]), width=240, **binding)
         if use and column:
             _details(session, use, column, key)

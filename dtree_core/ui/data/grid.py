@@ -1,4 +1,4 @@
-"""The table on screen: as it was read, or in a grid to edit, a page at a time."""
+"""The table on the Data screen, a page at a time: read-only, or in an editable grid."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -17,7 +17,7 @@ from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.choices import PAGE
 from dtree_core.ui.state.source import Problem, Source
 from dtree_core.ui.state.workspace import WorkspaceTable
-from dtree_core.ui.widgets import bound
+from dtree_core.ui.widgets import bind
 
 MOST_CELLS, MOST_ROWS = 6000, 200
 
@@ -27,20 +27,15 @@ def page_size(table: Table) -> int:
 
 
 def pager(session: Session) -> int:
-    """The first row of the page to show."""
+    """Draw the page selector if one is needed, and return the index of the page's first row."""
     if len(session.table) <= (size := page_size(session.table)):
         return 0
     starts = range(0, len(session.table), size)
     page = min(session[PAGE], len(starts))
-    st.caption(session.tr("data.page", n=len(starts)), width="content")
-    st.number_input(
-        session.tr("data.page", n=len(starts)),
-        1,
-        len(starts),
-        label_visibility="collapsed",
-        width=130,
-        **bound(f"page-{len(starts)}", page, partial(session.__setitem__, PAGE)),
-    )
+    label = session.tr("data.page", n=len(starts))
+    st.caption(label, width="content")
+    binding = bind(f"page-{len(starts)}", page, partial(session.__setitem__, PAGE))
+    st.number_input(label, 1, len(starts), label_visibility="collapsed", width=130, **binding)
     return starts[page - 1]
 
 
@@ -54,8 +49,8 @@ def view(session: Session, start: int) -> None:
 
 
 @dataclass
-class _Opened:
-    """The grid counts its changes from the page that it opened with."""
+class _EditorPage:
+    """The page that an editor opened with. Streamlit reports all changes relative to it."""
 
     key: str
     start: int
@@ -65,19 +60,21 @@ class _Opened:
     latest: Source  # what the changes have led to
 
 
-def _opened(session: Session, start: int) -> _Opened:
-    last: _Opened | None = st.session_state.get("editing")
+def _editor_page(session: Session, start: int) -> _EditorPage:
+    last: _EditorPage | None = st.session_state.get("editing")
     now = (start, session.lang, session.source)
     if not last or last.key not in st.session_state or (last.start, last.lang, last.latest) != now:
         source = session.source.editable(session.table, session.data)
         table = source.cells(session.lang) if session.source.sample else session.table
-        last = _Opened(f"grid-{token_hex(4)}", start, session.lang, source, table, session.source)
+        last = _EditorPage(
+            f"grid-{token_hex(4)}", start, session.lang, source, table, session.source
+        )
         st.session_state["editing"] = last
     return last
 
 
-def _edits(opened: _Opened) -> Edits:
-    """The grid's changes, by the lines of the file."""
+def _edits(opened: _EditorPage) -> Edits:
+    """Convert the editor's changes to `Edits`, which go by the lines of the file."""
     changes, source = st.session_state[opened.key], opened.source
     lines = opened.table.lines[opened.start :].tolist()
     rows = {lines[i]: cells for i, cells in changes["edited_rows"].items()}
@@ -90,32 +87,31 @@ def _edits(opened: _Opened) -> Edits:
     )
 
 
-def _edited(session: Session, opened: _Opened) -> None:
-    """A sample, or the table that everyone was given, is edited in a copy."""
+def _apply_edits(session: Session, opened: _EditorPage) -> None:
+    """Apply the editor's changes. A sample or the served table is edited in a copy."""
     source = replace(opened.source, edits=opened.source.edits.then(_edits(opened)))
-    kept, opened.latest = session.workspace.table, source
-    if kept.source.is_public:
-        name = session.tr("data.edited", title=kept.title(session.lang))
+    opened.latest = source
+    table = session.workspace.table
+    if table.source.is_public:
+        name = session.tr("data.edited", title=table.title(session.lang))
         session.open(WorkspaceTable(token_hex(4), source, name, choices={PAGE.key: session[PAGE]}))
     else:
-        deletes = len(source.edits.deleted) > len(kept.source.edits.deleted)
+        deletes = len(source.edits.deleted) > len(table.source.edits.deleted)
         undo = Note("undo.rows") if deletes else None
-        session.reread(lambda old: replace(old, edits=source.edits, off=source.off), undo)
+        session.change_source(lambda old: replace(old, edits=source.edits, off=source.off), undo)
 
 
 def editor(session: Session, start: int) -> None:
-    opened = _opened(session, start)
+    opened = _editor_page(session, start)
     base = opened.table
     rows = base.rows(start, start + page_size(base))
-    places = [str(j) for j in range(len(base.names))]
+    columns = {str(j): st.column_config.TextColumn(name) for j, name in enumerate(base.names)}
     st.data_editor(
-        pd.DataFrame(rows, columns=places, dtype=object),
-        column_config={
-            j: st.column_config.TextColumn(name) for j, name in zip(places, base.names, strict=True)
-        },
+        pd.DataFrame(rows, columns=list(columns), dtype=object),
+        column_config=columns,
         num_rows="dynamic",
         height=min(440, 35 * (len(rows) + 5)),
         placeholder="",
         key=opened.key,
-        on_change=partial(_edited, session, opened),
+        on_change=partial(_apply_edits, session, opened),
     )

@@ -1,7 +1,7 @@
-"""Changing the reader's guesses about a file, also about one that it has refused."""
+"""Controls that correct how a file is read: its sheet, encoding, separator, header and cells."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -22,181 +22,157 @@ from dtree_core.ui.state.blob import Blob
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.source import Source
 from dtree_core.ui.state.workspace import WorkspaceTable
-from dtree_core.ui.widgets import bound, literal
+from dtree_core.ui.widgets import bind, escape_markdown, select
 
-_SIGNS = dict(
-    zip(SEPARATORS, ("comma", "semicolon", "tab", "bar", "wide_comma", "space"), strict=True)
-) | {".": "point"}
-
-
-Change = Callable[[Source], Source]
+_SEPARATOR_NAMES = ("comma", "semicolon", "tab", "bar", "wide_comma", "space")
+_SIGNS = dict(zip(SEPARATORS, _SEPARATOR_NAMES, strict=True)) | {".": "point"}
 _previews = cached(keep=2)(lambda file: previews(file.content))
 
 
-class _Guesses:
-    """`table` is what the kept table's source gave, if it could be read at all."""
+class _ReadingControls:
+    """The controls for one table, which may be the current one or one that was refused."""
 
     def __init__(
-        self, session: Session, kept: WorkspaceTable, table: Table | None, label: str
+        self, session: Session, entry: WorkspaceTable, table: Table | None, purpose: str
     ) -> None:
-        self.session, self.tr, self.kept, self.table = session, session.tr, kept, table
-        self.source, self.name = kept.source, f"{label}-{kept.id}"
+        self.session, self.tr = session, session.tr
+        self.entry, self.source = entry, entry.source
+        self.table = table  # its cells, if they could be read at all
+        self.key = f"{purpose}-{entry.id}"
 
-    def offer(self, change: Change) -> None:
+    def apply(self, change: Callable[[Source], Source]) -> None:
+        """Read the table again from a changed source."""
         session, source = self.session, self.source
-        if self.kept.id != session.workspace.current:
-            table = replace(self.kept, source=change(source))
-            if session.workspace.find(table.id):
-                session.workspace = session.workspace.with_table(table)
-            session.open(table, guess_its_target=table.source.target is None)
+        if self.entry.id != session.workspace.current:
+            entry = replace(self.entry, source=change(source))
+            if session.workspace.find(entry.id):
+                session.workspace = session.workspace.with_table(entry)
+            session.open(entry, guess_its_target=entry.source.target is None)
         elif source == session.source:
-            session.reread(change)
+            session.change_source(change)
         else:  # a reading that was refused
-            session.reread(lambda _: change(source))
+            session.change_source(lambda _: change(source))
 
-    def _layout(self, name: str, value: object) -> None:
-        """What was said about the columns holds only if there are still as many."""
+    def _set_layout(self, name: str, value: Any) -> None:
+        """The columns keep their settings only if there are still as many."""
         lang, table = self.session.lang, self.table
 
         def change(source: Source) -> Source:
-            fields: dict[str, Any] = {name: value}
-            source = replace(source, layout=replace(source.layout, **fields))
+            layout = replace(source.layout, **{name: value})
+            source = replace(source, layout=layout)
             with suppress(Refusal):
                 if table and len(source.original(lang).names) == len(table.names):
                     return source
-            return replace(
-                source.bare, layout=source.layout, spelling=source.spelling, edits=source.edits
-            )
+            return replace(source.bare, layout=layout, spelling=source.spelling, edits=source.edits)
 
-        self.offer(change)
+        self.apply(change)
 
-    def _sheet(self, _: str, sheet: object) -> None:
+    def _set_sheet(self, name: str, sheet: str | None) -> None:
         """Each sheet is a table of its own, with its own corrections and edits."""
-        session, kept = self.session, self.kept
-        if not (sheet and self.table and session.workspace.find(kept.id)):
-            self._layout("sheet", sheet)
+        session, entry = self.session, self.entry
+        workspace = session.workspace
+        if not (sheet and self.table and workspace.find(entry.id)):
+            self._set_layout(name, sheet)
             return
-        here = replace(kept.source, layout=replace(kept.source.layout, sheet=self.table.sheet))
-        session.workspace = session.workspace.with_table(
-            replace(session.workspace.table, source=here)
-        )
+        here = replace(entry.source, layout=replace(entry.source.layout, sheet=self.table.sheet))
+        session.workspace = workspace.with_table(replace(workspace.table, source=here))
         sheets = (t for t in session.workspace.tables if t.source.file == here.file)
         if found := next((t for t in sheets if t.source.layout.sheet == sheet), None):
             session.open(found)
         else:
-            name = f"{kept.name.removesuffix(f' · {self.table.sheet}')} · {sheet}"
-            source = Source(file=here.file, layout=Layout(sheet=str(sheet)))
-            session.open(
-                replace(WorkspaceTable.of_file(name, source), id=token_hex(4)),
-                guess_its_target=True,
-            )
+            title = f"{entry.name.removesuffix(f' · {self.table.sheet}')} · {sheet}"
+            source = Source(file=here.file, layout=Layout(sheet=sheet))
+            session.open(WorkspaceTable(token_hex(4), source, title), guess_its_target=True)
 
-    def _spelling(self, name: str, value: object) -> None:
-        fields: dict[str, Any] = {name: value}
-        self.offer(lambda source: replace(source, spelling=replace(source.spelling, **fields)))
+    def _set_cell_option(self, name: str, value: Any) -> None:
+        self.apply(lambda old: replace(old, spelling=replace(old.spelling, **{name: value})))
 
-    def _pick(
+    def _set_markers(self, name: str, text: str) -> None:
+        markers = [marker.strip() for marker in re.split("[,，]", text)]
+        self._set_cell_option(name, tuple(marker for marker in markers if marker))
+
+    def _select(
         self,
         name: str,
-        values: Sequence[str],
+        values: Iterable[str],
         value: str | None,
-        change: Callable[[str, object], None],
+        change: Callable[[str, str | None], None],
         title: Callable[[str], str] = str,
     ) -> None:
+        """A select box whose first entry leaves the choice to the reader, and shows its guess."""
+        tr = self.tr
         guess = getattr(self.table, name, None) if value is None else None
-        own = self.tr("guess.guessed", value=title(guess)) if guess else self.tr("guess.automatic")
-        st.selectbox(
-            self.tr(f"guess.{name}"),
-            ["", *values],
-            format_func=lambda x: title(x) if x else own,
-            filter_mode=None,
-            **bound(f"{name}-{self.name}-{guess}", value or "", lambda x: change(name, x or None)),
-        )
+        automatic = tr("guess.guessed", value=title(guess)) if guess else tr("guess.automatic")
+        titles = {"": automatic} | {each: title(each) for each in values}
+        binding = bind(f"{name}-{self.key}-{guess}", value or "", lambda x: change(name, x or None))
+        select(tr(f"guess.{name}"), titles, **binding)
 
-    def _sign(self, sign: str) -> str:
+    def _sign_title(self, sign: str) -> str:
         return self.tr(f"sign.{_SIGNS[sign]}") if sign in _SIGNS else sign
 
-    def _encoding(self, previews: dict[str, str], encoding: str) -> str:
-        """Its language, and some words of the file as it would read them."""
+    def _encoding_title(self, samples: dict[str, str], encoding: str) -> str:
+        """The encoding's language, and some words of the file as it would decode them."""
         name = self.tr(f"encoding.{encoding}") if encoding in ENCODINGS else encoding
-        return " · ".join(filter(None, [name, previews.get(encoding)]))
+        return f"{name} · {samples[encoding]}" if samples.get(encoding) else name
 
-    def layout(self, file: Blob) -> None:
-        layout, content = self.source.layout, file.content
-        if is_workbook(content):
+    def layout_controls(self, file: Blob) -> None:
+        layout, automatic = self.source.layout, self.tr("guess.automatic")
+        if is_workbook(file.content):
             with suppress(Refusal):
-                self._pick(
-                    "sheet",
-                    self.table.sheets if self.table else sheet_names(content),
-                    layout.sheet,
-                    self._sheet,
-                )
+                sheets = self.table.sheets if self.table else sheet_names(file.content)
+                self._select("sheet", sheets, layout.sheet, self._set_sheet)
         else:
-            tr = _previews(file)
-            title = partial(self._encoding, tr)
-            self._pick("encoding", list(tr), layout.encoding, self._layout, title)
+            samples = _previews(file)
+            title = partial(self._encoding_title, samples)
+            self._select("encoding", samples, layout.encoding, self._set_layout, title)
             if self.table and not self.table.separator:
-                return  # ARFF declares the rest
-            self._pick("separator", SEPARATORS, layout.separator, self._layout, self._sign)
-        st.number_input(
-            self.tr("guess.header"),
-            min_value=0,
-            value=None,
-            placeholder=self.tr("guess.automatic"),
-            **bound(f"header-{self.name}", layout.header, partial(self._layout, "header")),
-        )
-
-    def spelling(self) -> None:
-        spelling, tr = self.source.spelling, self.tr
-        self._pick("decimal", ".,", spelling.decimal, self._spelling, self._sign)
-        for name in ("missing", "not_missing"):
-            st.text_input(
-                tr(f"guess.{name}"),
-                placeholder=tr(f"guess.{name}_example"),
-                help=literal(tr("guess.markers", markers=sorted(MISSING_MARKERS - {""})))
-                if name == "not_missing"
-                else None,
-                **bound(
-                    f"{name}-{self.name}",
-                    ", ".join(getattr(spelling, name)),
-                    partial(self._markers, name),
-                ),
+                return  # an ARFF file declares its own layout
+            self._select(
+                "separator", SEPARATORS, layout.separator, self._set_layout, self._sign_title
             )
-        st.toggle(
-            tr("guess.keep_case"),
-            **bound(f"case-{self.name}", spelling.keep_case, partial(self._spelling, "keep_case")),
-        )
+        binding = bind(f"header-{self.key}", layout.header, partial(self._set_layout, "header"))
+        st.number_input(self.tr("guess.header"), 0, value=None, placeholder=automatic, **binding)
 
-    def _markers(self, name: str, text: str) -> None:
-        self._spelling(name, tuple(filter(None, map(str.strip, re.split("[,，]", text)))))
-
-
-def guesses(session: Session, kept: WorkspaceTable, table: Table | None, label: str) -> None:
-    if file := kept.source.file:
-        with (
-            st.popover(session.tr(label), key=label.replace(".", "-")),
-            st.container(horizontal=True, width=640, key=f"{label[6:]}-grid"),
-        ):
-            controls = _Guesses(session, kept, table, label[6:])
-            if not kept.source.in_tree:
-                controls.layout(file)
-            controls.spelling()
+    def cell_controls(self) -> None:
+        tr, options = self.tr, self.source.spelling
+        self._select("decimal", ".,", options.decimal, self._set_cell_option, self._sign_title)
+        usual_markers = escape_markdown(tr("guess.markers", markers=sorted(MISSING_MARKERS - {""})))
+        for name, hint in (("missing", None), ("not_missing", usual_markers)):
+            text, example = ", ".join(getattr(options, name)), tr(f"guess.{name}_example")
+            binding = bind(f"{name}-{self.key}", text, partial(self._set_markers, name))
+            st.text_input(tr(f"guess.{name}"), placeholder=example, help=hint, **binding)
+        change = partial(self._set_cell_option, "keep_case")
+        st.toggle(tr("guess.keep_case"), **bind(f"case-{self.key}", options.keep_case, change))
 
 
-def refusal(session: Session) -> None:
-    """Why a table was not taken, with the guesses that might mend it. The last table stays."""
+def reading_popover(
+    session: Session, entry: WorkspaceTable, table: Table | None, purpose: str
+) -> None:
+    """`purpose` names its label in the catalogue's `guess` section, and is part of its keys."""
+    if file := entry.source.file:
+        popover = st.popover(session.tr(f"guess.{purpose}"), key=f"guess-{purpose}")
+        with popover, st.container(horizontal=True, width=640, key=f"{purpose}-grid"):
+            controls = _ReadingControls(session, entry, table, purpose)
+            if not entry.source.in_tree:
+                controls.layout_controls(file)
+            controls.cell_controls()
+
+
+def refused_table(session: Session) -> None:
+    """Say why a table was refused, with controls that might fix that. The last table stays."""
     if not session.refused:
         return
-    (kept, note), tr = session.refused, session.tr
+    tr = session.tr
+    entry, note = session.refused
     text = tr.note(note)
-    if kept.id != session.workspace.current:
-        text = tr("list.labelled", label=excerpt(kept.name), text=text)
-    st.error(literal(tr("data.refused", why=text, rest=tr("app.unchanged"))))
+    if entry.id != session.workspace.current:
+        text = tr("list.labelled", label=excerpt(entry.name), text=text)
+    st.error(escape_markdown(tr("data.refused", why=text, rest=tr("app.unchanged"))))
     table = None
     with suppress(Refusal):
-        table = kept.source.cells(session.lang)
+        table = entry.source.cells(session.lang)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if table:
-            another_target(session, table, _Guesses(session, kept, table, "mend").offer)
-        guesses(session, kept, table, "guess.mend")
+            another_target(session, table, _ReadingControls(session, entry, table, "mend").apply)
+        reading_popover(session, entry, table, "mend")
         st.button(tr("data.dismiss"), on_click=setattr, args=(session, "refused", None))

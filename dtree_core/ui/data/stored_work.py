@@ -1,7 +1,9 @@
-"""What this browser keeps, and removing some or all of it."""
+"""The menu that lists what this browser stores, and removes some or all of it."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import streamlit as st
@@ -10,22 +12,22 @@ from dtree_core.data.notes import Note
 from dtree_core.ui.session import Session
 from dtree_core.ui.state.blob import Blob
 from dtree_core.ui.state.workspace import Workspace, WorkspaceTable
-from dtree_core.ui.widgets import literal, menu
+from dtree_core.ui.widgets import control_row, escape_markdown, menu
 
 
-class Item(NamedTuple):
+class StoredItem(NamedTuple):
     key: str
     name: str
     about: list[str]
-    without: Workspace
+    without: Workspace  # the workspace after it is removed
 
 
 def _size(file: Blob) -> str:
     size = len(file.content)
-    return f"{size / 2**20:.1f} MB" if size >= 2**20 else f"{-(-size // 1024)} KB"
+    return f"{size / 2**20:.1f} MB" if size >= 2**20 else f"{math.ceil(size / 1024)} KB"
 
 
-def _items(session: Session) -> Iterator[Item]:
+def _items(session: Session) -> Iterator[StoredItem]:
     workspace, tr = session.workspace, session.tr
     for table in reversed(workspace.tables):
         source, about = table.source, [tr("node.rows", n=table.rows)]
@@ -35,18 +37,22 @@ def _items(session: Session) -> Iterator[Item]:
         if any(practice.begun for practice in table.practice):
             about.append(tr("storage.practice"))
         if table.has_work:
-            yield Item(table.id, table.title(session.lang), about, workspace.without(table.id))
+            yield StoredItem(
+                table.id, table.title(session.lang), about, workspace.without(table.id)
+            )
     for tree in workspace.trees:
         others = replace(workspace, trees=tuple(x for x in workspace.trees if x != tree))
-        yield Item(tree.file.digest, tree.name, [tr("storage.tree"), _size(tree.file)], others)
+        yield StoredItem(
+            tree.file.digest, tree.name, [tr("storage.tree"), _size(tree.file)], others
+        )
     if rows := workspace.new_rows:
         about = [tr("new.title"), _size(rows.file)]
-        yield Item("rows", rows.name, about, replace(workspace, new_rows=None))
+        yield StoredItem("rows", rows.name, about, replace(workspace, new_rows=None))
 
 
-def _remove(session: Session, item: Item) -> None:
+def _remove(session: Session, item: StoredItem) -> None:
     st.session_state["kept"] = False  # or the menu would hide the offer to undo
-    session.undoably(Note("undo.removed", {"name": item.name}), item.without)
+    session.change_with_undo(Note("undo.removed", {"name": item.name}), item.without)
 
 
 def remove_everything(session: Session) -> None:
@@ -57,14 +63,14 @@ def remove_everything(session: Session) -> None:
         served = WorkspaceTable(served.id, served.source.bare, served.name, served.rows)
     first = replace(Workspace.first(session.lang, served), screen=workspace.screen)
     session.undos.clear()
-    session.undoably(Note("undo.everything"), first)
+    session.change_with_undo(Note("undo.everything"), first)
     session.refused = None
-    st.session_state["keeping"].write_over()
+    st.session_state["storage"].write_over()
     st.session_state["pasted"] = ""
     st.session_state.pop("editing", None)
 
 
-def kept_menu(session: Session) -> None:
+def stored_work_menu(session: Session) -> None:
     tr, items = session.tr, list(_items(session))
     if not (popover := menu(tr("storage.title"), "kept")):
         return
@@ -72,14 +78,9 @@ def kept_menu(session: Session) -> None:
         st.caption(tr("storage.about") if items else tr("storage.nothing"))
         with st.container(key="kept-list", gap="xsmall"):
             for item in items:
-                with st.container(horizontal=True, vertical_alignment="center"):
-                    st.markdown(
-                        f"**{literal(item.name)}**  \n{' · '.join(item.about)}", width="stretch"
-                    )
-                    st.button(
-                        tr("storage.remove"),
-                        key=f"remove-{item.key}",
-                        on_click=_remove,
-                        args=(session, item),
-                    )
+                with control_row():
+                    text = f"**{escape_markdown(item.name)}**  \n{' · '.join(item.about)}"
+                    st.markdown(text, width="stretch")
+                    remove = partial(_remove, session, item)
+                    st.button(tr("storage.remove"), key=f"remove-{item.key}", on_click=remove)
         st.button(tr("storage.remove_all"), on_click=remove_everything, args=(session,))

@@ -1,4 +1,4 @@
-"""Getting a table in: a file, pasted text or a generated toy."""
+"""Loading a table: from a file, from pasted text, or by generating a toy data set."""
 
 import json
 from collections.abc import Callable
@@ -10,100 +10,85 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from dtree_core.data.limits import MAX_MEGABYTES, MAX_ROWS
 from dtree_core.data.reading.reader import Layout
 from dtree_core.data.synthetic import TOYS, toy
-from dtree_core.server.privacy import claim
+from dtree_core.server.privacy import take_upload
 from dtree_core.ui.session import Session
 from dtree_core.ui.state.blob import Blob
 from dtree_core.ui.state.source import Source
 from dtree_core.ui.state.workspace import WorkspaceTable
-from dtree_core.ui.widgets import attempt
+from dtree_core.ui.widgets import translated, try_change
 
 
 def file_box(
     session: Session,
     name: str,
     label: str,
-    take: Callable[[str, bytes], object],
+    on_file: Callable[[str, bytes], object],
     megabytes: int = MAX_MEGABYTES,
 ) -> None:
-    # A new key empties the box after each file, so that the same file can be mended and sent again.
+    """An upload box, which calls `on_file` with each file's name and content."""
+    # A new key empties the box after each file, so that the same file can be fixed and sent again.
     key = f"{name}-{st.session_state.get('uploads', 0)}"
 
-    def taken() -> None:
-        if isinstance(file := st.session_state[key], UploadedFile):  # not one already taken
+    def uploaded() -> None:
+        if isinstance(file := st.session_state[key], UploadedFile):  # not one already handled
             st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
-            attempt(take, file.name, claim(file))
+            try_change(on_file, file.name, take_upload(file))
 
-    # Streamlit words its upload box in English only; shell.css puts these in its place.
+    # Streamlit labels its upload box in English only; shell.css shows these texts instead.
     texts = {"browse": "data.browse", "limit": f"{label}_kinds", "too_large": "data.too_large"}
-    styles = (
-        f"--{k}: {json.dumps(session.tr(v, limit=megabytes), ensure_ascii=False)}"
-        for k, v in texts.items()
-    )
+    texts = {part: session.tr(entry, limit=megabytes) for part, entry in texts.items()}
+    styles = [f"--{part}: {json.dumps(text, ensure_ascii=False)}" for part, text in texts.items()]
     st.html(f"<style>.st-key-{key} {{ {'; '.join(styles)} }}</style>")
-    st.file_uploader(session.tr(label), key=key, on_change=taken, max_upload_size=megabytes)
+    st.file_uploader(session.tr(label), key=key, on_change=uploaded, max_upload_size=megabytes)
 
 
 def open_table(session: Session, name: str, content: bytes, encoding: str | None = None) -> None:
-    """On Data, which asks what to predict."""
+    """Open a file's table on the Data screen, which asks what to predict."""
     source = Source(file=Blob(content), layout=Layout(encoding, lang=session.lang))
     session.open(WorkspaceTable.of_file(name, source), guess_its_target=True)
     session.go("data")
 
 
 def _paste(session: Session) -> None:
-    def take() -> None:
+    tr = session.tr
+
+    def submit() -> None:
         text = st.session_state["pasted"].encode("utf-8", "replace")
-        open_table(session, session.tr("data.pasted"), text, "utf-8")
+        open_table(session, tr("data.pasted"), text, "utf-8")
         st.session_state["paste"] = False
 
-    with (
-        st.popover(session.tr("data.paste"), width="stretch", key="paste", on_change="rerun"),
-        st.form("pasting", border=False),
-    ):
-        st.text_area(
-            session.tr("data.paste_here"),
-            height=240,
-            width=520,
-            key="pasted",
-            persist_state="session",
-        )
-        st.form_submit_button(session.tr("data.read"), type="primary", on_click=take)
+    popover = st.popover(tr("data.paste"), width="stretch", key="paste", on_change="rerun")
+    with popover, st.form("pasting", border=False):
+        label = tr("data.paste_here")
+        st.text_area(label, height=240, width=520, key="pasted", persist_state="session")
+        st.form_submit_button(tr("data.read"), type="primary", on_click=submit)
 
 
 def _generate(session: Session) -> None:
-    tr = session.tr
+    tr, state = session.tr, st.session_state
 
-    def take() -> None:
-        kind, *numbers = (
-            st.session_state[f"toy-{name}"] for name in (session.lang, "rows", "noise", "seed")
-        )
-        session.open(
-            WorkspaceTable.of_file(tr(f"toy.{kind}"), Source.of_table(toy(kind, *numbers)))
-        )
-        st.session_state["generate"] = False
+    def submit() -> None:
+        kind = state[f"toy-{session.lang}"]
+        table = toy(kind, state["toy-rows"], state["toy-noise"], state["toy-seed"])
+        session.open(WorkspaceTable.of_file(tr(f"toy.{kind}"), Source.of_table(table)))
+        state["generate"] = False
 
-    with (
-        st.popover(tr("data.generate"), width="stretch", key="generate", on_change="rerun"),
-        st.form("generating", border=False),
-    ):
-        st.radio(
-            tr("toy.kind"),
-            TOYS,
-            format_func=lambda kind: tr(f"toy.{kind}"),
-            key=f"toy-{session.lang}",
-        )
+    popover = st.popover(tr("data.generate"), width="stretch", key="generate", on_change="rerun")
+    with popover, st.form("generating", border=False):
+        kinds = translated("toy", TOYS)
+        st.radio(tr("toy.kind"), kinds, format_func=kinds.__getitem__, key=f"toy-{session.lang}")
         with st.container(horizontal=True, width=420):
             st.number_input(tr("toy.rows"), 4, MAX_ROWS, 200, 50, key="toy-rows")
             st.number_input(tr("toy.noise"), 0.0, 2.0, 0.1, 0.05, key="toy-noise")
             st.number_input(tr("toy.seed"), 0, 2**31, 0, key="toy-seed")
-        st.form_submit_button(tr("data.generate"), type="primary", on_click=take)
+        st.form_submit_button(tr("data.generate"), type="primary", on_click=submit)
 
 
 def upload_box(session: Session) -> None:
     file_box(session, "upload", "data.upload", partial(open_table, session))
 
 
-def intake(session: Session) -> None:
+def load_controls(session: Session) -> None:
     upload_box(session)
     with st.container(horizontal=True):
         _paste(session)

@@ -1,4 +1,4 @@
-"""The student's progress under the present settings. That under others is kept for a return."""
+"""The student's progress under the current settings. Progress under others is kept too."""
 
 from dataclasses import replace
 from secrets import token_hex
@@ -14,21 +14,21 @@ from dtree_core.ui.state.workspace import Workspace, WorkspaceTable
 
 
 def current_practice(session: Session) -> Practice:
-    """A forest's tree is never practised on, and naming the classes changes no answer."""
-    options = trees.growing(session.options).without("member", "max_features", "order")
+    """The progress to show. It ignores a forest's options and class names, which change nothing."""
+    options = trees.growth_options(session.options).without("member", "max_features", "order")
     fresh = Practice(replace(session.source, class_names=(), off=()), options)
     return next((each for each in session.workspace.table.practice if each.key == fresh.key), fresh)
 
 
-def changed(session: Session, **changes: Any) -> Workspace:
-    """With another game, or desk."""
+def with_progress(session: Session, **changes: Any) -> Workspace:
+    """The workspace with some fields of the current `Practice` changed."""
     table, new = session.workspace.table, replace(current_practice(session), **changes)
     others = (each for each in table.practice if each.key != new.key and each.begun)
     return session.workspace.with_table(replace(table, practice=(*others, new)))
 
 
-def way_back(session: Session) -> None:
-    """To the latest work under other settings or cells, if none has been begun under these."""
+def back_to_work_button(session: Session) -> None:
+    """A button back to the latest work under other settings, if there is none under these."""
     now, table = current_practice(session), session.workspace.table
     begun = [each for each in table.practice if each.begun]
     if now.begun or not begun:
@@ -41,10 +41,10 @@ def way_back(session: Session) -> None:
             source = replace(work.source, off=session.source.off)
             session.open(WorkspaceTable(token_hex(4), source, table.name, practice=(work,)))
         elif work.source != now.source:
-            session.reread(lambda _: work.source, Note("undo.reading"))
-        session.waiting.append(take_its_settings)
+            session.change_source(lambda _: work.source, Note("undo.reading"))
+        session.pending.append(restore_options)
 
-    def take_its_settings() -> None:
+    def restore_options() -> None:
         cleared = dict.fromkeys(current_practice(session).options.given())
         session.set(**cleared | work.options.given())
 

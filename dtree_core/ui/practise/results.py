@@ -1,4 +1,4 @@
-"""The student's finished tree, beside the algorithm's."""
+"""The student's finished tree, next to the algorithm's."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -13,15 +13,15 @@ from dtree_core.explain.names import Names
 from dtree_core.explain.summary import score_text, size_text
 from dtree_core.explain.translator import Translator
 from dtree_core.trees.algorithm import Algorithm, ForcedSplit
-from dtree_core.ui.player import still
+from dtree_core.ui.player.component import still
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.source import Problem
-from dtree_core.ui.widgets import literal, progress
+from dtree_core.ui.widgets import escape_markdown, progress
 
 
-class Finished(NamedTuple):
+class FinishedTree(NamedTuple):
     window: Window
     size: str
     score: str
@@ -29,11 +29,11 @@ class Finished(NamedTuple):
 
 
 @cached(keep=2)
-def _finished(problem: Problem, algorithm: Algorithm, tr: Translator) -> Finished:
+def _finished(problem: Problem, algorithm: Algorithm, tr: Translator) -> FinishedTree:
     timeline = trees.timeline(problem, algorithm)
     pruned = timeline.training.pruned
     tree = pruned.tree()
-    return Finished(
+    return FinishedTree(
         tree_window(uuid4().hex, pruned, 0, tr),
         size_text(tree, tr),
         score_text(Names(tree, tr), tree.data, "training"),
@@ -58,5 +58,5 @@ def both_trees(session: Session, algorithm: Algorithm, made: Mapping[ForcedSplit
         for column, (whose, tree) in zip(st.columns(2), sides.items(), strict=True):
             with column:
                 title = tr(f"choose.{whose}", size=tree.size)
-                st.markdown(f"**{literal(title)}**  \n{literal(tree.score)}")
+                st.markdown(f"**{escape_markdown(title)}**  \n{escape_markdown(tree.score)}")
                 still(tree.window, whose)

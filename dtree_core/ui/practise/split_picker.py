@@ -1,4 +1,4 @@
-"""Widgets that name a candidate at a node: a column, and its threshold or subset."""
+"""Widgets that select a candidate split at a node: a column, and its threshold or subset."""
 
 from collections.abc import Callable, Mapping
 from typing import TypeVar
@@ -14,94 +14,74 @@ from dtree_core.trees.algorithm import ForcedSplit
 from dtree_core.trees.scoreboard import Candidate, Scoreboard
 from dtree_core.trees.splits import ByThreshold
 from dtree_core.ui.state.practice import Pick
-from dtree_core.ui.widgets import bound, literal
+from dtree_core.ui.widgets import bind, compact_select, escape_markdown, segmented
 
 T = TypeVar("T")
-BUTTONS_WIDTH = 620  # columns that need more pixels than this go in a list
+BUTTONS_WIDTH = 620  # pixels; columns whose buttons would need more go in a select box
 
 
-def select(
-    label: str, options: Mapping[T, str], value: T | None, change: Callable[[T], object], wide: int
+def select_by_position(
+    label: str, options: Mapping[T, str], value: T | None, change: Callable[[T], object], width: int
 ) -> None:
-    """A list that is a new widget whenever its options are new."""
-    keys, texts = list(options), list(options.values())
-    if len(set(texts)) < len(texts):  # Streamlit knows an option by its text
-        texts = [f"{i}. {text}" for i, text in enumerate(texts, 1)]
-    place = None if value is None else keys.index(value)
-    st.selectbox(
-        label,
-        range(len(keys)),
-        None if value is None else 0,
-        texts.__getitem__,
-        placeholder=label,
-        label_visibility="collapsed",
-        filter_mode=None,
-        width=wide,
-        **bound(f"select-{hash((label, *texts))}", place, lambda i: i is None or change(keys[i])),
-    )
+    """A select box whose key changes with its options, and whose titles may repeat."""
+    values, titles = list(options), list(options.values())
+    if len(set(titles)) < len(titles):  # Streamlit identifies an option by its text
+        titles = [f"{i}. {title}" for i, title in enumerate(titles, 1)]
 
+    def picked(place: int | None) -> None:
+        if place is not None:
+            change(values[place])
 
-def _column(
-    names: Names,
-    board: Scoreboard,
-    column: int | None,
-    turn_to: Callable[[int | None], None],
-    buttons: bool,
-) -> None:
-    label = names.tr("choose.column")
-    columns = {c: shorten(names.data.features[c].name, 30) for c in board.columns}
-    texts = list(columns.values())
-    fits = sum(width(text, 15) + 34 for text in texts) <= BUTTONS_WIDTH
-    if buttons and fits and len(set(texts)) == len(texts):
-        st.segmented_control(
-            label,
-            columns,
-            format_func=lambda place: literal(columns[place]),
-            label_visibility="collapsed",
-            **bound(f"column-{hash(tuple(columns.items()))}", column, turn_to),
-        )
-    else:
-        select(label, columns, column, turn_to, 220)
+    place, index = (None, None) if value is None else (values.index(value), 0)
+    binding = bind(f"select-{hash((label, *titles))}", place, picked)
+    compact_select(label, dict(enumerate(titles)), width, index=index, placeholder=label, **binding)
 
 
 def _cut(
     names: Names, board: Scoreboard, column: int, cut: Cut, change: Callable[[Cut], None]
 ) -> Cut:
-    """It starts in the middle, so as not to give the best away."""
+    """Select a threshold or a subset. The default is the middle one, so as not to hint at the best."""
     options = board.alternatives(board.columns.index(column))
     if len(options) > MOST_CUTS and isinstance(options[0].split, ByThreshold):
         if not isinstance(cut, float):
             thresholds = options.thresholds[0]
             cut = round_significant(np.median(thresholds[np.isfinite(thresholds)]), 6)
-        st.markdown(names.tr("choose.threshold"), width="content")
-        st.number_input(
+        label, binding = (
             names.tr("choose.threshold"),
-            step=0.1,
-            format="%.10g",
-            label_visibility="collapsed",
-            width=170,
-            **bound("threshold", cut, lambda x: change(float(x))),
+            bind("threshold", cut, lambda x: change(float(x))),
+        )
+        st.markdown(label, width="content")
+        st.number_input(
+            label, step=0.1, format="%.10g", label_visibility="collapsed", width=170, **binding
         )
     elif len(options) > 1:
         cuts = {cut_of(split): names.condition(split, 0) for split in listed_cuts(board, column)}
         if cut not in cuts:
             cut = list(cuts)[(len(cuts) - 1) // 2]
-        select(names.tr("choose.cut"), cuts, cut, change, 280)
+        select_by_position(names.tr("choose.cut"), cuts, cut, change, 280)
     return cut
 
 
-def picker(
+def split_picker(
     names: Names,
     board: Scoreboard,
     pick: Pick,
     change: Callable[[Pick], None],
     buttons: bool = False,
 ) -> tuple[Pick, Candidate | None]:
-    """Also return the pick as it is shown, with its defaults filled in."""
+    """Draw the widgets. Return the pick with its defaults filled in, and its candidate split."""
     column = pick.column if pick.column in board.columns else None
     if column is None and len(board.columns) == 1:
         column = board.columns[0]
-    _column(names, board, column, lambda column: change(Pick(column)), buttons)
+    label = names.tr("choose.column")
+    titles = {place: shorten(names.data.features[place].name, 30) for place in board.columns}
+    fits = sum(width(title, 15) + 34 for title in titles.values()) <= BUTTONS_WIDTH
+    if buttons and fits and len(set(titles.values())) == len(titles):
+        binding = bind(f"column-{hash(tuple(titles.items()))}", column, lambda x: change(Pick(x)))
+        escaped = {place: escape_markdown(title) for place, title in titles.items()}
+        segmented(label, escaped, required=False, **binding)
+    else:
+        select_by_position(label, titles, column, lambda x: change(Pick(x)), 220)
     if column is None:
         return Pick(), None
     cut = _cut(names, board, column, pick.cut, lambda cut: change(Pick(column, cut)))

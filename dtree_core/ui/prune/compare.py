@@ -1,4 +1,4 @@
-"""Every method, side by side on the same test rows."""
+"""Every pruning method, compared on the same test rows."""
 
 import streamlit as st
 
@@ -14,7 +14,7 @@ from dtree_core.ui.session import Session
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.source import Problem
 from dtree_core.ui.toolbar import toolbar
-from dtree_core.ui.widgets import chart, refusals
+from dtree_core.ui.widgets import chart, stop_on_refusal
 
 
 @cached()
@@ -25,7 +25,7 @@ def _results(problem: Problem, options: Options, *, report: Progress) -> list[Me
 def show(session: Session) -> None:
     tr, metric = session.tr, Metric.of(session.data, session.algorithm, session.tr)
     toolbar(session, stepped=False)
-    with refusals(), showing_the_grown_tree(session, "app.comparing") as report:
+    with stop_on_refusal(), showing_the_grown_tree(session, "app.comparing") as report:
         results = _results(session.problem, session.options, report=report)
 
     n = results[0].n_test

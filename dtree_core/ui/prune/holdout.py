@@ -1,7 +1,4 @@
-"""Which rows train the tree, which judge the cuts, and which test the result."""
-
-from dataclasses import replace
-from typing import Any
+"""The split of the rows into training, validation and test sets."""
 
 import numpy as np
 import streamlit as st
@@ -10,85 +7,68 @@ from dtree_core.data.dataset import Dataset
 from dtree_core.draw.style import render
 from dtree_core.evaluation.holdout import HoldoutSplit, split_rows
 from dtree_core.explain.table import target_summary
+from dtree_core.explain.translator import Translator
 from dtree_core.trees.options import VALIDATION_SHARE, Options
 from dtree_core.ui.session import Session
-from dtree_core.ui.settings import number
+from dtree_core.ui.settings import option_number
 from dtree_core.ui.toolbar import toolbar
-from dtree_core.ui.widgets import bound, refusals
+from dtree_core.ui.widgets import bind, stop_on_refusal
 
 MOST_NAMES = 120
 
 
-def _parts(session: Session, options: Options) -> HoldoutSplit:
-    """As the methods that use validation rows would divide them."""
-    return split_rows(
-        session.data, options.pruned_by("reduced-error").resolve(session.data).holdout
-    )
+def _split(session: Session, options: Options) -> HoldoutSplit:
+    """Split the rows as a method that needs validation rows would."""
+    algorithm = options.pruned_by("reduced-error").resolve(session.data)
+    return split_rows(session.data, algorithm.holdout)
 
 
-def _role(session: Session, role: str, least: int, default: float) -> None:
+def _role_controls(session: Session, role: str, least: int, default: float) -> None:
+    """A slider for the share of validation or test rows, and a box to name them instead."""
+    tr, data, rows_option = session.tr, session.data, f"{role}_rows"
+
     def by_share(percent: int) -> None:
-        session.set(**{role: percent / 100, f"{role}_rows": None})
+        session.set(**{role: percent / 100, rows_option: None})
 
-    def by_hand(text: str) -> None:
-        change: dict[str, Any] = {f"{role}_rows": text.strip() or None}
-        _parts(session, replace(session.options, **change))
-        session.set(**change)
+    def by_name(text: str) -> None:
+        rows = text.strip() or None
+        _split(session, session.options.with_value(rows_option, rows))  # it may be refused
+        session.set(**{rows_option: rows})
 
-    share, rows = getattr(session.options, role), getattr(session.options, f"{role}_rows")
+    share, rows = getattr(session.options, role), getattr(session.options, rows_option)
     percent = min(max(round(100 * (default if share is None else share)), least), 50)
-    st.slider(
-        session.tr(f"roles.{role}_share"),
-        least,
-        50,
-        step=5,
-        format="%d%%",
-        disabled=bool(rows),
-        **bound(role, percent, by_share),
-    )
-    example = session.tr.join(
-        session.data.row_names.take(np.arange(min(2, len(session.data)))).texts()
-    )
-    st.text_input(
-        session.tr(f"roles.{role}_rows"),
-        placeholder=session.tr("roles.example", rows=example),
-        **bound(f"{role}_rows", rows or "", by_hand),
-    )
+    label, binding = tr(f"roles.{role}_share"), bind(role, percent, by_share)
+    st.slider(label, least, 50, step=5, format="%d%%", disabled=bool(rows), **binding)
+    first_two = data.row_names.take(np.arange(min(2, len(data)))).texts()
+    hint = tr("roles.example", rows=tr.join(first_two))
+    binding = bind(rows_option, rows or "", by_name)
+    st.text_input(tr(f"roles.{role}_rows"), placeholder=hint, **binding)
 
 
-def _listed(
-    session: Session, role: str, rows: Dataset | None
+def _role_summary(
+    tr: Translator, role: str, rows: Dataset | None
 ) -> tuple[str, str, list[tuple[str, int | None]], int]:
-    title = session.tr(f"roles.{role}", n=len(rows or ()))
+    """A title, a description, the first rows' names and classes, and how many more there are."""
+    title = tr(f"roles.{role}", n=len(rows or ()))
     if not rows:
-        return title, session.tr("roles.no_test"), [], 0
+        return title, tr("roles.no_test"), [], 0
     first = rows.take(np.arange(min(len(rows), MOST_NAMES)))
     labels = [int(y) if rows.classes else None for y in first.target.values]
-    about = f"{target_summary(rows, session.tr)} · {session.tr(f'roles.{role}_use')}"
-    return (
-        title,
-        about,
-        list(zip(first.row_names.texts(), labels, strict=True)),
-        len(rows) - len(first),
-    )
+    about = f"{target_summary(rows, tr)} · {tr(f'roles.{role}_use')}"
+    names = list(zip(first.row_names.texts(), labels, strict=True))
+    return title, about, names, len(rows) - len(first)
 
 
 def show(session: Session) -> None:
+    tr, options = session.tr, session.options
     toolbar(session, stepped=False)
-    choices, lists = st.columns([1, 2.6], gap="medium")
-    with choices:
-        _role(session, "validation", 5, VALIDATION_SHARE)
-        _role(session, "test", 0, 0.0)
-        number(session, "seed", 0)
-    with lists, refusals():
-        roles = [
-            _listed(session, role, rows)
-            for role, rows in _parts(session, session.options)._asdict().items()
-        ]
-        st.html(render("roles.html", roles=roles))
-        if (
-            session.options.validation_rows
-            and session.options.test
-            and not session.options.test_rows
-        ):
-            st.markdown(session.tr("roles.other_draw"))
+    controls, lists = st.columns([1, 2.6], gap="medium")
+    with controls:
+        _role_controls(session, "validation", 5, VALIDATION_SHARE)
+        _role_controls(session, "test", 0, 0.0)
+        option_number(session, "seed", 0)
+    with lists, stop_on_refusal():
+        split = _split(session, options)._asdict()
+        st.html(render("roles.html", roles=[_role_summary(tr, *each) for each in split.items()]))
+        if options.validation_rows and options.test and not options.test_rows:
+            st.markdown(tr("roles.other_draw"))

@@ -1,4 +1,6 @@
-"""Pre-pruning by one limit: the tree follows the chart's cursor."""
+"""Pre-pruning by one growth limit: the scores for each value, and the tree for the chosen one."""
+
+from functools import partial
 
 import streamlit as st
 
@@ -7,89 +9,68 @@ from dtree_core.draw.player.finished_tree import tree_window
 from dtree_core.evaluation.tuning import LIMITS
 from dtree_core.explain import numbers
 from dtree_core.explain.summary import Metric, size_text
-from dtree_core.ui.player import picture_name, still
+from dtree_core.ui.player.component import picture_id, still
 from dtree_core.ui.prune.preview import showing_the_grown_tree
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees
 from dtree_core.ui.state.choices import LIMIT, LIMIT_VALUE
 from dtree_core.ui.toolbar import toolbar
-from dtree_core.ui.widgets import bound, chart, chosen, refusals
+from dtree_core.ui.widgets import (
+    bind,
+    bind_choice,
+    chart,
+    compact_select,
+    compact_slider,
+    stop_on_refusal,
+    translated,
+)
 
 
 def show(session: Session) -> None:
     tr, name = session.tr, session[LIMIT]
-    row = toolbar(session, stepped=False)
-    with row:
-        st.selectbox(
-            tr("limits.which"),
-            LIMITS,
-            format_func=lambda limit: tr(f"settings.{limit}"),
-            label_visibility="collapsed",
-            filter_mode=None,
-            width=210,
-            **chosen(LIMIT),
+    with (row := toolbar(session, stepped=False)):
+        compact_select(
+            tr("limits.which"), translated("settings", LIMITS), 210, **bind_choice(LIMIT)
         )
-    with refusals(), showing_the_grown_tree(session, "app.sweeping") as report:
-        options = trees.tuning(session.options, name)
-        swept = trees.swept(session.problem, options, name, report=report)
-    data, values, best = (
-        trees.training_rows(session.problem, options),
-        swept.values,
-        swept.curve.choose(),
-    )
-    now = trees.place_in(swept, session[LIMIT_VALUE[name]])
+    with stop_on_refusal(), showing_the_grown_tree(session, "app.sweeping") as report:
+        options = trees.tuning_options(session.options, name)
+        swept = trees.limit_sweep(session.problem, options, name, report=report)
+    data = trees.training_rows(session.problem, options)
+    values, limit = swept.values, tr(f"settings.{name}")
+    texts = [numbers.rounded(value) for value in values]
+    now, best = trees.index_or_best(swept, session[LIMIT_VALUE[name]]), swept.curve.choose()
 
     def move(place: int) -> None:
         session[LIMIT_VALUE[name]] = values[min(place, len(values) - 1)]
-
-    with row:
-        if len(values) > 1:
-            st.select_slider(
-                tr(f"settings.{name}"),
-                sorted(range(len(values)), key=values.__getitem__),
-                format_func=lambda i: numbers.rounded(values[i]),
-                label_visibility="collapsed",
-                **bound(f"cursor-{hash((name, *values))}", now, move),
-            )
-        st.button(
-            tr("limits.apply", value=numbers.rounded(values[now])),
-            type="primary",
-            on_click=lambda: session.show_pruned(prune="none", **{name: values[now]}),
-        )
 
     def clicked() -> None:
         for point in st.session_state["sweep"]["selection"]["points"]:
             move(point["point_index"])
 
-    pruned = swept.trees[now]
-    metric = Metric.of(data, session.algorithm, tr)
+    with row:
+        if len(values) > 1:
+            stops = {i: texts[i] for i in sorted(range(len(values)), key=values.__getitem__)}
+            compact_slider(limit, stops, **bind(f"cursor-{hash((name, *values))}", now, move))
+        apply = partial(session.show_pruned, prune="none", **{name: values[now]})
+        st.button(tr("limits.apply", value=texts[now]), type="primary", on_click=apply)
+
+    pruned, metric = swept.trees[now], Metric.of(data, session.algorithm, tr)
     left, right = st.columns(2)
     with left:
-        still(tree_window(picture_name(swept, tr), pruned, now, tr))
+        still(tree_window(picture_id(swept, tr), pruned, now, tr))
     with right, st.container(key="tall", height="stretch"):
         facts = {
-            "limit": tr(f"settings.{name}"),
+            "limit": limit,
             "measure": metric.name,
             "training": metric.text(swept.training[now]),
             "validation": metric.text(swept.curve.mean[now]),
         }
-        shape = size_text(pruned.tree(), tr)
-        st.markdown(
-            "##### "
-            + tr("limits.headline", value=numbers.rounded(values[now]), size=shape, **facts),
-            anchors=False,
+        headline = tr(
+            "limits.headline", value=texts[now], size=size_text(pruned.tree(), tr), **facts
         )
-        st.markdown(
-            tr(
-                "limits.scores",
-                n=len(data),
-                folds=len(swept.curve.by_fold),
-                best=numbers.rounded(values[best]),
-                **facts,
-            )
-        )
+        st.markdown(f"##### {headline}", anchors=False)
+        folds = len(swept.curve.by_fold)
+        st.markdown(tr("limits.scores", n=len(data), folds=folds, best=texts[best], **facts))
         losses = {"training": swept.training}
-        figure = score_chart(
-            values, facts["limit"], losses, swept.curve, values[now], tr, metric, best
-        )
+        figure = score_chart(values, limit, losses, swept.curve, values[now], tr, metric, best)
         chart(figure, "sweep", clicked)

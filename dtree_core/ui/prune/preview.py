@@ -1,15 +1,13 @@
-"""While a large table is cross-validated, the unpruned tree is on screen."""
+"""Showing the unpruned tree while a large table is cross-validated."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import streamlit as st
 
-from dtree_core.draw.player.finished_tree import tree_window
 from dtree_core.explain.summary import size_text
 from dtree_core.trees.cancellation import Progress
-from dtree_core.trees.pruning.pruned_tree import PrunedTree
-from dtree_core.ui.player import picture_name, still
+from dtree_core.ui.player.component import still_tree
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees
 from dtree_core.ui.widgets import progress
@@ -19,22 +17,23 @@ MANY_ROWS = 10_000  # with fewer, the wait is too short to show anything in
 
 @contextmanager
 def showing_the_grown_tree(session: Session, key: str) -> Iterator[Progress]:
-    """As `progress`. The tree is drawn at the first report, so not if the result was cached."""
-    place, tr, drawn = st.empty(), session.tr, len(session.data) < MANY_ROWS
+    """Like `progress`, but the first report also draws the tree. A cached result makes none."""
+    tr, place = session.tr, st.empty()
+    needs_drawing = len(session.data) >= MANY_ROWS
 
     def draw() -> None:
-        algorithm = trees.pruning(session.options).resolve(session.data)
+        algorithm = trees.pruning_options(session.options).resolve(session.data)
         tree = trees.grown_tree(session.problem, algorithm).tree
         with place.container(key="meanwhile", gap=None):
             st.markdown(f"**{tr('app.grown_so_far', size=size_text(tree, tr))}**")
-            still(tree_window(picture_name(tree, tr), PrunedTree(tree), 0, tr), "grown")
+            still_tree(tree, tr, "grown")
 
     with progress(key) as report:
 
         def draw_and_report(done: float) -> None:
-            nonlocal drawn
-            if not drawn:
-                drawn = True
+            nonlocal needs_drawing
+            if needs_drawing:
+                needs_drawing = False
                 draw()
             report(done)
 

@@ -12,193 +12,169 @@ from dtree_core.explain.names import Names
 from dtree_core.explain.summary import Metric, alpha_text
 from dtree_core.inspection.importance import impurity_importance
 from dtree_core.inspection.pruning_effects import PruningHistory, pruning_history
+from dtree_core.training.single_tree import Training
 from dtree_core.training.timeline import Timeline
-from dtree_core.trees.algorithm import Algorithm, ForcedSplit
+from dtree_core.trees.algorithm import Algorithm, ForcedSplit, Holdout
+from dtree_core.trees.options import DECLARED, Options
 from dtree_core.trees.pruning.cost_complexity import CostComplexity
 from dtree_core.trees.pruning.pessimistic import Pessimistic
 from dtree_core.trees.pruning.pruned_tree import PrunedTree
 from dtree_core.trees.steps import TreeStep
 from dtree_core.ui.lessons import lesson_banner, lessons_menu
-from dtree_core.ui.player import play
+from dtree_core.ui.player.steps import play
 from dtree_core.ui.prune.preview import showing_the_grown_tree
 from dtree_core.ui.session import Session
-from dtree_core.ui.settings import choice, number
+from dtree_core.ui.settings import option_number, option_select, option_toggle
 from dtree_core.ui.state import trees
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.choices import CHART
 from dtree_core.ui.state.source import Problem
 from dtree_core.ui.toolbar import toolbar
-from dtree_core.ui.widgets import bound, chart, chosen, literal, refusals
+from dtree_core.ui.widgets import (
+    bind,
+    bind_choice,
+    chart,
+    compact_select,
+    compact_slider,
+    control_row,
+    escape_markdown,
+    segmented,
+    stop_on_refusal,
+    translated,
+)
 
-MOST_STOPS = 200  # on the slider of α
+MOST_STOPS = 200  # evenly spaced, on the slider of α
+LAST_STOPS = 40  # the smallest trees, which all have a stop too
 MOST_TIED = 4  # columns that are offered for the root
+# The options that have a slider in the toolbar, and so no control in the Options popover.
+_ON_SLIDER = {Pessimistic: "confidence", CostComplexity: "ccp_alpha"}
 
 
 @cached()
-def _trail(problem: Problem, algorithm: Algorithm) -> PruningHistory:
+def _history(problem: Problem, algorithm: Algorithm) -> PruningHistory:
     return pruning_history(trees.timeline(problem, algorithm))
 
 
-def _method(session: Session) -> None:
-    tr, options = session.tr, trees.pruning(session.options)
-    st.selectbox(
-        tr("settings.prune"),
-        options.offered("prune", session.data),
-        format_func=lambda method: tr(f"method.{method}"),
-        label_visibility="collapsed",
-        filter_mode=None,
-        width=190,
-        **bound("prune", options.method, lambda method: session.set(prune=method)),
-    )
-    if options.method in ("none", "pre"):
+def _method_select(session: Session, options: Options) -> None:
+    methods = translated("method", options.offered("prune", session.data))
+    binding = bind("prune", options.method, lambda method: session.set(prune=method))
+    compact_select(session.tr("settings.prune"), methods, 190, **binding)
+
+
+def _option_control(session: Session, options: Options, name: str) -> None:
+    """A toggle, a select box or a number input, by the option's kind."""
+    default = getattr(options.without(name).pruner(), name)
+    if DECLARED[name].kind is bool:
+        option_toggle(session, name, default)
+    elif DECLARED[name].choices:
+        option_select(session, name, default)
+    else:
+        option_number(session, name, default)
+
+
+def _options_popover(session: Session, options: Options) -> None:
+    """A control for each field of the pruner that is declared as an option of its method."""
+    pruner = options.pruner()
+    names = [
+        name
+        for name, option in DECLARED.items()
+        if pruner.name in option.methods
+        and name in vars(pruner)  # the validation rows are not: they have a view of their own
+        and name != _ON_SLIDER.get(type(pruner))
+    ]
+    if not names:
         return
-    with st.popover(tr("settings.options"), key="options"):
-        if options.method == "reduced-error":
-            st.toggle(
-                tr("settings.strict"),
-                **bound("strict", bool(options.strict), lambda on: session.set(strict=on or None)),
-            )
-        elif options.method == "pessimistic":
-            on = options.raising is not False
-            st.toggle(
-                tr("settings.raising"),
-                **bound("raising", on, lambda on: session.set(raising=None if on else False)),
-            )
+    with st.popover(session.tr("settings.options"), key="options"):
+        if isinstance(pruner, CostComplexity):
+            _alpha_rule(session, pruner)
+            _option_control(session, options, "cost")
+            option_number(session, "folds", Holdout.folds)
         else:
-            st.radio(
-                tr("settings.rule"),
-                ["min", "1se"],
-                index=None,
-                format_func=lambda rule: tr(f"rule.{rule}"),
-                **bound(
-                    "rule",
-                    options.rule or "min" if options.ccp_alpha is None else None,
-                    lambda rule: session.show_pruned(rule=rule, ccp_alpha=None),
-                ),
-            )
-            choice(
-                session,
-                "cost",
-                ["impurity", "errors"],
-                "errors" if options.like == "rpart" else "impurity",
-            )
-            number(session, "folds", 10)
+            for name in names:
+                _option_control(session, options, name)
 
 
-def _slider(session: Session, timeline: Timeline) -> None:
-    """The method's one dial. The tree is pruned again, but not grown again."""
-    training, pruner = timeline.training, timeline.training.algorithm.pruner
-    dial = partial(st.select_slider, label_visibility="collapsed")
-    if isinstance(pruner, Pessimistic):
-        values = sorted({0.01, 0.02, 0.05, *np.arange(10, 51, 5) / 100, pruner.confidence})
-        dial(
-            session.tr("settings.confidence"),
-            [float(value) for value in values],
-            format_func=lambda value: f"CF = {numbers.rounded(value)}",
-            **bound(
-                "confidence",
-                pruner.confidence,
-                lambda value: session.show_pruned(confidence=value),
-            ),
-        )
-    elif isinstance(pruner, CostComplexity) and len(path := training.alpha_path.stages) > 1:
-        leaves = training.pruned.size()[0]
-        now = next(i for i, stage in enumerate(path) if stage.leaves <= leaves)
-        stops = {
-            *np.linspace(0, len(path) - 1, MOST_STOPS).astype(int).tolist(),
-            *range(len(path))[-40:],
-            now,
-        }
-        dial(
-            "α",
-            sorted(stops),
-            format_func=lambda i: f"α = {alpha_text(path, i)}",
-            **bound(
-                f"alpha-{hash(tuple(stage.alpha for stage in path))}",
-                now,
-                lambda i: session.show_pruned(ccp_alpha=float(alpha_text(path, i))),
-            ),
-        )
+def _alpha_rule(session: Session, pruner: CostComplexity) -> None:
+    """How cross-validation chooses α. No rule is selected while the slider sets α."""
+    rules = translated("rule", DECLARED["rule"].choices)
+    rule = pruner.rule if pruner.ccp_alpha is None else None
+    binding = bind("rule", rule, lambda rule: session.show_pruned(rule=rule, ccp_alpha=None))
+    st.radio(session.tr("settings.rule"), rules, None, rules.__getitem__, **binding)
+
+
+def _confidence_slider(session: Session, confidence: float) -> None:
+    values = sorted({0.01, 0.02, 0.05, *(n / 100 for n in range(10, 51, 5)), confidence})
+    stops = {value: f"CF = {numbers.rounded(value)}" for value in values}
+    binding = bind("confidence", confidence, lambda value: session.show_pruned(confidence=value))
+    compact_slider(session.tr("settings.confidence"), stops, **binding)
+
+
+def _alpha_slider(session: Session, training: Training) -> None:
+    path = training.alpha_path.stages
+    if len(path) < 2:
+        return
+
+    def move(stage: int) -> None:
+        session.show_pruned(ccp_alpha=float(alpha_text(path, stage)))
+
+    leaves, _ = training.pruned.size()
+    now = next(i for i, stage in enumerate(path) if stage.leaves <= leaves)
+    spaced = np.linspace(0, len(path) - 1, MOST_STOPS).astype(int).tolist()
+    stages = sorted({*spaced, *range(len(path))[-LAST_STOPS:], now})
+    binding = bind(f"alpha-{hash(tuple(stage.alpha for stage in path))}", now, move)
+    compact_slider("α", {i: f"α = {alpha_text(path, i)}" for i in stages}, **binding)
 
 
 def _tied_root(session: Session, timeline: Timeline) -> None:
-    """A book may break a tie at the root another way, and then prune quite another tree."""
+    """Offer the columns that tie at the root. A book may take another, and so get another tree."""
     ties, root = timeline.root_ties[:MOST_TIED], timeline.tree.root.split
     if session.lesson or not (ties and root):
-        st.container()  # keeps the place, so that the player under it is not made anew
+        st.container()  # a placeholder, so that the player below is not remounted
         return
     names = Names(timeline.tree, session.tr)
-    titles = {tie.split.column: literal(names.title(tie.split)) for tie in ties}
+    titles = {tie.split.column: escape_markdown(names.title(tie.split)) for tie in ties}
 
-    def take(column: int) -> None:
+    def force(column: int) -> None:
         session.set(force=None if column == ties[0].split.column else (ForcedSplit((), column),))
 
-    with st.container(horizontal=True, vertical_alignment="center", key="tied-root"):
+    with control_row("tied-root"):
         st.markdown(session.tr("tied_root.about"), width="content")
-        st.segmented_control(
-            session.tr("tied_root.label"),
-            titles,
-            format_func=titles.__getitem__,
-            required=True,
-            label_visibility="collapsed",
-            **bound(
-                f"tied-root-{hash(tuple(titles.items()))}",
-                root.column if root.column in titles else None,
-                take,
-            ),
-        )
+        column = root.column if root.column in titles else None
+        binding = bind(f"tied-root-{hash(tuple(titles.items()))}", column, force)
+        segmented(session.tr("tied_root.label"), titles, **binding)
 
 
-def _effects(session: Session, timeline: Timeline, run: PruningHistory, step: TreeStep) -> None:
+def _charts(session: Session, timeline: Timeline, history: PruningHistory, step: TreeStep) -> None:
+    """The chosen chart of what pruning has done up to a step."""
     tr, training, grown = session.tr, timeline.training, timeline.tree
     pruned = timeline.after_step(step.number) if step.number > timeline.n_growth_steps else None
     leaves, depth = (pruned or PrunedTree(grown)).size()
-    now = int(np.abs(run.leaves - leaves).argmin())
-    axes = {"leaves": run.leaves, "depth": run.depth, "alpha": run.alphas}
-    names = [name for name, values in axes.items() if values is not None]
-    names += (
-        ["lines"] * (run.alphas is not None)
-        + ["importance"] * (grown.algorithm.splits != "oblique")
-        + ["regions"] * has_map(grown.data)
-    )
+    now = int(np.abs(history.leaves - leaves).argmin())
+    names = ["leaves", "depth"]
+    if history.alphas is not None:
+        names += ["alpha", "lines"]
+    if grown.algorithm.splits != "oblique":
+        names.append("importance")
+    if has_map(grown.data):
+        names.append("regions")
     shown = session[CHART] if session[CHART] in names else names[0]
-    st.segmented_control(
-        tr("chart.which"),
-        names,
-        format_func=lambda name: tr(f"chart.{name}"),
-        required=True,
-        label_visibility="collapsed",
-        **chosen(CHART, names),
-    )
+    segmented(tr("chart.which"), translated("chart", names), **bind_choice(CHART, names))
+
+    axes = {"leaves": history.leaves, "depth": history.depth, "alpha": history.alphas}
     if shown in axes:
         xs, metric = np.asarray(axes[shown]), Metric.of(grown.data, training.algorithm, tr)
         cursor = {"leaves": leaves, "depth": depth}.get(shown, xs[now])
-        chart(
-            score_chart(
-                xs,
-                tr(f"chart.{shown}"),
-                run.losses,
-                run.curve,
-                cursor if leaves <= run.leaves.max() else None,  # the tree may not be on it yet
-                tr,
-                metric,
-                training.chosen_stage,
-            ),
-            "scores",
-        )
+        if leaves > history.leaves.max():  # the tree is not on the chart yet
+            cursor = None
+        title, best = tr(f"chart.{shown}"), training.chosen_stage
+        figure = score_chart(xs, title, history.losses, history.curve, cursor, tr, metric, best)
+        chart(figure, "scores")
     elif shown == "lines":
         chart(cost_lines(training.alpha_path.stages, now, tr), "lines")
     elif shown == "importance":
         columns = [column.name for column in grown.data.features]
-        chart(
-            importance_chart(
-                columns,
-                impurity_importance(grown),
-                impurity_importance(pruned.tree() if pruned else grown),
-                tr,
-            ),
-            "importance",
-        )
+        after = impurity_importance(pruned.tree() if pruned else grown)
+        chart(importance_chart(columns, impurity_importance(grown), after, tr), "importance")
     else:
         with st.container(horizontal=True, height="stretch", key="pair"):
             for key, tree in (("before", grown), ("now", pruned.tree() if pruned else grown)):
@@ -206,17 +182,21 @@ def _effects(session: Session, timeline: Timeline, run: PruningHistory, step: Tr
 
 
 def show(session: Session) -> None:
-    row = toolbar(session, stepped=False)
-    with row:
-        _method(session)
-        dial = st.container()
+    options = trees.pruning_options(session.options)
+    with toolbar(session, stepped=False):
+        _method_select(session, options)
+        _options_popover(session, options)
+        slider = st.container()
         lessons_menu(session)
-    with refusals(), showing_the_grown_tree(session, "app.pruning") as report:
-        algorithm = trees.pruning(session.options).resolve(session.data)
+    with stop_on_refusal(), showing_the_grown_tree(session, "app.pruning") as report:
+        algorithm = options.resolve(session.data)
         frames = trees.frames(session.problem, algorithm, session.tr, True, report=report)
-        timeline, run = frames.timeline, _trail(session.problem, algorithm)
-    with dial:
-        _slider(session, timeline)
+        timeline, history = frames.timeline, _history(session.problem, algorithm)
+    with slider:  # moving it prunes the tree again, but does not grow it again
+        if isinstance(algorithm.pruner, Pessimistic):
+            _confidence_slider(session, algorithm.pruner.confidence)
+        elif isinstance(algorithm.pruner, CostComplexity):
+            _alpha_slider(session, timeline.training)
     lesson_banner(session)
     _tied_root(session, timeline)
-    play(frames, partial(_effects, session, timeline, run))
+    play(frames, partial(_charts, session, timeline, history))

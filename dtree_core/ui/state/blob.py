@@ -1,10 +1,10 @@
-"""A file's bytes, known by their digest."""
+"""A file's bytes, identified by their SHA-256 digest."""
 
 from hashlib import sha256
 
 
 class Blob:
-    """Two are equal if their bytes are. One that `is_public` was given to every visitor."""
+    """Blobs are equal if their bytes are. One that `is_public` is served to every visitor."""
 
     def __init__(self, content: bytes, is_public: bool = False) -> None:
         self.content, self.is_public = content, is_public
@@ -12,7 +12,7 @@ class Blob:
 
     @classmethod
     def absent(cls, digest: str) -> "Blob":
-        """One that can only be compared."""
+        """A placeholder for a file whose bytes are not here. It can only be compared."""
         blob = cls(b"")
         blob.digest = digest
         return blob

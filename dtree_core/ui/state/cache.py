@@ -8,16 +8,16 @@ from typing import Any, ParamSpec, TypeVar, cast
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from dtree_core.ui.state.shared_cache import Store
+from dtree_core.ui.state.shared_cache import SharedCache
 
 P = ParamSpec("P")
 T = TypeVar("T")
 Caches = dict[Callable[..., Any], OrderedDict[Hashable, Any]]
-_shared = Store(most_bytes=512 << 20)
+_shared = SharedCache(most_bytes=512 << 20)
 
 
 def cached(keep: int = 1, private: bool = False) -> Callable[[Callable[P, T]], Callable[P, T]]:
-    """The positional arguments are the key. Keyword ones, such as a progress bar, are not.
+    """Cache by positional arguments. Keyword ones, such as a progress callback, are ignored.
 
     If the first argument `is_public`, as a sample is, all visitors share the result. Otherwise, or
     if `private`, each visitor has their own last `keep` results.
@@ -42,7 +42,7 @@ def cached(keep: int = 1, private: bool = False) -> Callable[[Callable[P, T]], C
 
 
 def _own_caches() -> Caches:
-    """Outside a visitor's run, as when a download is made, nothing is kept."""
+    """The current visitor's caches. Outside a run, as when a download is made, there are none."""
     if get_script_run_ctx(suppress_warning=True) is None:
         return {}
     caches: Caches = st.session_state.setdefault("caches", {})

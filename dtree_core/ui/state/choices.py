@@ -1,4 +1,4 @@
-"""What each screen keeps for itself. None of it is a setting of the tree."""
+"""The values of each screen's own controls. None of them is an option of the tree."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -23,12 +23,14 @@ SCREENS = {  # each with its views
     "beyond": ("fuzzy", "oblique", "forest", "boosting"),
 }
 END = "9" * 12  # the last step, whatever its number
-MANY = ("forest", "boosting")
-UNSET = -1  # for a place or a number whose default depends on the table
+ENSEMBLES = ("forest", "boosting")
+UNSET = -1  # for a position or a number whose default depends on the table
 
 
 @dataclass(frozen=True)
 class Choice(Generic[T]):
+    """One control's key in the workspace, its default, and its name in links if it has one."""
+
     key: str  # in a workspace: the screen, a dot, and a name
     default: T
     allowed: Range | Collection[T] | None = None
@@ -46,10 +48,10 @@ class Choice(Generic[T]):
 
 
 VIEW = {screen: Choice(f"{screen}.view", views[0], views) for screen, views in SCREENS.items()}
-# The views that are stepped through. A forest's member is stepped on Grow, apart from Grow's tree.
+# The views that have steps. "member" is a forest's tree on Grow, which has its own step.
 STEP = {
     view: Choice(f"step.{view}", "0", of_table=True)
-    for view in ("grow", "member", "steps", "rules", "beside", *MANY)
+    for view in ("grow", "member", "steps", "rules", "beside", *ENSEMBLES)
 }
 
 COLUMN = Choice("data.column", UNSET, of_table=True)
@@ -67,59 +69,52 @@ SEARCH_AXES = (
 )
 RANDOM_SEARCH = Choice("prune.random", False)
 
-# What Use and exports are about: the tree that was last seen, or one from a file.
-TREE = Choice(
-    "use.tree", "grow", ("grow", "prune", "limits", "file"), False, "tree", SCREENS["use"]
-)
+# The tree that Use and Export show: the one that was last seen, or one from a file.
+_TREE_KINDS = ("grow", "prune", "limits", "file")
+TREE = Choice("use.tree", "grow", _TREE_KINDS, link="tree", views=SCREENS["use"])
 TREE_FILE = Choice("use.file", "")  # its digest
 ROW = Choice("use.row", 1, Range(1), of_table=True)
-CELLS = Choice("use.cells", "", of_table=True)  # those of that row that have been changed
-WHY = Choice("use.why", "importance", ("importance", "row", "all"))
-EXPLAINED = Choice("use.explained", UNSET, of_table=True)
-JUDGES = Choice("use.judges", "", of_table=True)
+CELLS = Choice("use.cells", "", of_table=True)  # the cells of that row that the user has changed
+IMPORTANCE_PART = Choice("use.why", "importance", ("importance", "row", "all"))
+EXPLAINED = Choice("use.explained", UNSET, of_table=True)  # the class whose SHAP values are shown
+EVALUATED_ON = Choice("use.judges", "", of_table=True)
 POSITIVE = Choice("use.positive", UNSET, of_table=True)
-PERCENT = Choice("use.percent", 0, Range(0, 100), of_table=True)
+THRESHOLD_PERCENT = Choice("use.percent", 0, Range(0, 100), of_table=True)
 SHIFTED = Choice("use.shifted", UNSET, of_table=True)
 SHIFT = Choice("use.shift", 0, Range(0, 100))
 DRIFT_LIMIT = Choice("use.drift_limit", UNSET, Range(5, 50))
 
-RIVALS = Choice("compare.rivals", "c45,weka", link="rivals", views=("beside", "differ"))
+COMPARED = Choice("compare.rivals", "c45,weka", link="rivals", views=("beside", "differ"))
 MOST_COUNT = 20
-# [class][child]: to begin with a pure child, which error takes no notice of.
+# Rows by [class][child]. The default has a pure child, to which the error rate gives no gain.
 COUNTS = [
-    [
-        Choice(f"compare.count_{k}_{child}", n, Range(0, MOST_COUNT))
-        for child, n in enumerate(counts)
-    ]
-    for k, counts in enumerate([(9, 7), (0, 6)])
+    [Choice(f"compare.count_{k}_{child}", n, Range(0, MOST_COUNT)) for child, n in enumerate(row)]
+    for k, row in enumerate([(9, 7), (0, 6)])
 ]
-CHANGE = Choice("compare.change", next(iter(CHANGES)), CHANGES)
+PERTURBATION = Choice("compare.change", next(iter(CHANGES)), CHANGES)
 BLANKED = Choice("compare.blanked", UNSET, of_table=True)
-CHANGED_ROW = {name: Choice(f"compare.{name}", UNSET, Range(1), True) for name in CHANGES}
+CHANGED_ROW = {name: Choice(f"compare.{name}", UNSET, Range(1), of_table=True) for name in CHANGES}
 
-MAP_AXES = (
-    Choice("beyond.across", UNSET, of_table=True),
-    Choice("beyond.up", UNSET, of_table=True),
-)
+MAP_AXES = {axis: Choice(f"beyond.{axis}", UNSET, of_table=True) for axis in ("across", "up")}
 FUZZY_COLUMN = Choice("beyond.column", UNSET, of_table=True)
 SETS = Choice("beyond.sets", "", of_table=True, link="corners", views=("fuzzy",))
 OVERLAP = Choice("beyond.overlap", float(UNSET), Range(0.0, 1.0), link="blend", views=("fuzzy",))
-TREES = Choice("beyond.trees", EnsembleSettings.trees, Range(1, 500), link="trees", views=MANY)
-OFFERED = Choice("beyond.offered", UNSET, Range(1), True, "offered", MANY)  # columns a node
-RATE = Choice(
-    "beyond.rate", EnsembleSettings.learning_rate, Range(0.01, 1.0), link="rate", views=MANY
-)
-DEPTH = Choice(
-    "beyond.depth", 2, Range(1, 8), link="depth", views=MANY
-)  # four leaves fit the panel
-HELD_OUT = Choice(
-    "beyond.held_out", round(100 * VALIDATION_SHARE), Range(0, 90), link="held_out", views=MANY
-)
-FOLLOWED = Choice("beyond.row", 1, Range(1), True, "row", MANY)  # by its number in the table
-OUTPUT = Choice("beyond.output", 1, Range(1), True, "output", MANY)  # whose class's trees are shown
-MAPS = Choice("beyond.beside", 0, Range(0, 1), link="beside", views=MANY)  # in place of the steps
 
-LINKED: tuple[Choice[Any], ...] = (
-    *(STRIDE, TREE, RIVALS, SETS, OVERLAP),
-    *(TREES, OFFERED, RATE, DEPTH, HELD_OUT, FOLLOWED, OUTPUT, MAPS),
-)
+
+def _of_ensembles(name: str, default: T, allowed: Range, of_table: bool = False) -> Choice[T]:
+    return Choice(f"beyond.{name}", default, allowed, of_table, link=name, views=ENSEMBLES)
+
+
+TREES = _of_ensembles("trees", EnsembleSettings.trees, Range(1, 500))
+MAX_FEATURES = _of_ensembles("offered", UNSET, Range(1), of_table=True)
+RATE = _of_ensembles("rate", EnsembleSettings.learning_rate, Range(0.01, 1.0))
+DEPTH = _of_ensembles("depth", 2, Range(1, 8))  # four leaves fit the panel
+HELD_OUT = _of_ensembles("held_out", round(100 * VALIDATION_SHARE), Range(0, 90))
+FOLLOWED_ROW = _of_ensembles("row", 1, Range(1), of_table=True)  # by its number in the table
+OUTPUT = _of_ensembles("output", 1, Range(1), of_table=True)  # the class whose trees are shown
+SHOW_MAPS = _of_ensembles(
+    "beside", 0, Range(0, 1)
+)  # 1 shows decision regions in place of the steps
+
+_ENSEMBLE_CHOICES = (TREES, MAX_FEATURES, RATE, DEPTH, HELD_OUT, FOLLOWED_ROW, OUTPUT, SHOW_MAPS)
+LINKED: tuple[Choice[Any], ...] = (STRIDE, TREE, COMPARED, SETS, OVERLAP, *_ENSEMBLE_CHOICES)

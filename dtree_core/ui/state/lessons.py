@@ -24,19 +24,21 @@ from dtree_core.ui.state.workspace import Workspace, WorkspaceTable
 _SCREENS = {"": "grow", "grow": "grow", "prune": "prune"}
 
 
-class Staged(NamedTuple):
+class OpenLesson(NamedTuple):
     name: str
     lesson: Lesson
 
 
 @lru_cache(maxsize=256)
-def _stage(lesson: Lesson, lang: str, change: str = "") -> Workspace:
-    """A workspace of nobody's, at the lesson's link with some of its parts changed."""
+def _lesson_workspace(lesson: Lesson, lang: str, change: str = "") -> Workspace:
+    """A new workspace at the lesson's link. `change` is a query string that overrides its parts."""
     try:
         address = urlsplit(lesson.link)
     except ValueError:
         raise Refusal("lesson.bad_link") from None
-    link = dict(parse_qsl(address.query)) | dict.fromkeys(["step", "part"] if change else [], "")
+    link = dict(parse_qsl(address.query))
+    if change:
+        link |= {"step": "", "part": ""}
     link |= dict(parse_qsl(change, keep_blank_values=True)) | {"lang": lang}
     link = {name.replace("-", "_"): text for name, text in link.items() if text}
     screen, name = _SCREENS.get(address.path.strip("/")), link.pop("data", None)
@@ -50,79 +52,81 @@ def _stage(lesson: Lesson, lang: str, change: str = "") -> Workspace:
     link.pop("lesson", None)
     if link.get("step") == "end":
         link["step"] = END
-    stage = Workspace(lang, (table,), table.id, screen)
-    stage = stage.with_table(replace(table, rows=len(stage.problem.table)))
-    stage, faults = follow(stage, link)
-    if faults := [f"{name}={text}" for name, text in link.items() if name not in PARTS] + faults:
-        raise Refusal("lesson.link_faults", parts=faults)
-    return stage
+    workspace = Workspace(lang, (table,), table.id, screen)
+    workspace = workspace.with_table(replace(table, rows=len(workspace.problem.table)))
+    workspace, faults = follow(workspace, link)
+    unknown = [f"{name}={text}" for name, text in link.items() if name not in PARTS]
+    if unknown or faults:
+        raise Refusal("lesson.link_faults", parts=unknown + faults)
+    return workspace
 
 
 @lru_cache(maxsize=64)
 def _facts(lesson: Lesson, lang: str) -> dict[str, Facts]:
+    """The numbers at each step that the lesson names."""
     timelines: dict[tuple[Source, Algorithm], Timeline] = {}
     facts = {}
     for name, change in lesson.steps.items():
-        stage = _stage(lesson, lang, change)
-        data, options, pruning = stage.problem.data, stage.table.options, stage.screen == "prune"
-        if pruning:
-            algorithm = trees.pruning(options).resolve(data)
+        workspace = _lesson_workspace(lesson, lang, change)
+        data, options = workspace.problem.data, workspace.table.options
+        if pruning := workspace.screen == "prune":
+            algorithm = trees.pruning_options(options).resolve(data)
         else:
-            algorithm = trees.on_grow(options, stage[STRIDE]).resolve(data)
-        if (key := (stage.table.source, algorithm)) not in timelines:
+            algorithm = trees.grow_screen_options(options, workspace[STRIDE]).resolve(data)
+        if (key := (workspace.table.source, algorithm)) not in timelines:
             timelines[key] = Timeline.of(data, algorithm)
-        timeline, (number, _, part) = timelines[key], stage[STEP[stage.view]].partition(".")
+        timeline = timelines[key]
+        number, _, part = workspace[STEP[workspace.view]].partition(".")
         if int(number) > timeline.last and number != END:
             raise Refusal("lesson.past_the_end", name=name, last=timeline.last)
-        step = timeline.step(
-            max(int(number), timeline.n_growth_steps * pruning), int(part) if part else None
-        )
+        first = timeline.n_growth_steps if pruning else 0
+        step = timeline.step(max(int(number), first), int(part) if part else None)
         facts[name] = step_facts(timeline, step, Translator(lang))
     return facts
 
 
 @lru_cache(maxsize=64)
-def told(lesson: Lesson, lang: str) -> dict[str, str]:
-    """Its title, text, question and answer. A lesson with a false claim is refused."""
-    _stage(lesson, lang)
+def lesson_texts(lesson: Lesson, lang: str) -> dict[str, str]:
+    """The lesson's title, text, question and answer. A lesson with a false claim is refused."""
+    _lesson_workspace(lesson, lang)  # which refuses a bad link
     for claim in lesson.claims:  # on the English names of a sample that has both
         check(claim, _facts(lesson, "en"))
     return {part: filled(text, _facts(lesson, lang)) for part, text in lesson.wording(lang).items()}
 
 
-def _checked(name: str, lang: str) -> Lesson:
+def _read_and_check(name: str, lang: str) -> Lesson:
     if name not in (files := lesson_files()):
         raise Refusal("lesson.unknown", known=list(files))
     lesson = read_lesson(files[name])
     for each in {lang, *lesson.wordings}:
-        told(lesson, each)
+        lesson_texts(lesson, each)
     return lesson
 
 
-def begun(workspace: Workspace, name: str) -> Workspace:
-    """At a lesson's screen, table, settings and step."""
-    stage = _stage(_checked(name, workspace.lang), workspace.lang)
-    kept = workspace.find(stage.current)
-    workspace = workspace.with_table(replace(stage.table, practice=kept.practice if kept else ()))
-    workspace = replace(workspace, current=stage.current, screen=stage.screen, lesson=name)
-    return workspace.chosen(VIEW[stage.screen], stage.view).chosen(STRIDE, stage[STRIDE])
+def with_lesson(workspace: Workspace, name: str) -> Workspace:
+    """Move a workspace to a lesson's screen, table, settings and step."""
+    start = _lesson_workspace(_read_and_check(name, workspace.lang), workspace.lang)
+    old = workspace.find(start.current)
+    workspace = workspace.with_table(replace(start.table, practice=old.practice if old else ()))
+    workspace = replace(workspace, current=start.current, screen=start.screen, lesson=name)
+    return workspace.with_choice(VIEW[start.screen], start.view).with_choice(STRIDE, start[STRIDE])
 
 
-def lesson_on_screen(workspace: Workspace) -> Staged | None:
-    """The lesson, for as long as the screen shows what it speaks of."""
+def lesson_on_screen(workspace: Workspace) -> OpenLesson | None:
+    """The open lesson, for as long as the screen still shows its view, table and settings."""
     if not workspace.lesson:
         return None
     try:
-        lesson = _checked(workspace.lesson, workspace.lang)
+        lesson = _read_and_check(workspace.lesson, workspace.lang)
     except Refusal:  # it has gone, or been changed, since the workspace was stored
         return None
-    stage = _stage(lesson, workspace.lang)
-    shown, meant = ((w.view, w.table.source, w.table.options) for w in (workspace, stage))
-    return Staged(workspace.lesson, lesson) if shown == meant else None
+    start = _lesson_workspace(lesson, workspace.lang)
+    shown, meant = ((w.view, w.table.source, w.table.options) for w in (workspace, start))
+    return OpenLesson(workspace.lesson, lesson) if shown == meant else None
 
 
 def lesson_fault(name: str, refusal: Refusal) -> Note:
     args = dict(refusal.note.args)
-    if "path" in args:  # the teacher's folders are no business of a visitor's
+    if "path" in args:  # a visitor should not see the teacher's folders
         args["path"] = PurePath(str(args["path"])).name
     return Note("lesson.fault", {"name": name, "fault": Note(refusal.note.key, args)})

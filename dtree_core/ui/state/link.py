@@ -7,22 +7,13 @@ from urllib.parse import unquote
 
 from dtree_core.data.digits import exact_text
 from dtree_core.explain.translator import LANGUAGES
-from dtree_core.inspection.comparison import PRESETS as KNOWN_RIVALS
+from dtree_core.inspection.comparison import PRESETS
 from dtree_core.teaching.exercises import sample
 from dtree_core.trees.option_parsing import read_sets
 from dtree_core.trees.options import DECLARED, PRUNING, Options
-from dtree_core.ui.state.choices import (
-    LINKED,
-    MAPS,
-    RIVALS,
-    SCREENS,
-    SETS,
-    STEP,
-    TREE,
-    VIEW,
-    Choice,
-)
-from dtree_core.ui.state.source import USES, Use
+from dtree_core.ui.state import choices
+from dtree_core.ui.state.choices import LINKED, SCREENS, SETS, STEP, TREE, VIEW, Choice
+from dtree_core.ui.state.source import USES, ColumnUse
 from dtree_core.ui.state.workspace import Workspace
 
 Link = dict[str, str]
@@ -30,18 +21,10 @@ OWN = "own"  # stands for a table in the visitor's browser, which the part `tabl
 SERVED = "served"  # stands for the table that everyone was given
 _CHOICES = {choice.link: choice for choice in LINKED if choice.link}
 SOURCE_PARTS = ("target", "task", "class_threshold", "class_names", "weight", "columns", "use")
-OPTION_PARTS = tuple(
-    name for name in DECLARED if name not in ("ensemble", "trees", "learning_rate")
-)
-PARTS = (
-    "lang",
-    *SOURCE_PARTS,
-    *OPTION_PARTS,
-    "view",
-    *_CHOICES,
-    "step",
-    "part",
-)  # in order of effect
+_ENSEMBLE_OPTIONS = ("ensemble", "trees", "learning_rate")  # Advanced has choices for these
+OPTION_PARTS = tuple(name for name in DECLARED if name not in _ENSEMBLE_OPTIONS)
+# Every query parameter, in the order in which they are applied.
+PARTS = ("lang", *SOURCE_PARTS, *OPTION_PARTS, "view", *_CHOICES, "step", "part")
 
 
 def stepped_view(workspace: Workspace, member: bool = False) -> str | None:
@@ -49,18 +32,18 @@ def stepped_view(workspace: Workspace, member: bool = False) -> str | None:
     view = workspace.view
     if member and view == "grow":
         return "member"
-    maps = workspace.screen == "beyond" and workspace[MAPS]
+    maps = workspace.screen == "beyond" and workspace[choices.SHOW_MAPS]
     return view if view in STEP and not maps else None
 
 
 def _names(workspace: Workspace) -> Sequence[str]:
-    """The columns, as they are called in either language."""
+    """The column names as links spell them, which is the same for either language."""
     name = workspace.table.source.sample
     return (sample(name).table() if name else workspace.problem.table).names
 
 
 def table_parts(workspace: Workspace) -> Link:
-    """Columns and values go by position, for either language."""
+    """The parts that say which table is open and how it is read. They suit either language."""
     table, source = workspace.table, workspace.table.source
     if not (source.sample or (table.id == workspace.served and source.is_public)):
         return {"data": OWN, "table": table.id}
@@ -79,7 +62,7 @@ def table_parts(workspace: Workspace) -> Link:
     if source.columns:
         link["columns"] = ",".join(str(place + 1) for place in source.columns)
     if source.uses:
-        link["use"] = ";".join(map(_use_text, source.uses))
+        link["use"] = ";".join(map(_write_use, source.uses))
     return link
 
 
@@ -93,22 +76,24 @@ def option_parts(workspace: Workspace, options: Options) -> Link:
 
 
 def screen_parts(workspace: Workspace, member: bool = False) -> Link:
-    link, view = Link(), workspace.view
+    link: Link = {}
+    view = workspace.view
     if stepped := stepped_view(workspace, member):
-        step, _, part = workspace[STEP[stepped]].partition(".")
-        link |= {"step": step} | ({"part": part} if part else {})
+        link["step"], _, part = workspace[STEP[stepped]].partition(".")
+        if part:
+            link["part"] = part
     if view != SCREENS[workspace.screen][0]:
         link["view"] = view
     for name, choice in _CHOICES.items():
-        shown = workspace[choice] != choice.default or choice in (TREE, RIVALS)
+        shown = workspace[choice] != choice.default or choice in (TREE, choices.COMPARED)
         private = choice is SETS and table_parts(workspace)["data"] == OWN
         if view in choice.views and shown and not private:
             link[name] = str(workspace[choice])
     return link | {"lang": workspace.lang}
 
 
-def spelled(workspace: Workspace, member: Options | None = None) -> Link:
-    """`member` is a forest's tree, if that is being looked at in place of the table's own."""
+def link_to(workspace: Workspace, member: Options | None = None) -> Link:
+    """The link to a workspace's screen. `member` is a forest's tree, if Grow is showing one."""
     options = option_parts(workspace, member or workspace.table.options)
     return table_parts(workspace) | options | screen_parts(workspace, bool(member))
 
@@ -116,15 +101,15 @@ def spelled(workspace: Workspace, member: Options | None = None) -> Link:
 def follow(workspace: Workspace, link: Mapping[str, str]) -> tuple[Workspace, list[str]]:
     """Apply a link's parts to the current table. Also return those that could not be followed."""
     faults = []
-    for name in filter(link.__contains__, PARTS):
+    for name in [name for name in PARTS if name in link]:
         try:
-            workspace = _followed(workspace, name, link[name])
+            workspace = _follow_part(workspace, name, link[name])
         except ValueError:  # a refusal is one too
             faults.append(f"{name}={link[name]}")
     return workspace, faults
 
 
-def _followed(workspace: Workspace, name: str, text: str) -> Workspace:
+def _follow_part(workspace: Workspace, name: str, text: str) -> Workspace:
     if name == "lang" and text in LANGUAGES:
         return replace(workspace, lang=text)
     if name in SOURCE_PARTS:
@@ -135,17 +120,19 @@ def _followed(workspace: Workspace, name: str, text: str) -> Workspace:
         DECLARED[name].check(value, workspace.problem.data)
         change = {name: value} | ({"algorithm": None} if name == "like" else {})
         options = replace(workspace.table.options, **change)
-        options.pruned_by(options.method).resolve(workspace.problem.data)
+        options.pruned_by(options.method).resolve(workspace.problem.data)  # it may be refused
         workspace = workspace.with_options(**change)
-        return workspace.chosen(TREE, "prune") if name in PRUNING else workspace
+        return workspace.with_choice(TREE, "prune") if name in PRUNING else workspace
     if name == "view":
         (screen,) = (screen for screen, views in SCREENS.items() if text in views)
-        return workspace.chosen(VIEW[screen], text)
+        return workspace.with_choice(VIEW[screen], text)
     if name in _CHOICES:
-        return workspace.chosen(_CHOICES[name], _choice_value(workspace, _CHOICES[name], text))
+        return workspace.with_choice(_CHOICES[name], _choice_value(workspace, _CHOICES[name], text))
     if name in ("step", "part") and text.isascii() and text.isdecimal():
         step, number = STEP[stepped_view(workspace) or "grow"], text.lstrip("0")[:12] or "0"
-        return workspace.chosen(step, number if name == "step" else f"{workspace[step]}.{number}")
+        return workspace.with_choice(
+            step, number if name == "step" else f"{workspace[step]}.{number}"
+        )
     raise ValueError(name)
 
 
@@ -161,13 +148,13 @@ def _source_change(workspace: Workspace, name: str, text: str) -> dict[str, Any]
     if name == "columns":
         return {name: tuple(int(place) - 1 for place in text.split(","))}
     if name == "use":
-        return {"uses": tuple(map(_use, text.split(";")))}
+        return {"uses": tuple(map(_read_use, text.split(";")))}
     return {name: float(text) if name == "class_threshold" else text}
 
 
 def _choice_value(workspace: Workspace, choice: Choice[Any], text: str) -> Any:
     value = type(choice.default)(text)
-    if choice is RIVALS and not set(text.split(",")) <= {*KNOWN_RIVALS, "mine"}:
+    if choice is choices.COMPARED and not set(text.split(",")) <= {*PRESETS, "mine"}:
         raise ValueError(text)
     if choice is SETS:
         read_sets(text, workspace.problem.prepared)
@@ -176,14 +163,16 @@ def _choice_value(workspace: Workspace, choice: Choice[Any], text: str) -> Any:
     return value
 
 
-def _use_text(use: Use) -> str:
+def _write_use(use: ColumnUse) -> str:
     detail = use.bins.replace(";", " ") or ",".join(str(int(place) + 1) for place in use.order)
     return f"{use.column + 1}:{use.kind}:{detail}".removesuffix(":")
 
 
-def _use(text: str) -> Use:
+def _read_use(text: str) -> ColumnUse:
     column, kind, detail = f"{text}:".split(":")[:3]
-    use = Use(int(column) - 1, USES[USES.index(kind)])
+    if kind not in USES:
+        raise ValueError(kind)
+    use = ColumnUse(int(column) - 1, kind)
     if kind == "ordinal":
         return use._replace(order=tuple(int(place) - 1 for place in detail.split(",") if place))
     return use._replace(bins=detail or ",") if kind in ("width", "frequency", "edges") else use

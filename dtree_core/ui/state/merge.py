@@ -1,4 +1,4 @@
-"""Two workspaces that grew from one, joined so that neither's work is lost."""
+"""A three-way merge of workspaces, for two tabs, for Undo and for opening a file."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from contextlib import suppress
@@ -19,13 +19,15 @@ def _changed_one(base: T | None, mine: T, theirs: T) -> T:
     return theirs if mine == base else mine
 
 
-def _by_key(
+def _merge_by_key(
     sides: Iterable[Mapping[K, T]],
     join: Callable[[T | None, T, T], T] = _changed_one,
     work: Callable[[T], object] = lambda item: item,
 ) -> dict[K, T]:
-    """Of base, mine and theirs. What one removed goes, unless the other did more `work`."""
-    (base, mine, theirs), merged = sides, {}
+    """Merge base, mine and theirs. An item that one removed goes, unless the other changed its
+    `work`."""
+    base, mine, theirs = sides
+    merged = {}
     for key, item in {**theirs, **mine}.items():
         if key in mine and key in theirs:
             merged[key] = join(base.get(key), mine[key], theirs[key])
@@ -34,21 +36,21 @@ def _by_key(
     return merged
 
 
-def _practice(base: Practice | None, mine: Practice, theirs: Practice) -> Practice:
-    """Of two games, the one that has gone further. Of the sums, every attempt."""
+def _merge_practice(base: Practice | None, mine: Practice, theirs: Practice) -> Practice:
+    """Keep the longer run of chosen splits, and every attempted answer."""
     base = base or Practice(mine.source, mine.options)
     game = _changed_one(base.game, mine.game, theirs.game)
     if base.game not in (mine.game, theirs.game):
         game = max(mine.game, theirs.game, key=lambda each: len(each.made))
-    attempts = _by_key(side.desk.attempts for side in (base, mine, theirs))
-    desk = _changed_one(base.desk, mine.desk, theirs.desk)
-    return replace(mine, game=game, desk=replace(desk, attempts=attempts))
+    attempts = _merge_by_key(side.desk.attempts for side in (base, mine, theirs))
+    answers = _changed_one(base.desk, mine.desk, theirs.desk)
+    return replace(mine, game=game, desk=replace(answers, attempts=attempts))
 
 
-def _table(
+def _merge_table(
     base: WorkspaceTable | None, mine: WorkspaceTable, theirs: WorkspaceTable
 ) -> WorkspaceTable:
-    """Options and steps go with the reading that they were made for."""
+    """Options and steps stay with the source that they were set for."""
     base = base or WorkspaceTable(mine.id, mine.source.bare)
     sides = (base, mine, theirs)
     if mine.source != theirs.source:
@@ -56,8 +58,10 @@ def _table(
     elif mine.options != theirs.options:
         table = theirs if mine.options == base.options else mine
     else:
-        table = replace(mine, choices=_by_key(side.choices for side in sides))
-    practice = _by_key(({each.key: each for each in side.practice} for side in sides), _practice)
+        table = replace(mine, choices=_merge_by_key(side.choices for side in sides))
+    practice = _merge_by_key(
+        ({each.key: each for each in side.practice} for side in sides), _merge_practice
+    )
     return replace(table, practice=tuple(practice.values()))
 
 
@@ -77,8 +81,8 @@ def _with_edits_joined(
     return mine, theirs
 
 
-def _parted(base: Workspace, mine: Workspace, theirs: Workspace) -> Workspace:
-    """Where both changed one of the user's tables, each in their own way, mine becomes a copy."""
+def _with_conflicts_copied(base: Workspace, mine: Workspace, theirs: Workspace) -> Workspace:
+    """Where both sides changed one of the user's tables differently, mine becomes a copy."""
     for table in mine.tables:
         old, other = base.find(table.id), theirs.find(table.id)
         if not other or table.source.is_public or table.source == other.source:
@@ -92,20 +96,20 @@ def _parted(base: Workspace, mine: Workspace, theirs: Workspace) -> Workspace:
 
 
 def merge(base: Workspace, mine: Workspace, theirs: Workspace) -> Workspace:
-    """With every change that either made to `base`."""
+    """A workspace with every change that either side made to `base`."""
     mine, theirs = _with_edits_joined(base, mine, theirs)
-    mine = _parted(base, mine, theirs)
+    mine = _with_conflicts_copied(base, mine, theirs)
     sides = (base, mine, theirs)
     by_id = [{table.id: table for table in side.tables} for side in sides]
-    tables = _by_key(by_id, _table, work=lambda table: (table.source, table.practice))
+    tables = _merge_by_key(by_id, _merge_table, work=lambda table: (table.source, table.practice))
     tables = tables or {OPENING[mine.lang]: WorkspaceTable.of_sample(OPENING[mine.lang])}
     wanted = (_changed_one(base.current, mine.current, theirs.current), theirs.current, *tables)
-    trees = _by_key({tree.file: tree for tree in side.trees} for side in sides)
+    trees = _merge_by_key({tree.file: tree for tree in side.trees} for side in sides)
     return replace(
         mine,
         tables=tuple(tables.values()),
         current=next(id for id in wanted if id in tables),
-        choices=_by_key(side.choices for side in sides),
+        choices=_merge_by_key(side.choices for side in sides),
         trees=tuple(trees.values()),
         new_rows=_changed_one(base.new_rows, mine.new_rows, theirs.new_rows),
         served=_changed_one(base.served, mine.served, theirs.served),
@@ -113,7 +117,7 @@ def merge(base: Workspace, mine: Workspace, theirs: Workspace) -> Workspace:
 
 
 def from_other_tab(base: Workspace, mine: Workspace, theirs: Workspace) -> Workspace:
-    """Take in another tab's work, and leave this tab's screen as it is."""
+    """Merge another tab's work, and leave this tab's screen as it is."""
     merged = merge(base, mine, theirs)
     here = mine.table
     table = merged.find(here.id)
@@ -130,14 +134,14 @@ def from_other_tab(base: Workspace, mine: Workspace, theirs: Workspace) -> Works
 
 
 def with_opened(mine: Workspace, opened: Workspace) -> Workspace:
-    """A workspace from a file joins this one, and its screen is shown."""
-    joined = merge(nothing(mine.lang), opened, mine)
+    """Merge a workspace from a file into this one, and show the file's screen."""
+    joined = merge(empty_workspace(mine.lang), opened, mine)
     for table in opened.tables:  # as the file has them, with any practice that was here too
         if (here := joined.find(table.id)) and (here.source == table.source or table.source.sample):
             joined = joined.with_table(replace(table, practice=here.practice))
     return replace(joined, choices=opened.choices, served=mine.served).checked()
 
 
-def nothing(lang: str) -> Workspace:
+def empty_workspace(lang: str) -> Workspace:
     """The base of two workspaces that have no past in common."""
     return Workspace(lang, (), "")

@@ -1,4 +1,4 @@
-"""Where a visit begins: what its link says, laid over what the browser has kept."""
+"""Opening a link: its parts are applied over the workspace that the browser has stored."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -8,31 +8,23 @@ from dtree_core.data.notes import Note, Refusal
 from dtree_core.explain.translator import LANGUAGES
 from dtree_core.teaching.exercises import is_sample
 from dtree_core.trees.options import DECLARED, PRUNING, Options
+from dtree_core.ui.state import link as links
 from dtree_core.ui.state.choices import LINKED, SETS, STEP, TREE, VIEW
-from dtree_core.ui.state.lessons import begun, lesson_fault
-from dtree_core.ui.state.link import (
-    OPTION_PARTS,
-    OWN,
-    PARTS,
-    SERVED,
-    SOURCE_PARTS,
-    Link,
-    follow,
-    option_parts,
-    stepped_view,
-    table_parts,
-)
+from dtree_core.ui.state.lessons import lesson_fault, with_lesson
+from dtree_core.ui.state.link import OWN, PARTS, SERVED, Link, follow, stepped_view
 from dtree_core.ui.state.workspace import FIRST_OPTIONS, OPENING, Workspace, WorkspaceTable
 
+_TREE_PARTS = (*links.SOURCE_PARTS, *links.OPTION_PARTS)  # those that decide which tree grows
 
-class Arrival(NamedTuple):
+
+class OpenedLink(NamedTuple):
     workspace: Workspace
     member: Options | None  # a forest's tree to look at
     notes: list[Note]
 
 
 def is_bare(link: Mapping[str, str]) -> bool:
-    """Whether it leaves the table and the settings to the visitor."""
+    """Whether a link leaves the table and the settings to the visitor."""
     return not (link.keys() & {"data", "lesson", *PARTS}) - {"lang", "view"}
 
 
@@ -58,8 +50,8 @@ def _named_table(
     return WorkspaceTable.of_sample(data) if is_sample(data) else None
 
 
-def _from_scratch(workspace: Workspace, link: Link) -> tuple[Workspace, list[str]]:
-    """The table's reading and settings are the link's, and the defaults where it is silent."""
+def _follow_tree_parts(workspace: Workspace, link: Link) -> tuple[Workspace, list[str]]:
+    """Reset how the table is read and its options, and then apply the link's."""
     table = workspace.table
     if link.get("data") == OWN:  # such a link cannot say how the table is read, nor name its rows
         private = {k: x for k, x in table.options.given().items() if DECLARED[k].private}
@@ -67,27 +59,29 @@ def _from_scratch(workspace: Workspace, link: Link) -> tuple[Workspace, list[str
     else:
         table = replace(table, source=table.source.bare, options=FIRST_OPTIONS)
     workspace = workspace.with_table(table.without_steps()).with_options()
-    return follow(workspace, _only(link, *SOURCE_PARTS, *OPTION_PARTS))
+    return follow(workspace, _only(link, *_TREE_PARTS))
 
 
-def _at_screen(workspace: Workspace, link: Link) -> tuple[Workspace, list[str]]:
-    """The view, its step and its choices are the link's, and the defaults where it is silent."""
+def _follow_screen_parts(workspace: Workspace, link: Link) -> tuple[Workspace, list[str]]:
+    """Reset the view, its step and its choices, and then apply the link's."""
     view = VIEW[workspace.screen]
-    workspace, faults = follow(workspace.chosen(view, view.default), _only(link, "view"))
+    workspace, faults = follow(workspace.with_choice(view, view.default), _only(link, "view"))
     for choice in LINKED:
         private = choice is SETS and link.get("data") == OWN
         if workspace.view in choice.views and not private:
-            workspace = workspace.chosen(choice, choice.default)
+            workspace = workspace.with_choice(choice, choice.default)
     if workspace.screen == "use" and link.keys() & PRUNING:
-        workspace = workspace.chosen(TREE, "prune")
+        workspace = workspace.with_choice(TREE, "prune")
     if stepped := stepped_view(workspace):
-        workspace = workspace.chosen(STEP[stepped], "0")
-    workspace, more = follow(workspace, _without(link, "view", *SOURCE_PARTS, *OPTION_PARTS))
+        workspace = workspace.with_choice(STEP[stepped], "0")
+    workspace, more = follow(workspace, _without(link, "view", *_TREE_PARTS))
     return workspace, faults + more
 
 
-def arrive(workspace: Workspace, link: Mapping[str, str], served: WorkspaceTable | None) -> Arrival:
-    """`workspace.screen` is the one that the link names."""
+def open_link(
+    workspace: Workspace, link: Mapping[str, str], served: WorkspaceTable | None
+) -> OpenedLink:
+    """Apply a link to a workspace, whose `screen` is already the one that the link names."""
     parts = {name.replace("-", "_"): text for name, text in link.items()}
     if parts.get("lang") in LANGUAGES:
         workspace = replace(workspace, lang=parts["lang"])
@@ -95,36 +89,34 @@ def arrive(workspace: Workspace, link: Mapping[str, str], served: WorkspaceTable
         workspace = replace(workspace.opened(served), served=served.id)
     if name := parts.get("lesson"):
         try:
-            workspace = begun(workspace, name)
+            workspace = with_lesson(workspace, name)
         except Refusal as refusal:
-            return Arrival(replace(workspace, lesson=None), None, [lesson_fault(name, refusal)])
+            return OpenedLink(replace(workspace, lesson=None), None, [lesson_fault(name, refusal)])
     if name or is_bare(parts):
         workspace, faults = follow(workspace, parts)
-        return Arrival(workspace, None, _fault_notes(faults))
+        return OpenedLink(workspace, None, _fault_notes(faults))
 
     faults, table = [], _named_table(workspace, parts, served)
     if not table and parts["data"] == OWN:
-        return Arrival(workspace, None, [Note("app.table_elsewhere")])
+        return OpenedLink(workspace, None, [Note("app.table_elsewhere")])
     if not table:
         faults.append(f"data={parts.pop('data')}")
         table = served or WorkspaceTable.of_sample(OPENING[workspace.lang])
-    workspace = kept = workspace.opened(table)
-    own_parts = _without(table_parts(kept), "data", "table") | option_parts(
-        kept, kept.table.options
-    )
-    if _only(parts, *SOURCE_PARTS, *OPTION_PARTS) != own_parts:
-        workspace, more = _from_scratch(kept, parts)
+    workspace = stored = workspace.opened(table)
+    stored_parts = links.table_parts(stored) | links.option_parts(stored, stored.table.options)
+    if _only(parts, *_TREE_PARTS) != _without(stored_parts, "data", "table"):
+        workspace, more = _follow_tree_parts(stored, parts)
         faults += more
-    workspace, more = _at_screen(workspace, parts)
+    workspace, more = _follow_screen_parts(workspace, parts)
 
     member = None
     if workspace.screen == "grow" and workspace.table.options.member:
         member, step = workspace.table.options, workspace[STEP["grow"]]
-        table = kept.table
+        table = stored.table
         if table.source != workspace.table.source:
             table = replace(workspace.table, options=FIRST_OPTIONS).without_steps()
-        workspace = workspace.with_table(table).chosen(STEP["member"], step)
-    return Arrival(workspace, member, _fault_notes(faults + more))
+        workspace = workspace.with_table(table).with_choice(STEP["member"], step)
+    return OpenedLink(workspace, member, _fault_notes(faults + more))
 
 
 def _fault_notes(faults: list[str]) -> list[Note]:

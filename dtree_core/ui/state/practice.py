@@ -1,4 +1,4 @@
-"""A student's progress on Practise, under one reading of a table and one set of settings."""
+"""A student's progress on Practise. The field names are part of the stored format."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -11,15 +11,15 @@ from dtree_core.ui.state.source import Source
 
 @dataclass(frozen=True)
 class Pick:
-    """A candidate. With no cut, it is the column's middle one."""
+    """A candidate split that the student has selected. With no cut, it is the column's middle one."""
 
     column: int | None = None
     cut: Cut = None
 
 
 @dataclass(frozen=True)
-class Game:
-    """You choose."""
+class ChooseProgress:
+    """Progress in the view where the student chooses each split."""
 
     made: tuple[tuple[ForcedSplit, bool], ...] = ()  # each choice, and whether it was right
     pick: Pick = Pick()
@@ -30,14 +30,15 @@ class Game:
     def begun(self) -> bool:
         return bool(self.made or self.shown or self.handed_over)
 
-    def gone_on(self, right: bool) -> "Game":
-        return Game((*self.made, (self.shown, right))) if self.shown else self
+    def advanced(self, right: bool) -> "ChooseProgress":
+        """Record the split whose scores are on screen, and move on to the next node."""
+        return ChooseProgress((*self.made, (self.shown, right))) if self.shown else self
 
-    def undone(self) -> "Game":
+    def undone(self) -> "ChooseProgress":
         if self.shown or self.handed_over or not self.made:
             return replace(self, shown=None, handed_over=False)
         last, _ = self.made[-1]
-        return Game(self.made[:-1], Pick(last.column, last.cut))
+        return ChooseProgress(self.made[:-1], Pick(last.column, last.cut))
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,8 @@ class Attempt:
 
 
 @dataclass(frozen=True)
-class Desk:
-    """Check my sums: the question in hand, and every attempt so far by its question."""
+class CheckProgress:
+    """Progress in the view that checks answers: the current question, and each one's attempt."""
 
     address: tuple[int, ...] = ()
     pick: Pick = Pick()
@@ -58,10 +59,12 @@ class Desk:
 
 @dataclass(frozen=True)
 class Practice:
+    """Progress under one reading of a table and one set of options."""
+
     source: Source
     options: Options
-    game: Game = Game()
-    desk: Desk = field(default_factory=Desk)
+    game: ChooseProgress = ChooseProgress()
+    desk: CheckProgress = field(default_factory=CheckProgress)
 
     @property
     def key(self) -> tuple[Source, Options]:

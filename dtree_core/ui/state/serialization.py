@@ -23,13 +23,13 @@ MOST_UNPACKED = (MAX_KEPT_MEGABYTES + 10) * 2**20
 
 
 def dumps(workspace: Workspace) -> str:
-    """Each file stands as its digest."""
+    """The workspace as JSON, with a digest in place of each file."""
     fields = msgspec.to_builtins(workspace, enc_hook=lambda blob: blob.digest)
     return json.dumps({"format": FORMAT, "version": VERSION, **fields})
 
 
 def loads(text: str | bytes, find: Callable[[str], Blob] = Blob.absent) -> Workspace:
-    """`find` gives the file that has a digest."""
+    """Read and validate a workspace's JSON. `find` returns the file that has a digest."""
     try:
         fields: dict[str, Any] = json.loads(text)
         if fields["format"] == FORMAT and fields["version"] > VERSION:
@@ -62,7 +62,7 @@ def pack(workspace: Workspace) -> bytes:
 
 
 def is_packed(content: bytes) -> bool:
-    """By the name of the archive's first member, so that one cut short is still known."""
+    """Test the name of the archive's first member, so that a truncated one is recognised too."""
     return content.startswith(b"PK\x03\x04") and content.startswith(MANIFEST.encode(), 30)
 
 

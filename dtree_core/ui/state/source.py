@@ -1,4 +1,4 @@
-"""A visitor's table, and everything that they have said about how to read it."""
+"""Where a visitor's table comes from, and how it is to be read."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -37,8 +37,8 @@ def saved_tree(file: Blob) -> Fitted:
     return saved.loads(file.content)
 
 
-class Use(NamedTuple):
-    """What to make of a column, by its position. A sample's order is by position too."""
+class ColumnUse(NamedTuple):
+    """How to treat one column. A sample's `order` holds positions, and a file's holds labels."""
 
     column: int
     kind: str
@@ -48,9 +48,9 @@ class Use(NamedTuple):
 
 @dataclass(frozen=True)
 class Source:
-    """Columns go by position, which is the same in every language."""
+    """A table's origin, edits and reading options. Columns go by position, in any language."""
 
-    sample: str | None = None  # its name; or else
+    sample: str | None = None  # a sample's name, if there is no file
     file: Blob | None = None
     in_tree: bool = False  # the file is a saved tree, and the table is the one saved with it
     edits: Edits = field(default_factory=Edits)
@@ -58,7 +58,7 @@ class Source:
     task: str | None = None
     columns: tuple[int, ...] | None = None  # the features, if not those that are guessed
     weight: int | None = None
-    uses: tuple[Use, ...] = ()
+    uses: tuple[ColumnUse, ...] = ()
     layout: Layout = field(default_factory=Layout)
     spelling: CellOptions = field(default_factory=CellOptions)
     off: tuple[tuple[int, str], ...] = ()  # columns that started switched off, and why
@@ -77,11 +77,11 @@ class Source:
 
     @property
     def bare(self) -> "Source":
-        """With nothing said about it."""
+        """The same sample or file, with no edits or options."""
         return Source(self.sample, self.file, self.in_tree)
 
     def original(self, lang: str) -> Table:
-        """Before any edit."""
+        """The table before any edit."""
         if not self.file:
             return sample(str(self.sample)).table(english=lang == "en")
         if not self.in_tree:
@@ -91,6 +91,7 @@ class Source:
         return table
 
     def cells(self, lang: str) -> Table:
+        """The table with the user's edits and cell options."""
         table = self.edits.apply(self.original(lang)).with_cell_options(self.spelling)
         if not (off := dict(self.off)):
             return table
@@ -105,18 +106,15 @@ class Source:
         return table, data
 
     def names_of(self, classes: Sequence[str]) -> dict[str, str]:
-        """What the user calls some of these classes, which are as the table spells them."""
-        named = {old: new for key, new in self.class_names for old in still_there((key,), classes)}
+        """The user's names for some of these classes, by the labels that the table has."""
+        named = {
+            old: new for key, new in self.class_names for old in labels_in_order((key,), classes)
+        }
         return {old: new for old, new in named.items() if new}
 
     def _prepare(self, table: Table) -> Dataset:
         names = table.names
-        places = [
-            self.target,
-            self.weight,
-            *(self.columns or ()),
-            *(use.column for use in self.uses),
-        ]
+        places = [self.target, self.weight, *(self.columns or ()), *(x.column for x in self.uses)]
         if any(place is not None and place not in range(len(names)) for place in places):
             raise Refusal("refusal.no_column", column="?", names=list(names[:20]))
         target, weight = (None if i is None else names[i] for i in (self.target, self.weight))
@@ -130,22 +128,23 @@ class Source:
         on = guessed if self.columns is None else {names[i] for i in self.columns}
         on -= {data.target.name, weight}
         uses = {names[use.column]: use for use in self.uses if names[use.column] in on}
-        kinds = dict.fromkeys(on - guessed, "categorical") | {
-            name: use.kind for name, use in uses.items()
-        }
+        kinds = dict.fromkeys(on - guessed, "categorical")
+        kinds |= {name: use.kind for name, use in uses.items()}
+
+        def of_kind(*wanted: str) -> list[str]:
+            return [name for name, kind in kinds.items() if kind in wanted]
+
         options |= {
             # An ID that is left to the guess still names the rows.
             "ignore": list(guessed - on if on else set(names) - {data.target.name}),
-            "numeric": [name for name, kind in kinds.items() if kind == "numeric"],
-            "categorical": [
-                name for name, kind in kinds.items() if kind in ("categorical", "ordinal")
-            ],
+            "numeric": of_kind("numeric"),
+            "categorical": of_kind("categorical", "ordinal"),
             "bins": {name: f"{use.kind}:{use.bins}" for name, use in uses.items() if use.bins},
-            "target_encode": [name for name, kind in kinds.items() if kind == "encoded"],
+            "target_encode": of_kind("encoded"),
         }
         data = prepare(table, **options)
         orders = {
-            column.name: _completed(uses[column.name].order, column)
+            column.name: _complete_order(uses[column.name].order, column)
             for column in data.features
             if kinds.get(column.name) == "ordinal"
         }
@@ -154,20 +153,18 @@ class Source:
     @classmethod
     def of_tree(cls, file: Blob, table: Table, data: Dataset) -> "Source":
         """The way to read a saved tree's table so that it gives the columns of `data` again."""
-        place, uses = table.names.index, []
+        place = table.names.index
+        uses = []
         for column, preprocessor in zip_longest(data.features, data.preprocessors):
-            use = Use(place(column.name), "numeric" if column.numeric else "categorical")
+            use = ColumnUse(place(column.name), "numeric" if column.numeric else "categorical")
             if isinstance(preprocessor, Bins):
-                use = Use(
-                    use.column,
-                    preprocessor.rule,
-                    str(preprocessor).partition(":")[2].replace(",", ", "),
-                )
+                bins = str(preprocessor).partition(":")[2].replace(",", ", ")
+                use = use._replace(kind=preprocessor.rule, bins=bins)
             elif isinstance(preprocessor, Ordered):
                 use = use._replace(kind="ordinal", order=column.labels or ())
-            uses.append(
-                use._replace(kind="encoded") if isinstance(preprocessor, TargetEncoded) else use
-            )
+            elif isinstance(preprocessor, TargetEncoded):
+                use = use._replace(kind="encoded")
+            uses.append(use)
         return cls(
             file=file,
             in_tree=True,
@@ -180,56 +177,47 @@ class Source:
             class_names=tuple(data.target.format.spellings.items()),
         )
 
-    def keeping_off(self, table: Table, data: Dataset) -> "Source":
-        """So that what started switched off stays off, whatever rows are changed or left out."""
+    def with_off_columns(self, table: Table, data: Dataset) -> "Source":
+        """Record the columns that started switched off, so that editing rows leaves them off."""
         off = {table.names.index(name): why for name, why in data.off.items()}
         off = {place: why for place, why in off.items() if why not in ("empty", "declared")}
         return replace(self, off=tuple(sorted((dict(self.off) | off).items())))
 
     def with_target(self, place: int, table: Table, data: Dataset) -> "Source":
-        """The old target becomes a feature, unless it is an ID, free text or a date."""
-        source = self.keeping_off(table, data) if not self.is_public else self
-        columns, old = self.columns, table.names.index(data.target.name)
-        was = table.fields[old]
-        if (
-            columns is not None
-            and read_column(table, was, np.arange(len(table)), was.declared).column
-        ):
-            columns = (*columns, old)
-        return replace(
-            source,
-            target=place,
-            task=None,
-            columns=columns,
-            weight=None if self.weight == place else self.weight,
-            class_threshold=None,
-            class_names=(),
-        )
+        """Change the target. The old one becomes a feature, unless it is an ID, text or a date."""
+        source = self if self.is_public else self.with_off_columns(table, data)
+        if self.columns is not None:
+            old = table.names.index(data.target.name)
+            was = table.fields[old]
+            if read_column(table, was, np.arange(len(table)), was.declared).column:
+                source = replace(source, columns=(*self.columns, old))
+        if self.weight == place:
+            source = replace(source, weight=None)
+        return replace(source, target=place, task=None, class_threshold=None, class_names=())
 
     def editable(self, table: Table, data: Dataset) -> "Source":
-        """A sample becomes a file, with orders and names by value, so that they outlast edits."""
-        source = self.keeping_off(table, data)
+        """Turn a sample into a file, with orders and class names by label, to outlast edits."""
+        source = self.with_off_columns(table, data)
         if self.file:
             return source
         own = Source.of_table(table)
         source = replace(source, sample=None, file=own.file, layout=own.layout)
-        labels = {table.names.index(c.name): as_met(c) for c in data.features}
+        labels = {table.names.index(c.name): labels_by_appearance(c) for c in data.features}
         uses = (
-            use._replace(order=tuple(still_there(use.order, labels.get(use.column, ()))))
+            use._replace(order=tuple(labels_in_order(use.order, labels.get(use.column, ()))))
             for use in self.uses
         )
-        return replace(
-            source, uses=tuple(uses), class_names=tuple(data.target.format.spellings.items())
-        )
+        class_names = tuple(data.target.format.spellings.items())
+        return replace(source, uses=tuple(uses), class_names=class_names)
 
-    def using(self, use: Use) -> "Source":
+    def with_use(self, use: ColumnUse) -> "Source":
         others = (other for other in self.uses if other.column != use.column)
         return replace(self, uses=(*others, use))
 
 
 @dataclass(frozen=True)
 class Problem:
-    """A table and what to learn from it. Whatever is made from one is cached under it."""
+    """A source in one language. It is the cache key of everything that is made from a table."""
 
     source: Source
     lang: str  # of a sample's labels
@@ -255,28 +243,34 @@ class Problem:
         return self.read()[1]
 
     @property
+    def possible_features(self) -> list[int]:
+        """The position of every column but the target and the weights."""
+        taken = (self.table.names.index(self.data.target.name), self.source.weight)
+        return [place for place in range(len(self.table.names)) if place not in taken]
+
+    @property
     @cached()
     def prepared(self) -> Dataset:
-        """With each column's preparation applied, as a tree sees it."""
+        """The data after each column's preprocessing, as a tree sees it."""
         return fit_transform(self.data)
 
 
-def as_met(column: Column) -> list[str]:
+def labels_by_appearance(column: Column) -> list[str]:
     """A column's labels in order of first appearance, whatever order they have been given."""
     codes = pd.unique(column.known_values)
     return [column.labels[int(code)] for code in codes] if column.labels else []
 
 
-def _completed(order: tuple[str | int, ...], column: Column) -> list[str]:
+def _complete_order(order: tuple[str | int, ...], column: Column) -> list[str]:
     """The values that have been put in order, then the others: by number, or as they come."""
     labels = column.labels or ()
-    rest = list(labels)
+    default_order = list(labels)
     with suppress(ValueError):
-        rest = sorted(labels, key=float)
-    return list(dict.fromkeys([*still_there(order, labels), *rest]))
+        default_order = sorted(labels, key=float)
+    return list(dict.fromkeys([*labels_in_order(order, labels), *default_order]))
 
 
-def still_there(order: tuple[str | int, ...], labels: Sequence[str]) -> list[str]:
-    """The values of an order that the column still has."""
+def labels_in_order(order: tuple[str | int, ...], labels: Sequence[str]) -> list[str]:
+    """The labels that `order` names, by position or by text, of those that are in `labels`."""
     known: dict[str | int, str] = {k: x for i, x in enumerate(labels) for k in (i, x)}
     return [known[label] for label in order if label in known]

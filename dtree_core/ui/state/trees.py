@@ -19,8 +19,8 @@ from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.source import Problem
 
 
-def growing(options: Options) -> Options:
-    """What Grow shows. Only J48 has pruning of its own, which can be changed there."""
+def growth_options(options: Options) -> Options:
+    """The options without pruning, except J48's own, which Grow shows and can change."""
     bare = options.without(*PRUNING)
     if options.like != "weka":
         return bare
@@ -29,19 +29,23 @@ def growing(options: Options) -> Options:
     return replace(bare, raising=options.raising, confidence=options.confidence)
 
 
-def on_grow(options: Options, stride: str) -> Options:
-    """Stepping by level needs the tree to grow that way."""
-    return replace(growing(options), order="level") if stride == "level" else growing(options)
+def grow_screen_options(options: Options, stride: str) -> Options:
+    """The options of the tree on Grow. Stepping by level needs the tree to grow that way."""
+    return (
+        replace(growth_options(options), order="level")
+        if stride == "level"
+        else growth_options(options)
+    )
 
 
-def pruning(options: Options) -> Options:
-    """What Prune shows. The other methods' options are kept for when they are chosen."""
+def pruning_options(options: Options) -> Options:
+    """The options of the tree on Prune: a pruning method, and no other method's options."""
     usual = "cost-complexity" if options.method == "none" else options.method
     return options.pruned_by(options.prune or usual)
 
 
-def tuning(options: Options, *names: str) -> Options:
-    """With which to try values of some options."""
+def tuning_options(options: Options, *names: str) -> Options:
+    """The base options for trying different values of the options in `names`."""
     return options.pruned_by("cost-complexity").without(*names, "ccp_alpha", "rule", "order")
 
 
@@ -86,18 +90,18 @@ def fitted(problem: Problem, options: Options, *, report: Progress | None = None
 
 @cached(keep=2)
 def whole_tree(problem: Problem, algorithm: Algorithm) -> Tree:
-    """With no steps to show."""
+    """A finished tree, trained without recording its steps."""
     return refit(problem.data, algorithm)
 
 
 @cached()
-def swept(
+def limit_sweep(
     problem: Problem, options: Options, limit: str, *, report: Progress | None = None
 ) -> SweepResult:
-    """`options` are from `tuning`."""
+    """Cross-validate each value of one growth limit. `options` come from `tuning_options`."""
     return sweep(training_rows(problem, options), options.without(*TEST_OPTIONS), limit, report)
 
 
-def place_in(swept: SweepResult, value: float) -> int:
-    """Of a limit's value among those that were tried; or else of the best."""
-    return swept.values.index(value) if value in swept.values else swept.curve.choose()
+def index_or_best(result: SweepResult, value: float) -> int:
+    """The index of a value among those that were tried, or else the index of the best."""
+    return result.values.index(value) if value in result.values else result.curve.choose()

@@ -47,7 +47,7 @@ class WorkspaceTable:
 
     @property
     def has_work(self) -> bool:
-        """Whether it is more than a sample that was looked at."""
+        """Whether it holds the user's own data, reading options or practice."""
         as_given = self.source.is_public and self.source == self.source.bare
         return not as_given or any(practice.begun for practice in self.practice)
 
@@ -105,11 +105,9 @@ class Workspace:
         value = (self.table if choice.of_table else self).choices.get(choice.key)
         return cast(T, value) if choice.allows(value) else choice.default
 
-    def chosen(self, choice: Choice[T], value: T) -> "Workspace":
-        choices = {
-            **(self.table if choice.of_table else self).choices,
-            choice.key: cast(Value, value),
-        }
+    def with_choice(self, choice: Choice[T], value: T) -> "Workspace":
+        owner = self.table if choice.of_table else self
+        choices = {**owner.choices, choice.key: cast(Value, value)}
         if value == choice.default:
             del choices[choice.key]
         if choice.of_table:
@@ -117,19 +115,20 @@ class Workspace:
         return replace(self, choices=choices)
 
     def with_table(self, table: WorkspaceTable) -> "Workspace":
-        """In the place of the one with its ID, or else as a new one."""
+        """Replace the table that has the same ID, or else add this one."""
         if not self.find(table.id):
             return replace(self, tables=(*self.tables, table))
         return replace(self, tables=tuple(table if t.id == table.id else t for t in self.tables))
 
     def with_options(self, **changes: Any) -> "Workspace":
-        """Any other option that no longer applies is dropped, and the new tree starts at step 0."""
-        table = replace(
-            self.table, options=self.table.options.changed(self.problem.data, **changes)
-        )
-        if table.options == self.table.options:
+        """Change some options, drop those that no longer apply, and restart at step 0."""
+        options = self.table.options.changed(self.problem.data, **changes)
+        if options == self.table.options:
             return self
-        views = ["steps", "rules"] + (["grow", "beside"] if changes.keys() - set(PRUNING) else [])
+        table = replace(self.table, options=options)
+        views = ["steps", "rules"]
+        if changes.keys() - set(PRUNING):
+            views += ["grow", "beside"]
         if table.options.like == "weka":  # whose own pruning is stepped on Grow
             views.append("grow")
         return self.with_table(table.without_steps(views))
@@ -143,17 +142,16 @@ class Workspace:
         options = table.options
         if replace(source, class_names=()) != replace(table.source, class_names=()):
             alike = (old.classes, len(old)) == (data.classes, len(data))
-            options = replace(options, force=None, sets=None) if alike else options.without_table()
+            options = options.without("force", "sets") if alike else options.without_table()
             table = table.without_steps()
-        return self.with_table(
-            replace(table, source=source, rows=len(new), options=options.changed(data))
-        )
+        table = replace(table, source=source, rows=len(new), options=options.changed(data))
+        return self.with_table(table)
 
     def opened(self, table: WorkspaceTable) -> "Workspace":
-        """Turn to a table as it was left. A new one takes the settings that are in use."""
-        if kept := self.find(table.id):
-            Problem.of(kept.source, self.lang).read()
-            return replace(self, current=kept.id)
+        """Switch to a table, as it was left. A new one takes the options that are in use."""
+        if known := self.find(table.id):
+            Problem.of(known.source, self.lang).read()  # it may be refused
+            return replace(self, current=known.id)
         read, data = Problem.of(table.source, self.lang).read()
         options = self.table.options.without_table().changed(data)
         table = replace(table, name=self.unused_name(table.name), rows=len(read), options=options)
@@ -165,14 +163,14 @@ class Workspace:
         return next(each for each in names if each not in taken)
 
     def without(self, id: str) -> "Workspace":
-        """If that table was on screen, the one before it is."""
+        """Remove a table. If it was on screen, the last remaining one is shown."""
         tables = tuple(table for table in self.tables if table.id != id)
         tables = tables or (WorkspaceTable.of_sample(OPENING[self.lang]),)
         current = tables[-1].id if id == self.current else self.current
         return replace(self, tables=tables, current=current)
 
     def checked(self) -> "Workspace":
-        """Nothing is dropped to make room, so what does not fit is refused."""
+        """Refuse a workspace whose files are too large to store. Nothing is dropped to make room."""
         if sum(len(file.content) for file in self.files) > MAX_KEPT_MEGABYTES * 2**20:
             raise Refusal("storage.full", limit=MAX_KEPT_MEGABYTES)
         return self

@@ -1,1 +1,1 @@
-"""The tabs of the Use screen."""
+"""The views of the Use screen."""

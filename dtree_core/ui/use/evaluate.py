@@ -1,4 +1,4 @@
-"""How good is the tree, and on which rows?"""
+"""The Evaluate view: the tree's scores, confusion matrix and curves, on the chosen rows."""
 
 from dataclasses import replace
 
@@ -9,7 +9,6 @@ from streamlit.delta_generator import DeltaGenerator
 from dtree_core.data.dataset import Dataset, Floats
 from dtree_core.draw.charts.evaluation import confusion_chart, curve_chart, residual_chart
 from dtree_core.draw.panels.rows import cell
-from dtree_core.draw.style import render
 from dtree_core.evaluation.metrics import Evaluation, class_counts
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
@@ -17,11 +16,20 @@ from dtree_core.explain.translator import Translator
 from dtree_core.training.refit import out_of_fold
 from dtree_core.trees.tree import Tree
 from dtree_core.ui.state.cache import cached
-from dtree_core.ui.state.choices import JUDGES, PERCENT, POSITIVE
+from dtree_core.ui.state.choices import EVALUATED_ON, POSITIVE, THRESHOLD_PERCENT
 from dtree_core.ui.use.selected_model import SelectedModel
-from dtree_core.ui.widgets import chart, chosen, literal, progress, refusals
+from dtree_core.ui.widgets import (
+    bind_choice,
+    chart,
+    computing,
+    escape_markdown,
+    html_table,
+    select,
+    select_name,
+    translated,
+)
 
-MOST_ROWS, MOST_COLUMNS = 50, 12
+MOST_ROWS, MOST_COLUMNS = 50, 12  # listed for a cell of the confusion matrix
 MANY_ROWS = 1_000  # in a fold; with fewer, all the folds are done too soon to show the first
 
 _out_of_fold = cached()(out_of_fold)
@@ -33,12 +41,8 @@ def _predicted(tree: Tree, data: Dataset) -> Floats:
 
 
 def _headline(evaluation: Evaluation, rows: str, tr: Translator) -> str:
-    scores, classes, names = (
-        evaluation.scores(),
-        evaluation.data.classes,
-        Names(evaluation.tree, tr),
-    )
-    if classes:
+    scores, names = evaluation.scores(), Names(evaluation.tree, tr)
+    if classes := evaluation.data.classes:
         facts = {name: numbers.percent(x) for name, x in scores.items()}
         return tr("evaluate.accuracy", rows=rows, label=classes[evaluation.commonest], **facts)
     r2 = "–" if np.isnan(scores["r2"]) else numbers.fixed(scores["r2"])
@@ -46,48 +50,45 @@ def _headline(evaluation: Evaluation, rows: str, tr: Translator) -> str:
     return tr("evaluate.error", rows=rows, rmse=rmse, r2=r2, baseline=baseline)
 
 
-def _judged(selected: SelectedModel, headline: DeltaGenerator) -> tuple[Evaluation, str]:
+def _evaluate(selected: SelectedModel, headline: DeltaGenerator) -> tuple[Evaluation, str]:
+    """Draw the choice of rows, and return the evaluation on them with their role."""
     tr, tree, roles = selected.session.tr, selected.fitted.tree, selected.rows()
-    names = [role for role in roles if role in ("new", "test")] + ["folds"] * ("training" in roles)
+    names = [role for role in roles if role in ("new", "test")]
+    if "training" in roles:
+        names.append("folds")
     names += [role for role in roles if role not in names]
-    role = st.selectbox(
-        tr("evaluate.rows"),
-        names,
-        format_func=lambda name: tr(f"evaluated_on.{name}"),
-        filter_mode=None,
-        width=260,
-        **chosen(JUDGES, names),
-    )
+    titles = translated("evaluated_on", names)
+    role = select(tr("evaluate.rows"), titles, width=260, **bind_choice(EVALUATED_ON, names))
     if role != "folds":
         return Evaluation(tree, roles[role], _predicted(tree, roles[role])), role
 
     def show_first(held: Dataset, predicted: Floats) -> None:
         if len(held) >= MANY_ROWS:
             rows = tr("evaluated_on.first_fold_rows", n=len(held))
-            headline.markdown(literal(_headline(Evaluation(tree, held, predicted), rows, tr)))
+            headline.markdown(
+                escape_markdown(_headline(Evaluation(tree, held, predicted), rows, tr))
+            )
 
-    with refusals(), progress("evaluate.working") as report:
-        predicted = _out_of_fold(
-            roles["training"], tree.algorithm, progress=report, show_first=show_first
-        )
-    return Evaluation(tree, roles["training"], predicted), role
+    train = roles["training"]
+    with computing("evaluate.working") as report:
+        predicted = _out_of_fold(train, tree.algorithm, progress=report, show_first=show_first)
+    return Evaluation(tree, train, predicted), role
 
 
-def _cell_rows(selected: SelectedModel, evaluation: Evaluation, true: int, called: int) -> None:
-    data, tr = evaluation.data, selected.session.tr
-    at = np.flatnonzero((data.target.values == true) & (evaluation.labels == called))
-    facts = {"true": data.classes[true], "called": data.classes[called]}
-    st.markdown(
-        literal(tr("evaluate.cell", n=len(at), **facts))
-        + tr("evaluate.first", n=MOST_ROWS) * (len(at) > MOST_ROWS)
-    )
+def _cell_rows(tr: Translator, evaluation: Evaluation, true: int, predicted: int) -> None:
+    """List the rows in one cell of the confusion matrix."""
+    data = evaluation.data
+    at = np.flatnonzero((data.target.values == true) & (evaluation.labels == predicted))
+    text = tr("evaluate.cell", n=len(at), true=data.classes[true], called=data.classes[predicted])
+    more = tr("evaluate.first", n=MOST_ROWS) if len(at) > MOST_ROWS else ""
+    st.markdown(escape_markdown(text) + more)
     columns = [data.row_names, *data.features[:MOST_COLUMNS]]
     rows = [[cell(column, row) for column in columns] for row in at[:MOST_ROWS].tolist()]
-    st.html(render("grid.html", header=[column.name for column in columns], rows=rows, height=140))
+    html_table([column.name for column in columns], rows, height=140)
 
 
-def _classes(selected: SelectedModel, evaluation: Evaluation) -> None:
-    tr, classes = selected.session.tr, evaluation.data.classes
+def _classification_charts(tr: Translator, evaluation: Evaluation) -> None:
+    classes = evaluation.data.classes
     with st.container(horizontal=True, key="three", height="stretch"):
         chart(confusion_chart(evaluation, tr), "confusion", lambda: None)
         for kind, curve in evaluation.curves().items():
@@ -99,63 +100,49 @@ def _classes(selected: SelectedModel, evaluation: Evaluation) -> None:
             [name, *("–" if np.isnan(x[k]) else numbers.percent(x[k]) for x in scores.values())]
             for k, name in enumerate(classes)
         )
-        st.html(
-            render(
-                "grid.html",
-                header=[tr("evaluate.class"), *(tr(f"evaluate.{name}") for name in scores)],
-                rows=cells,
-                height=170,
-            )
-        )
+        header = [tr("evaluate.class"), *(tr(f"evaluate.{name}") for name in scores)]
+        html_table(header, cells, height=170)
     with rows:
         points = st.session_state.get("confusion", {}).get("selection", {}).get("points", [])
         if points and max(points[0]["x"], points[0]["y"]) < len(classes):
-            _cell_rows(selected, evaluation, points[0]["y"], points[0]["x"])
+            _cell_rows(tr, evaluation, points[0]["y"], points[0]["x"])
         else:
             st.caption(tr("evaluate.click"))
 
 
 def show(selected: SelectedModel) -> None:
     tr, tree = selected.session.tr, selected.fitted.tree
-    if selected.warn_of_labels():
+    if selected.warn_of_unknown_labels():
         return
     if not selected.rows():
         st.info(tr("evaluate.no_rows"))
         return
     classes = tree.data.classes
-    controls, line = st.container(horizontal=True, vertical_alignment="bottom"), st.empty()
+    controls = st.container(horizontal=True, vertical_alignment="bottom")
+    line = st.empty()
     with controls:
-        evaluation, role = _judged(selected, line)
+        evaluation, role = _evaluate(selected, line)
         if len(classes) > 1:
-            places, rarest = range(len(classes)), int(class_counts(tree).argmin())
-            positive = st.selectbox(
-                tr("evaluate.positive"),
-                places,
-                format_func=classes.__getitem__,
-                width=200,
-                **chosen(POSITIVE, places, rarest),
-            )
-            stops = [0, *range(1, 10), *range(10, 100, 5)]
-            percent = st.select_slider(
-                tr("evaluate.threshold"),
-                stops,
-                format_func=lambda p: f"≥ {p}%" if p else tr("evaluate.likeliest"),
-                **chosen(PERCENT, stops),
-            )
+            rarest = int(class_counts(tree).argmin())
+            positive = select_name(tr("evaluate.positive"), classes, POSITIVE, rarest, width=200)
+            stops = {0: tr("evaluate.likeliest")}
+            stops |= {p: f"≥ {p}%" for p in (*range(1, 10), *range(10, 100, 5))}
+            label, binding = tr("evaluate.threshold"), bind_choice(THRESHOLD_PERCENT, stops)
+            percent = st.select_slider(label, list(stops), format_func=stops.__getitem__, **binding)
             evaluation = replace(evaluation, positive=positive, threshold=percent / 100 or None)
 
     headline = _headline(evaluation, tr(f"evaluated_on.{role}_rows", n=len(evaluation.data)), tr)
     caveat = tr(f"caveat.{role}")
     if selected.new and role == "new" and (n := len(selected.new.table) - len(evaluation.data)):
-        caveat += " " + literal(tr("evaluate.left_out", n=n, target=evaluation.data.target.name))
-    if evaluation.threshold:
-        level = numbers.percent(evaluation.threshold, 0)
-        caveat += " " + literal(
-            tr("evaluate.moved", label=classes[evaluation.positive], level=level)
+        caveat += " " + escape_markdown(
+            tr("evaluate.left_out", n=n, target=evaluation.data.target.name)
         )
-    line.markdown(f"**{literal(headline)}** {caveat}")
+    if evaluation.threshold:
+        label, level = classes[evaluation.positive], numbers.percent(evaluation.threshold, 0)
+        caveat += " " + escape_markdown(tr("evaluate.moved", label=label, level=level))
+    line.markdown(f"**{escape_markdown(headline)}** {caveat}")
     if classes:
-        _classes(selected, evaluation)
+        _classification_charts(tr, evaluation)
     else:
         with st.container(key="residuals", height="stretch"):
             chart(residual_chart(evaluation, tr), "residual")

@@ -1,4 +1,4 @@
-"""Which columns matter: to the whole tree, to one row, and to every row?"""
+"""The Importance view: feature importances, and SHAP values for one row or for all."""
 
 from collections.abc import Iterable, Sequence
 
@@ -12,14 +12,22 @@ from dtree_core.inspection.importance import SHUFFLES, impurity_importance, perm
 from dtree_core.inspection.shap import shap_values
 from dtree_core.trees.tree import Tree
 from dtree_core.ui.state.cache import cached
-from dtree_core.ui.state.choices import EXPLAINED, WHY
+from dtree_core.ui.state.choices import EXPLAINED, IMPORTANCE_PART
 from dtree_core.ui.use.row_form import as_columns, row_form
 from dtree_core.ui.use.selected_model import SelectedModel
-from dtree_core.ui.widgets import chart, chosen, literal, progress, refusals
+from dtree_core.ui.widgets import (
+    bind_choice,
+    chart,
+    escape_markdown,
+    progress,
+    segmented,
+    select_name,
+    stop_on_refusal,
+)
 
 BUDGET = 30_000_000  # rows × nodes for the summary, which is a few seconds' work
 
-_shuffled = cached()(permutation_importance)
+_permutation_importance = cached()(permutation_importance)
 
 
 @cached()
@@ -53,7 +61,7 @@ def _importance(selected: SelectedModel) -> None:
             return
         role, data = next(iter(roles.items()))
         with progress("importance.working"):
-            rises = _shuffled(tree, data)
+            rises = _permutation_importance(tree, data)
         # Columns that were made from the same one are shuffled as one.
         raw = list(dict.fromkeys(tree.data.sources[i][0] for i in top))
         names, rises = [data.features[i].name for i in raw], rises[raw]
@@ -61,25 +69,20 @@ def _importance(selected: SelectedModel) -> None:
             tr("importance.permutation", n=len(data), rows=tr(f"role.{role}"), times=SHUFFLES)
             + tr(f"caveat.{role}")
         )
-        title, shown = (
-            ("importance.error_rise", ".0%") if data.classes else ("importance.mse_rise", ",.4~r")
-        )
-        chart(bars(names, rises.mean(1), rises.std(1), tr(title), shown), "permutation")
+        if data.classes:
+            title, number_format = tr("importance.error_rise"), ".0%"
+        else:
+            title, number_format = tr("importance.mse_rise"), ",.4~r"
+        chart(bars(names, rises.mean(1), rises.std(1), title, number_format), "permutation")
 
 
-def _output(selected: SelectedModel, default: int) -> tuple[int, str]:
-    data, tr = selected.fitted.tree.data, selected.session.tr
+def _select_output(selected: SelectedModel, default: int) -> tuple[int, str]:
+    """The class whose probability is explained, or the numeric target, with its title."""
+    data, label = selected.fitted.tree.data, selected.session.tr("importance.class")
     if not data.classes:
         return 0, data.target.name
-    places = range(len(data.classes))
-    label = st.selectbox(
-        tr("importance.class"),
-        places,
-        format_func=data.classes.__getitem__,
-        filter_mode=None,
-        **chosen(EXPLAINED, places, default),
-    )
-    return label, f"P({data.classes[label]})"
+    output = select_name(label, data.classes, EXPLAINED, default, searchable=False)
+    return output, f"P({data.classes[output]})"
 
 
 def _one_row(selected: SelectedModel) -> None:
@@ -89,15 +92,13 @@ def _one_row(selected: SelectedModel) -> None:
         above = st.container()
         row = as_columns(selected.fitted, row_form(selected))
     with above:
-        output, title = _output(
-            selected, int(tree.majority(tree.predict(row)[0])) if tree.data.classes else 0
-        )
+        predicted = int(tree.majority(tree.predict(row)[0])) if tree.data.classes else 0
+        output, title = _select_output(selected, predicted)
     values, base = shap_values(tree, row, [output])
     with figure, st.container(key="wide", height="stretch"):
         st.markdown(tr("importance.waterfall"))
         chart(
-            waterfall(tree.prepared(row), values[0, :, 0], float(base[0]), title, tr),
-            "waterfall",
+            waterfall(tree.prepared(row), values[0, :, 0], float(base[0]), title, tr), "waterfall"
         )
 
 
@@ -109,35 +110,20 @@ def _all_rows(selected: SelectedModel) -> None:
         return
     side, figure = st.columns([1, 4.2])
     with side:
-        output, title = _output(selected, 0)
+        output, title = _select_output(selected, 0)
     shown = min(n, max(BUDGET // (2 * len(tree.leaves())), 100))
     with progress("importance.working"):
         some, values = _shap(tree, features, shown, output)
     with figure, st.container(key="wide", height="stretch"):
-        rows = tr("role.new" if new else "role.training")
-        st.markdown(
-            tr(
-                "importance.summary" if shown == n else "importance.summary_some",
-                n=n,
-                shown=shown,
-                rows=rows,
-            )
-        )
+        key = "importance.summary" if shown == n else "importance.summary_some"
+        st.markdown(tr(key, n=n, shown=shown, rows=tr("role.new" if new else "role.training")))
         chart(swarm(tree.prepared(some), values, tr("importance.pull", output=title)), "swarm")
 
 
 def show(selected: SelectedModel) -> None:
-    session, parts = (
-        selected.session,
-        {"importance": _importance, "row": _one_row, "all": _all_rows},
-    )
-    st.segmented_control(
-        literal(session.tr("importance.which")),
-        parts,
-        format_func=lambda part: session.tr(f"importance.part_{part}"),
-        required=True,
-        label_visibility="collapsed",
-        **chosen(WHY),
-    )
-    with refusals():
-        parts[session[WHY]](selected)
+    session, tr = selected.session, selected.session.tr
+    parts = {"importance": _importance, "row": _one_row, "all": _all_rows}
+    titles = {part: tr(f"importance.part_{part}") for part in parts}
+    segmented(escape_markdown(tr("importance.which")), titles, **bind_choice(IMPORTANCE_PART))
+    with stop_on_refusal():
+        parts[session[IMPORTANCE_PART]](selected)

@@ -1,4 +1,4 @@
-"""What does the tree say about this row, and about all the new ones?"""
+"""The Predict view, with one row's path and downloads for new rows; and the Rules view."""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,11 +11,11 @@ from dtree_core.draw.player.finished_tree import PathFrames, RuleFrames
 from dtree_core.explain.translator import Translator
 from dtree_core.export.predictions import two_columns, with_input_columns
 from dtree_core.training.fitted import Fitted
-from dtree_core.ui.player import linked_step, slide_show
+from dtree_core.ui.player.slides import current_slide, slide_show
 from dtree_core.ui.state.cache import cached
-from dtree_core.ui.use.row_form import Row, as_columns, row_form
+from dtree_core.ui.use.row_form import FormRow, as_columns, row_form
 from dtree_core.ui.use.selected_model import SelectedModel
-from dtree_core.ui.widgets import download, literal
+from dtree_core.ui.widgets import download, escape_markdown
 
 
 def _csv(layout: Callable[[Fitted, Table], Table], fitted: Fitted, table: Table) -> bytes:
@@ -23,7 +23,7 @@ def _csv(layout: Callable[[Fitted, Table], Table], fitted: Fitted, table: Table)
 
 
 @cached()
-def _walk(fitted: Fitted, row: Row, tr: Translator) -> PathFrames:
+def _path_frames(fitted: Fitted, row: FormRow, tr: Translator) -> PathFrames:
     return PathFrames(fitted.tree, as_columns(fitted, row), tr)
 
 
@@ -32,7 +32,7 @@ _rules = cached()(RuleFrames)
 
 def show(selected: SelectedModel) -> None:
     tr, fitted, new = selected.session.tr, selected.fitted, selected.new
-    form, walk = st.columns([1, 4.2])
+    form, player = st.columns([1, 4.2])
     with form:
         if new:
             label = tr("predict.download", n=len(new.table))
@@ -42,13 +42,13 @@ def show(selected: SelectedModel) -> None:
             download(tr("predict.two_columns"), short, "submission.csv", width="stretch")
             if notes := list(dict.fromkeys(map(tr.note, new.notes))):
                 with st.popover(tr("predict.notes", n=len(notes)), width="stretch"):
-                    st.markdown("\n".join(f"- {literal(note)}" for note in notes))
+                    st.markdown("\n".join(f"- {escape_markdown(note)}" for note in notes))
         row = row_form(selected)
-    with walk:
-        slides = _walk(fitted, row, tr)
+    with player:
+        slides = _path_frames(fitted, row, tr)
         slide_show(slides, start=slides.last)
 
 
 def show_rules(selected: SelectedModel) -> None:
     slides = _rules(selected.fitted.tree, selected.session.tr)
-    slide_show(slides, linked_step(slides.last))
+    slide_show(slides, current_slide(slides.last))

@@ -1,4 +1,4 @@
-"""One row to ask about: picked from the table, and then changed at will."""
+"""A form for the row to predict, which starts as a row of the table and can then be changed."""
 
 import json
 import math
@@ -13,12 +13,14 @@ from dtree_core.training.fitted import Fitted
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.choices import CELLS, ROW
 from dtree_core.ui.use.selected_model import SelectedModel
-from dtree_core.ui.widgets import bound, literal
+from dtree_core.ui.widgets import bind, escape_markdown, select
 
-Row = tuple[float | None, ...]  # a number or a label's code for each column, or None for a gap
+FormRow = tuple[
+    float | None, ...
+]  # for each column a number, a label's code, or None if it is missing
 
 
-def as_columns(fitted: Fitted, row: Row) -> list[Column]:
+def as_columns(fitted: Fitted, row: FormRow) -> list[Column]:
     pairs = zip(fitted.template.features, row, strict=True)
     return [replace(column, values=np.array([x], np.float64)) for column, x in pairs]
 
@@ -29,8 +31,8 @@ def _table_rows(fitted: Fitted) -> tuple[Column, ...] | None:
     return None if fitted.table is None else fitted.features(fitted.table)
 
 
-def _typed(text: str, shape: list[int]) -> dict[str, float | None]:
-    """The cells that have been changed, by place. They lapse if the columns are other ones."""
+def _changed_cells(text: str, shape: list[int]) -> dict[str, float | None]:
+    """The cells that the user has changed, by position. They are dropped if the columns differ."""
     try:
         stored_shape, cells = json.loads(text)
     except (ValueError, TypeError):
@@ -38,49 +40,42 @@ def _typed(text: str, shape: list[int]) -> dict[str, float | None]:
     return cells if stored_shape == shape else {}
 
 
-def row_form(selected: SelectedModel) -> Row:
-    """Only the columns that the tree uses are shown."""
+def row_form(selected: SelectedModel) -> FormRow:
+    """Draw a control for each column that the tree uses, and return the whole row."""
     session, fitted = selected.session, selected.fitted
     tr, columns, tree = session.tr, fitted.template.features, fitted.tree
     rows = selected.new.features if selected.new else _table_rows(fitted)
     n = len(rows[0].values) if rows else 0
-    number, shape = min(session[ROW], n), [len(column.codes()) for column in columns]
+    number = min(session[ROW], n)
+    shape = [len(column.codes()) for column in columns]
     values = [float(column.values[number - 1]) if rows else math.nan for column in rows or columns]
-    typed = _typed(session[CELLS], shape)
+    typed = _changed_cells(session[CELLS], shape)
     row = tuple(typed.get(str(i), None if math.isnan(x) else x) for i, x in enumerate(values))
 
     def pick(number: int) -> None:
         session[ROW], session[CELLS] = number, ""
 
     def fill(place: int, value: float | None) -> None:
-        session[CELLS] = json.dumps([shape, _typed(session[CELLS], shape) | {str(place): value}])
+        session[CELLS] = json.dumps(
+            [shape, _changed_cells(session[CELLS], shape) | {str(place): value}]
+        )
 
     if rows:
         label = tr("predict.new_row" if selected.new else "predict.row", n=n)
-        st.number_input(label, 1, n, **bound(f"row-{n}", number, pick))
+        st.number_input(label, 1, n, **bind(f"row-{n}", number, pick))
     used = sorted({tree.data.sources[column][0] for column in tree.columns})
     with st.container(key="cells-form"):
         for place in used:
             column, x, change = columns[place], row[place], partial(fill, place)
             key = f"cell-{place}-{hash((column.name, column.labels))}"
-            if labels := column.labels:
-                shown = bound(key, None if x is None else int(x), change)
-                st.selectbox(
-                    literal(column.name),
-                    range(len(labels)),
-                    None,
-                    labels.__getitem__,
-                    placeholder=tr("rows.missing"),
-                    **shown,
-                )
+            label, hint = escape_markdown(column.name), tr("rows.missing")
+            if column.labels:
+                titles = dict(enumerate(column.labels))
+                binding = bind(key, None if x is None else int(x), change)
+                select(label, titles, searchable=True, index=None, placeholder=hint, **binding)
             else:
-                shown = bound(key, x, change)
+                binding = bind(key, x, change)
                 st.number_input(
-                    literal(column.name),
-                    value=None,
-                    step=0.1,
-                    format="%g",
-                    placeholder=tr("rows.missing"),
-                    **shown,
+                    label, value=None, step=0.1, format="%g", placeholder=hint, **binding
                 )
     return row

@@ -1,4 +1,4 @@
-"""The tree that Use and exports are about, and the rows to try it on."""
+"""The tree that Use and Export show, and the new rows to try it on."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -24,7 +24,16 @@ from dtree_core.ui.state.choices import CELLS, LIMIT, LIMIT_VALUE, ROW, STRIDE, 
 from dtree_core.ui.state.source import saved_tree
 from dtree_core.ui.state.workspace import NamedFile
 from dtree_core.ui.toolbar import table_picker
-from dtree_core.ui.widgets import chosen, literal, progress, refusals
+from dtree_core.ui.widgets import (
+    bind_choice,
+    compact_select,
+    computing,
+    control_row,
+    escape_markdown,
+    note_markdown,
+    segmented,
+    translated,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,50 +50,51 @@ class SelectedModel:
     fitted: Fitted
     new: NewRows | None
 
-    def warn_of_labels(self) -> bool:
-        """Say so if the new rows have labels, but none that the tree knows."""
+    def warn_of_unknown_labels(self) -> bool:
+        """Show a warning and return True if the new rows have labels, but none the tree knows."""
         if note := self.new and why_unlabelled(self.new.notes):
-            st.warning(literal(self.session.tr.note(note)))
+            st.warning(note_markdown(note))
         return bool(note)
 
     def rows(self) -> dict[str, Dataset]:
-        """Labelled rows by their role, the fairest judges first."""
-        roles = self.fitted.roles | (
-            {"new": self.new.labelled} if self.new and self.new.labelled else {}
-        )
-        return {
-            role: roles[role] for role in ("new", "test", "validation", "training") if role in roles
-        }
+        """The labelled rows by their role, starting with those that give the fairest score."""
+        roles = dict(self.fitted.roles)
+        if self.new and self.new.labelled:
+            roles["new"] = self.new.labelled
+        order = ("new", "test", "validation", "training")
+        return {role: roles[role] for role in order if role in roles}
 
 
 def _file(session: Session) -> NamedFile | None:
-    """The opened tree that is chosen, if one is."""
+    """The selected tree's file, if it came from one."""
     files = session.workspace.trees
     if session[TREE] != "file" or not files:
         return None
     return next((each for each in files if each.file.digest == session[TREE_FILE]), files[-1])
 
 
-def chosen_options(session: Session, report: Progress | None = None) -> Options:
-    """Those of the tree that was last seen on Grow or Prune."""
+def selected_options(session: Session, report: Progress | None = None) -> Options:
+    """The options of the tree that was last seen on Grow or Prune."""
     options = session.options
     if session[TREE] == "prune":
-        return trees.pruning(options)
+        return trees.pruning_options(options)
     if session[TREE] == "limits":
         name = session[LIMIT]
-        swept = trees.swept(session.problem, trees.tuning(options, name), name, report=report)
-        value = swept.values[trees.place_in(swept, session[LIMIT_VALUE[name]])]
-        return trees.pruning(options.changed(session.data, prune="none", **{name: value}))
-    return trees.on_grow(session.member or options, session[STRIDE])
+        swept = trees.limit_sweep(
+            session.problem, trees.tuning_options(options, name), name, report=report
+        )
+        value = swept.values[trees.index_or_best(swept, session[LIMIT_VALUE[name]])]
+        return trees.pruning_options(options.changed(session.data, prune="none", **{name: value}))
+    return trees.grow_screen_options(session.member or options, session[STRIDE])
 
 
-def chosen_tree(session: Session, report: Progress | None = None) -> Fitted:
+def selected_tree(session: Session, report: Progress | None = None) -> Fitted:
     if file := _file(session):
         return saved_tree(file.file)
-    return trees.fitted(session.problem, chosen_options(session, report), report=report)
+    return trees.fitted(session.problem, selected_options(session, report), report=report)
 
 
-def about(fitted: Fitted, tr: Translator) -> str:
+def describe_model(fitted: Fitted, tr: Translator) -> str:
     pruned = tr(f"method.{fitted.tree.algorithm.pruner.name}")
     return f"{describe_algorithm(fitted.tree, tr)} · {pruned} · {size_text(fitted.tree, tr)}"
 
@@ -101,30 +111,28 @@ def _read(file: Blob, fitted: Fitted, lang: str) -> NewRows:
     return NewRows(table, fitted.features(table), fitted.labelled(table, notes), notes)
 
 
-def _take_rows(session: Session, name: str, content: bytes) -> None:
-    def take() -> None:
+def _load_new_rows(session: Session, name: str, content: bytes) -> None:
+    def load() -> None:
         rows, old = NamedFile(name, Blob(content)), session.workspace.new_rows
         _parsed(rows.file, likely_language(session.data, session.lang))  # it may be refused
         workspace = replace(session.workspace, new_rows=rows).checked()
-        workspace = workspace.chosen(ROW, ROW.default).chosen(CELLS, CELLS.default)
+        workspace = workspace.with_choice(ROW, ROW.default).with_choice(CELLS, CELLS.default)
         if old:
-            session.undoably(Note("undo.replaced", {"name": old.name}), workspace)
+            session.change_with_undo(Note("undo.replaced", {"name": old.name}), workspace)
         session.workspace = workspace
 
-    session.waiting.append(take)
+    session.pending.append(load)
 
 
 def _new_rows_menu(session: Session) -> None:
     tr, rows = session.tr, session.workspace.new_rows
     with st.popover(tr("new.title_has" if rows else "new.title"), key="new-rows"):
-        file_box(session, "new", "new.upload", partial(_take_rows, session))
+        file_box(session, "new", "new.upload", partial(_load_new_rows, session))
         if rows:
-            note, without = (
-                Note("undo.removed", {"name": rows.name}),
-                replace(session.workspace, new_rows=None),
-            )
-            label = literal(tr("new.forget", name=rows.name))
-            st.button(label, on_click=session.undoably, args=(note, without))
+            note = Note("undo.removed", {"name": rows.name})
+            without = replace(session.workspace, new_rows=None)
+            label = escape_markdown(tr("new.forget", name=rows.name))
+            st.button(label, on_click=session.change_with_undo, args=(note, without))
 
 
 def _tree_picker(session: Session) -> None:
@@ -133,41 +141,27 @@ def _tree_picker(session: Session) -> None:
         table_picker(session, stepped=False)
     else:
         names = {each.file.digest: excerpt(each.name) for each in files}
-        st.selectbox(
-            tr("use_tree.file"),
-            names,
-            format_func=names.__getitem__,
-            label_visibility="collapsed",
-            filter_mode=None,
-            width=256,
-            **chosen(TREE_FILE, names, file.file.digest),
-        )
+        binding = bind_choice(TREE_FILE, names, file.file.digest)
+        compact_select(tr("use_tree.file"), names, 256, **binding)
     kinds = ["grow", "prune"]
     if session[TREE] == "limits":
         kinds.append("limits")
     if files:
         kinds.append("file")
-    st.segmented_control(
-        tr("use_tree.which"),
-        kinds,
-        format_func=lambda which: tr(f"use_tree.{which}"),
-        required=True,
-        label_visibility="collapsed",
-        **chosen(TREE, kinds),
-    )
+    segmented(tr("use_tree.which"), translated("use_tree", kinds), **bind_choice(TREE, kinds))
 
 
 def select_model(session: Session) -> SelectedModel:
-    row = st.container(horizontal=True, vertical_alignment="center", key="toolbar")
-    with row:
+    """Draw Use's toolbar, and return the tree and the new rows that it selects."""
+    with (row := control_row("toolbar")):
         _tree_picker(session)
         _new_rows_menu(session)
-    with refusals(), progress("app.pruning") as report:
-        fitted = chosen_tree(session, report)
-    row.caption(about(fitted, session.tr))
+    with computing("app.pruning") as report:
+        fitted = selected_tree(session, report)
+    row.caption(describe_model(fitted, session.tr))
     new, rows = None, session.workspace.new_rows
     try:
         new = _read(rows.file, fitted, session.lang) if rows else None
     except Refusal as refusal:
-        st.warning(literal(session.tr.note(refusal.note)))
+        st.warning(note_markdown(refusal.note))
     return SelectedModel(session, fitted, new)
