@@ -8,6 +8,7 @@ from dtree_core.data.editing import Edits
 from dtree_core.data.notes import Note
 from dtree_core.draw.style import render
 from dtree_core.teaching.exercises import sample
+from dtree_core.ui.bindings import bind_choice, pop_refusals
 from dtree_core.ui.data import grid
 from dtree_core.ui.data.columns import column_controls
 from dtree_core.ui.data.reading_options import reading_popover, refused_table
@@ -16,14 +17,9 @@ from dtree_core.ui.data.target import target_controls
 from dtree_core.ui.data.upload import load_controls
 from dtree_core.ui.shell import open_screen
 from dtree_core.ui.state.choices import EDITING
+from dtree_core.ui.status import escape_markdown
 from dtree_core.ui.toolbar import table_picker
-from dtree_core.ui.widgets import (
-    add_styles,
-    bind_choice,
-    control_row,
-    escape_markdown,
-    pop_refusals,
-)
+from dtree_core.ui.widgets import add_styles, control_row
 
 session = open_screen("data")
 add_styles("data/data.css")

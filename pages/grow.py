@@ -9,8 +9,9 @@ from dtree_core.ui.player.steps import play
 from dtree_core.ui.shell import open_screen
 from dtree_core.ui.state import trees
 from dtree_core.ui.state.choices import STRIDE, VIEW
+from dtree_core.ui.status import computing
 from dtree_core.ui.toolbar import toolbar
-from dtree_core.ui.widgets import chart, computing, control_row
+from dtree_core.ui.widgets import chart, control_row
 
 session = open_screen("grow")
 tr = session.tr
@@ -30,10 +31,8 @@ else:
     with toolbar(session):
         lessons_menu(session)
 with computing("app.growing"):
-    algorithm = trees.grow_screen_options(member or session.options, session[STRIDE]).resolve(
-        session.data
-    )
-    frames = trees.frames(session.problem, algorithm, tr, False)
+    options = trees.grow_screen_options(member or session.options, session[STRIDE])
+    frames = trees.frames(session.problem, options.resolve(session.data), tr, False)
 lesson_banner(session)
 
 

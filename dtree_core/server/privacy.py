@@ -25,9 +25,8 @@ def protect() -> None:
     # The web server would otherwise write an upload of over 1 MB to a temporary file.
     MultiPartParser.spool_max_size = 2 * MAX_KEPT_MEGABYTES * 2**20
     if Runtime.exists():  # on the server's own loop, no session is seen halfway through a change
-        Runtime.instance()._get_async_objs().eventloop.call_soon_threadsafe(
-            _free_expired_sessions, set()
-        )
+        loop = Runtime.instance()._get_async_objs().eventloop
+        loop.call_soon_threadsafe(_free_expired_sessions, set())
 
 
 def _free_expired_sessions(known: set[AppSession]) -> None:

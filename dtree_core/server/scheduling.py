@@ -19,7 +19,7 @@ _thread = threading.local()
 
 
 class AppHost(Host):
-    """The engine's hooks. Streamlit can end a run in any, after a click or when a visitor leaves."""
+    """The engine's hooks. In each, Streamlit can end the run of a visitor who has moved on."""
 
     def __init__(self, compiling_notice: Callable[[], AbstractContextManager[Progress]]) -> None:
         self._compiling_notice = compiling_notice

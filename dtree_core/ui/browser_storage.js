@@ -1,4 +1,4 @@
-// The browser's half of keeper.py. It stores the workspace and its files in IndexedDB, and never
+// The browser's half of browser_storage.py. It stores the workspace and its files in IndexedDB, and never
 // looks inside either.
 
 const DIGEST_LENGTH = 64;
@@ -68,7 +68,7 @@ class Keeper {
     this.queue = this.queue.then(step).catch(failed);
   }
 
-  // A message can be lost with a connection or a change of screen, so it is sent until it is heard.
+  // A message can be lost with a connection or a change of screen, so it is sent until it is answered.
   tell(message) {
     if (this.unanswered && Date.now() < this.unanswered) return;
     const patience = message.more ? SLOW_RETRY_MS : RETRY_MS;

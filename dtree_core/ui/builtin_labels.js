@@ -1,4 +1,4 @@
-// Streamlit words its own controls in English only. This gives them the page's language.
+// Streamlit labels its own controls in English only. This translates them to the page's language.
 
 const TEXTS = [
   "stMainMenuPopover", "stSkipToContent", "InputInstructions", "stElementToolbar", "stSpinner",

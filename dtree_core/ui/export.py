@@ -17,15 +17,9 @@ from dtree_core.training.timeline import Timeline
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees
 from dtree_core.ui.state.cache import cached
+from dtree_core.ui.status import note_markdown, spinner
 from dtree_core.ui.use.selected_model import describe_model, selected_options, selected_tree
-from dtree_core.ui.widgets import (
-    control_row,
-    download,
-    note_markdown,
-    segmented,
-    select,
-    spinner,
-)
+from dtree_core.ui.widgets import control_row, download, segmented, select
 
 DATABASES = {"sqlite": "SQLite", "postgres": "PostgreSQL", "mysql": "MySQL"}
 STEP_FORMATS = ("replay", "worksheet")

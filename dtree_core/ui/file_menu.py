@@ -9,6 +9,7 @@ import streamlit as st
 from dtree_core.data.editing import to_csv
 from dtree_core.data.limits import MAX_KEPT_MEGABYTES
 from dtree_core.data.notes import Note, Refusal
+from dtree_core.ui.bindings import try_change
 from dtree_core.ui.browser_storage import BrowserStorage
 from dtree_core.ui.data.upload import file_box, open_table, upload_box
 from dtree_core.ui.fragments import without_player_state
@@ -19,14 +20,8 @@ from dtree_core.ui.state.choices import TREE, TREE_FILE
 from dtree_core.ui.state.merge import with_opened
 from dtree_core.ui.state.source import Source, saved_tree
 from dtree_core.ui.state.workspace import NamedFile, WorkspaceTable
-from dtree_core.ui.widgets import (
-    control_row,
-    download,
-    escape_markdown,
-    menu,
-    note_markdown,
-    try_change,
-)
+from dtree_core.ui.status import escape_markdown, note_markdown
+from dtree_core.ui.widgets import control_row, download, menu
 
 ARCHIVE_MEGABYTES = MAX_KEPT_MEGABYTES + 10  # with its manifest
 
@@ -88,9 +83,8 @@ def file_menu(session: Session) -> None:
         download(tr("file.table"), partial(to_csv, session.table), name, width="stretch")
         if session.undos:
             label = tr("undo.named", what=session.undos[-1].what)
-            st.button(
-                escape_markdown(label), on_click=try_change, args=(session.undo,), width="stretch"
-            )
+            undo = partial(try_change, session.undo)
+            st.button(escape_markdown(label), on_click=undo, width="stretch")
 
 
 def file_stem(session: Session) -> str:
@@ -128,14 +122,11 @@ def notices(session: Session, storage: BrowserStorage) -> None:
         if not (session.undos and session.undo_notice):
             return
         last = session.undos[-1]
-        if (
-            without_player_state(last.after).tables
-            == without_player_state(session.workspace).tables
-        ):
+        then, now = without_player_state(last.after), without_player_state(session.workspace)
+        if then.tables == now.tables:
             with control_row("undo"):
                 st.markdown(note_markdown(last.what))
-                st.button(
-                    tr("undo.button"), type="primary", on_click=try_change, args=(session.undo,)
-                )
+                undo = partial(try_change, session.undo)
+                st.button(tr("undo.button"), type="primary", on_click=undo)
                 hide = partial(setattr, session, "undo_notice", False)
                 st.button(tr("data.dismiss"), key="hide-undo", type="tertiary", on_click=hide)

@@ -15,9 +15,9 @@ def without_player_state(workspace: Workspace) -> Workspace:
     """Reset the choices that the player and its charts change without a full rerun."""
     for choice in (*STEP.values(), CHART):
         workspace = workspace.with_choice(choice, choice.default)
-    return (
-        workspace if workspace[STRIDE] == "level" else workspace.with_choice(STRIDE, STRIDE.default)
-    )
+    if workspace[STRIDE] == "level":  # which changes the order of growth, and so the whole page
+        return workspace
+    return workspace.with_choice(STRIDE, STRIDE.default)
 
 
 def _drawn_state(session: Session) -> dict[str, object]:

@@ -10,7 +10,8 @@ from dtree_core.draw.style import render
 from dtree_core.teaching.lesson_files import lesson_files, read_lesson
 from dtree_core.ui.session import Session
 from dtree_core.ui.state.lessons import lesson_fault, lesson_texts, with_lesson
-from dtree_core.ui.widgets import escape_markdown, menu
+from dtree_core.ui.status import escape_markdown
+from dtree_core.ui.widgets import menu
 
 
 def open_lesson(session: Session, name: str) -> None:
@@ -36,13 +37,11 @@ def lessons_menu(session: Session) -> None:
     with popover:
         for name, path in lesson_files().items():
             try:
-                title = read_lesson(path).wording(session.lang)["title"]
+                title = escape_markdown(read_lesson(path).wording(session.lang)["title"])
             except Refusal:
-                title = f"⚠ {path.name}"  # a click says why
+                title = escape_markdown(f"⚠ {path.name}")  # a click says why
             on_click = partial(open_lesson, session, name)
-            st.button(
-                escape_markdown(title), key=f"lesson-{name}", type="tertiary", on_click=on_click
-            )
+            st.button(title, key=f"lesson-{name}", type="tertiary", on_click=on_click)
 
 
 def lesson_banner(session: Session) -> None:

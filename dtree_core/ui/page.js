@@ -1,4 +1,4 @@
-// What every screen needs of its page.
+// Fixes for every screen: the Back button, clicks that would lose typed text, and reconnecting.
 
 // Streamlit would add each step's address to the history, and bury the Back button.
 history.pushState = function (state, title, url) {

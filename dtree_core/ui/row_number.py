@@ -6,9 +6,9 @@ import streamlit as st
 
 from dtree_core.data.dataset import Dataset
 from dtree_core.data.notes import Note
+from dtree_core.ui.bindings import bind
 from dtree_core.ui.session import current_session
 from dtree_core.ui.state.choices import Choice
-from dtree_core.ui.widgets import bind
 
 
 def row_input(

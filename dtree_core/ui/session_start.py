@@ -26,7 +26,7 @@ from dtree_core.ui.state.merge import empty_workspace, from_other_tab
 from dtree_core.ui.state.opening_link import is_bare, open_link
 from dtree_core.ui.state.source import Source
 from dtree_core.ui.state.workspace import OPENING, Workspace, WorkspaceTable
-from dtree_core.ui.widgets import compiling_notice
+from dtree_core.ui.status import compiling_notice
 
 
 @dataclass
@@ -144,9 +144,8 @@ def sync_workspace(session: Session, storage: BrowserStorage, screen: str) -> bo
 
 def _merge(session: Session, stored: StoredWork) -> None:
     mine, theirs = session.workspace, stored.workspace
-    merged = _readable(
-        session, from_other_tab(stored.base or empty_workspace(mine.lang), mine, theirs)
-    )
+    base = stored.base or empty_workspace(mine.lang)
+    merged = _readable(session, from_other_tab(base, mine, theirs))
     for table in merged.tables:
         if not (table.source.sample or mine.find(table.id) or theirs.find(table.id)):
             session.notes.append(Note("storage.copied", {"name": table.name}))

@@ -8,9 +8,11 @@ import streamlit as st
 from dtree_core.data.notes import Note
 from dtree_core.explain import numbers
 from dtree_core.trees.options import DECLARED, PRUNING
+from dtree_core.ui.bindings import bind
 from dtree_core.ui.session import Session
 from dtree_core.ui.state.choices import STRIDE, UNSET
-from dtree_core.ui.widgets import bind, count_opening, escape_markdown, select, translated
+from dtree_core.ui.status import escape_markdown
+from dtree_core.ui.widgets import count_opening, select, translated
 
 MOST_TYPED_WEIGHTS = 8
 
@@ -187,9 +189,8 @@ def settings_popover(session: Session, stepped: bool) -> None:
             option_number(session, "max_depth", options.base.limits.max_depth)
         if options.like == "weka" and stepped:
             _j48_pruning(session)
-        more = st.expander(
-            tr("settings.more"), key="more", on_change=partial(count_opening, "more")
-        )
+        on_change = partial(count_opening, "more")
+        more = st.expander(tr("settings.more"), key="more", on_change=on_change)
         if more.open:
             with more:
                 _more(session, stepped)

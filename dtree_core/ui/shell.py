@@ -8,6 +8,7 @@ from streamlit.navigation.page import Page
 
 from dtree_core.data.paths import HOME
 from dtree_core.explain.translator import LANGUAGES
+from dtree_core.ui.bindings import bind, bind_choice, pop_refusals
 from dtree_core.ui.browser_storage import BrowserStorage, exchange
 from dtree_core.ui.builtin_labels import translate_builtin_labels
 from dtree_core.ui.file_menu import file_menu, notices, open_dialog
@@ -15,18 +16,8 @@ from dtree_core.ui.qr_code import join_menu
 from dtree_core.ui.session import Session, current_session
 from dtree_core.ui.session_start import start_session, sync_workspace
 from dtree_core.ui.state.choices import SCREENS, TREE, VIEW
-from dtree_core.ui.widgets import (
-    add_styles,
-    bind,
-    bind_choice,
-    control_row,
-    escape_markdown,
-    pop_refusals,
-    progress,
-    script_component,
-    segmented,
-    translated,
-)
+from dtree_core.ui.status import escape_markdown, progress
+from dtree_core.ui.widgets import add_styles, control_row, script_component, segmented, translated
 
 
 def page(screen: str) -> Page:

@@ -4,17 +4,11 @@ import streamlit as st
 
 from dtree_core.data.samples import samples
 from dtree_core.trees.algorithm import ALGORITHMS
+from dtree_core.ui.bindings import bind
 from dtree_core.ui.session import Session
 from dtree_core.ui.settings import settings_popover
 from dtree_core.ui.state.workspace import WorkspaceTable
-from dtree_core.ui.widgets import (
-    bind,
-    compact_select,
-    control_row,
-    segmented,
-    select,
-    translated,
-)
+from dtree_core.ui.widgets import compact_select, control_row, segmented, select, translated
 
 UPLOAD = "+"  # the entry that opens the upload dialog; no table has this ID
 

@@ -1,10 +1,7 @@
-"""Helpers that bind Streamlit's widgets to the session, and give them the app's usual look."""
+"""Streamlit's widgets and containers, with the options that the app always gives them."""
 
 import mimetypes
-import re
-import time
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
 from secrets import token_hex
@@ -14,67 +11,12 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dtree_core.data.notes import Note, Refusal
 from dtree_core.draw.style import render
+from dtree_core.ui.bindings import bind_choice
 from dtree_core.ui.session import current_session
 from dtree_core.ui.state.choices import Choice
 
 T = TypeVar("T")
-PROGRESS_DELAY = 0.5  # seconds before a progress bar appears
-_HERE = Path(__file__).parent
-# Even when escaped, these start an emoji, a link or an arrow, unless a word joiner follows.
-_REWRITTEN = re.compile(r"(?i):(?=[\w+/-]+:|//)|@(?=\w)|www(?=\.)|(?<!\S)[-<>~](?=[-=>]+(?!\S))")
-
-
-def escape_markdown(text: str) -> str:
-    """Escape text for an element that reads Markdown, so that it is shown as it is."""
-    text = _REWRITTEN.sub("\\g<0>\u2060", " ".join(text.split()))
-    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
-
-
-def note_markdown(note: Note) -> str:
-    """A note in the session's language, escaped for Markdown."""
-    return escape_markdown(current_session().tr.note(note))
-
-
-def try_change(change: Callable[..., object], *args: object) -> None:
-    """Make a change from a callback. If it is refused, the screen says why."""
-    try:
-        change(*args)
-    except Refusal as refusal:
-        current_session().refusals.append(refusal.note)
-
-
-def bind(name: str, value: object, change: Callable[[Any], object]) -> dict[str, Any]:
-    """Keyword arguments for a widget that shows `value`, and calls `change` with a new one."""
-    key = f"{name}-{current_session().lang}"  # options are translated, so each language has its own
-    st.session_state[key] = value
-
-    def changed() -> None:
-        # A slow browser may still send a widget that has gone, which Streamlit takes for a change.
-        nonlocal value
-        if st.session_state[key] != value:
-            value = st.session_state[key]
-            try_change(change, value)
-
-    return {"key": key, "on_change": changed}
-
-
-def bind_choice(
-    choice: Choice[T], options: Collection[T] | None = None, default: T | None = None
-) -> dict[str, Any]:
-    """Keyword arguments for a widget that shows and sets a `Choice`.
-
-    Give `options` if they depend on the table. If the stored value is not among them, the widget
-    shows `default`, or else the first.
-    """
-    session = current_session()
-    name, value = choice.key.replace(".", "-"), session[choice]
-    if options is not None:
-        name += f"-{hash((session.problem, default, *options))}"
-        if value not in options:
-            value = next(iter(options)) if default is None else default
-    return bind(name, value, partial(session.__setitem__, choice))
 
 
 def translated(section: str, values: Iterable[str]) -> dict[str, str]:
@@ -128,7 +70,7 @@ def html_table(header: Sequence[str], rows: Iterable[Sequence[object]], height: 
 @cache
 def read_asset(name: str) -> str:
     """The text of a script or a style sheet, by its path within ui/."""
-    return (_HERE / name).read_text("utf-8")
+    return (Path(__file__).parent / name).read_text("utf-8")
 
 
 def add_styles(*names: str) -> None:
@@ -141,23 +83,6 @@ def script_component(name: str, script: str) -> Callable[..., Any]:
     return st.components.v2.component(name, js=read_asset(script))
 
 
-def pop_refusals() -> list[str]:
-    """Why the last changes were not made. They are cleared, so that each is shown once."""
-    session = current_session()
-    notes, session.refusals = session.refusals, []
-    return [f"{session.tr.note(note)} {session.tr('app.unchanged')}" for note in notes]
-
-
-@contextmanager
-def stop_on_refusal() -> Iterator[None]:
-    """If the block raises a `Refusal`, show its reason and end the run."""
-    try:
-        yield
-    except Refusal as refusal:
-        st.info(note_markdown(refusal.note))
-        st.stop()
-
-
 def menu(label: str, key: str, **look: Any) -> DeltaGenerator | None:
     """Draw a popover, and return it only if it is open. Filling closed ones would double a run."""
     popover = st.popover(label, key=key, on_change=partial(count_opening, key), **look)
@@ -168,47 +93,6 @@ def count_opening(key: str) -> None:
     """Ask for a full rerun if a popover or an expander has just been opened."""
     if st.session_state[key]:
         current_session().clicks += 1
-
-
-def spinner(key: str) -> AbstractContextManager[object]:
-    """A spinner in place, which appears only once the work has taken a while."""
-    return st.spinner(current_session().tr(key))
-
-
-@contextmanager
-def progress(key: str) -> Iterator[Callable[[float], None]]:
-    """A bar over the screen, which appears only once the work has taken a while."""
-    started = time.monotonic()
-    with st.container(key=f"progress-{key}"):
-        place, text = st.empty(), current_session().tr(key)
-
-        def report(done: float) -> None:
-            if not finished and time.monotonic() > started + PROGRESS_DELAY:
-                place.progress(min(done, 1.0))
-
-        finished = False
-        try:
-            with st.spinner(text):
-                yield report
-        finally:
-            finished = True
-        place.empty()
-
-
-@contextmanager
-def computing(key: str) -> Iterator[Callable[[float], None]]:
-    """Show progress for work that the screen needs. If it is refused, say why and end the run."""
-    with stop_on_refusal(), progress(key) as report:
-        yield report
-
-
-@contextmanager
-def compiling_notice() -> Iterator[Callable[[float], object]]:
-    """A bar for Numba's compilation, drawn in place, since that can interrupt any work."""
-    place, text = st.empty(), current_session().tr("app.compiling")
-    bar = place.container(key="compiling").empty()
-    yield lambda done: bar.progress(done, text)
-    place.empty()
 
 
 def download(

@@ -1,4 +1,4 @@
-"""The app under Streamlit's AppTest, in tabs of a browser that does what browser_storage.js does."""
+"""The app under Streamlit's AppTest, in tabs of a browser that imitates browser_storage.js."""
 
 import base64
 import json

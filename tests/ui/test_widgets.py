@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from dtree_core.ui.bindings import bind
 from dtree_core.ui.session import Session
 from dtree_core.ui.state.workspace import Workspace
-from dtree_core.ui.widgets import bind
 
 
 def test_a_widget_that_repeats_its_own_value_changes_nothing(monkeypatch):

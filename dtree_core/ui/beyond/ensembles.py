@@ -20,6 +20,7 @@ from dtree_core.trees.ensembles import EnsembleSettings
 from dtree_core.trees.options import Options
 from dtree_core.trees.tree import Tree
 from dtree_core.ui.beyond import side_by_side
+from dtree_core.ui.bindings import bind, bind_choice
 from dtree_core.ui.player.component import still_tree
 from dtree_core.ui.player.slides import current_slide, slide_show
 from dtree_core.ui.row_number import row_input
@@ -28,17 +29,9 @@ from dtree_core.ui.state import choices
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.choices import Choice
 from dtree_core.ui.state.source import Problem
+from dtree_core.ui.status import computing, stop_on_refusal
 from dtree_core.ui.toolbar import table_picker
-from dtree_core.ui.widgets import (
-    bind,
-    bind_choice,
-    chart,
-    compact_select,
-    computing,
-    control_row,
-    segmented,
-    stop_on_refusal,
-)
+from dtree_core.ui.widgets import chart, compact_select, control_row, segmented
 
 CART = Options(algorithm="cart")
 
@@ -56,15 +49,14 @@ def _number(session: Session, choice: Choice[Any], label: str, **look: Any) -> A
 
 
 def _settings(session: Session) -> tuple[EnsembleSettings, Options, Holdout]:
-    """Draw the popover. Return the ensemble's settings, its trees' options and the held-out rows."""
+    """Draw the popover. Return the ensemble's settings, its trees' options and the holdout."""
     data, view = session.data, session.view
     with st.popover(session.tr("settings.title"), key="plan"):
         settings = EnsembleSettings(view, _number(session, choices.TREES, f"count_{view}", step=10))
         if view == "forest":
             n = len(session.problem.prepared.features)
-            default = (
-                n if session[choices.MAX_FEATURES] > n else Bag(0, 0).offered(n, bool(data.classes))
-            )
+            usual = Bag(0, 0).offered(n, bool(data.classes))
+            default = n if session[choices.MAX_FEATURES] > n else usual
             binding = bind_choice(choices.MAX_FEATURES, range(1, n + 1), default)
             max_features = st.number_input(session.tr("rounds.offered"), 1, n, **binding)
             return replace(settings, max_features=max_features), CART, Holdout()

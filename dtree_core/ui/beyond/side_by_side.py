@@ -19,20 +19,14 @@ from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.cancellation import Progress
 from dtree_core.trees.ensembles import EnsembleSettings
 from dtree_core.trees.tree import Tree
+from dtree_core.ui.bindings import bind_choice
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.choices import MAP_AXES
 from dtree_core.ui.state.source import Problem
-from dtree_core.ui.widgets import (
-    bind_choice,
-    chart,
-    compact_select,
-    computing,
-    escape_markdown,
-    spinner,
-    stop_on_refusal,
-)
+from dtree_core.ui.status import computing, escape_markdown, spinner, stop_on_refusal
+from dtree_core.ui.widgets import chart, compact_select
 
 FOLDS = 5
 Learner = tuple[Algorithm, EnsembleSettings | None]

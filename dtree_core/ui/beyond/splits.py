@@ -22,14 +22,16 @@ from dtree_core.trees.options import Options
 from dtree_core.trees.splits import ByMembership, line_of
 from dtree_core.trees.tree import Tree
 from dtree_core.ui.beyond import side_by_side
+from dtree_core.ui.bindings import bind, bind_choice
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.choices import FUZZY_COLUMN, OVERLAP, SETS, UNSET
 from dtree_core.ui.state.source import Problem, Source
 from dtree_core.ui.state.workspace import WorkspaceTable
+from dtree_core.ui.status import stop_on_refusal
 from dtree_core.ui.toolbar import table_picker
-from dtree_core.ui.widgets import bind, bind_choice, chart, control_row, select, stop_on_refusal
+from dtree_core.ui.widgets import chart, control_row, select
 
 
 @cached()
@@ -49,7 +51,7 @@ def _on_the_map(problem: Problem, algorithm: Algorithm, columns: tuple[int, ...]
 
 
 def _options(session: Session) -> Options:
-    """Grow's options with this view's kind of split. Sets that are edited here do not reach Grow."""
+    """Grow's options with this view's kind of split. Editing the sets here leaves Grow alone."""
     options = trees.growth_options(session.options)
     if options.like not in (None, "textbook"):
         options = Options(algorithm="cart")

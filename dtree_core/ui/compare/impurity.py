@@ -6,9 +6,10 @@ import streamlit as st
 from dtree_core.draw.charts.impurity import chord_chart, gain_line
 from dtree_core.trees.conventions import TIE
 from dtree_core.trees.criteria import ENTROPY, ERROR, GINI
+from dtree_core.ui.bindings import bind_choice
 from dtree_core.ui.session import Session
 from dtree_core.ui.state.choices import COUNTS, MOST_COUNT
-from dtree_core.ui.widgets import bind_choice, chart
+from dtree_core.ui.widgets import chart
 
 
 def show(session: Session) -> None:

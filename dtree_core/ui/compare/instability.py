@@ -25,6 +25,7 @@ from dtree_core.training.refit import refit
 from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.cancellation import Progress
 from dtree_core.trees.splits import columns_of
+from dtree_core.ui.bindings import bind_choice
 from dtree_core.ui.player.component import still
 from dtree_core.ui.row_number import row_input
 from dtree_core.ui.session import Session
@@ -32,17 +33,9 @@ from dtree_core.ui.state import trees
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.choices import BLANKED, CHANGED_ROW, PERTURBATION, UNSET
 from dtree_core.ui.state.source import Problem
+from dtree_core.ui.status import computing, progress, stop_on_refusal
 from dtree_core.ui.toolbar import toolbar
-from dtree_core.ui.widgets import (
-    bind_choice,
-    chart,
-    computing,
-    progress,
-    select,
-    select_name,
-    stop_on_refusal,
-    translated,
-)
+from dtree_core.ui.widgets import chart, select, select_name, translated
 
 
 @cached()

@@ -17,6 +17,7 @@ from dtree_core.inspection.comparison import (
 )
 from dtree_core.trees.algorithm import ALGORITHMS, Algorithm
 from dtree_core.trees.cancellation import Progress
+from dtree_core.ui.bindings import bind
 from dtree_core.ui.player.component import still
 from dtree_core.ui.player.slides import current_slide, slide_show
 from dtree_core.ui.session import Session
@@ -24,17 +25,9 @@ from dtree_core.ui.state import trees
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.choices import COMPARED, STEP
 from dtree_core.ui.state.source import Problem
+from dtree_core.ui.status import computing, progress
 from dtree_core.ui.toolbar import table_picker
-from dtree_core.ui.widgets import (
-    bind,
-    compact_select,
-    computing,
-    control_row,
-    html_table,
-    menu,
-    progress,
-    translated,
-)
+from dtree_core.ui.widgets import compact_select, control_row, html_table, menu, translated
 
 Preset = tuple[str, Algorithm]  # with its name
 

@@ -9,10 +9,11 @@ import streamlit as st
 
 from dtree_core.data.dataset import Column
 from dtree_core.data.preprocessing.preprocessors import MOST_BINS
+from dtree_core.ui.bindings import bind, bind_choice
 from dtree_core.ui.session import Session
 from dtree_core.ui.state.choices import COLUMN
 from dtree_core.ui.state.source import USES, ColumnUse, labels_by_appearance, labels_in_order
-from dtree_core.ui.widgets import bind, bind_choice, select, translated
+from dtree_core.ui.widgets import select, translated
 
 MOST_ORDERED = 100  # values that can be put in order
 DEFAULT_BINS = "4"
@@ -29,9 +30,8 @@ def _change(session: Session, place: int, column: Column | None, kind: str) -> N
         known = column.known_values if column and column.numeric else np.zeros(0)
         bins = f"{np.median(known) if len(known) else 0:.6g}"
     columns = session.source.columns if column else tuple(sorted({*on, place}))
-    session.change_source(
-        lambda source: replace(source, columns=columns).with_use(ColumnUse(place, kind, bins))
-    )
+    use = ColumnUse(place, kind, bins)
+    session.change_source(lambda source: replace(source, columns=columns).with_use(use))
 
 
 def _details(session: Session, use: ColumnUse, column: Column, key: str) -> None:
@@ -73,9 +73,8 @@ def column_controls(session: Session) -> None:
     key = f"{hash(names)}-{place}"
     with st.container(horizontal=True):
         titles = {place: names[place] for place in places}
-        select(
-            tr("column.which"), titles, searchable=True, width=220, **bind_choice(COLUMN, places)
-        )
+        binding = bind_choice(COLUMN, places)
+        select(tr("column.which"), titles, searchable=True, width=220, **binding)
         binding = bind(f"use-{key}", kind, partial(_change, session, place, column))
         select(tr("column.use"), translated("use", [*USES, "off"]), width=240, **binding)
         if use and column:

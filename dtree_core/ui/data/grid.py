@@ -12,12 +12,12 @@ from dtree_core.data.notes import Note
 from dtree_core.data.table import Table
 from dtree_core.draw.panels.table import table_html
 from dtree_core.explain.translator import Translator
+from dtree_core.ui.bindings import bind
 from dtree_core.ui.session import Session
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.choices import PAGE
 from dtree_core.ui.state.source import Problem, Source
 from dtree_core.ui.state.workspace import WorkspaceTable
-from dtree_core.ui.widgets import bind
 
 MOST_CELLS, MOST_ROWS = 6000, 200
 
@@ -66,9 +66,8 @@ def _editor_page(session: Session, start: int) -> _EditorPage:
     if not last or last.key not in st.session_state or (last.start, last.lang, last.latest) != now:
         source = session.source.editable(session.table, session.data)
         table = source.cells(session.lang) if session.source.sample else session.table
-        last = _EditorPage(
-            f"grid-{token_hex(4)}", start, session.lang, source, table, session.source
-        )
+        key = f"grid-{token_hex(4)}"
+        last = _EditorPage(key, start, session.lang, source, table, latest=session.source)
         st.session_state["editing"] = last
     return last
 

@@ -16,13 +16,15 @@ from dtree_core.data.reading.delimited import SEPARATORS
 from dtree_core.data.reading.reader import Layout
 from dtree_core.data.reading.workbook import is_workbook, sheet_names
 from dtree_core.data.table import MISSING_MARKERS, Table, excerpt
+from dtree_core.ui.bindings import bind
 from dtree_core.ui.data.target import another_target
 from dtree_core.ui.session import Session
 from dtree_core.ui.state.blob import Blob
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.source import Source
 from dtree_core.ui.state.workspace import WorkspaceTable
-from dtree_core.ui.widgets import bind, escape_markdown, select
+from dtree_core.ui.status import escape_markdown
+from dtree_core.ui.widgets import select
 
 _SEPARATOR_NAMES = ("comma", "semicolon", "tab", "bar", "wide_comma", "space")
 _SIGNS = dict(zip(SEPARATORS, _SEPARATOR_NAMES, strict=True)) | {".": "point"}
@@ -123,13 +125,12 @@ class _ReadingControls:
                 self._select("sheet", sheets, layout.sheet, self._set_sheet)
         else:
             samples = _previews(file)
-            title = partial(self._encoding_title, samples)
+            title: Callable[[str], str] = partial(self._encoding_title, samples)
             self._select("encoding", samples, layout.encoding, self._set_layout, title)
             if self.table and not self.table.separator:
                 return  # an ARFF file declares its own layout
-            self._select(
-                "separator", SEPARATORS, layout.separator, self._set_layout, self._sign_title
-            )
+            title = self._sign_title
+            self._select("separator", SEPARATORS, layout.separator, self._set_layout, title)
         binding = bind(f"header-{self.key}", layout.header, partial(self._set_layout, "header"))
         st.number_input(self.tr("guess.header"), 0, value=None, placeholder=automatic, **binding)
 

@@ -12,7 +12,8 @@ from dtree_core.data.notes import Note
 from dtree_core.ui.session import Session
 from dtree_core.ui.state.blob import Blob
 from dtree_core.ui.state.workspace import Workspace, WorkspaceTable
-from dtree_core.ui.widgets import control_row, escape_markdown, menu
+from dtree_core.ui.status import escape_markdown
+from dtree_core.ui.widgets import control_row, menu
 
 
 class StoredItem(NamedTuple):
@@ -30,21 +31,19 @@ def _size(file: Blob) -> str:
 def _items(session: Session) -> Iterator[StoredItem]:
     workspace, tr = session.workspace, session.tr
     for table in reversed(workspace.tables):
-        source, about = table.source, [tr("node.rows", n=table.rows)]
-        about.append(_size(source.file) if source.file else tr("storage.sample"))
+        source = table.source
+        size = _size(source.file) if source.file else tr("storage.sample")
+        about = [tr("node.rows", n=table.rows), size]
         if source.edits:
             about.append(tr("storage.edited"))
         if any(practice.begun for practice in table.practice):
             about.append(tr("storage.practice"))
         if table.has_work:
-            yield StoredItem(
-                table.id, table.title(session.lang), about, workspace.without(table.id)
-            )
+            yield StoredItem(table.id, table.title(tr.lang), about, workspace.without(table.id))
     for tree in workspace.trees:
         others = replace(workspace, trees=tuple(x for x in workspace.trees if x != tree))
-        yield StoredItem(
-            tree.file.digest, tree.name, [tr("storage.tree"), _size(tree.file)], others
-        )
+        about = [tr("storage.tree"), _size(tree.file)]
+        yield StoredItem(tree.file.digest, tree.name, about, others)
     if rows := workspace.new_rows:
         about = [tr("new.title"), _size(rows.file)]
         yield StoredItem("rows", rows.name, about, replace(workspace, new_rows=None))

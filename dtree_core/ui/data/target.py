@@ -11,17 +11,11 @@ from dtree_core.data.dataset import drop_missing
 from dtree_core.data.preprocessing.numeric import read_numbers
 from dtree_core.data.table import Table, excerpt
 from dtree_core.draw.panels.table import balance_html
+from dtree_core.ui.bindings import bind
 from dtree_core.ui.session import Session
 from dtree_core.ui.state.source import Problem, Source
-from dtree_core.ui.widgets import (
-    bind,
-    control_row,
-    escape_markdown,
-    menu,
-    segmented,
-    select,
-    translated,
-)
+from dtree_core.ui.status import escape_markdown
+from dtree_core.ui.widgets import control_row, menu, segmented, select, translated
 
 
 def _target_picker(session: Session) -> None:

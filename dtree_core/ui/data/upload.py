@@ -11,11 +11,12 @@ from dtree_core.data.limits import MAX_MEGABYTES, MAX_ROWS
 from dtree_core.data.reading.reader import Layout
 from dtree_core.data.synthetic import TOYS, toy
 from dtree_core.server.privacy import take_upload
+from dtree_core.ui.bindings import try_change
 from dtree_core.ui.session import Session
 from dtree_core.ui.state.blob import Blob
 from dtree_core.ui.state.source import Source
 from dtree_core.ui.state.workspace import WorkspaceTable
-from dtree_core.ui.widgets import translated, try_change
+from dtree_core.ui.widgets import translated
 
 
 def file_box(

@@ -4,7 +4,7 @@ const REST_MS = 4000;
 let unreported = null; // Streamlit can mount a player afresh, as after a lost connection
 
 // A run of the server for every step would be most of a class's load. So the address is kept here,
-// and the server hears of the step after a rest, or as the user turns to anything but the player.
+// and the step is reported to the server after a pause, or when the user moves away from the player.
 class Reporter {
   constructor(root, signal) {
     const elsewhere = (event) => event.composedPath().includes(root) || this.flush();
@@ -21,9 +21,9 @@ class Reporter {
 
   receive(data, send) {
     const fresh = data.id !== this.data?.id;
-    // Until it hears that a request was answered, the server sends that answer again.
+    // Until it is told that a request was answered, the server sends that answer again.
     Object.assign(this, { data, send, answered: data.ticket ?? this.answered });
-    if (fresh) this.told = { id: data.id, key: !data.docked && data.start, by: data.by }; // a dock must hear
+    if (fresh) this.told = { id: data.id, key: !data.docked && data.start, by: data.by }; // docked charts need the first step too
     else if (data.at) this.told.key = data.at; // a report may have been lost with its connection
   }
 

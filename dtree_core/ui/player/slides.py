@@ -39,10 +39,9 @@ def _slides(
     page.redraw_if_changed()
     request = last_request("slides", opening)
     key, ticket = (request["key"], request["ticket"]) if request else (opening["start"], 0)
+    data = {**slides.window(str(key)), **opening, "ticket": ticket}
     with st.container(key="deck"):
-        mount_player(
-            "slides", {**slides.window(str(key)), **opening, "ticket": ticket}, on_position
-        )
+        mount_player("slides", data, on_position)
         if dock:
             with st.container(key="dock", height="stretch", gap=None):
                 dock(current_slide(slides.last))

@@ -14,10 +14,11 @@ from dtree_core.ui.session import Bookmark, Session, current_session
 from dtree_core.ui.state.choices import STRIDE
 
 MANY_ROWS = 10_000  # with more, the first frame is sent without its neighbours
+Dock = Callable[[TreeStep], None]  # draws the charts that follow a step
 
 
-def play(frames: StepFrames, dock: Callable[[TreeStep], None] | None = None) -> None:
-    """Step through frames, from where the visitor left off. `dock` draws charts that follow."""
+def play(frames: StepFrames, dock: Dock | None = None) -> None:
+    """Step through frames, from where the visitor left off."""
     session = current_session()
     if bookmark := session.bookmark:
         node = frames.timeline.node_at(bookmark.address)
@@ -42,12 +43,7 @@ def _force_split(session: Session, frames: StepFrames, step: TreeStep, undo: boo
 
 
 @st.fragment
-def _play(
-    frames: StepFrames,
-    opening: Opening,
-    dock: Callable[[TreeStep], None] | None,
-    page: PageSnapshot,
-) -> None:
+def _play(frames: StepFrames, opening: Opening, dock: Dock | None, page: PageSnapshot) -> None:
     session = current_session()
 
     def on_position() -> None:

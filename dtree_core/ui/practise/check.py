@@ -14,13 +14,15 @@ from dtree_core.teaching.hints import Hints, questions, title
 from dtree_core.teaching.marking import Outcome, mark
 from dtree_core.teaching.panels import counts_panel, explanation_panel, rows_of
 from dtree_core.trees.nodes import Node
+from dtree_core.ui.bindings import bind
 from dtree_core.ui.practise.panels import panels
 from dtree_core.ui.practise.progress import current_practice, with_progress
 from dtree_core.ui.practise.split_picker import select_by_position, split_picker
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees
 from dtree_core.ui.state.practice import Attempt, Pick
-from dtree_core.ui.widgets import bind, computing, control_row
+from dtree_core.ui.status import computing
+from dtree_core.ui.widgets import control_row
 
 MOST_NODES = 40
 
@@ -38,9 +40,8 @@ def _nodes(names: Names, current: Node) -> dict[tuple[int, ...], str]:
 
 
 def _change(session: Session, **changes: Any) -> None:
-    session.workspace = with_progress(
-        session, desk=replace(current_practice(session).desk, **changes)
-    )
+    state = replace(current_practice(session).desk, **changes)
+    session.workspace = with_progress(session, desk=state)
 
 
 def _answer_box(session: Session, question: str, attempt: Attempt, hints: Hints) -> None:
@@ -110,9 +111,8 @@ def show(session: Session) -> None:
     with st.container(key="desk"):
         left, right = st.columns(2)
         with left:
-            panels(
-                "node", counts_panel(names, scores, candidate), rows_of(names, scores, candidate)
-            )
+            counts = counts_panel(names, scores, candidate)
+            panels("node", counts, rows_of(names, scores, candidate))
         with right:
             _answer_box(session, question_key, attempt, hints)
             explanation = hints.explain(attempt.hints)

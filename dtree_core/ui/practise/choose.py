@@ -1,6 +1,7 @@
 """The view in which a student chooses each split before its scores are shown."""
 
 from dataclasses import astuple, replace
+from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -20,7 +21,8 @@ from dtree_core.ui.session import Session
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.practice import ChooseProgress
 from dtree_core.ui.state.source import Problem
-from dtree_core.ui.widgets import computing, control_row
+from dtree_core.ui.status import computing
+from dtree_core.ui.widgets import control_row
 
 
 @cached()
@@ -47,9 +49,8 @@ def show(session: Session, toolbar: DeltaGenerator) -> None:
     right = bool(board and choice and rank_choice(board, choice).right)
     with toolbar:
         st.space("stretch")
-        st.button(
-            tr("choose.undo"), on_click=save, args=(state.undone(),), disabled=not state.begun
-        )
+        undo = partial(save, state.undone())
+        st.button(tr("choose.undo"), on_click=undo, disabled=not state.begun)
         st.button(tr("choose.restart"), on_click=restart, disabled=not state.begun)
         finished = replace(state.advanced(right), handed_over=True)
         st.button(tr("choose.finish"), on_click=save, args=(finished,), disabled=not board)
@@ -62,9 +63,8 @@ def show(session: Session, toolbar: DeltaGenerator) -> None:
     with control_row("choices"):
         if choice:
             marks.append(right)
-            st.button(
-                tr("choose.next"), type="primary", on_click=save, args=(state.advanced(right),)
-            )
+            advance = partial(save, state.advanced(right))
+            st.button(tr("choose.next"), type="primary", on_click=advance)
             explanation = feedback_on_split(names, scores, choice)
             tone = "right" if right else "amiss"
             below = html.board_panel(names, scores, choice)

@@ -1,13 +1,14 @@
 """Opening an exercise by its number."""
 
+from functools import partial
 from secrets import randbelow
 
 import streamlit as st
 
 from dtree_core.teaching.exercises import exercise
+from dtree_core.ui.bindings import try_change
 from dtree_core.ui.session import Session
 from dtree_core.ui.state.workspace import WorkspaceTable
-from dtree_core.ui.widgets import try_change
 
 RANDOM_NUMBERS = 100_000  # if no number is typed, a random one below this is used
 
@@ -28,6 +29,5 @@ def exercise_box(session: Session) -> None:
     with popover, st.form("numbering", border=False, width=300):
         st.text_input(tr("exercise.number"), key="exercise-number")
         st.caption(tr("exercise.about"))
-        st.form_submit_button(
-            tr("exercise.open"), type="primary", on_click=try_change, args=(submit,)
-        )
+        on_click = partial(try_change, submit)
+        st.form_submit_button(tr("exercise.open"), type="primary", on_click=on_click)

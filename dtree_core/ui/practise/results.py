@@ -18,7 +18,7 @@ from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.source import Problem
-from dtree_core.ui.widgets import escape_markdown, progress
+from dtree_core.ui.status import escape_markdown, progress
 
 
 class FinishedTree(NamedTuple):

@@ -13,8 +13,10 @@ from dtree_core.teaching.manual_growth import MOST_CUTS, Cut, cut_of, listed_cut
 from dtree_core.trees.algorithm import ForcedSplit
 from dtree_core.trees.scoreboard import Candidate, Scoreboard
 from dtree_core.trees.splits import ByThreshold
+from dtree_core.ui.bindings import bind
 from dtree_core.ui.state.practice import Pick
-from dtree_core.ui.widgets import bind, compact_select, escape_markdown, segmented
+from dtree_core.ui.status import escape_markdown
+from dtree_core.ui.widgets import compact_select, segmented
 
 T = TypeVar("T")
 BUTTONS_WIDTH = 620  # pixels; columns whose buttons would need more go in a select box
@@ -40,16 +42,14 @@ def select_by_position(
 def _cut(
     names: Names, board: Scoreboard, column: int, cut: Cut, change: Callable[[Cut], None]
 ) -> Cut:
-    """Select a threshold or a subset. The default is the middle one, so as not to hint at the best."""
+    """Select a threshold or a subset. The default is the middle one, which gives no hint."""
     options = board.alternatives(board.columns.index(column))
     if len(options) > MOST_CUTS and isinstance(options[0].split, ByThreshold):
         if not isinstance(cut, float):
             thresholds = options.thresholds[0]
             cut = round_significant(np.median(thresholds[np.isfinite(thresholds)]), 6)
-        label, binding = (
-            names.tr("choose.threshold"),
-            bind("threshold", cut, lambda x: change(float(x))),
-        )
+        label = names.tr("choose.threshold")
+        binding = bind("threshold", cut, lambda x: change(float(x)))
         st.markdown(label, width="content")
         st.number_input(
             label, step=0.1, format="%.10g", label_visibility="collapsed", width=170, **binding

@@ -13,8 +13,9 @@ from dtree_core.ui.prune.preview import showing_the_grown_tree
 from dtree_core.ui.session import Session
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.source import Problem
+from dtree_core.ui.status import stop_on_refusal
 from dtree_core.ui.toolbar import toolbar
-from dtree_core.ui.widgets import chart, stop_on_refusal
+from dtree_core.ui.widgets import chart
 
 
 @cached()

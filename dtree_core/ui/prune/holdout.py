@@ -9,10 +9,11 @@ from dtree_core.evaluation.holdout import HoldoutSplit, split_rows
 from dtree_core.explain.table import target_summary
 from dtree_core.explain.translator import Translator
 from dtree_core.trees.options import VALIDATION_SHARE, Options
+from dtree_core.ui.bindings import bind
 from dtree_core.ui.session import Session
 from dtree_core.ui.settings import option_number
+from dtree_core.ui.status import stop_on_refusal
 from dtree_core.ui.toolbar import toolbar
-from dtree_core.ui.widgets import bind, stop_on_refusal
 
 MOST_NAMES = 120
 

@@ -9,29 +9,22 @@ from dtree_core.draw.player.finished_tree import tree_window
 from dtree_core.evaluation.tuning import LIMITS
 from dtree_core.explain import numbers
 from dtree_core.explain.summary import Metric, size_text
+from dtree_core.ui.bindings import bind, bind_choice
 from dtree_core.ui.player.component import picture_id, still
 from dtree_core.ui.prune.preview import showing_the_grown_tree
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees
 from dtree_core.ui.state.choices import LIMIT, LIMIT_VALUE
+from dtree_core.ui.status import stop_on_refusal
 from dtree_core.ui.toolbar import toolbar
-from dtree_core.ui.widgets import (
-    bind,
-    bind_choice,
-    chart,
-    compact_select,
-    compact_slider,
-    stop_on_refusal,
-    translated,
-)
+from dtree_core.ui.widgets import chart, compact_select, compact_slider, translated
 
 
 def show(session: Session) -> None:
     tr, name = session.tr, session[LIMIT]
     with (row := toolbar(session, stepped=False)):
-        compact_select(
-            tr("limits.which"), translated("settings", LIMITS), 210, **bind_choice(LIMIT)
-        )
+        limits = translated("settings", LIMITS)
+        compact_select(tr("limits.which"), limits, 210, **bind_choice(LIMIT))
     with stop_on_refusal(), showing_the_grown_tree(session, "app.sweeping") as report:
         options = trees.tuning_options(session.options, name)
         swept = trees.limit_sweep(session.problem, options, name, report=report)
@@ -65,9 +58,8 @@ def show(session: Session) -> None:
             "training": metric.text(swept.training[now]),
             "validation": metric.text(swept.curve.mean[now]),
         }
-        headline = tr(
-            "limits.headline", value=texts[now], size=size_text(pruned.tree(), tr), **facts
-        )
+        size = size_text(pruned.tree(), tr)
+        headline = tr("limits.headline", value=texts[now], size=size, **facts)
         st.markdown(f"##### {headline}", anchors=False)
         folds = len(swept.curve.by_fold)
         st.markdown(tr("limits.scores", n=len(data), folds=folds, best=texts[best], **facts))

@@ -10,7 +10,7 @@ from dtree_core.trees.cancellation import Progress
 from dtree_core.ui.player.component import still_tree
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees
-from dtree_core.ui.widgets import progress
+from dtree_core.ui.status import progress
 
 MANY_ROWS = 10_000  # with fewer, the wait is too short to show anything in
 

@@ -10,23 +10,15 @@ from dtree_core.evaluation.tuning import SEARCHED
 from dtree_core.explain import numbers
 from dtree_core.explain.summary import Metric
 from dtree_core.trees.options import TEST_OPTIONS, Options
+from dtree_core.ui.bindings import bind, bind_choice
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.choices import RANDOM_SEARCH, SEARCH_AXES
 from dtree_core.ui.state.source import Problem
+from dtree_core.ui.status import computing, stop_on_refusal
 from dtree_core.ui.toolbar import toolbar
-from dtree_core.ui.widgets import (
-    bind,
-    bind_choice,
-    chart,
-    compact_select,
-    computing,
-    control_row,
-    segmented,
-    stop_on_refusal,
-    translated,
-)
+from dtree_core.ui.widgets import chart, compact_select, control_row, segmented, translated
 
 
 @cached(private=True)

@@ -20,6 +20,7 @@ from dtree_core.trees.pruning.cost_complexity import CostComplexity
 from dtree_core.trees.pruning.pessimistic import Pessimistic
 from dtree_core.trees.pruning.pruned_tree import PrunedTree
 from dtree_core.trees.steps import TreeStep
+from dtree_core.ui.bindings import bind, bind_choice
 from dtree_core.ui.lessons import lesson_banner, lessons_menu
 from dtree_core.ui.player.steps import play
 from dtree_core.ui.prune.preview import showing_the_grown_tree
@@ -29,17 +30,14 @@ from dtree_core.ui.state import trees
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.choices import CHART
 from dtree_core.ui.state.source import Problem
+from dtree_core.ui.status import escape_markdown, stop_on_refusal
 from dtree_core.ui.toolbar import toolbar
 from dtree_core.ui.widgets import (
-    bind,
-    bind_choice,
     chart,
     compact_select,
     compact_slider,
     control_row,
-    escape_markdown,
     segmented,
-    stop_on_refusal,
     translated,
 )
 
@@ -79,7 +77,7 @@ def _options_popover(session: Session, options: Options) -> None:
         name
         for name, option in DECLARED.items()
         if pruner.name in option.methods
-        and name in vars(pruner)  # the validation rows are not: they have a view of their own
+        and name in vars(pruner)  # which leaves out the validation rows: they have their own view
         and name != _ON_SLIDER.get(type(pruner))
     ]
     if not names:

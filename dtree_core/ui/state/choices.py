@@ -112,9 +112,7 @@ DEPTH = _of_ensembles("depth", 2, Range(1, 8))  # four leaves fit the panel
 HELD_OUT = _of_ensembles("held_out", round(100 * VALIDATION_SHARE), Range(0, 90))
 FOLLOWED_ROW = _of_ensembles("row", 1, Range(1), of_table=True)  # by its number in the table
 OUTPUT = _of_ensembles("output", 1, Range(1), of_table=True)  # the class whose trees are shown
-SHOW_MAPS = _of_ensembles(
-    "beside", 0, Range(0, 1)
-)  # 1 shows decision regions in place of the steps
+SHOW_MAPS = _of_ensembles("beside", 0, Range(0, 1))  # 1 for decision regions, 0 for the steps
 
 _ENSEMBLE_CHOICES = (TREES, MAX_FEATURES, RATE, DEPTH, HELD_OUT, FOLLOWED_ROW, OUTPUT, SHOW_MAPS)
 LINKED: tuple[Choice[Any], ...] = (STRIDE, TREE, COMPARED, SETS, OVERLAP, *_ENSEMBLE_CHOICES)

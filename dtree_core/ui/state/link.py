@@ -129,10 +129,10 @@ def _follow_part(workspace: Workspace, name: str, text: str) -> Workspace:
     if name in _CHOICES:
         return workspace.with_choice(_CHOICES[name], _choice_value(workspace, _CHOICES[name], text))
     if name in ("step", "part") and text.isascii() and text.isdecimal():
-        step, number = STEP[stepped_view(workspace) or "grow"], text.lstrip("0")[:12] or "0"
-        return workspace.with_choice(
-            step, number if name == "step" else f"{workspace[step]}.{number}"
-        )
+        step = STEP[stepped_view(workspace) or "grow"]
+        number = text.lstrip("0")[:12] or "0"
+        value = number if name == "step" else f"{workspace[step]}.{number}"
+        return workspace.with_choice(step, value)
     raise ValueError(name)
 
 

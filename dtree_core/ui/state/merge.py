@@ -24,8 +24,7 @@ def _merge_by_key(
     join: Callable[[T | None, T, T], T] = _changed_one,
     work: Callable[[T], object] = lambda item: item,
 ) -> dict[K, T]:
-    """Merge base, mine and theirs. An item that one removed goes, unless the other changed its
-    `work`."""
+    """Merge base, mine and theirs. A removed item stays if the other side changed its `work`."""
     base, mine, theirs = sides
     merged = {}
     for key, item in {**theirs, **mine}.items():
@@ -39,12 +38,12 @@ def _merge_by_key(
 def _merge_practice(base: Practice | None, mine: Practice, theirs: Practice) -> Practice:
     """Keep the longer run of chosen splits, and every attempted answer."""
     base = base or Practice(mine.source, mine.options)
-    game = _changed_one(base.game, mine.game, theirs.game)
+    choose = _changed_one(base.game, mine.game, theirs.game)
     if base.game not in (mine.game, theirs.game):
-        game = max(mine.game, theirs.game, key=lambda each: len(each.made))
+        choose = max(mine.game, theirs.game, key=lambda each: len(each.made))
     attempts = _merge_by_key(side.desk.attempts for side in (base, mine, theirs))
-    answers = _changed_one(base.desk, mine.desk, theirs.desk)
-    return replace(mine, game=game, desk=replace(answers, attempts=attempts))
+    check = _changed_one(base.desk, mine.desk, theirs.desk)
+    return replace(mine, game=choose, desk=replace(check, attempts=attempts))
 
 
 def _merge_table(
@@ -59,10 +58,8 @@ def _merge_table(
         table = theirs if mine.options == base.options else mine
     else:
         table = replace(mine, choices=_merge_by_key(side.choices for side in sides))
-    practice = _merge_by_key(
-        ({each.key: each for each in side.practice} for side in sides), _merge_practice
-    )
-    return replace(table, practice=tuple(practice.values()))
+    by_key = [{each.key: each for each in side.practice} for side in sides]
+    return replace(table, practice=tuple(_merge_by_key(by_key, _merge_practice).values()))
 
 
 def _with_edits_joined(

@@ -25,7 +25,7 @@ class OpenedLink(NamedTuple):
 
 def is_bare(link: Mapping[str, str]) -> bool:
     """Whether a link leaves the table and the settings to the visitor."""
-    return not (link.keys() & {"data", "lesson", *PARTS}) - {"lang", "view"}
+    return link.keys() & {"data", "lesson", *PARTS} <= {"lang", "view"}
 
 
 def _only(link: Link, *names: str) -> Link:

@@ -11,7 +11,7 @@ from dtree_core.ui.state.source import Source
 
 @dataclass(frozen=True)
 class Pick:
-    """A candidate split that the student has selected. With no cut, it is the column's middle one."""
+    """The candidate split that is selected. With no cut, it is the column's middle one."""
 
     column: int | None = None
     cut: Cut = None

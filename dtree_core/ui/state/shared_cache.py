@@ -64,7 +64,9 @@ class SharedCache:
 
 def size_in_bytes(value: object, counted: Iterable[object] = ()) -> int:
     """Estimate a value's bytes, with the `room` that it will grow into, and without `counted`."""
-    size, seen, level = getattr(value, "room", 0), set(map(id, counted)), [value]
+    size = getattr(value, "room", 0)
+    seen = {id(each) for each in counted}
+    level = [value]
     while level:
         new = {id(x): x for x in level if id(x) not in seen and not isinstance(x, _UNCOUNTED)}
         seen.update(new)

@@ -67,7 +67,7 @@ class Source:
 
     @classmethod
     def of_table(cls, table: Table) -> "Source":
-        """For a table that came from no file."""
+        """A source for a table that came from no file."""
         return cls(file=Blob(to_csv(table)), layout=Layout("utf-8-sig", ",", header=1))
 
     @property
@@ -107,10 +107,10 @@ class Source:
 
     def names_of(self, classes: Sequence[str]) -> dict[str, str]:
         """The user's names for some of these classes, by the labels that the table has."""
-        named = {
-            old: new for key, new in self.class_names for old in labels_in_order((key,), classes)
-        }
-        return {old: new for old, new in named.items() if new}
+        names: dict[str, str] = {}
+        for key, name in self.class_names:
+            names |= dict.fromkeys(labels_in_order((key,), classes), name)
+        return {label: name for label, name in names.items() if name}
 
     def _prepare(self, table: Table) -> Dataset:
         names = table.names
@@ -152,7 +152,7 @@ class Source:
 
     @classmethod
     def of_tree(cls, file: Blob, table: Table, data: Dataset) -> "Source":
-        """The way to read a saved tree's table so that it gives the columns of `data` again."""
+        """A source that reads a saved tree's table into the same columns as `data`."""
         place = table.names.index
         uses = []
         for column, preprocessor in zip_longest(data.features, data.preprocessors):

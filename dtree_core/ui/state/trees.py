@@ -31,11 +31,8 @@ def growth_options(options: Options) -> Options:
 
 def grow_screen_options(options: Options, stride: str) -> Options:
     """The options of the tree on Grow. Stepping by level needs the tree to grow that way."""
-    return (
-        replace(growth_options(options), order="level")
-        if stride == "level"
-        else growth_options(options)
-    )
+    options = growth_options(options)
+    return options.with_value("order", "level") if stride == "level" else options
 
 
 def pruning_options(options: Options) -> Options:
@@ -56,7 +53,7 @@ def training_rows(problem: Problem, options: Options) -> Dataset:
 @cached()
 def _grown(problem: Problem, algorithm: Algorithm) -> GrownTree:
     grown = GrownTree(problem.data, algorithm)
-    grown.steps()  # so that the cache weighs the whole tree
+    grown.steps()  # so that the cache counts the size of the whole tree
     return grown
 
 
@@ -75,11 +72,11 @@ def frames(
     problem: Problem,
     algorithm: Algorithm,
     tr: Translator,
-    of_pruning: bool,
+    pruning: bool,
     *,
     report: Progress | None = None,
 ) -> StepFrames:
-    return StepFrames(timeline(problem, algorithm, report=report), tr, pruning=of_pruning)
+    return StepFrames(timeline(problem, algorithm, report=report), tr, pruning=pruning)
 
 
 @cached()

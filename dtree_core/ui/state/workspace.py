@@ -170,7 +170,7 @@ class Workspace:
         return replace(self, tables=tables, current=current)
 
     def checked(self) -> "Workspace":
-        """Refuse a workspace whose files are too large to store. Nothing is dropped to make room."""
+        """Refuse a workspace whose files are too large. Nothing is dropped to make room."""
         if sum(len(file.content) for file in self.files) > MAX_KEPT_MEGABYTES * 2**20:
             raise Refusal("storage.full", limit=MAX_KEPT_MEGABYTES)
         return self

@@ -14,11 +14,13 @@ from dtree_core.explain.translator import Translator
 from dtree_core.inspection import drift
 from dtree_core.trees.splits import columns_of
 from dtree_core.trees.tree import Tree
+from dtree_core.ui.bindings import bind_choice
 from dtree_core.ui.player.component import picture_id, still
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.choices import DRIFT_LIMIT, SHIFT, SHIFTED
+from dtree_core.ui.status import escape_markdown, progress
 from dtree_core.ui.use.selected_model import SelectedModel
-from dtree_core.ui.widgets import bind_choice, escape_markdown, html_table, progress, select_name
+from dtree_core.ui.widgets import html_table, select_name
 
 MOST_SPLITS = 40  # in the table of gains
 _shifted = cached()(drift.shifted)

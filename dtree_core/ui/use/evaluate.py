@@ -15,19 +15,12 @@ from dtree_core.explain.names import Names
 from dtree_core.explain.translator import Translator
 from dtree_core.training.refit import out_of_fold
 from dtree_core.trees.tree import Tree
+from dtree_core.ui.bindings import bind_choice
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.choices import EVALUATED_ON, POSITIVE, THRESHOLD_PERCENT
+from dtree_core.ui.status import computing, escape_markdown
 from dtree_core.ui.use.selected_model import SelectedModel
-from dtree_core.ui.widgets import (
-    bind_choice,
-    chart,
-    computing,
-    escape_markdown,
-    html_table,
-    select,
-    select_name,
-    translated,
-)
+from dtree_core.ui.widgets import chart, html_table, select, select_name, translated
 
 MOST_ROWS, MOST_COLUMNS = 50, 12  # listed for a cell of the confusion matrix
 MANY_ROWS = 1_000  # in a fold; with fewer, all the folds are done too soon to show the first
@@ -65,9 +58,8 @@ def _evaluate(selected: SelectedModel, headline: DeltaGenerator) -> tuple[Evalua
     def show_first(held: Dataset, predicted: Floats) -> None:
         if len(held) >= MANY_ROWS:
             rows = tr("evaluated_on.first_fold_rows", n=len(held))
-            headline.markdown(
-                escape_markdown(_headline(Evaluation(tree, held, predicted), rows, tr))
-            )
+            text = _headline(Evaluation(tree, held, predicted), rows, tr)
+            headline.markdown(escape_markdown(text))
 
     train = roles["training"]
     with computing("evaluate.working") as report:
@@ -134,9 +126,8 @@ def show(selected: SelectedModel) -> None:
     headline = _headline(evaluation, tr(f"evaluated_on.{role}_rows", n=len(evaluation.data)), tr)
     caveat = tr(f"caveat.{role}")
     if selected.new and role == "new" and (n := len(selected.new.table) - len(evaluation.data)):
-        caveat += " " + escape_markdown(
-            tr("evaluate.left_out", n=n, target=evaluation.data.target.name)
-        )
+        target = evaluation.data.target.name
+        caveat += " " + escape_markdown(tr("evaluate.left_out", n=n, target=target))
     if evaluation.threshold:
         label, level = classes[evaluation.positive], numbers.percent(evaluation.threshold, 0)
         caveat += " " + escape_markdown(tr("evaluate.moved", label=label, level=level))

@@ -11,19 +11,13 @@ from dtree_core.draw.charts.importance import MOST_BARS, bars, swarm, waterfall
 from dtree_core.inspection.importance import SHUFFLES, impurity_importance, permutation_importance
 from dtree_core.inspection.shap import shap_values
 from dtree_core.trees.tree import Tree
+from dtree_core.ui.bindings import bind_choice
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.choices import EXPLAINED, IMPORTANCE_PART
+from dtree_core.ui.status import escape_markdown, progress, stop_on_refusal
 from dtree_core.ui.use.row_form import as_columns, row_form
 from dtree_core.ui.use.selected_model import SelectedModel
-from dtree_core.ui.widgets import (
-    bind_choice,
-    chart,
-    escape_markdown,
-    progress,
-    segmented,
-    select_name,
-    stop_on_refusal,
-)
+from dtree_core.ui.widgets import chart, segmented, select_name
 
 BUDGET = 30_000_000  # rows × nodes for the summary, which is a few seconds' work
 
@@ -87,7 +81,7 @@ def _select_output(selected: SelectedModel, default: int) -> tuple[int, str]:
 
 def _one_row(selected: SelectedModel) -> None:
     tr, tree = selected.session.tr, selected.fitted.tree
-    form, figure = st.columns([1, 4.2])
+    form, right = st.columns([1, 4.2])
     with form:
         above = st.container()
         row = as_columns(selected.fitted, row_form(selected))
@@ -95,11 +89,10 @@ def _one_row(selected: SelectedModel) -> None:
         predicted = int(tree.majority(tree.predict(row)[0])) if tree.data.classes else 0
         output, title = _select_output(selected, predicted)
     values, base = shap_values(tree, row, [output])
-    with figure, st.container(key="wide", height="stretch"):
+    with right, st.container(key="wide", height="stretch"):
         st.markdown(tr("importance.waterfall"))
-        chart(
-            waterfall(tree.prepared(row), values[0, :, 0], float(base[0]), title, tr), "waterfall"
-        )
+        figure = waterfall(tree.prepared(row), values[0, :, 0], float(base[0]), title, tr)
+        chart(figure, "waterfall")
 
 
 def _all_rows(selected: SelectedModel) -> None:

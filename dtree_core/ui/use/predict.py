@@ -13,9 +13,10 @@ from dtree_core.export.predictions import two_columns, with_input_columns
 from dtree_core.training.fitted import Fitted
 from dtree_core.ui.player.slides import current_slide, slide_show
 from dtree_core.ui.state.cache import cached
+from dtree_core.ui.status import escape_markdown
 from dtree_core.ui.use.row_form import FormRow, as_columns, row_form
 from dtree_core.ui.use.selected_model import SelectedModel
-from dtree_core.ui.widgets import download, escape_markdown
+from dtree_core.ui.widgets import download
 
 
 def _csv(layout: Callable[[Fitted, Table], Table], fitted: Fitted, table: Table) -> bytes:

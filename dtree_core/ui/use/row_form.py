@@ -10,14 +10,14 @@ import streamlit as st
 
 from dtree_core.data.dataset import Column
 from dtree_core.training.fitted import Fitted
+from dtree_core.ui.bindings import bind
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.choices import CELLS, ROW
+from dtree_core.ui.status import escape_markdown
 from dtree_core.ui.use.selected_model import SelectedModel
-from dtree_core.ui.widgets import bind, escape_markdown, select
+from dtree_core.ui.widgets import select
 
-FormRow = tuple[
-    float | None, ...
-]  # for each column a number, a label's code, or None if it is missing
+FormRow = tuple[float | None, ...]  # by column: a number, a label's code, or None if missing
 
 
 def as_columns(fitted: Fitted, row: FormRow) -> list[Column]:
@@ -53,12 +53,12 @@ def row_form(selected: SelectedModel) -> FormRow:
     row = tuple(typed.get(str(i), None if math.isnan(x) else x) for i, x in enumerate(values))
 
     def pick(number: int) -> None:
-        session[ROW], session[CELLS] = number, ""
+        session[ROW] = number
+        session[CELLS] = ""
 
     def fill(place: int, value: float | None) -> None:
-        session[CELLS] = json.dumps(
-            [shape, _changed_cells(session[CELLS], shape) | {str(place): value}]
-        )
+        cells = _changed_cells(session[CELLS], shape) | {str(place): value}
+        session[CELLS] = json.dumps([shape, cells])
 
     if rows:
         label = tr("predict.new_row" if selected.new else "predict.row", n=n)

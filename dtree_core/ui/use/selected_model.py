@@ -15,6 +15,7 @@ from dtree_core.explain.translator import Translator
 from dtree_core.training.fitted import Fitted
 from dtree_core.trees.cancellation import Progress
 from dtree_core.trees.options import Options
+from dtree_core.ui.bindings import bind_choice
 from dtree_core.ui.data.upload import file_box
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees
@@ -23,17 +24,9 @@ from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.choices import CELLS, LIMIT, LIMIT_VALUE, ROW, STRIDE, TREE, TREE_FILE
 from dtree_core.ui.state.source import saved_tree
 from dtree_core.ui.state.workspace import NamedFile
+from dtree_core.ui.status import computing, escape_markdown, note_markdown
 from dtree_core.ui.toolbar import table_picker
-from dtree_core.ui.widgets import (
-    bind_choice,
-    compact_select,
-    computing,
-    control_row,
-    escape_markdown,
-    note_markdown,
-    segmented,
-    translated,
-)
+from dtree_core.ui.widgets import compact_select, control_row, segmented, translated
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,9 +73,8 @@ def selected_options(session: Session, report: Progress | None = None) -> Option
         return trees.pruning_options(options)
     if session[TREE] == "limits":
         name = session[LIMIT]
-        swept = trees.limit_sweep(
-            session.problem, trees.tuning_options(options, name), name, report=report
-        )
+        base = trees.tuning_options(options, name)
+        swept = trees.limit_sweep(session.problem, base, name, report=report)
         value = swept.values[trees.index_or_best(swept, session[LIMIT_VALUE[name]])]
         return trees.pruning_options(options.changed(session.data, prune="none", **{name: value}))
     return trees.grow_screen_options(session.member or options, session[STRIDE])

@@ -1,0 +1,77 @@
+"""Messages and progress bars: what a screen shows while it works, or when it cannot."""
+
+import re
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+
+import streamlit as st
+
+from dtree_core.data.notes import Note, Refusal
+from dtree_core.ui.session import current_session
+
+PROGRESS_DELAY = 0.5  # seconds before a progress bar appears
+# Even when escaped, these start an emoji, a link or an arrow, unless a word joiner follows.
+_REWRITTEN = re.compile(r"(?i):(?=[\w+/-]+:|//)|@(?=\w)|www(?=\.)|(?<!\S)[-<>~](?=[-=>]+(?!\S))")
+
+
+def escape_markdown(text: str) -> str:
+    """Escape text for an element that reads Markdown, so that it is shown as it is."""
+    text = _REWRITTEN.sub("\\g<0>\u2060", " ".join(text.split()))
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
+
+
+def note_markdown(note: Note) -> str:
+    """A note in the session's language, escaped for Markdown."""
+    return escape_markdown(current_session().tr.note(note))
+
+
+@contextmanager
+def stop_on_refusal() -> Iterator[None]:
+    """If the block raises a `Refusal`, show its reason and end the run."""
+    try:
+        yield
+    except Refusal as refusal:
+        st.info(note_markdown(refusal.note))
+        st.stop()
+
+
+def spinner(key: str) -> AbstractContextManager[object]:
+    """A spinner in place, which appears only once the work has taken a while."""
+    return st.spinner(current_session().tr(key))
+
+
+@contextmanager
+def progress(key: str) -> Iterator[Callable[[float], None]]:
+    """A bar over the screen, which appears only once the work has taken a while."""
+    started = time.monotonic()
+    with st.container(key=f"progress-{key}"):
+        place, text = st.empty(), current_session().tr(key)
+
+        def report(done: float) -> None:
+            if not finished and time.monotonic() > started + PROGRESS_DELAY:
+                place.progress(min(done, 1.0))
+
+        finished = False
+        try:
+            with st.spinner(text):
+                yield report
+        finally:
+            finished = True
+        place.empty()
+
+
+@contextmanager
+def computing(key: str) -> Iterator[Callable[[float], None]]:
+    """Show progress for work that the screen needs. If it is refused, say why and end the run."""
+    with stop_on_refusal(), progress(key) as report:
+        yield report
+
+
+@contextmanager
+def compiling_notice() -> Iterator[Callable[[float], object]]:
+    """A bar for Numba's compilation, drawn in place, since that can interrupt any work."""
+    place, text = st.empty(), current_session().tr("app.compiling")
+    bar = place.container(key="compiling").empty()
+    yield lambda done: bar.progress(done, text)
+    place.empty()
