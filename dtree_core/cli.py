@@ -309,12 +309,12 @@ def export(
 def lessons(lang: str) -> None:
     """Check each lesson's claims, and print it with its numbers."""
     from dtree_core.teaching.lesson_files import lesson_files, read_lesson
-    from dtree_core.ui.state.lessons import told
+    from dtree_core.ui.state.lessons import lesson_texts
 
     with _reporting_refusals(lang) as tr:
         for name, path in lesson_files().items():
             try:
-                parts = told(read_lesson(path), lang)
+                parts = lesson_texts(read_lesson(path), lang)
             except Refusal as refusal:
                 raise Refusal("lesson.fault", name=path, fault=tr.note(refusal.note)) from None
             click.echo("\n    ".join([f"/?lesson={name}", *parts.values()]) + "\n")

@@ -26,7 +26,7 @@ from dtree_core.explain.names import Names
 from dtree_core.explain.text import tree_lines
 from dtree_core.explain.translator import LANGUAGES, Translator
 from dtree_core.export import files, saved
-from dtree_core.export.pictures import MOST_NODES
+from dtree_core.export.pictures import MAX_NODES
 from dtree_core.inspection.counterfactuals import nearest_counterfactual
 from dtree_core.inspection.drift import (
     DRIFT_LIMIT,
@@ -269,7 +269,7 @@ class Model:
         return "\n".join(tree_lines(self.tree, self.fitted.training, self._tr))
 
     def _repr_svg_(self) -> str | None:
-        drawn = not self.fitted.ensemble and self.n_nodes <= MOST_NODES
+        drawn = not self.fitted.ensemble and self.n_nodes <= MAX_NODES
         return self.export("svg").decode() if drawn else None
 
     def __reduce__(self) -> tuple[Any, ...]:

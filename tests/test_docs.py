@@ -12,7 +12,7 @@ from docs.screenshots import IMAGES, PICTURES
 from dtree_core.cli import main
 from dtree_core.teaching.lesson_files import OWN_FOLDER, lesson_files
 from dtree_core.ui.state.link import PARTS
-from dtree_core.ui.state.opening_link import arrive
+from dtree_core.ui.state.opening_link import open_link
 from dtree_core.ui.state.workspace import Workspace
 
 ROOT = Path(__file__).parents[1]
@@ -74,7 +74,7 @@ def test_links_into_the_app_are_followed_whole(page):
         link = dict(parse_qsl(query))
         assert link.pop("lesson", "NAME") in ("NAME", *lesson_files())
         assert set(link) <= {"data", *PARTS}
-        assert arrive(Workspace.first("en"), link, None).notes == []
+        assert open_link(Workspace.first("en"), link, None).notes == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name)

@@ -70,7 +70,7 @@ def check_start(command, folder):
             visitor.page.on(
                 "websocket", lambda s: s.on("framereceived", lambda f: frames.append(f))
             )
-            visitor.open("/?data=iris&algorithm=cart&step=3").indices(3)
+            visitor.open("/?data=iris&algorithm=cart&step=3").at(3)
             expect(visitor.scores("gini").nth(2)).to_have_text("0.333")  # 100/150 × 1/2
         messages = map(ForwardMsg.FromString, frames)
         config = next(m.new_session.config for m in messages if m.HasField("new_session"))

@@ -79,7 +79,7 @@ _templates.globals |= {"colour": colour, "mark": mark, "bar": bar, "width": widt
 _templates.filters |= {"count": numbers.count, "px": lambda x: f"{x:.1f}".removesuffix(".0")}
 
 # These small parts recur so often that drawing each anew would take a third of a frame's time.
-_parts: Any = _templates.get_template("parts.html").module
+_parts: Any = _templates.get_template("macros.html").module
 _maths = lru_cache(maxsize=4096)(_parts.maths)
 _templates.globals |= {"class_mark": cache(_parts.class_mark), "maths": lambda x: _maths(tuple(x))}
 

@@ -11,7 +11,7 @@ from dtree_core.trees.algorithm import Algorithm, Holdout
 from dtree_core.trees.preparation import prepare_rows
 
 TRAINING, VALIDATION, TEST = range(3)
-BAND_ROWS, MOST_BANDS = 5, 10  # a numeric target is stratified by bands of at least so many rows
+BAND_ROWS, MAX_BANDS = 5, 10  # a numeric target is stratified by bands of at least so many rows
 
 
 class HoldoutSplit(NamedTuple):
@@ -29,7 +29,7 @@ def _stratified_order(data: Dataset, rows: Ints, seed: int) -> Ints:
     shuffled = np.random.default_rng(seed).permutation(rows)
     strata = data.target.values[shuffled]
     if not data.classes:  # by bands, since a sort by value would leave nothing to the seed
-        n_bands = min(max(len(rows) // BAND_ROWS, 1), MOST_BANDS)
+        n_bands = min(max(len(rows) // BAND_ROWS, 1), MAX_BANDS)
         ranks = strata.argsort(kind="stable").argsort()
         strata = ranks * n_bands // len(rows)
     return np.asarray(shuffled[strata.argsort(kind="stable")])

@@ -23,7 +23,7 @@ from dtree_core.trees.search.rules import ROW_SLACK
 LIMITS = ("max_depth", "min_samples_leaf", "min_samples_split", "max_leaf_nodes", "min_gain")
 SEARCHED = (*LIMITS, "ccp_alpha")
 N_VALUES = 12
-MOST_LEAVES = 128  # that a sweep of `max_leaf_nodes` goes up to
+MAX_LEAVES = 128  # that a sweep of `max_leaf_nodes` goes up to
 
 
 def _cost(options: Options) -> str:
@@ -44,7 +44,7 @@ def values_to_try(name: str, options: Options, whole: PrunedTree, n: int) -> lis
         depth = max(tree.depth, 1)
         return list(range(depth, 0, -1)) if depth <= 2 * n else _whole_numbers(depth, 1, 2 * n)
     if name == "max_leaf_nodes":
-        return _whole_numbers(min(max(tree.n_leaves, 2), MOST_LEAVES), 2, n)
+        return _whole_numbers(min(max(tree.n_leaves, 2), MAX_LEAVES), 2, n)
     if name == "min_samples_leaf":
         return _whole_numbers(1, n_rows / 4, n)
     if name == "min_samples_split":

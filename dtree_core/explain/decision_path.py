@@ -17,7 +17,7 @@ from dtree_core.trees.nodes import Node
 from dtree_core.trees.rows import branches, split_values
 from dtree_core.trees.splits import ByMembership
 
-MOST_CLASSES = 4
+MAX_CLASSES = 4
 
 
 def explain_node(
@@ -70,7 +70,7 @@ def explain_prediction(
     total = tree.predict(row)[0]
     label = int(tree.majority(total)) if classes else 0
     lines = []
-    for output in sorted(np.argsort(-total, kind="stable")[:MOST_CLASSES].tolist()):
+    for output in sorted(np.argsort(-total, kind="stable")[:MAX_CLASSES].tolist()):
         factors = [x for node, share in ends for x in (share, float(tree.value(node)[output]))]
         texts = numbers.operands(factors, lambda x: float(np.dot(x[::2], x[1::2])), names.digits)
         pairs = zip(texts[::2], texts[1::2], strict=True)

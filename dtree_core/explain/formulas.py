@@ -7,7 +7,7 @@ from dtree_core.data.dataset import Floats
 from dtree_core.explain import numbers
 from dtree_core.trees.criteria import ENTROPY, ERROR, GINI, Impurity
 
-MOST_TERMS = 12  # a longer sum is written with dots
+MAX_TERMS = 12  # a longer sum is written with dots
 SYMBOLS = {ENTROPY: "H", GINI: "Gini", ERROR: "Err"}
 
 
@@ -45,8 +45,8 @@ def equals(text: str, result: bool = False) -> Term:
 
 def series(terms: Sequence[Term], between: str, first: bool = False) -> list[Term]:
     """Terms with a sign between them and, if `first`, before them too."""
-    if len(terms) > MOST_TERMS:
-        terms = [*terms[: MOST_TERMS - 2], [symbol("⋯")], terms[-1]]
+    if len(terms) > MAX_TERMS:
+        terms = [*terms[: MAX_TERMS - 2], [symbol("⋯")], terms[-1]]
     return [[sign(between), *term] if i or first else term for i, term in enumerate(terms)]
 
 

@@ -29,8 +29,8 @@ from dtree_core.trees.splits import (
 )
 from dtree_core.trees.tree import Tree
 
-MOST_NAMED = 6  # a longer list names this many and counts the rest
-MOST_COUNTS = 4
+MAX_NAMED = 6  # a longer list names this many and counts the rest
+MAX_COUNTS = 4
 
 
 def splits_on_missing(split: Split) -> bool:
@@ -94,7 +94,7 @@ class Names:
                 limits[split.column].append(split.limit)
         return {column: sorted(own) for column, own in limits.items()}
 
-    def some(self, items: list[str], most: int | None = MOST_NAMED, n: int | None = None) -> str:
+    def some(self, items: list[str], most: int | None = MAX_NAMED, n: int | None = None) -> str:
         """A list, cut short if it is long. `n` is its length, if `items` is only its start."""
         n = n or len(items)
         if most is None or n <= most:
@@ -172,18 +172,18 @@ class Names:
         group = split.groups[branch]
         return "∈" if len(group) > 1 else "=", self._labels(split, group, most)
 
-    def branch(self, split: Split, branch: int, most: int | None = MOST_NAMED) -> str:
+    def branch(self, split: Split, branch: int, most: int | None = MAX_NAMED) -> str:
         """An edge's label: `Sunny`, `≠ Sunny`, `≤ 2.45` or `Sunny, Rain`."""
         sign, text = self._parts(split, branch, most)
         return text if sign in "=∈" else f"{sign} {text}"
 
-    def condition(self, split: Split, branch: int, most: int | None = MOST_NAMED) -> str:
+    def condition(self, split: Split, branch: int, most: int | None = MAX_NAMED) -> str:
         """`Outlook = Sunny`, `petal_length ≤ 2.45` or `Outlook ∈ {Sunny, Rain}`."""
         sign, text = self._parts(split, branch, most)
         column = self.column(split) if most is None else self.title(split)
         return " ".join(filter(None, [column, sign, f"{{{text}}}" if sign == "∈" else text]))
 
-    def surrogate(self, surrogate: Surrogate, branch: int, most: int | None = MOST_NAMED) -> str:
+    def surrogate(self, surrogate: Surrogate, branch: int, most: int | None = MAX_NAMED) -> str:
         """A surrogate's condition for a branch. It must hold for rows that it was not fitted on."""
         names = self.for_new_rows() if self._row is None else self
         return names.condition(surrogate.split, branch ^ surrogate.flipped, most)
@@ -195,7 +195,7 @@ class Names:
             return self.column(split)
         return self.condition(split, 0)
 
-    def node(self, node: Node, most: int | None = MOST_NAMED) -> str:
+    def node(self, node: Node, most: int | None = MAX_NAMED) -> str:
         """The condition that leads to a node."""
         if not (node.parent and (split := node.parent.split)):
             return self.tr("node.root")
@@ -245,7 +245,7 @@ class Names:
 
     def counts(self, tally: Floats) -> str:
         """`5 : 9`. With many classes, or none, only how many rows."""
-        if 0 < len(self.data.classes) <= MOST_COUNTS:
+        if 0 < len(self.data.classes) <= MAX_COUNTS:
             return " : ".join(map(numbers.count, tally.tolist()))
         weight = float(self.tree.algorithm.criterion.impurity.weight(tally))
         key = "node.rows" if self.data.weights is None else "node.weight"
@@ -255,4 +255,4 @@ class Names:
         """`5 No, 9 Yes`."""
         counts = zip(self.data.classes, tally.tolist(), strict=True)
         texts = [self.tr(key, n=numbers.count(n), label=label) for label, n in counts if n]
-        return self.some(texts, MOST_COUNTS)
+        return self.some(texts, MAX_COUNTS)

@@ -15,7 +15,7 @@ from dtree_core.trees.nodes import Node
 from dtree_core.trees.splits import ByMembership, ByThreshold, columns_of
 from dtree_core.trees.tree import Tree
 
-MOST_INDENTS = 40
+MAX_INDENTS = 40
 
 
 def _interval_text(names: Names, interval: Interval) -> str:
@@ -174,7 +174,7 @@ def flip_sentence(names: Names, flip: Counterfactual | None) -> str:
 
 def indent(depth: int) -> str:
     """The start of a line in an outline. Past a depth that nobody can count, it is a number."""
-    return "|   " * depth if depth <= MOST_INDENTS else f"{'|   ' * MOST_INDENTS}({depth}) "
+    return "|   " * depth if depth <= MAX_INDENTS else f"{'|   ' * MAX_INDENTS}({depth}) "
 
 
 def _text_condition(names: Names, node: Node) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from dtree_core.explain import numbers
 from dtree_core.explain.missing_values import rule_notes
-from dtree_core.explain.names import MOST_NAMED, Names
+from dtree_core.explain.names import MAX_NAMED, Names
 from dtree_core.explain.pruning import VerdictContext, explain_verdict
 from dtree_core.explain.rules import conditions as merged_conditions
 from dtree_core.explain.scores import ScoreFormatter
@@ -152,10 +152,10 @@ class StepExplainer:
                 key = "leaf.sorted_tie" if algorithm.convention.sorted_classes else "leaf.class_tie"
                 remarks.append(self.tr(key, label=prediction))
         if node.parent:
-            conditions = merged_conditions(self.names, node, MOST_NAMED)
+            conditions = merged_conditions(self.names, node, MAX_NAMED)
             facts = {"target": self.tree.data.target.name, "prediction": prediction}
             remarks.append(self.tr("leaf.rule", conditions=conditions, **facts))
-            remarks += rule_notes(self.names, node, MOST_NAMED)
+            remarks += rule_notes(self.names, node, MAX_NAMED)
         scores = self._scores(node) if node.n_candidates else None
         workings = node_workings(self.names, node) if node.weight else []
         return Explanation(self._where(node), headline, remarks, workings, scores)

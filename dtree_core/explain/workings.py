@@ -8,7 +8,7 @@ import numpy as np
 from dtree_core.data.dataset import Floats
 from dtree_core.explain import numbers
 from dtree_core.explain.formulas import (
-    MOST_TERMS,
+    MAX_TERMS,
     Atom,
     Term,
     equals,
@@ -26,7 +26,7 @@ from dtree_core.trees.criteria import ENTROPY, GINI, SQUARED_ERROR, TINY, Impuri
 from dtree_core.trees.nodes import Node
 from dtree_core.trees.scoreboard import Candidate
 
-MOST_BRANCH_LINES = 5  # more would push the result out of sight, so each opens from its number
+MAX_BRANCH_LINES = 5  # more would push the result out of sight, so each opens from its number
 
 
 @dataclass(frozen=True)
@@ -157,7 +157,7 @@ class SplitWorkings:
         if bits:
             mdl = Atom("fraction", f"log₂ {round(2**bits)}", numbers.count(self.node.weight))
             difference.append([sign("−"), mdl])
-        folded = folded or len(self.branches) > MOST_BRANCH_LINES
+        folded = folded or len(self.branches) > MAX_BRANCH_LINES
         weighted = [
             [fraction(size, self.known), sign("×"), number(text, f"branch-{branch}")]
             for branch, size, text in zip(self.branches, self.sizes, impurities, strict=True)
@@ -167,7 +167,7 @@ class SplitWorkings:
             FormulaLine(self._before_label(), before, "before", known, folded=True),
             *(
                 self._branch_line(b, impurity_formula(impurity, tally[:, b], equals(text)), folded)
-                for b, text in zip(self.branches[:MOST_TERMS], impurities, strict=False)
+                for b, text in zip(self.branches[:MAX_TERMS], impurities, strict=False)
             ),
             self._line(after, series(weighted, "+")),
             self._line(gain, difference),
@@ -209,8 +209,8 @@ class SplitWorkings:
         return [
             FormulaLine(self._before_label(), spread(known, before_text), "before", folded=True),
             *(
-                self._branch_line(b, spread(tally[:, b], text), len(parts) > MOST_BRANCH_LINES)
-                for b, text in parts[:MOST_TERMS]
+                self._branch_line(b, spread(tally[:, b], text), len(parts) > MAX_BRANCH_LINES)
+                for b, text in parts[:MAX_TERMS]
             ),
             self._line("sse", series([[number(text, f"branch-{b}")] for b, text in parts], "+")),
             self._line(

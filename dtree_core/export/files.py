@@ -53,15 +53,15 @@ def export(
     if fitted.ensemble:
         raise Refusal("no_view.one_tree")
     if blanks and format not in WORKSHEETS:
-        raise Refusal("home.no_effect", option="blanks", format=format, known=WORKSHEETS)
+        raise Refusal("exported.no_effect", option="blanks", format=format, known=WORKSHEETS)
     if dialect and dialect not in DIALECTS:
         raise Refusal("option.choice", name="dialect", value=dialect, known=list(DIALECTS))
     if dialect and format != "sql":
-        raise Refusal("home.no_effect", option="dialect", format=format, known=["sql"])
+        raise Refusal("exported.no_effect", option="dialect", format=format, known=["sql"])
     if format in STEPPED:
         training = fitted.training
         if not training:
-            raise Refusal("home.no_steps", format=format)
+            raise Refusal("exported.no_steps", format=format)
         return export_steps(Timeline(training.grown, training.algorithm), format, tr, rows, blanks)
     names = Names(fitted.tree, tr)
     texts = {

@@ -9,7 +9,7 @@ from dtree_core.explain.names import Names
 from dtree_core.explain.workings import node_impurity
 from dtree_core.trees.nodes import Node
 
-MOST_NODES = 5000  # to lay out; DOT itself has no limit
+MAX_NODES = 5000  # to lay out; DOT itself has no limit
 FONT_SIZE = 14
 LABEL_EMS = 30  # the widest label
 PADDING, POINTS_PER_INCH = 20, 72
@@ -65,6 +65,6 @@ def dot(names: Names) -> str:
 def picture(names: Names, format: str) -> bytes:
     """Draw the tree as `svg`, `png` or `pdf`. The last two use this machine's fonts."""
     n = sum(1 for _ in names.tree.root.walk())
-    if n > MOST_NODES:
-        raise Refusal("export.too_large", n=n, most=MOST_NODES, format=format)
+    if n > MAX_NODES:
+        raise Refusal("export.too_large", n=n, most=MAX_NODES, format=format)
     return run_dot(dot(names), format)

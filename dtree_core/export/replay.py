@@ -12,7 +12,7 @@ from dtree_core.draw.player import CSS, SCRIPT
 from dtree_core.draw.player.steps import StepFrames, step_address
 from dtree_core.draw.style import render
 from dtree_core.explain.translator import Translator
-from dtree_core.export.step_limits import MOST_STEPS, depth_note
+from dtree_core.export.step_limits import MAX_STEPS, depth_note
 from dtree_core.training.timeline import Timeline
 from dtree_core.trees.algorithm import Order
 from dtree_core.trees.steps import TreeStep
@@ -23,7 +23,7 @@ def _steps(timeline: Timeline, stride: str) -> list[TreeStep]:
     steps = [timeline.step(0)]
     while step := timeline.after(steps[-1], stride):
         steps.append(step)
-        if len(steps) > MOST_STEPS["replay"]:
+        if len(steps) > MAX_STEPS["replay"]:
             return []
     return steps
 
@@ -60,7 +60,7 @@ def replay(timeline: Timeline, tr: Translator, rows: bool = True) -> str:
     return render(
         "replay.html",
         tr=tr,
-        title=tr("home.title", target=timeline.tree.data.target.name),
+        title=tr("exported.title", target=timeline.tree.data.target.name),
         notes=notes,
         pruning=timeline.n_growth_steps if timeline.training.pruners else None,
         thresholds=bool(by_threshold),

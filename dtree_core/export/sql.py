@@ -11,7 +11,7 @@ from dtree_core.trees.nodes import Node
 from dtree_core.trees.splits import ByMembership
 from dtree_core.trees.tree import Tree
 
-MOST_TESTS = 100_000  # summed over all paths
+MAX_TESTS = 100_000  # summed over all paths
 GROUP = 40  # terms in one pair of brackets, as databases limit how deep an expression goes
 LONGEST_NAME = 63  # bytes, in PostgreSQL
 _PREAMBLE = """/* One expression: use it as SELECT ... FROM your_table.
@@ -152,8 +152,8 @@ class _Expression:
 
 def sql_source(tree: Tree, sql: Dialect) -> str:
     n = sum(leaf.depth for leaf in tree.leaves())
-    if n > MOST_TESTS:
-        raise Refusal("export.too_large", n=n, most=MOST_TESTS, format="sql")
+    if n > MAX_TESTS:
+        raise Refusal("export.too_large", n=n, most=MAX_TESTS, format="sql")
     expression = _Expression(tree, sql)
     if not tree.root.children:
         return f"CASE WHEN 1 = 1 THEN {expression.result(tree.root)} END\n"

@@ -8,7 +8,7 @@ from dtree_core.training.timeline import Timeline
 from dtree_core.trees.reasons import LeafReason
 from dtree_core.trees.tree import Tree
 
-MOST_STEPS = {"replay": 1500, "worksheet": 400}  # some 15 seconds of drawing; some 70 pages
+MAX_STEPS = {"replay": 1500, "worksheet": 400}  # some 15 seconds of drawing; some 70 pages
 
 
 def deepest_that_fits(tree: Tree, most: int) -> int:
@@ -27,15 +27,15 @@ def deepest_that_fits(tree: Tree, most: int) -> int:
 
 def too_many_steps(timeline: Timeline, kind: str) -> Note | None:
     """A note that suggests a depth limit, if there are too many steps for this kind of file."""
-    n, most = timeline.last + 1, MOST_STEPS[kind]
+    n, most = timeline.last + 1, MAX_STEPS[kind]
     if n <= most:
         return None
     depth = deepest_that_fits(timeline.tree, most)
-    key = f"{kind}.too_long" if depth else "home.too_wide"
+    key = f"{kind}.too_long" if depth else "exported.too_wide"
     return Note(key, {"n": n, "most": most, "depth": depth})
 
 
 def depth_note(timeline: Timeline, tr: Translator) -> list[str]:
     """A sentence saying that the depth limit stopped the tree's growth, if it did."""
     limited = any(leaf.reason is LeafReason.MAX_DEPTH for leaf in timeline.leaves)
-    return [tr("home.depth", depth=timeline.tree.algorithm.limits.max_depth)] if limited else []
+    return [tr("exported.depth", depth=timeline.tree.algorithm.limits.max_depth)] if limited else []

@@ -19,7 +19,7 @@ from dtree_core.trees.nodes import Node
 from dtree_core.trees.steps import StepKind, TreeStep
 
 BLANK = "□"
-MOST_ROWS, MOST_COLUMNS, MOST_PARTS = 200, 14, 40  # to print; the sheet says when there are more
+MAX_ROWS, MAX_COLUMNS, MAX_PARTS = 200, 14, 40  # to print; the sheet says when there are more
 PARTS_ACROSS = 6
 
 CellTable = list[list[str]]  # its first row is the header
@@ -73,7 +73,7 @@ class Worksheet:
         self.blanks, self.rows = blanks, rows
         self._explainer = StepExplainer(timeline.training, tr, quotes=rows)
         self._names = self._explainer.names
-        self.title = tr("home.title", target=timeline.tree.data.target.name)
+        self.title = tr("exported.title", target=timeline.tree.data.target.name)
         self.notes = [describe_algorithm(timeline.tree, tr), *depth_note(timeline, tr)]
         self.notes.append(tr("worksheet.fill_in" if blanks else "worksheet.solution"))
 
@@ -97,8 +97,8 @@ class Worksheet:
         prepared = preparation_lines(self._names) if role == "training" else []
         if not self.rows:
             return Block(title, [tr("worksheet.no_rows"), *prepared])
-        if len(data) > MOST_ROWS or len(data.features) > MOST_COLUMNS:
-            large = tr("worksheet.large_table", rows=MOST_ROWS, columns=MOST_COLUMNS)
+        if len(data) > MAX_ROWS or len(data.features) > MAX_COLUMNS:
+            large = tr("worksheet.large_table", rows=MAX_ROWS, columns=MAX_COLUMNS)
             return Block(title, [large, *prepared])
         columns: list[Column] = [data.row_names, *data.features, data.target]
         grid = [[column.name for column in columns]]
@@ -117,7 +117,7 @@ class Worksheet:
     def _members(self, node: Node) -> list[str]:
         """The rows at a node, with their shares where missing values have divided them."""
         rows, data = self.timeline.boards.rows(node), self._names.data
-        if not (self.rows and node.parent and 0 < len(rows.indices) <= MOST_ROWS):
+        if not (self.rows and node.parent and 0 < len(rows.indices) <= MAX_ROWS):
             return [self._names.weighed_rows(len(rows.indices), node.weight)]
         order = rows.indices.argsort()
         named = data.row_names.take(rows.indices[order]).texts()
@@ -158,7 +158,7 @@ class Worksheet:
         split = explanation.candidate.split
         n = explanation.scores.board.n_parts(step.candidate)
         lines = self._lines(explanation)
-        grids = self._parts(step, n) if self.rows and 0 < n <= MOST_PARTS else []
+        grids = self._parts(step, n) if self.rows and 0 < n <= MAX_PARTS else []
         key = "worksheet.parts" if grids else "worksheet.best_part"
         texts = [self.tr(key, n=n)] if n else []
         if not self.blanks:

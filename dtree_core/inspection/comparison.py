@@ -36,7 +36,7 @@ PRESETS = {
     "sklearn-ordinal": Options(like="sklearn", categories="ordinal"),
     "rpart-full": Options(like="rpart", min_samples_split=2, min_samples_leaf=1, cp=0.0),
 }
-MOST_TIES = 200  # nodes looked at for a tie, and splits looked at in one
+MAX_TIES = 200  # nodes looked at for a tie, and splits looked at in one
 
 
 def suitable_presets(data: Dataset) -> dict[str, Algorithm]:
@@ -78,7 +78,7 @@ class PresetTree:
         if step.kind is not StepKind.SPLIT:
             return []
         board = self.timeline.boards.at(step.node)
-        return board.ties[:MOST_TIES] if board.took_a_best else []
+        return board.ties[:MAX_TIES] if board.took_a_best else []
 
 
 class PresetSummary(NamedTuple):
@@ -155,7 +155,7 @@ class Comparison:
     @cached_property
     def arbitrary_tie(self) -> tuple[int, NodePair] | None:
         """The first tie on the way that the real program may break otherwise, and its side."""
-        for pair in [pair for pair in self.agreed if pair.a.split][:MOST_TIES]:
+        for pair in [pair for pair in self.agreed if pair.a.split][:MAX_TIES]:
             for side, (preset, node) in enumerate(zip(self.presets, (pair.a, pair.b), strict=True)):
                 if (
                     preset.algorithm.convention.name in ("sklearn", "rpart")

@@ -17,7 +17,7 @@ from dtree_core.trees.rows import branches
 from dtree_core.trees.splits import ByThreshold, Split
 from dtree_core.trees.tree import Tree
 
-MOST_TRIALS = 2000  # changed rows that are predicted, for each number of changes
+MAX_TRIALS = 2000  # changed rows that are predicted, for each number of changes
 
 
 class FeatureChange(NamedTuple):
@@ -102,7 +102,7 @@ class _CounterfactualSearch:
         by_column = list(self._single_changes())
         for n in range(1, most_changes + 1):
             every = (way for columns in combinations(by_column, n) for way in product(*columns))
-            ways = list(islice(every, MOST_TRIALS))
+            ways = list(islice(every, MAX_TRIALS))
             if not ways:
                 break
             rows = np.array([column.values[:1] for column in self.raw]).repeat(len(ways), 1)
@@ -114,7 +114,7 @@ class _CounterfactualSearch:
             if hits := np.flatnonzero(self._differs(predicted)).tolist():
                 best = min(hits, key=lambda i: self._cost(ways[i]))
                 return Counterfactual(list(ways[best]), predicted[best])
-            if len(ways) == MOST_TRIALS:
+            if len(ways) == MAX_TRIALS:
                 break
         return None
 

@@ -17,7 +17,7 @@ from dtree_core.trees.splits import columns_of
 from dtree_core.trees.tree import Tree
 
 CHANGES = ("flip", "drop", "blank", "resample")
-MOST_TRIALS, FEWEST_TRIALS = 200, 10
+MAX_TRIALS, MIN_TRIALS = 200, 10
 CELLS = 20_000_000  # read for all the trials together, which is a few seconds' work
 
 
@@ -69,7 +69,7 @@ def root_winners(
 
     Of many rows, evenly spaced ones are tried.
     """
-    most = int(np.clip(CELLS // (len(data) * len(data.features)), FEWEST_TRIALS, MOST_TRIALS))
+    most = int(np.clip(CELLS // (len(data) * len(data.features)), MIN_TRIALS, MAX_TRIALS))
     trials = np.arange(most)
     if change != "resample":
         trials = np.unique(np.linspace(0, len(data) - 1, min(most, len(data))).round().astype(int))

@@ -21,7 +21,7 @@ from dtree_core.trees.criteria import TINY
 from dtree_core.trees.routing import missing_branch_of_new_row, position, share_in
 from dtree_core.trees.tree import Tree, stacked
 
-MOST_ROWS, MOST_NUMBERS = 128, 1 << 22  # of the rows that walk together, and in their path
+MAX_ROWS, MAX_NUMBERS = 128, 1 << 22  # of the rows that walk together, and in their path
 
 
 class PathState(NamedTuple):
@@ -51,7 +51,7 @@ def shap_values(
     by_node, arrays = np.ascontiguousarray(tree.values()[:, picked]), tree.nodes.arrays
     points, weights = np.polynomial.legendre.leggauss(min(tree.depth, len(features)) // 2 + 1)
     n, depths = len(features[0].values), tree.depth + 2
-    together = min(max(MOST_NUMBERS // (depths * len(picked) * len(points)), 1), MOST_ROWS)
+    together = min(max(MAX_NUMBERS // (depths * len(picked) * len(points)), 1), MAX_ROWS)
     explain, blocks = fastest(add_shap_values, n * len(by_node) * len(points)), []
     for start in range(0, n, together):
         checkpoint()

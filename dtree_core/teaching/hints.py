@@ -18,14 +18,14 @@ from dtree_core.teaching.marking import Mark, Outcome, precision
 from dtree_core.trees.criteria import ENTROPY, GINI, IMPURITIES, SQUARED_ERROR, Impurity
 from dtree_core.trees.scoreboard import Candidate, Scoreboard
 
-MOST_BRANCHES = 4  # that can be asked about one by one
+MAX_BRANCHES = 4  # that can be asked about one by one
 
 
 def questions(names: Names, board: Scoreboard, candidate: Candidate) -> dict[str, Question]:
     """All that can be asked about a candidate, in the order of the working."""
     own, node = names.tree.algorithm.criterion.impurity, board.node
     impurities = [own, ENTROPY, GINI] if names.data.classes else [SQUARED_ERROR]
-    branches = np.flatnonzero(own.weight(candidate.tally))[:MOST_BRANCHES].tolist()
+    branches = np.flatnonzero(own.weight(candidate.tally))[:MAX_BRANCHES].tolist()
     found = {}
     for impurity in impurities:
         found[f"node-{impurity.name}"] = Question(node, candidate, impurity)

@@ -16,7 +16,7 @@ from dtree_core.trees.splits import BySubset, ByThreshold, Split
 from dtree_core.trees.steps import Detail, StepKind
 from dtree_core.trees.tree import Tree
 
-MOST_CUTS = 40  # in a list to choose from
+MAX_CUTS = 40  # in a list to choose from
 Cut = float | tuple[int, ...] | None
 
 
@@ -60,8 +60,8 @@ def cut_of(split: Split) -> Cut:
 def listed_cuts(board: Scoreboard, column: int) -> list[Split]:
     """A column's splits in their own order. Of too many, an even spread that has the best in it."""
     splits = board.alternatives(board.columns.index(column))
-    if len(splits) > MOST_CUTS:
-        spread = np.linspace(0, len(splits) - 1, MOST_CUTS - 1).astype(int).tolist()
+    if len(splits) > MAX_CUTS:
+        spread = np.linspace(0, len(splits) - 1, MAX_CUTS - 1).astype(int).tolist()
         return [splits[part].split for part in sorted({*spread, splits.best})]
     # A cut that is there twice, with the missing values on either side, is listed once.
     forces = (ForcedSplit((), column, cut_of(splits[part].split)) for part in range(len(splits)))

@@ -9,7 +9,7 @@ from dtree_core.teaching.typed_numbers import TypedNumber, readings
 from dtree_core.trees.criteria import SQUARED_ERROR
 
 PRECISION = 0.001  # the books work to three decimals
-MOST_RELATIVE_ERROR = 0.05  # by which a number may miss a mistake's, and still be that mistake
+MAX_RELATIVE_ERROR = 0.05  # by which a number may miss a mistake's, and still be that mistake
 NEAR = 10  # times the rounding error, which is what working to two decimals gives
 SAME = 1e-6  # of the precision
 
@@ -71,7 +71,7 @@ def _mark(question: Question, typed: TypedNumber) -> Mark:
         return distance(x) <= unit / 2
 
     def could_be(x: float) -> bool:
-        near = not typed.exact and distance(x) <= min(allowance, MOST_RELATIVE_ERROR * abs(x))
+        near = not typed.exact and distance(x) <= min(allowance, MAX_RELATIVE_ERROR * abs(x))
         return distance(x) <= 0 or (enough_digits and (rounds_to(x) or near))
 
     wrong = [(mistake, x) for mistake, x in question.mistakes() if abs(x - answer) > same]
@@ -86,7 +86,7 @@ def _mark(question: Question, typed: TypedNumber) -> Mark:
         return Mark(Outcome.MISTAKE, tuple(sorted({mistake for mistake, _ in certain or possible})))
     if rounds_to(answer):
         return Mark(Outcome.COARSE)
-    near = max(allowance, min(NEAR * allowance, 2 * MOST_RELATIVE_ERROR * abs(answer)))
+    near = max(allowance, min(NEAR * allowance, 2 * MAX_RELATIVE_ERROR * abs(answer)))
     return Mark(Outcome.CLOSE if distance(answer) <= near else Outcome.WRONG)
 
 

@@ -28,7 +28,7 @@ from dtree_core.trees.nodes import Node
 from dtree_core.trees.scoreboard import Candidate
 from dtree_core.trees.steps import StepKind, TreeStep
 
-MOST_BRANCHES, MOST_CLASSES = 40, 30
+MAX_BRANCHES, MAX_CLASSES = 40, 30
 
 
 def growth_window(growth: ManualGrowth, choice: Candidate | None, tr: Translator) -> Window:
@@ -73,7 +73,7 @@ def counts_panel(names: Names, scores: ScoreFormatter, candidate: Candidate | No
     node, tr, classes = scores.board.node, names.tr, names.data.classes
     weight = scores.criterion.impurity.weight
     present = np.flatnonzero(node.tally).tolist() if classes else []
-    shown = present[:MOST_CLASSES]
+    shown = present[:MAX_CLASSES]
 
     def cells(tally: Floats) -> list[str]:
         if classes:
@@ -91,7 +91,7 @@ def counts_panel(names: Names, scores: ScoreFormatter, candidate: Candidate | No
         branches = np.flatnonzero(weight(candidate.tally)).tolist()
         lines = [
             (names.branch(candidate.split, branch), cells(candidate.tally[:, branch]))
-            for branch in branches[:MOST_BRANCHES]
+            for branch in branches[:MAX_BRANCHES]
         ]
         if scores.missing_weight(candidate):
             lines.append((tr("rows.missing"), cells(node.tally - candidate.tally.sum(1))))
@@ -103,6 +103,6 @@ def counts_panel(names: Names, scores: ScoreFormatter, candidate: Candidate | No
         weighted=names.data.weights is not None or bool((scores.board.rows.shares != 1).any()),
         lines=lines,
         total=cells(node.tally),
-        cut_short=len(branches) > MOST_BRANCHES or len(present) > MOST_CLASSES,
+        cut_short=len(branches) > MAX_BRANCHES or len(present) > MAX_CLASSES,
     )
     return render("panel.html", kind="counts", body=body)

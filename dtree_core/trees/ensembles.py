@@ -22,8 +22,8 @@ from dtree_core.trees.search.table import SortedTable, sort_table
 from dtree_core.trees.tree import Tree
 
 BOOSTING_DEPTH = 3  # unless a limit is given
-LEAST_HESSIAN = 1e-150  # a leaf whose rows are all this certain takes no step, as in scikit-learn
-LEAST_SHARE = 1e-12  # of a class that no training row has
+MIN_HESSIAN = 1e-150  # a leaf whose rows are all this certain takes no step, as in scikit-learn
+MIN_SHARE = 1e-12  # of a class that no training row has
 
 Round = tuple[Tree, ...]  # one tree or, when boosting several classes, one for each
 
@@ -67,7 +67,7 @@ class Ensemble:
         value = self.base.value(self.base.root)
         if not self.base.data.classes:
             return value
-        logs = np.log(np.maximum(value, LEAST_SHARE))
+        logs = np.log(np.maximum(value, MIN_SHARE))
         return np.asarray(logs[1:] - logs[0] if len(logs) == 2 else logs - logs.mean())
 
     def link(self, sums: Floats) -> Floats:
@@ -194,5 +194,5 @@ def _take_newton_steps(nodes: Records, hessians: Floats, damping: float) -> None
     """Each leaf's mean residual is divided by its rows' mean p·(1 − p)."""
     leaves = np.flatnonzero((nodes["split"] == NONE) & (nodes["weight"] > 0))
     hessian = hessians[leaves] / nodes["weight"][leaves]
-    steps = damping * nodes["mean"][leaves] / np.maximum(hessian, LEAST_HESSIAN)
-    nodes["mean"][leaves] = np.where(hessian > LEAST_HESSIAN, steps, 0.0)
+    steps = damping * nodes["mean"][leaves] / np.maximum(hessian, MIN_HESSIAN)
+    nodes["mean"][leaves] = np.where(hessian > MIN_HESSIAN, steps, 0.0)

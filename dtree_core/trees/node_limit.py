@@ -6,13 +6,13 @@ from dtree_core.data.notes import Refusal
 from dtree_core.trees.arrays import EACH_VALUE, NONE, SOME_VALUES
 from dtree_core.trees.tree import Tree
 
-MOST_NODES, MOST_NODES_A_ROW = 250_000, 4  # whichever allows more; only divided rows can pass it
+MAX_NODES, MAX_NODES_A_ROW = 250_000, 4  # whichever allows more; only divided rows can pass it
 
 
 def check_node_limit(tree: Tree) -> None:
     """Refuse a tree that has grown too large, and name what made most of its nodes."""
     nodes, _, splits, _ = tree.nodes.arrays
-    most = max(MOST_NODES, MOST_NODES_A_ROW * len(tree.data))
+    most = max(MAX_NODES, MAX_NODES_A_ROW * len(tree.data))
     if len(nodes) <= most:
         return
     used = splits[nodes["split"][nodes["split"] != NONE]]

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-MOST_EMPTY_BRANCHES = 10  # more become one branch, for any other value
+MAX_EMPTY_BRANCHES = 10  # more become one branch, for any other value
 
 
 class Surrogate(NamedTuple):
@@ -38,7 +38,7 @@ class ByValue(NamedTuple):
 
     @classmethod
     def of(cls, column: int, n_values: int, present: Collection[int]) -> "ByValue":
-        few_empty = n_values - len(present) <= MOST_EMPTY_BRANCHES
+        few_empty = n_values - len(present) <= MAX_EMPTY_BRANCHES
         return cls(column, n_values, listed=() if few_empty else tuple(sorted(present)))
 
     @property

@@ -2,7 +2,7 @@
 // looks inside either.
 
 const DIGEST_LENGTH = 64;
-const MOST_SENT = 8 * 2 ** 20; // bytes of files in one message, well within what the server takes
+const MAX_SENT = 8 * 2 ** 20; // bytes of files in one message, well within what the server takes
 const RETRY_MS = 5000, SLOW_RETRY_MS = 30000;
 const LINK = "dtree-link";
 
@@ -116,7 +116,7 @@ class Keeper {
   async handOver(kept, files, stored, state) {
     if (this.unanswered && Date.now() < this.unanswered) return;
     const pieces = [];
-    let room = MOST_SENT, more = false;
+    let room = MAX_SENT, more = false;
     for (const digest of kept.needs.filter((digest) => stored.has(digest) && !state.has.includes(digest))) {
       if ((more = room === 0)) break;
       const start = state.received[digest] ?? 0;

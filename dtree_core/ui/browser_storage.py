@@ -87,7 +87,7 @@ class BrowserStorage:
         digest = piece["digest"]
         start = self.pieces.get(digest, b"")
         held = sum(map(len, [*self.pieces.values(), *(x.content for x in self.received.values())]))
-        if piece["start"] == len(start) and held <= serialization.MOST_UNPACKED:
+        if piece["start"] == len(start) and held <= serialization.MAX_UNPACKED:
             self.pieces[digest] = start + base64.b64decode(piece["bytes"])
             if piece["last"]:
                 blob = Blob(self.pieces.pop(digest))

@@ -11,7 +11,7 @@ from dtree_core.data.notes import Refusal
 from dtree_core.explain.translator import Translator
 from dtree_core.export import saved
 from dtree_core.export.files import FORMATS, export, export_steps
-from dtree_core.export.step_limits import MOST_STEPS, deepest_that_fits, too_many_steps
+from dtree_core.export.step_limits import MAX_STEPS, deepest_that_fits, too_many_steps
 from dtree_core.training.fitted import Fitted
 from dtree_core.training.timeline import Timeline
 from dtree_core.ui.session import Session
@@ -23,8 +23,8 @@ from dtree_core.ui.widgets import control_row, download, segmented, select
 
 DATABASES = {"sqlite": "SQLite", "postgres": "PostgreSQL", "mysql": "MySQL"}
 STEP_FORMATS = ("replay", "worksheet")
-MOST_SHOWN = 20_000  # characters in a preview
-MOST_PICTURED = 30  # leaves: with more, the preview is a sliver
+MAX_SHOWN = 20_000  # characters in a preview
+MAX_PICTURED = 30  # leaves: with more, the preview is a sliver
 WHOLE = -1  # in place of a depth: the whole tree
 
 
@@ -47,9 +47,9 @@ def _export_tree(
         download(tr("data.download"), lambda: content, f"{stem}.{FORMATS[format]}", type="primary")
     if format not in ("svg", "png", "pdf"):
         text = content.decode()
-        shown = text if len(text) <= MOST_SHOWN else text[:MOST_SHOWN] + "…"
+        shown = text if len(text) <= MAX_SHOWN else text[:MAX_SHOWN] + "…"
         st.code(shown, format if format in ("python", "sql") else None, height=440)
-    elif len(fitted.tree.leaves()) <= MOST_PICTURED:
+    elif len(fitted.tree.leaves()) <= MAX_PICTURED:
         picture = base64.b64encode(_exported(fitted, "svg", tr, None)).decode()
         source = f"data:image/svg+xml;base64,{picture}"
         st.html(f'<img class="taken" alt="{tr("player.tree")}" src="{source}">')
@@ -67,10 +67,10 @@ def _export_saved_tree(tr: Translator, fitted: Fitted, stem: str, bar: DeltaGene
 
 def _limit_depth(session: Session, timeline: Timeline) -> Timeline:
     """The tree's timeline or, if some format cannot hold it, one regrown to a chosen depth."""
-    if timeline.last < min(MOST_STEPS.values()):
+    if timeline.last < min(MAX_STEPS.values()):
         return timeline
     tr, algorithm = session.tr, timeline.training.algorithm
-    most = min(deepest_that_fits(timeline.tree, max(MOST_STEPS.values())), timeline.tree.depth - 1)
+    most = min(deepest_that_fits(timeline.tree, max(MAX_STEPS.values())), timeline.tree.depth - 1)
     depths = {WHOLE: tr("download.whole")}
     depths |= {n: tr("download.regrown", depth=n) for n in range(1, most + 1)}
     depth = select(tr("download.depth"), depths, width=300, key=f"depth-{most}-{session.lang}")

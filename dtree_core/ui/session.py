@@ -22,7 +22,7 @@ from dtree_core.ui.state.source import Problem, Source
 from dtree_core.ui.state.workspace import Workspace, WorkspaceTable
 
 T = TypeVar("T")
-MOST_UNDOS = 10
+MAX_UNDOS = 10
 
 
 class Bookmark(NamedTuple):
@@ -136,7 +136,7 @@ class Session:
     def change_with_undo(self, what: Note, workspace: Workspace) -> None:
         """Replace the workspace, and record how to undo that."""
         if workspace != self.workspace:
-            self.undos = [*self.undos, Undo(what, self.workspace, workspace)][-MOST_UNDOS:]
+            self.undos = [*self.undos, Undo(what, self.workspace, workspace)][-MAX_UNDOS:]
             self.undo_notice = True
             if self.workspace.files - workspace.files:
                 clear_own_caches()

@@ -14,7 +14,7 @@ from dtree_core.ui.state.choices import STRIDE, UNSET
 from dtree_core.ui.status import escape_markdown
 from dtree_core.ui.widgets import count_opening, select, translated
 
-MOST_TYPED_WEIGHTS = 8
+MAX_TYPED_WEIGHTS = 8
 
 
 def _set(session: Session, name: str, default: object, value: object) -> None:
@@ -94,7 +94,7 @@ def _class_weights(session: Session) -> None:
     classes, weights = session.data.classes, session.algorithm.class_weight
     kinds = {"equal": None, "balanced": "balanced", "typed": (1.0,) * len(classes)}
     kind = "typed" if isinstance(weights, tuple) else weights or "equal"
-    if len(classes) > MOST_TYPED_WEIGHTS and kind != "typed":
+    if len(classes) > MAX_TYPED_WEIGHTS and kind != "typed":
         del kinds["typed"]
     binding = bind("class_weight", kind, lambda name: session.set(class_weight=kinds[name]))
     select(session.tr("settings.class_weight"), translated("class_weight", kinds), **binding)

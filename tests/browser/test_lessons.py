@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from dtree_core.teaching.lesson_files import OWN_FOLDER, lesson_files, read_lesson
-from dtree_core.ui.state.lessons import told
+from dtree_core.ui.state.lessons import lesson_texts
 from tests.browser.server import serve
 from tests.browser.test_classroom import OVERFLOW
 from tests.browser.visitor import Visitor
@@ -22,7 +22,9 @@ def test_the_longest_lesson_of_each_screen_opens_from_the_menu_and_fits(visit, l
     visitor = visit(f"/?lang={lang}")
     lessons = {name: read_lesson(path) for name, path in lesson_files().items()}
     for screen in ("/prune?", "/?"):
-        own = {name: told(x, lang) for name, x in lessons.items() if x.link.startswith(screen)}
+        own = {
+            name: lesson_texts(x, lang) for name, x in lessons.items() if x.link.startswith(screen)
+        }
         name = max(own, key=lambda name: len(own[name]["title"] + own[name]["text"]))
         title = own[name]["title"]
         pick(visitor, title, menu)

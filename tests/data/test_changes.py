@@ -12,7 +12,7 @@ from dtree_core import Refusal, read_table, toy
 from dtree_core.data.editing import Edits, to_csv
 from dtree_core.data.preprocessing.prepare import prepare
 from dtree_core.ui.state.blob import Blob
-from dtree_core.ui.state.source import Source, Use
+from dtree_core.ui.state.source import ColumnUse, Source
 
 ON_SHAPE = {
     "xor": lambda t: (t.y == "B") == ((t.x1 > 0) ^ (t.x2 > 0)),
@@ -73,7 +73,7 @@ def test_only_columns_that_give_away_the_target_are_called_leaks(rows):
 
 
 def test_changing_a_column_leaves_the_id_naming_the_rows():
-    _, data = Source(file=Blob(PUPILS), columns=(1,), uses=(Use(1, "ordinal"),)).read("en")
+    _, data = Source(file=Blob(PUPILS), columns=(1,), uses=(ColumnUse(1, "ordinal"),)).read("en")
     assert data.row_names.texts() == ["11", "12", "13"]
     assert [column.labels for column in data.features] == [("2", "3", "10")]
 
@@ -86,7 +86,7 @@ def test_an_id_is_used_only_when_it_is_switched_on():
 
 
 def test_a_samples_order_outlasts_the_deletion_of_its_first_rows():
-    source = Source("play_tennis", uses=(Use(2, "ordinal", order=(2, 1, 0)),))
+    source = Source("play_tennis", uses=(ColumnUse(2, "ordinal", order=(2, 1, 0)),))
     table, data = source.read("en")
     edited = replace(source.editable(table, data), edits=Edits(deleted=(2, 3, 4, 5)))
     assert edited.read("en")[1].features[1].labels == ("Cool", "Mild", "Hot")

@@ -59,9 +59,9 @@ def test_any_mix_of_settings_works(seed):
         visitor.set(
             **{name: choose.choice(TYPED.get(name) or visitor.options.offered(name, visitor.data))}
         )
-    algorithm = (trees.pruning if seed % 2 else trees.growing)(visitor.options).resolve(
-        visitor.data
-    )
+    algorithm = (trees.pruning_options if seed % 2 else trees.growth_options)(
+        visitor.options
+    ).resolve(visitor.data)
     timeline = trees.timeline(visitor.problem, algorithm)
     frames, tree = StepFrames(timeline, visitor.tr), timeline.training.pruned.tree()
     for number in {0, 1, timeline.last, *choose.choices(range(timeline.last), k=3)}:

@@ -14,7 +14,7 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 
 from dtree_core.server import scheduling
 from dtree_core.ui.state.blob import Blob
-from dtree_core.ui.state.shared_cache import Store, weigh
+from dtree_core.ui.state.shared_cache import SharedCache, size_in_bytes
 from dtree_core.ui.state.source import Problem, Source
 from dtree_core.ui.state.trees import grown_tree
 from dtree_core.ui.state.workspace import FIRST_OPTIONS
@@ -104,13 +104,11 @@ def test_a_search_holds_nobody_up_and_ends_when_it_is_stopped(server, slow_table
 
 
 def test_a_thing_is_made_once_for_all_who_want_it():
-    store, made = Store(1 << 20), []
+    store, made = SharedCache(1 << 20), []
 
     def make():
         made.append(threading.current_thread())
-        wait_until(
-            lambda: len(scheduling._resting) == 7, "the other seven to wait for this one", 20
-        )
+        wait_until(lambda: len(scheduling._paused) == 7, "the other seven to wait for this one", 20)
         return object()
 
     with ThreadPoolExecutor(8) as pool:
@@ -119,14 +117,14 @@ def test_a_thing_is_made_once_for_all_who_want_it():
 
 
 def test_a_failed_maker_leaves_the_thing_to_the_next():
-    store = Store(1 << 20)
+    store = SharedCache(1 << 20)
     with pytest.raises(ZeroDivisionError):
         store.get("key", lambda: 1 / 0)
     assert store.get("key", lambda: 1) == 1
 
 
 def test_the_store_drops_the_least_lately_used_but_never_remakes_what_is_in_use():
-    store, made = Store(350_000), []
+    store, made = SharedCache(350_000), []
 
     def get(key):
         return store.get(key, lambda: made.append(key) or np.zeros(100_000, np.uint8))
@@ -140,7 +138,7 @@ def test_the_store_drops_the_least_lately_used_but_never_remakes_what_is_in_use(
 
 
 def test_a_view_weighs_what_it_keeps_alive():
-    assert 80_000 < weigh({"tally": np.zeros(10_000)[:2]}) < 81_000
+    assert 80_000 < size_in_bytes({"tally": np.zeros(10_000)[:2]}) < 81_000
 
 
 def test_a_served_table_is_shared_and_an_upload_is_not():

@@ -11,7 +11,7 @@ from dtree_core.cli import main
 from dtree_core.data.paths import HOME
 from dtree_core.explain.translator import Translator
 from dtree_core.teaching.lesson_files import OWN_FOLDER, lesson_files, read_lesson
-from dtree_core.ui.state.lessons import told
+from dtree_core.ui.state.lessons import lesson_texts
 
 # Every number of each lesson's English text, question and answer, in order.
 NUMBERS = {
@@ -51,7 +51,7 @@ answer = "{wind.gain}"
 
 
 def said(name, lang="en"):
-    parts = told(read_lesson(lesson_files()[name]), lang)
+    parts = lesson_texts(read_lesson(lesson_files()[name]), lang)
     return " ".join(parts[part] for part in ("text", "question", "answer"))
 
 
@@ -98,19 +98,19 @@ def test_both_languages_give_the_same_numbers_and_none_is_typed(name):
 
 
 def test_a_lesson_in_one_language_serves_both(own):
-    assert told(own(OWN), "zh")["text"] == "Outlook gains 0.247."
+    assert lesson_texts(own(OWN), "zh")["text"] == "Outlook gains 0.247."
 
 
 def test_a_lesson_can_bring_its_own_table(own, tmp_path):
     (tmp_path / "days.csv").write_bytes((HOME / "datasets/play_tennis.csv").read_bytes())
-    assert told(own(OWN.replace("play_tennis", "days.csv")), "en")["answer"] == "0.048"
+    assert lesson_texts(own(OWN.replace("play_tennis", "days.csv")), "en")["answer"] == "0.048"
 
 
 def test_the_manuals_example_is_a_lesson(own):
     (example,) = re.findall(
         r"```toml\n(.*?)```", (HOME / "docs/reference/lessons.md").read_text("utf-8"), re.S
     )
-    assert "0.247" in told(own(example), "en")["text"]
+    assert "0.247" in lesson_texts(own(example), "en")["text"]
 
 
 @pytest.mark.parametrize(
@@ -136,7 +136,7 @@ def test_the_manuals_example_is_a_lesson(own):
 )
 def test_a_bad_file_is_told_what_is_wrong(own, old, new, message):
     with pytest.raises(Refusal) as refusal:
-        told(own(OWN.replace(old, new)), "en")
+        lesson_texts(own(OWN.replace(old, new)), "en")
     assert message in Translator("en").note(refusal.value.note)
     assert Translator("zh").note(refusal.value.note)
 

@@ -12,7 +12,7 @@ from dtree_core.explain.translator import Translator
 from dtree_core.teaching.feedback import feedback_on_split, prompt_for_split, scores_with_choice
 from dtree_core.teaching.hints import Hints, questions
 from dtree_core.teaching.manual_growth import (
-    MOST_CUTS,
+    MAX_CUTS,
     ManualGrowth,
     cut_of,
     listed_cuts,
@@ -146,7 +146,7 @@ def test_what_is_sent_does_not_grow_with_the_table_and_text_stays_text():
     for algorithm in ("id3", "cart"):
         turn = ManualGrowth(*problem(table, algorithm=algorithm), [])
         names, board = Names(turn.tree, Translator()), turn.board
-        assert all(len(listed_cuts(board, column)) <= MOST_CUTS for column in board.columns)
+        assert all(len(listed_cuts(board, column)) <= MAX_CUTS for column in board.columns)
         for choice in board.candidates:
             scores = scores_with_choice(names, board, choice)
             sent = json.dumps(growth_window(turn, choice, names.tr))

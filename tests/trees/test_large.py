@@ -75,7 +75,7 @@ def test_pruning_is_the_same_as_with_a_leaf_for_every_empty_branch(prune, gaps, 
         options = BY_REGION | {"prune": prune, "folds": 3, "seed": seed}
         for most in (10, 1000):
             for module in ("splits", "search.records"):
-                monkeypatch.setattr(f"dtree_core.trees.{module}.MOST_EMPTY_BRANCHES", most)
+                monkeypatch.setattr(f"dtree_core.trees.{module}.MAX_EMPTY_BRANCHES", most)
             trace = [s.to_dict() for s in steps(table, detail="node", **options)]
             costs = [(s["as_leaf"], s["as_subtree"], s["leaves"]) for s in trace if "method" in s]
             model = fit(table, **options)
@@ -91,8 +91,8 @@ def test_pruning_is_the_same_as_with_a_leaf_for_every_empty_branch(prune, gaps, 
     ],
 )
 def test_a_tree_with_too_many_nodes_is_refused_with_its_cause(options, blamed, monkeypatch):
-    monkeypatch.setattr(node_limit, "MOST_NODES", 40)
-    monkeypatch.setattr(node_limit, "MOST_NODES_A_ROW", 0)
+    monkeypatch.setattr(node_limit, "MAX_NODES", 40)
+    monkeypatch.setattr(node_limit, "MAX_NODES_A_ROW", 0)
     with pytest.raises(Refusal, match=f"more than 40 nodes, because {blamed}"):
         fit(towns(gaps=0.3), **options)
 

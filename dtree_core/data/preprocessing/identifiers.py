@@ -12,10 +12,10 @@ from dtree_core.data.preprocessing.units import WITH_UNIT
 from dtree_core.data.table import Field, Texts, matches
 
 TEXTBOOK_ROWS = 30  # a table this small may well have values that few rows share
-LEAST_VALUES = 20  # that a near-ID has
-LEAST_SHARED = 3  # rows for each value, on average, in a column of real categories
+MIN_VALUES = 20  # that a near-ID has
+MIN_SHARED = 3  # rows for each value, on average, in a column of real categories
 SENTENCE = 4  # words, on average, in free text
-LEAST_LONG_ID = 10**9  # the first number of ten digits, like a phone or account number
+MIN_LONG_ID = 10**9  # the first number of ten digits, like a phone or account number
 
 ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|no|nr|idx|index|serial)\.?$|^id[\W_]"
@@ -49,7 +49,7 @@ def why_numbers_are_off(field: Field, values: Floats) -> str | None:
     """Returns "id" or "date" for whole numbers that are named like one, or are as long as one."""
     named_id = bool(ID_NAME.search(field.name))
     named_date = DATE_NAME.search(field.name)
-    is_long = len(values) > TEXTBOOK_ROWS and np.fmin.reduce(values[:HEAD]) >= LEAST_LONG_ID
+    is_long = len(values) > TEXTBOOK_ROWS and np.fmin.reduce(values[:HEAD]) >= MIN_LONG_ID
     if not (named_id or named_date or is_long or field.name.lower().endswith("id")):
         return None
     known = drop_missing(values)
@@ -95,9 +95,9 @@ def _nearly_all_differ(counts: Ints) -> bool:
 
 def _values_are_rare(counts: Ints) -> bool:
     """Whether few rows share each value. The commonest, such as "none", is not counted."""
-    if counts.sum() <= TEXTBOOK_ROWS or len(counts) < LEAST_VALUES:
+    if counts.sum() <= TEXTBOOK_ROWS or len(counts) < MIN_VALUES:
         return False
-    return bool(counts.sum() - counts.max() < LEAST_SHARED * (len(counts) - 1))
+    return bool(counts.sum() - counts.max() < MIN_SHARED * (len(counts) - 1))
 
 
 def _are_codes(field: Field, words: Bools) -> bool:

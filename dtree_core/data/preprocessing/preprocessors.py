@@ -16,7 +16,7 @@ from dtree_core.data.digits import exact_text, round_significant
 from dtree_core.data.notes import Refusal
 from dtree_core.data.preprocessing.transforms import BinEdges, Identity, OrdinalCodes, TargetMeans
 
-MOST_BINS = 100
+MAX_BINS = 100
 PRIOR_ROWS = 10  # a value's mean is pulled towards the overall mean by this many rows
 FOLDS = 5
 
@@ -44,11 +44,11 @@ class Bins:
         rule = rule or "edges"
         numbers = sorted(set(_typed_numbers(rest, column)))
         if rule in ("width", "frequency"):
-            valid = len(numbers) == 1 and numbers[0] in range(2, MOST_BINS + 1)
+            valid = len(numbers) == 1 and numbers[0] in range(2, MAX_BINS + 1)
         else:
-            valid = 0 < len(numbers) < MOST_BINS and all(map(math.isfinite, numbers))
+            valid = 0 < len(numbers) < MAX_BINS and all(map(math.isfinite, numbers))
         if rule not in ("width", "frequency", "edges") or not valid:
-            raise Refusal("refusal.bins", column=column.name, value=typed, most=MOST_BINS)
+            raise Refusal("refusal.bins", column=column.name, value=typed, most=MAX_BINS)
         return cls(rule, tuple(numbers))
 
     def edges(self, values: Floats) -> Floats:

@@ -19,8 +19,8 @@ from dtree_core.data.reading.grid import Grid
 from dtree_core.data.table import MISSING_MARKERS, excerpt, matches
 
 SETTLED = 10  # rows after which a column whose values all repeat is unlikely to have another
-MOST_FURTHER = 3  # rows of names under the first
-LEAST_COUNTED = 3  # a row 0, 1 is as likely to be data
+MAX_FURTHER = 3  # rows of names under the first
+MIN_COUNTED = 3  # a row 0, 1 is as likely to be data
 
 
 class Votes(NamedTuple):
@@ -50,7 +50,7 @@ def votes(grid: Grid) -> Votes:
     data, names = 0, 0.0
     head = grid[:HEAD]
     if _is_counted(head.row(0)):
-        return Votes(LEAST_COUNTED, np.inf)
+        return Votes(MIN_COUNTED, np.inf)
     for j, cell, below in _first_row(head):
         if cell in MISSING_MARKERS:
             continue
@@ -84,13 +84,13 @@ def _is_counted(row: list[str]) -> bool:
     """Whether it is 0, 1, 2, …, as pandas names columns. An index and a target may stand beside."""
     names = row[1:] if row[0] == "" else row
     names = names if not names or names[-1].isdecimal() else names[:-1]
-    return len(names) >= LEAST_COUNTED and names == list(map(str, range(len(names))))
+    return len(names) >= MIN_COUNTED and names == list(map(str, range(len(names))))
 
 
 def further_rows(body: Grid) -> int:
     """How many rows under the names say more about the columns, as questions or units do."""
     n = 0
-    while n < MOST_FURTHER and n + 2 < len(body) and _describes(body[n : n + HEAD]):
+    while n < MAX_FURTHER and n + 2 < len(body) and _describes(body[n : n + HEAD]):
         n += 1
     return n
 

@@ -18,7 +18,7 @@ from dtree_core.data.reading.grid import Grid, to_arrow
 
 ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how the files start
 ODS, NAME_OFFSET = b"mimetype", 30  # an OpenDocument archive's first member, and where it is named
-MOST_CELLS = 25_000_000  # a sheet is held as one rectangle, empty cells and all
+MAX_CELLS = 25_000_000  # a sheet is held as one rectangle, empty cells and all
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 _ODS_DURATION = re.compile(r"(-?)PT(\d+)H(\d+)M(\d+(?:\.\d+)?)S")
 _READ_ERRORS = (calamine.CalamineError, zipfile.BadZipFile, zlib.error, expat.error)
@@ -50,7 +50,7 @@ def _check_archive(data: bytes) -> None:
 
 
 def _check_area(rows: int, columns: int) -> None:
-    if rows * columns > MOST_CELLS:
+    if rows * columns > MAX_CELLS:
         check_size(rows=rows - HEAD, columns=columns)
         raise Refusal("refusal.stray_cell", rows=rows, columns=columns)
 

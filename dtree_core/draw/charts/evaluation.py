@@ -9,8 +9,8 @@ from dtree_core.evaluation.metrics import CurvePoints, Evaluation
 from dtree_core.explain import numbers
 from dtree_core.explain.translator import Translator
 
-MOST_POINTS = 2000  # of a curve
-MOST_NUMBERED = 12  # classes; with more, a cell has no room for its count
+MAX_POINTS = 2000  # of a curve
+MAX_NUMBERED = 12  # classes; with more, a cell has no room for its count
 GRID = 120  # cells along an axis of residuals; each gets one point
 
 
@@ -18,7 +18,7 @@ def confusion_chart(evaluation: Evaluation, tr: Translator) -> go.Figure:
     counts, classes = evaluation.confusion, evaluation.data.classes
     cells = go.Heatmap(z=counts.tolist(), colorscale="Purples", zmin=0, xgap=2, ygap=2)
     cells.update(showscale=False, hoverinfo="skip", textfont_size=18)
-    if len(classes) <= MOST_NUMBERED:
+    if len(classes) <= MAX_NUMBERED:
         cells.texttemplate = "%{z:d}"
     figure = go.Figure(cells)
     # A heat map cannot be clicked, so an unseen point stands on each cell.
@@ -43,7 +43,7 @@ def curve_chart(kind: str, curve: CurvePoints, evaluation: Evaluation, tr: Trans
         titles, shape, baseline = ("recall", "precision"), "hv", [n_positive / counts.sum()] * 2
         x, y = recall, n_right / n_predicted if n_predicted else None
     figure, name = go.Figure(), tr(f"evaluate.{kind}", area=numbers.fixed(curve.area))
-    kept = np.unique(np.linspace(0, len(curve.x) - 1, MOST_POINTS).astype(int))
+    kept = np.unique(np.linspace(0, len(curve.x) - 1, MAX_POINTS).astype(int))
     style = {"color": ACCENT, "width": 3, "shape": shape}
     add_line(figure, curve.x[kept], curve.y[kept], style, name, hoverinfo="x+y")
     add_line(figure, [0, 1], baseline, {"color": GREY, "dash": "dash"}, tr("evaluate.baseline"))

@@ -15,10 +15,10 @@ from dtree_core.explain import numbers
 from dtree_core.explain.translator import Translator
 from dtree_core.trees.conventions import TIE
 
-MOST_BARS = 10
-FEWEST_BARS = 4  # room is left for this many, so that one bar does not fill the chart
-MOST_DOTS = 400  # in a line of the swarm; of more, those that would overlap are drawn once
-MOST_DIGITS = 12
+MAX_BARS = 10
+MIN_BARS = 4  # room is left for this many, so that one bar does not fill the chart
+MAX_DOTS = 400  # in a line of the swarm; of more, those that would overlap are drawn once
+MAX_DIGITS = 12
 
 
 def _names_axis(names: Sequence[str], ems: float = 12) -> dict[str, object]:
@@ -32,7 +32,7 @@ def bars(
     bar.hovertemplate = f"%{{x:{tickformat}}}<extra></extra>"
     if errors is not None:
         bar.error_x = {"array": errors, "color": GREY}
-    lines = {"range": [max(len(names), FEWEST_BARS) - 0.5, -0.5], "autorange": False}
+    lines = {"range": [max(len(names), MIN_BARS) - 0.5, -0.5], "autorange": False}
     return finish(go.Figure(bar), axis(title, tickformat=tickformat), _names_axis(names) | lines)
 
 
@@ -42,13 +42,13 @@ def waterfall(
     """From the average prediction to one row's, a SHAP value at a time."""
     matters = abs(values) > TIE * max(abs(base), abs(values).max())  # more than rounding
     order = [i for i in np.argsort(-abs(values), kind="stable").tolist() if matters[i]]
-    labels = [f"{row[i].name} = {cell(row[i], 0)}" for i in order[:MOST_BARS]]
-    steps = values[order[:MOST_BARS]].tolist()
-    if rest := order[MOST_BARS:]:
+    labels = [f"{row[i].name} = {cell(row[i], 0)}" for i in order[:MAX_BARS]]
+    steps = values[order[:MAX_BARS]].tolist()
+    if rest := order[MAX_BARS:]:
         labels.append(tr("importance.others", n=len(rest)))
         steps.append(float(values[rest].sum()))
     largest = max(map(abs, steps), default=1.0)
-    digits = min(max(2 - math.floor(math.log10(largest * 0.999)), 0), MOST_DIGITS)
+    digits = min(max(2 - math.floor(math.log10(largest * 0.999)), 0), MAX_DIGITS)
     texts = [("+" if x > 0 else "") + numbers.fixed(x, digits) for x in steps]
     trace = go.Waterfall(
         orientation="h",
@@ -70,13 +70,13 @@ def waterfall(
 
 def swarm(features: Sequence[Column], values: Floats, title: str) -> go.Figure:
     """Every row's SHAP value for the weightiest features. A number's colour is its rank."""
-    order = np.argsort(-abs(values).mean(0), kind="stable")[:MOST_BARS].tolist()
+    order = np.argsort(-abs(values).mean(0), kind="stable")[:MAX_BARS].tolist()
     figure, random = go.Figure(), np.random.default_rng(0)
     for place, i in enumerate(order):
         column, shown = features[i], np.arange(len(values))
         rank = np.sort(column.values).searchsorted(column.values) / len(values)
         rank[np.isnan(column.values)] = np.nan
-        if len(values) > MOST_DOTS:
+        if len(values) > MAX_DOTS:
             x_cells = np.round(values[:, i] / (np.ptp(values) or 1) * 150)
             shades = np.nan_to_num(np.round(rank * 8), nan=9)
             shown = np.unique(x_cells * 100 + shades, return_index=True)[1]

@@ -19,8 +19,8 @@ from dtree_core.trees.pruning.weakest_links import AlphaStage
 
 TEAL, ORANGE = "#1a9c8c", "#e69f00"
 STYLES = {"training": (GREY, "dash"), "validation": (ACCENT, "solid"), "test": (TEAL, "dot")}
-MOST_LINES, MOST_MARKERS, MOST_FEATURES = 30, 40, 8
-LEAST_SPAN = 0.1  # of an axis of scores
+MAX_LINES, MAX_MARKERS, MAX_FEATURES = 30, 40, 8
+MIN_SPAN = 0.1  # of an axis of scores
 
 
 def _score_axis(metric: Metric, losses: Iterable[Floats]) -> dict[str, Any]:
@@ -28,7 +28,7 @@ def _score_axis(metric: Metric, losses: Iterable[Floats]) -> dict[str, Any]:
     scores = metric.score(np.concatenate(list(losses)))
     low, high = max(scores.min(), 0), scores.max()
     top = 1.0 if metric.classes else np.inf
-    least = LEAST_SPAN * (1 if metric.classes else high or 1)
+    least = MIN_SPAN * (1 if metric.classes else high or 1)
     short = max(least - (high - low), 0) / 2
     low, high = max(low - short, 0), min(high + short, top)
     margin = (high - low) * 0.08
@@ -80,7 +80,7 @@ def score_chart(
             1, (tr("chart.folds", n=len(curve.by_fold)), curve.mean, *STYLES["validation"])
         )
     hover = {"customdata": values, "hovertemplate": f"{title}: %{{customdata:.6~g}}<br>%{{text}}"}
-    mode = "lines+markers" if len(x) <= MOST_MARKERS else "lines"
+    mode = "lines+markers" if len(x) <= MAX_MARKERS else "lines"
     for name, loss, colour, dash in lines:
         style, texts = {"color": colour, "width": 2.5, "dash": dash}, [*map(metric.text, loss)]
         y = metric.score(loss)
@@ -98,8 +98,8 @@ def cost_lines(path: Sequence[AlphaStage], now: int, tr: Translator) -> go.Figur
     """R(T) + α·|T| for the trees near the current one. The lowest line at each α is its tree."""
     alphas = np.array([stage.alpha for stage in path])
     end = 1.4 * (alphas[min(now + 2, len(path) - 1)] or alphas[-1] or 1.0)
-    figure, first = go.Figure(), max(0, now - MOST_LINES // 2)
-    for i, stage in enumerate(path[first : first + MOST_LINES], first):
+    figure, first = go.Figure(), max(0, now - MAX_LINES // 2)
+    for i, stage in enumerate(path[first : first + MAX_LINES], first):
         style = {"color": TEAL, "width": 2.5} if i == now else {"color": GREY, "width": 1}
         y, name = [stage.cost, stage.cost + end * stage.leaves], tr("chart.tree_of", n=stage.leaves)
         add_line(figure, [0, end], y, style, name, showlegend=i == now, hoverinfo="name")
@@ -119,7 +119,7 @@ def importance_chart(
     columns: Sequence[str], before: Floats, after: Floats, tr: Translator
 ) -> go.Figure:
     figure = go.Figure()
-    top = np.argsort(-np.maximum(before, after), kind="stable")[:MOST_FEATURES]
+    top = np.argsort(-np.maximum(before, after), kind="stable")[:MAX_FEATURES]
     for key, shares, colour in (("before", before, GREY), ("now", after, ACCENT)):
         figure.add_bar(
             y=shares[top], name=tr(f"chart.{key}"), marker_color=colour, hovertemplate="%{y:.1%}"

@@ -22,7 +22,7 @@ from dtree_core.trees.tree import Tree
 GRAIN = 1 / 300  # of an axis: a smaller region is not divided
 FINE, COARSE, MANY_POINTS = 100, 35, 2000  # cells along an axis; a class has one point in each
 SCALE, SHADES = "Viridis", 20
-PIXELS, MOST_TICKS = 160, 12  # along an axis
+PIXELS, MAX_TICKS = 160, 12  # along an axis
 _CURVE = {"color": colour(1), "width": 3}
 
 
@@ -84,7 +84,7 @@ class _Map:
         for column, low, high in zip(self.axes, self.low, self.high, strict=True):
             name, labels = chart_text(column.name, 12), column.labels or ()
             look = {"range": [low, high], "showgrid": False, "scaleanchor": False}
-            if 0 < len(labels) <= MOST_TICKS:
+            if 0 < len(labels) <= MAX_TICKS:
                 axes.append(category_axis(name, [chart_text(text, 8) for text in labels], **look))
             else:
                 axes.append(axis(name, **look))

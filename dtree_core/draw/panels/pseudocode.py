@@ -9,7 +9,7 @@ from dtree_core.trees.criteria import ENTROPY
 from dtree_core.trees.reasons import LeafReason
 from dtree_core.trees.steps import StepKind, TreeStep
 
-MOST_WAITING = 20
+MAX_WAITING = 20
 _LIT = {
     StepKind.OPEN: ["grow"],
     StepKind.CANDIDATE: ["loop", "score"],
@@ -42,9 +42,9 @@ def pseudocode(step: TreeStep, names: Names, timeline: Timeline) -> str:
         lit = [_LEAF_LINES.get(step.node.reason, "stop")]
     is_open = step.number < step.node.last_step
     waiting = ([step.node.id] if is_open else []) + timeline.waiting(step)
-    nodes = [timeline.nodes[i] for i in waiting[:MOST_WAITING]]
+    nodes = [timeline.nodes[i] for i in waiting[:MAX_WAITING]]
     return render(
-        "code.html",
+        "pseudocode.html",
         lines={k: tr(f"code.{v}", measure=tr(f"term.{measure}")) for k, v in lines.items()},
         lit=lit,
         current=is_open,

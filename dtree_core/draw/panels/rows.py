@@ -14,7 +14,7 @@ from dtree_core.trees.nodes import Node
 from dtree_core.trees.rows import Partition, Rows, route, split_values
 from dtree_core.trees.splits import ByThreshold, Split, columns_of, exhausts_column, line_of
 
-MOST_ROWS, MOST_GROUPS, MOST_COLUMNS = 36, 12, 8
+MAX_ROWS, MAX_GROUPS, MAX_COLUMNS = 36, 12, 8
 FITS = 6  # more rows than this need scrolling, so they are first shown as a line for each group
 
 
@@ -71,7 +71,7 @@ def _columns(names: Names, node: Node, split: Split | None) -> list[int]:
     ]
     used = {each.column for each in above if exhausts_column(each)}
     wanted += sorted(range(len(names.data.features)), key=used.__contains__)
-    return sorted(list(dict.fromkeys(wanted))[:MOST_COLUMNS])
+    return sorted(list(dict.fromkeys(wanted))[:MAX_COLUMNS])
 
 
 def _group_codes(
@@ -80,7 +80,7 @@ def _group_codes(
     """The rows to list, and each one's group: its branch or, with no split, its class."""
     if made:
         # One more group than is shown, so that the caption says that these are only some.
-        parts = {code: made.branch_rows(code) for code in made.taken()[: MOST_GROUPS + 1]}
+        parts = {code: made.branch_rows(code) for code in made.taken()[: MAX_GROUPS + 1]}
         parts[made.n_branches] = made.staying
         rows = Rows(*map(np.concatenate, zip(*parts.values(), strict=True)))
         return rows, np.repeat(list(parts), [len(part.indices) for part in parts.values()])
@@ -112,8 +112,8 @@ def rows_panel(
         label = int(data.target.values[row]) if data.classes else None
         return ShownRow(cells[0], cells, label, "" if share == 1 else numbers.count(share))
 
-    present = np.unique(codes)[:MOST_GROUPS].tolist()
-    each = MOST_ROWS if len(codes) <= MOST_ROWS else MOST_ROWS // len(present)
+    present = np.unique(codes)[:MAX_GROUPS].tolist()
+    each = MAX_ROWS if len(codes) <= MAX_ROWS else MAX_ROWS // len(present)
     groups = []
     for code in present:
         places = np.flatnonzero(codes == code)

@@ -5,14 +5,14 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from dtree_core.draw.style import render
-from dtree_core.explain.names import MOST_NAMED, Names
+from dtree_core.explain.names import MAX_NAMED, Names
 from dtree_core.explain.rules import listed
 from dtree_core.explain.scores import ScoreFormatter
 from dtree_core.trees.nodes import Node, count_nodes
 from dtree_core.trees.scoreboard import Candidate, Scoreboard
 from dtree_core.trees.steps import StepKind, TreeStep
 
-MOST_LINES = 40
+MAX_LINES = 40
 
 
 class BoardLine(NamedTuple):
@@ -64,10 +64,10 @@ def scoreboard(
     current = board.columns.index(shown.split.column) if shown else 0
 
     # With very many columns: those around the current one, and the leaders.
-    first = max(0, min(current - MOST_LINES // 2, len(board.columns) - MOST_LINES))
+    first = max(0, min(current - MAX_LINES // 2, len(board.columns) - MAX_LINES))
     leaders = [place for place, tag in tags.items() if tag.endswith(("so_far", "tied", "best"))]
     entries = []
-    for place in sorted({*range(first, len(board.columns))[:MOST_LINES], *leaders[:5]}):
+    for place in sorted({*range(first, len(board.columns))[:MAX_LINES], *leaders[:5]}):
         candidate, go = board.candidates[place], node.first_step + 1 + place if linked else None
         if place >= seen:
             entries.append(BoardLine(names.title(candidate.split), "ahead", go=go))
@@ -79,22 +79,22 @@ def scoreboard(
         entries.append(BoardLine(names.split(candidate.split), state, candidate, tag, go=go))
 
     for index, column in enumerate(names.data.features):
-        if len(entries) < MOST_LINES and not board.feature_scores.separates[index]:
+        if len(entries) < MAX_LINES and not board.feature_scores.separates[index]:
             entries.append(BoardLine(column.name, "out", why=tr(_why_no_candidate(board, index))))
     more = len({*range(len(names.data.features)), *board.columns}) - len(entries)
-    return render("board.html", tr=tr, scores=scores, rows=entries, more=more)
+    return render("scoreboard.html", tr=tr, scores=scores, rows=entries, more=more)
 
 
 def leaf_list(names: Names, leaves: Sequence[Node], current: Node | None, linked: bool) -> str:
     """The rule of each leaf; of a great many, the latest or else the largest."""
     n = count_nodes(leaves)
     shown, key = leaves, "board.leaves" if n == len(leaves) else "board.merged_leaves"
-    if len(leaves) > MOST_LINES and current:
-        shown, key = leaves[-MOST_LINES:], "board.last_leaves"
-    elif len(leaves) > MOST_LINES:
-        shown = nlargest(MOST_LINES, leaves, key=lambda leaf: leaf.size)
+    if len(leaves) > MAX_LINES and current:
+        shown, key = leaves[-MAX_LINES:], "board.last_leaves"
+    elif len(leaves) > MAX_LINES:
+        shown = nlargest(MAX_LINES, leaves, key=lambda leaf: leaf.size)
         key = "board.largest_leaves"
     title = names.tr(key, n=n, shown=len(shown))
-    rules = [(leaf, listed(names, leaf, MOST_NAMED)) for leaf in shown]
+    rules = [(leaf, listed(names, leaf, MAX_NAMED)) for leaf in shown]
     facts = {"title": title, "current": current, "linked": linked}
     return render("leaves.html", tr=names.tr, names=names, rules=rules, **facts)

@@ -31,7 +31,7 @@ def _chart(
         keep = first_in_cell(x, y)
         dots.append((colour(label), path(x[keep], y[keep])))
     size = {"width": WIDTH, "height": HEIGHT, "dot": 9 if len(xs) <= FEW_DOTS else 5}
-    return render("shape.html", tr=names.tr, dots=dots, texts=texts, paths=paths, **size)
+    return render("split_chart.html", tr=names.tr, dots=dots, texts=texts, paths=paths, **size)
 
 
 def _sets(names: Names, rows: Rows, split: ByMembership) -> str:

@@ -12,7 +12,7 @@ from dtree_core.explain.table import column_facts
 from dtree_core.explain.translator import Translator
 
 BARS = 12
-MOST_KEYS = 12
+MAX_KEYS = 12
 
 
 class Head(NamedTuple):
@@ -57,4 +57,4 @@ def table_html(table: Table, data: Dataset, start: int, end: int, tr: Translator
 
 def balance_html(data: Dataset) -> str:
     counts = np.bincount(data.target.values.astype(np.intp), minlength=len(data.classes)) * 1.0
-    return render("balance.html", classes=data.classes, counts=counts, most=MOST_KEYS)
+    return render("class_balance.html", classes=data.classes, counts=counts, most=MAX_KEYS)

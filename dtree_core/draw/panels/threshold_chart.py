@@ -17,7 +17,7 @@ WIDTH, HEIGHT = 590, 172
 LEFT, RIGHT = 112, 572
 STRIP = (9.0, 69.0)  # the dots' top and bottom
 TOP, BOTTOM = 86, 150  # the curve's
-MOST_LANES = 4  # with more classes, their dots share one lane
+MAX_LANES = 4  # with more classes, their dots share one lane
 GRAIN = 4  # pixels: closer dots are drawn as one, so a frame does not grow with the table
 
 
@@ -76,7 +76,7 @@ def threshold_chart(
 
     means = ""
     if data.classes:
-        n = len(data.classes) if len(data.classes) <= MOST_LANES else 1
+        n = len(data.classes) if len(data.classes) <= MAX_LANES else 1
         ys = np.interp(np.arange(n) + 0.5, (0, n), (STRIP[0] - 9, STRIP[1] + 9))
         lanes = [(ys[k], shorten(data.classes[k], 7)) for k in range(n if n > 1 else 0)]
         dots = _class_dots(xs, y, ys)
@@ -103,7 +103,7 @@ def threshold_chart(
     ]
     digits = scores.digits[scores.cut_by]
     return render(
-        "chart.html",
+        "threshold_chart.html",
         tr=names.tr,
         **{"width": WIDTH, "height": HEIGHT, "left": LEFT, "right": RIGHT},
         **{"top": TOP, "bottom": BOTTOM, "lanes": lanes, "dots": dots, "means": means},

@@ -13,7 +13,7 @@ from dtree_core.trees.nodes import Node, count_nodes
 from dtree_core.trees.pruning.reduced_error import ValidationVerdict
 from dtree_core.trees.steps import StepKind, TreeStep
 
-MOST_LEAVES = 20
+MAX_LEAVES = 20
 
 
 class VerdictSide(NamedTuple):
@@ -50,7 +50,7 @@ def verdict_panel(names: Names, training: Training, step: TreeStep, with_rows: b
 
     def side(kind: StepKind, leaves: Sequence[Node]) -> VerdictSide:
         title = tr(f"side.{kind}{ending}", n=count_nodes(leaves))
-        listed = [(leaf, training_errors(leaf)) for leaf in leaves[:MOST_LEAVES]]
+        listed = [(leaf, training_errors(leaf)) for leaf in leaves[:MAX_LEAVES]]
         more = len(leaves) - len(listed)
         return VerdictSide(title, step.kind is kind, listed, more, validation_rows(kind))
 

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from dtree_core.data.dataset import Floats
-from dtree_core.draw.panels.rows import MOST_ROWS, cell, row_title
+from dtree_core.draw.panels.rows import MAX_ROWS, cell, row_title
 from dtree_core.draw.player.source import (
     FrameSource,
     Rendered,
@@ -33,7 +33,7 @@ from dtree_core.trees.nodes import Node
 from dtree_core.trees.tree import Tree
 
 TIPS = {"forest": 3, "boosting": 4}  # this many ends of a tree are drawn
-MOST_DRAWS = 3  # rows that were drawn more often share this group
+MAX_DRAWS = 3  # rows that were drawn more often share this group
 CHIPS = 18  # of more rows, evenly spaced ones are named
 
 
@@ -56,7 +56,7 @@ class EnsembleFrames(FrameSource):
         self._row_name = tr(key, row=row_title(self._followed, 0))
         self._shown = [self._followed]
         if self.ensemble.settings.kind == "boosting":
-            first_rows = np.arange(min(len(self.data), MOST_ROWS))
+            first_rows = np.arange(min(len(self.data), MAX_ROWS))
             self._shown.append(self.data.take(first_rows[is_held_out | (first_rows != self._row)]))
         self._predicted = cache(self._predict)
 
@@ -104,7 +104,7 @@ class EnsembleFrames(FrameSource):
         """The rows, grouped by how often the tree's bootstrap sample drew them."""
         data, groups = self.data, []
         counts = bootstrap_counts(tree) if step else np.ones(len(data), np.intp)
-        capped = np.minimum(counts, MOST_DRAWS)
+        capped = np.minimum(counts, MAX_DRAWS)
         for count in np.unique(capped).tolist():
             rows, chips = np.flatnonzero(capped == count), []
             for row in rows[:: len(rows) // CHIPS + 1].tolist():
@@ -112,7 +112,7 @@ class EnsembleFrames(FrameSource):
                 chips.append((cell(data.row_names, row), label, counts[row]))
             title = self.tr(f"forest.drawn_{count}" if step else "rows.title")
             groups.append((title, chips, len(rows) - len(chips)))
-        return render("sample.html", groups=groups)
+        return render("bootstrap_sample.html", groups=groups)
 
     def _offers(self, tree: Tree, nodes: Iterable[Node]) -> str:
         """The features that each of some nodes was offered."""
@@ -125,7 +125,7 @@ class EnsembleFrames(FrameSource):
                 offered = np.flatnonzero(turns <= turns[node.split.column])
                 others = [features[i].name for i in offered if i != node.split.column]
                 offers.append((names.node(node), names.column(node.split), names.some(others)))
-        return render("offers.html", tr=self.tr, offers=offers)
+        return render("offered_features.html", tr=self.tr, offers=offers)
 
     def _residuals(self, step: int) -> tuple[list[FormulaLine], str]:
         """The followed row's new sum, and a table of the shown rows' residuals."""

@@ -26,7 +26,7 @@ from dtree_core.draw.tree.scene import PANEL_WIDTH, Bounds, Scene, bounds_width
 from dtree_core.explain import numbers, rules
 from dtree_core.explain.decision_path import explain_node, explain_prediction
 from dtree_core.explain.missing_values import rule_notes
-from dtree_core.explain.names import MOST_NAMED, Names
+from dtree_core.explain.names import MAX_NAMED, Names
 from dtree_core.explain.steps import Explanation
 from dtree_core.explain.translator import Translator
 from dtree_core.inspection.drift import NodeShare
@@ -35,7 +35,7 @@ from dtree_core.trees.pruning.pruned_tree import PrunedTree
 from dtree_core.trees.splits import columns_of
 from dtree_core.trees.tree import Tree
 
-MOST_LISTED = 40
+MAX_LISTED = 40
 LEVELS = 3  # of a tree, that fit above a rule's rows
 
 
@@ -96,8 +96,8 @@ class PathFrames(FinishedTreeFrames):
             node = self._order[step]
             explanation = self._explain(node)
         badges = {each.id: numbers.percent(shares[each], 0) for each in seen if shares[each] < 1}
-        listed = sorted(ends, key=lambda end: -end[1])[:MOST_LISTED]
-        board = render("ends.html", names=self.names, ends=listed, percent=numbers.percent)
+        listed = sorted(ends, key=lambda end: -end[1])[:MAX_LISTED]
+        board = render("path_ends.html", names=self.names, ends=listed, percent=numbers.percent)
         view = self._view(node)
         drawn = [each for each in seen if each in self._picture.scene(view).boxes]
         return self._frame(step, node, view, explanation, drawn, badges, board=board)
@@ -129,21 +129,21 @@ class RuleFrames(FinishedTreeFrames):
         visits = tree.visit(tree.data.features) if len(tree.data) else ()
         self._rows = {node: ends for node, _, ends in visits}
         super().__init__(tree, tr, 1, len(self._leaves))
-        self._listed = lru_cache(maxsize=256)(partial(rules.listed, self.names, most=MOST_NAMED))
+        self._listed = lru_cache(maxsize=256)(partial(rules.listed, self.names, most=MAX_NAMED))
 
     def render(self, address: str) -> Rendered:
         step, names = int(address), self.names
         leaf = self._leaves[step - 1]
         remarks = [
             rules.support_text(names, leaf),
-            *rule_notes(names, leaf, MOST_NAMED),
+            *rule_notes(names, leaf, MAX_NAMED),
             *rules.same_prediction_note(names, leaf),
             *rules.rule_footnotes(names, leaf),
         ]
         where = self.tr("rule.where", i=step, n=len(self._leaves))
-        explanation = Explanation(where, rules.sentence(names, leaf, MOST_NAMED), remarks)
-        first = (step - 1) // MOST_LISTED * MOST_LISTED
-        page = enumerate(self._leaves[first : first + MOST_LISTED], first + 1)
+        explanation = Explanation(where, rules.sentence(names, leaf, MAX_NAMED), remarks)
+        first = (step - 1) // MAX_LISTED * MAX_LISTED
+        page = enumerate(self._leaves[first : first + MAX_LISTED], first + 1)
         listed = [(i, each, self._listed(each)) for i, each in page]
         board = render(
             "rules.html", names=names, rules=listed, current=step, percent=numbers.percent
@@ -151,7 +151,7 @@ class RuleFrames(FinishedTreeFrames):
         if rows := self._rows.get(leaf):
             panel = rows_panel(names, leaf, rows, None)
         else:
-            panel = render("none.html", text=self.tr("rule.no_rows"))
+            panel = render("no_rows.html", text=self.tr("rule.no_rows"))
         view = self._picture.view_of(leaf)
         return self._frame(step, leaf, view, explanation, [], {}, board=board, rows=panel)
 

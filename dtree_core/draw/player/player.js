@@ -2,7 +2,7 @@
 
 const RESERVE = { calm: [1, 1], brisk: [4, 16] }; // frames to have in hand, behind and ahead
 const BRISK_MS = 600; // between steps
-const MOST_FRAMES = 400;
+const MAX_FRAMES = 400;
 const STEP_MS = 1600, IDLE_MS = 250, DOCKED_IDLE_MS = 100, RETRY_MS = 3000;
 const ONE_NUMBER = /^\D*?([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\D*$/i; // as in "<=5.5" or "6cm"
 
@@ -24,7 +24,7 @@ class Player {
       this.frames.delete(key);
       this.frames.set(key, { ...frame, key, stages: frame.stages.map(staged) });
     }
-    for (const key of this.frames.keys()) if (this.frames.size > MOST_FRAMES) this.frames.delete(key);
+    for (const key of this.frames.keys()) if (this.frames.size > MAX_FRAMES) this.frames.delete(key);
     if (data.ticket === this.asked?.ticket) this.asked = null;
     this.wanted = data.show ?? data.found?.[this.wanted] ?? this.wanted;
     this.advance();

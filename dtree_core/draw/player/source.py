@@ -20,7 +20,7 @@ from dtree_core.trees.nodes import Node
 from dtree_core.trees.tree import Tree
 
 KEPT_FRAMES = 256  # that stay rendered
-MOST_LEGEND_KEYS = 12
+MAX_LEGEND_KEYS = 12
 
 
 class Reach(Enum):
@@ -82,7 +82,7 @@ def several_trees(step: int, trees: Sequence[Drawing], **slots: str) -> Rendered
 
 
 def legend(tree: Tree) -> str:
-    return render("legend.html", classes=tree.data.classes, most=MOST_LEGEND_KEYS)
+    return render("legend.html", classes=tree.data.classes, most=MAX_LEGEND_KEYS)
 
 
 def player_shell(

@@ -45,7 +45,7 @@ from dtree_core.trees.steps import StepKind, TreeStep
 
 SHORT = 64  # a lesson of up to this many steps is sent whole, to one who steps briskly
 FRAME_BYTES = 16_000  # about
-MOST_TICKS = 40
+MAX_TICKS = 40
 SLOTS = ("sides", "shape", "chart", "rows", "unsplit", "code", "board")
 # A step, then perhaps one of its parts, or a threshold that someone typed.
 ADDRESS = re.compile(r"(\d{1,12})(?:\.(\d{1,12})|~([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?))?")
@@ -66,7 +66,7 @@ class StepFrames(FrameSource):
             ticks = [step.number for step in timeline.pruning_steps if step.kind in changes]
         else:
             first, ticks = 0, [node.first_step for node in timeline.nodes if node.children]
-        ticks = ticks if len(ticks) <= MOST_TICKS else []
+        ticks = ticks if len(ticks) <= MAX_TICKS else []
         shell = player_shell(
             timeline.tree, tr, first, timeline.last, ticks, () if first else STRIDES
         )

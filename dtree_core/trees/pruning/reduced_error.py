@@ -14,7 +14,7 @@ from dtree_core.trees.pruning.pruner import Pruner, Verdict
 from dtree_core.trees.steps import StepKind
 
 EQUAL = 1e-9  # relative: losses this close are the same score
-MOST_SHOWN = 16  # validation rows that a verdict keeps, to show
+MAX_SHOWN = 16  # validation rows that a verdict keeps, to show
 
 
 class ValidationRows(NamedTuple):
@@ -45,7 +45,7 @@ def _compare(cache: PredictionCache, node: Node) -> tuple[float, float, Validati
     as_subtree = float(cache.losses.sum())
     cut = cache.losses_if_cut(node)
     differing_first = np.argsort(kept == cut, kind="stable")
-    shown = np.sort(differing_first[:MOST_SHOWN])
+    shown = np.sort(differing_first[:MAX_SHOWN])
     difference = float(cut.sum() - kept.sum())
     if abs(difference) <= EQUAL * kept.sum():
         difference = 0.0

@@ -8,7 +8,7 @@ from dtree_core.trees.packing import Packer
 from dtree_core.trees.search.state import SPLITS_A_NODE, BuildState, RowLists
 from dtree_core.trees.splits import Split
 
-LEAST_CELLS = 1 << 21  # in the lists once rows are shared, so that they are seldom compacted
+MIN_CELLS = 1 << 21  # in the lists once rows are shared, so that they are seldom compacted
 
 
 @inlined
@@ -68,7 +68,7 @@ def _compacted(build: BuildState) -> RowLists:
         places[nodes] = kept.searchsorted(places[nodes])
     n = counts["n_listed"] = len(kept)
     length = max(
-        2 * (n + counts["most_gathered"]), len(old.rows), LEAST_CELLS // (len(old.by_column) + 3)
+        2 * (n + counts["most_gathered"]), len(old.rows), MIN_CELLS // (len(old.by_column) + 3)
     )
     lists = RowLists(
         np.empty((len(old.by_column), length), np.uint32),

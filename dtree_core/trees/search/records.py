@@ -19,7 +19,7 @@ from dtree_core.trees.search.placement import MIDPOINT, place_threshold
 from dtree_core.trees.search.scoring import sorted_node_rows
 from dtree_core.trees.search.state import BuildState
 from dtree_core.trees.search.table import CATEGORIES, FUZZY_SETS, LINE, ORDINAL
-from dtree_core.trees.splits import MOST_EMPTY_BRANCHES
+from dtree_core.trees.splits import MAX_EMPTY_BRANCHES
 
 
 @inlined
@@ -114,7 +114,7 @@ def _write_categories(build: BuildState, feature: int, cut: int) -> None:
             split["other_branch"] = 1
         if rules.one_hot:
             split["missing_branch"] = 1
-    elif n_labels - n_values <= MOST_EMPTY_BRANCHES:
+    elif n_labels - n_values <= MAX_EMPTY_BRANCHES:
         new_split(build, EACH_VALUE, feature)["n_branches"] = n_labels
     else:
         split = new_split(build, SOME_VALUES, feature)

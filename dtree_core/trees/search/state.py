@@ -19,8 +19,8 @@ from dtree_core.trees.arrays import (
 from dtree_core.trees.search.rules import SearchRules
 from dtree_core.trees.search.table import SortedTable
 
-MOST_SURROGATES = 5  # rpart's maxsurrogate
-SPLITS_A_NODE = 1 + MOST_SURROGATES
+MAX_SURROGATES = 5  # rpart's maxsurrogate
+SPLITS_A_NODE = 1 + MAX_SURROGATES
 
 # What a node needs until it is opened. Its rows are two ranges of the lists: its own, and those
 # that it shares with its siblings because a missing value or fuzzy sets divide them.

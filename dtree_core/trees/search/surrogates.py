@@ -10,11 +10,11 @@ from dtree_core.trees.conventions import TIE
 from dtree_core.trees.routing import larger_branch, position
 from dtree_core.trees.search.records import add_entry, new_split, write_cut
 from dtree_core.trees.search.scoring import sorted_node_rows
-from dtree_core.trees.search.state import MOST_SURROGATES, NO_CUT, BuildState
+from dtree_core.trees.search.state import MAX_SURROGATES, NO_CUT, BuildState
 from dtree_core.trees.search.table import CATEGORIES
 from dtree_core.trees.search.thresholds import mark_thresholds
 
-LEAST_ROWS = 2  # that a threshold sends each way; and, oddly, that a subset must get wrong
+MIN_ROWS = 2  # that a threshold sends each way; and, oddly, that a subset must get wrong
 
 
 @compilable
@@ -31,7 +31,7 @@ def add_surrogates(build: BuildState, node: int) -> None:
         if column != split["column"]:
             agreed = _search(build, node, column, left_is_higher, False)
             scores[column]["score"] = agreed / (left + right)
-    for _ in range(MOST_SURROGATES):
+    for _ in range(MAX_SURROGATES):
         best = 0
         for column in range(len(build.table.values)):
             if scores[column]["score"] > scores[best]["score"] + TIE:
@@ -91,7 +91,7 @@ def _search(build: BuildState, node: int, column: int, left_is_higher: bool, wri
         low_size += here.sizes[row]
         same += here.weights[row] * (1 - 2 * here.targets[row])
         agreed = max(same, weight - same)
-        enough = min(low_size, size - low_size) >= LEAST_ROWS
+        enough = min(low_size, size - low_size) >= MIN_ROWS
         if agreed > most + TIE * weight and enough and build.cuts.states[cut] != NO_CUT:
             best, flipped, most = cut, agreed > same, agreed
     if write:
@@ -124,4 +124,4 @@ def _by_subset(build: BuildState, column: int, usually_left: bool, write: bool) 
         if write and n_left + n_right > 0:
             add_entry(build, split, int(codes[rows[i]]), 0.0 if goes_left else 1.0)
         left = right = n_left = n_right = 0.0
-    return agreed if wrong >= LEAST_ROWS else 0.0
+    return agreed if wrong >= MIN_ROWS else 0.0

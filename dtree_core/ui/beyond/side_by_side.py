@@ -127,4 +127,4 @@ def show(
     notes = [tr("beyond.folds", n=len(curve.by_fold), spread=shown)]
     if len(data.features) > 2:
         notes.append(tr("beyond.two"))
-    st.html(render("key.html", classes=data.classes, most=8, notes=notes))
+    st.html(render("map_legend.html", classes=data.classes, most=8, notes=notes))

@@ -155,10 +155,10 @@ def show(session: Session) -> None:
         st.button(tr("beyond.grow"), type="primary", on_click=open_on_grow)
     if kind == "oblique":
         line = st.empty()
-        line.html(render("line.html", text="…"))
+        line.html(render("one_line.html", text="…"))
 
         def describe_line() -> None:
-            line.html(render("line.html", text=_about_lines(session, algorithm, columns)))
+            line.html(render("one_line.html", text=_about_lines(session, algorithm, columns)))
 
         side_by_side.show(session, columns, plain, algorithm, after_maps=describe_line)
         return

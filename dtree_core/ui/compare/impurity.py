@@ -8,7 +8,7 @@ from dtree_core.trees.conventions import TIE
 from dtree_core.trees.criteria import ENTROPY, ERROR, GINI
 from dtree_core.ui.bindings import bind_choice
 from dtree_core.ui.session import Session
-from dtree_core.ui.state.choices import COUNTS, MOST_COUNT
+from dtree_core.ui.state.choices import COUNTS, MAX_COUNT
 from dtree_core.ui.widgets import chart
 
 
@@ -19,7 +19,7 @@ def show(session: Session) -> None:
             st.markdown(f"**{tr('chord.child', n=child + 1)}**", width="content")
             for k, label in enumerate("AB"):
                 title, binding = tr("chord.count", label=label), bind_choice(COUNTS[k][child])
-                children[k, child] = st.slider(title, 0, MOST_COUNT, **binding)
+                children[k, child] = st.slider(title, 0, MAX_COUNT, **binding)
     if not children.sum(0).all():
         st.info(tr("chord.empty"))
         return

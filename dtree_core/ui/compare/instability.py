@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import streamlit as st
 
-from dtree_core.draw.charts.importance import MOST_BARS, bars
+from dtree_core.draw.charts.importance import MAX_BARS, bars
 from dtree_core.draw.panels.rows import cell, row_title
 from dtree_core.draw.player.messages import Window
 from dtree_core.draw.player.side_by_side import perturbation_window
@@ -14,7 +14,7 @@ from dtree_core.explain.translator import Translator
 from dtree_core.explain.tree_diff import explain_perturbation
 from dtree_core.inspection.instability import (
     CHANGES,
-    MOST_TRIALS,
+    MAX_TRIALS,
     perturbed,
     resampled,
     root_column,
@@ -88,15 +88,15 @@ def show(session: Session) -> None:
         unchanged, choice = root_column(before), CHANGED_ROW[change]
         first = next((row for row, name in winners.items() if name != unchanged), 0)
         if change == "resample":
-            binding = bind_choice(choice, range(1, MOST_TRIALS + 1), first + 1)
-            row = st.number_input(tr("instability.seed"), 1, MOST_TRIALS, **binding) - 1
+            binding = bind_choice(choice, range(1, MAX_TRIALS + 1), first + 1)
+            row = st.number_input(tr("instability.seed"), 1, MAX_TRIALS, **binding) - 1
             caption = "wins_resample"
         else:
             number = int(data.row_numbers[first]) if session[choice] == UNSET else session[choice]
             row = row_input(tr("instability.row"), data, number, choice, "changed-row")
             caption = "wins" if len(winners) == len(data) else "wins_some"
         st.caption(tr(f"instability.{caption}", n=len(winners)))
-        wins = dict(Counter(winners.values()).most_common(MOST_BARS))
+        wins = dict(Counter(winners.values()).most_common(MAX_BARS))
         titles = [name or tr("instability.no_split") for name in wins]
         figure = bars(titles, np.array([*wins.values()], float), None, tr("instability.times"), "d")
         chart(figure.update_traces(texttemplate="%{x}", textangle=0, textfont_size=14), "wins")

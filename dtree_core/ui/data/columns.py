@@ -8,14 +8,14 @@ import numpy as np
 import streamlit as st
 
 from dtree_core.data.dataset import Column
-from dtree_core.data.preprocessing.preprocessors import MOST_BINS
+from dtree_core.data.preprocessing.preprocessors import MAX_BINS
 from dtree_core.ui.bindings import bind, bind_choice
 from dtree_core.ui.session import Session
 from dtree_core.ui.state.choices import COLUMN
 from dtree_core.ui.state.source import USES, ColumnUse, labels_by_appearance, labels_in_order
 from dtree_core.ui.widgets import select, translated
 
-MOST_ORDERED = 100  # values that can be put in order
+MAX_ORDERED = 100  # values that can be put in order
 DEFAULT_BINS = "4"
 
 
@@ -43,12 +43,12 @@ def _details(session: Session, use: ColumnUse, column: Column, key: str) -> None
     tr = session.tr
     if use.kind in ("width", "frequency"):
         binding = bind(f"bins-{key}", int(float(use.bins)), lambda n: change(bins=str(n)))
-        st.number_input(tr("column.bins"), 2, MOST_BINS, width=140, **binding)
+        st.number_input(tr("column.bins"), 2, MAX_BINS, width=140, **binding)
     elif use.kind == "edges":
         binding = bind(f"edges-{key}", use.bins, lambda text: change(bins=text or ","))
         st.text_input(tr("column.edges"), **binding)
     elif use.kind == "ordinal" and column.labels:
-        labels = labels_by_appearance(column)[:MOST_ORDERED]
+        labels = labels_by_appearance(column)[:MAX_ORDERED]
 
         def reorder(order: list[str]) -> None:
             # A sample's values go by their positions, which are the same in any language.

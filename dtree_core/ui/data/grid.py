@@ -19,11 +19,11 @@ from dtree_core.ui.state.choices import PAGE
 from dtree_core.ui.state.source import Problem, Source
 from dtree_core.ui.state.workspace import WorkspaceTable
 
-MOST_CELLS, MOST_ROWS = 6000, 200
+MAX_CELLS, MAX_ROWS = 6000, 200
 
 
 def page_size(table: Table) -> int:
-    return min(MOST_ROWS, MOST_CELLS // len(table.names))
+    return min(MAX_ROWS, MAX_CELLS // len(table.names))
 
 
 def pager(session: Session) -> int:

@@ -24,18 +24,18 @@ from dtree_core.ui.state.practice import Attempt, Pick
 from dtree_core.ui.status import computing
 from dtree_core.ui.widgets import control_row
 
-MOST_NODES = 40
+MAX_NODES = 40
 
 
 def _nodes(names: Names, current: Node) -> dict[tuple[int, ...], str]:
     """The nodes to offer: the top of the tree, and the current node's ancestors and children."""
     top: list[Node] = []
     queue = deque([names.tree.root])
-    while queue and len(top) < MOST_NODES:
+    while queue and len(top) < MAX_NODES:
         top.append(queue.popleft())
         queue.extend(child for child in top[-1].children if child.n_candidates)
-    below = [child for child in current.children if child.n_candidates][:MOST_NODES]
-    nodes = sorted({*top, *current.path()[-MOST_NODES:], *below}, key=Node.address)
+    below = [child for child in current.children if child.n_candidates][:MAX_NODES]
+    nodes = sorted({*top, *current.path()[-MAX_NODES:], *below}, key=Node.address)
     return {n.address(): names.where(n, 3) for n in nodes}
 
 

@@ -9,7 +9,7 @@ import streamlit as st
 from dtree_core.data.digits import round_significant
 from dtree_core.draw.style import shorten, width
 from dtree_core.explain.names import Names
-from dtree_core.teaching.manual_growth import MOST_CUTS, Cut, cut_of, listed_cuts
+from dtree_core.teaching.manual_growth import MAX_CUTS, Cut, cut_of, listed_cuts
 from dtree_core.trees.algorithm import ForcedSplit
 from dtree_core.trees.scoreboard import Candidate, Scoreboard
 from dtree_core.trees.splits import ByThreshold
@@ -44,7 +44,7 @@ def _cut(
 ) -> Cut:
     """Select a threshold or a subset. The default is the middle one, which gives no hint."""
     options = board.alternatives(board.columns.index(column))
-    if len(options) > MOST_CUTS and isinstance(options[0].split, ByThreshold):
+    if len(options) > MAX_CUTS and isinstance(options[0].split, ByThreshold):
         if not isinstance(cut, float):
             thresholds = options.thresholds[0]
             cut = round_significant(np.median(thresholds[np.isfinite(thresholds)]), 6)

@@ -15,7 +15,7 @@ from dtree_core.ui.settings import option_number
 from dtree_core.ui.status import stop_on_refusal
 from dtree_core.ui.toolbar import toolbar
 
-MOST_NAMES = 120
+MAX_NAMES = 120
 
 
 def _split(session: Session, options: Options) -> HoldoutSplit:
@@ -53,7 +53,7 @@ def _role_summary(
     title = tr(f"roles.{role}", n=len(rows or ()))
     if not rows:
         return title, tr("roles.no_test"), [], 0
-    first = rows.take(np.arange(min(len(rows), MOST_NAMES)))
+    first = rows.take(np.arange(min(len(rows), MAX_NAMES)))
     labels = [int(y) if rows.classes else None for y in first.target.values]
     about = f"{target_summary(rows, tr)} · {tr(f'roles.{role}_use')}"
     names = list(zip(first.row_names.texts(), labels, strict=True))
@@ -70,6 +70,8 @@ def show(session: Session) -> None:
         option_number(session, "seed", 0)
     with lists, stop_on_refusal():
         split = _split(session, options)._asdict()
-        st.html(render("roles.html", roles=[_role_summary(tr, *each) for each in split.items()]))
+        st.html(
+            render("holdout_rows.html", roles=[_role_summary(tr, *each) for each in split.items()])
+        )
         if options.validation_rows and options.test and not options.test_rows:
             st.markdown(tr("roles.other_draw"))

@@ -41,9 +41,9 @@ from dtree_core.ui.widgets import (
     translated,
 )
 
-MOST_STOPS = 200  # evenly spaced, on the slider of α
+MAX_STOPS = 200  # evenly spaced, on the slider of α
 LAST_STOPS = 40  # the smallest trees, which all have a stop too
-MOST_TIED = 4  # columns that are offered for the root
+MAX_TIED = 4  # columns that are offered for the root
 # The options that have a slider in the toolbar, and so no control in the Options popover.
 _ON_SLIDER = {Pessimistic: "confidence", CostComplexity: "ccp_alpha"}
 
@@ -117,7 +117,7 @@ def _alpha_slider(session: Session, training: Training) -> None:
 
     leaves, _ = training.pruned.size()
     now = next(i for i, stage in enumerate(path) if stage.leaves <= leaves)
-    spaced = np.linspace(0, len(path) - 1, MOST_STOPS).astype(int).tolist()
+    spaced = np.linspace(0, len(path) - 1, MAX_STOPS).astype(int).tolist()
     stages = sorted({*spaced, *range(len(path))[-LAST_STOPS:], now})
     binding = bind(f"alpha-{hash(tuple(stage.alpha for stage in path))}", now, move)
     compact_slider("α", {i: f"α = {alpha_text(path, i)}" for i in stages}, **binding)
@@ -125,7 +125,7 @@ def _alpha_slider(session: Session, training: Training) -> None:
 
 def _tied_root(session: Session, timeline: Timeline) -> None:
     """Offer the columns that tie at the root. A book may take another, and so get another tree."""
-    ties, root = timeline.root_ties[:MOST_TIED], timeline.tree.root.split
+    ties, root = timeline.root_ties[:MAX_TIED], timeline.tree.root.split
     if session.lesson or not (ties and root):
         st.container()  # a placeholder, so that the player below is not remounted
         return

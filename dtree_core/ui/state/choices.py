@@ -85,10 +85,10 @@ SHIFT = Choice("use.shift", 0, Range(0, 100))
 DRIFT_LIMIT = Choice("use.drift_limit", UNSET, Range(5, 50))
 
 COMPARED = Choice("compare.rivals", "c45,weka", link="rivals", views=("beside", "differ"))
-MOST_COUNT = 20
+MAX_COUNT = 20
 # Rows by [class][child]. The default has a pure child, to which the error rate gives no gain.
 COUNTS = [
-    [Choice(f"compare.count_{k}_{child}", n, Range(0, MOST_COUNT)) for child, n in enumerate(row)]
+    [Choice(f"compare.count_{k}_{child}", n, Range(0, MAX_COUNT)) for child, n in enumerate(row)]
     for k, row in enumerate([(9, 7), (0, 6)])
 ]
 PERTURBATION = Choice("compare.change", next(iter(CHANGES)), CHANGES)

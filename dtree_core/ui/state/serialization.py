@@ -19,7 +19,7 @@ from dtree_core.ui.state.workspace import Workspace
 
 FORMAT, VERSION = "dtree-lab-workspace", 1
 MANIFEST = "workspace.json"
-MOST_UNPACKED = (MAX_KEPT_MEGABYTES + 10) * 2**20
+MAX_UNPACKED = (MAX_KEPT_MEGABYTES + 10) * 2**20
 
 
 def dumps(workspace: Workspace) -> str:
@@ -69,7 +69,7 @@ def is_packed(content: bytes) -> bool:
 def unpack(content: bytes) -> Workspace:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
                 raise Refusal("storage.full", limit=MAX_KEPT_MEGABYTES)
             names = [name for name in archive.namelist() if name.startswith("files/")]
             files = {blob.digest: blob for blob in map(Blob, map(archive.read, names))}

@@ -22,7 +22,7 @@ from dtree_core.ui.status import escape_markdown, progress
 from dtree_core.ui.use.selected_model import SelectedModel
 from dtree_core.ui.widgets import html_table, select_name
 
-MOST_SPLITS = 40  # in the table of gains
+MAX_SPLITS = 40  # in the table of gains
 _shifted = cached()(drift.shifted)
 _disagreement = cached()(drift.shadow_tree_disagreement)
 _gains_on = cached(keep=2)(drift.node_gains)
@@ -81,7 +81,7 @@ def _shadow_tree(selected: SelectedModel, new: Dataset) -> None:
 def _gains(tree: Tree, train: Dataset | None, new: Dataset, tr: Translator) -> None:
     """A table of the largest nodes' gains, on the training rows and on the new ones."""
     inner = (node for node in tree.root.walk() if node.split)
-    largest = nlargest(MOST_SPLITS, inner, key=lambda node: node.size)
+    largest = nlargest(MAX_SPLITS, inner, key=lambda node: node.size)
     least = largest[-1].size if largest else 0.0
     now = _gains_on(tree, new, least)
     then = _gains_on(tree, train, least) if train else {}

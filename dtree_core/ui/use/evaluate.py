@@ -22,7 +22,7 @@ from dtree_core.ui.status import computing, escape_markdown
 from dtree_core.ui.use.selected_model import SelectedModel
 from dtree_core.ui.widgets import chart, html_table, select, select_name, translated
 
-MOST_ROWS, MOST_COLUMNS = 50, 12  # listed for a cell of the confusion matrix
+MAX_ROWS, MAX_COLUMNS = 50, 12  # listed for a cell of the confusion matrix
 MANY_ROWS = 1_000  # in a fold; with fewer, all the folds are done too soon to show the first
 
 _out_of_fold = cached()(out_of_fold)
@@ -72,10 +72,10 @@ def _cell_rows(tr: Translator, evaluation: Evaluation, true: int, predicted: int
     data = evaluation.data
     at = np.flatnonzero((data.target.values == true) & (evaluation.labels == predicted))
     text = tr("evaluate.cell", n=len(at), true=data.classes[true], called=data.classes[predicted])
-    more = tr("evaluate.first", n=MOST_ROWS) if len(at) > MOST_ROWS else ""
+    more = tr("evaluate.first", n=MAX_ROWS) if len(at) > MAX_ROWS else ""
     st.markdown(escape_markdown(text) + more)
-    columns = [data.row_names, *data.features[:MOST_COLUMNS]]
-    rows = [[cell(column, row) for column in columns] for row in at[:MOST_ROWS].tolist()]
+    columns = [data.row_names, *data.features[:MAX_COLUMNS]]
+    rows = [[cell(column, row) for column in columns] for row in at[:MAX_ROWS].tolist()]
     html_table([column.name for column in columns], rows, height=140)
 
 

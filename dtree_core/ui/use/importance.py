@@ -7,7 +7,7 @@ import streamlit as st
 
 from dtree_core.data.dataset import Column, Floats
 from dtree_core.data.notes import Refusal
-from dtree_core.draw.charts.importance import MOST_BARS, bars, swarm, waterfall
+from dtree_core.draw.charts.importance import MAX_BARS, bars, swarm, waterfall
 from dtree_core.inspection.importance import SHUFFLES, impurity_importance, permutation_importance
 from dtree_core.inspection.shap import shap_values
 from dtree_core.trees.tree import Tree
@@ -36,7 +36,7 @@ def _shap(
 
 def _importance(selected: SelectedModel) -> None:
     tr, tree = selected.session.tr, selected.fitted.tree
-    top: Iterable[int] = tree.columns[:MOST_BARS]
+    top: Iterable[int] = tree.columns[:MAX_BARS]
     left, right = st.columns(2, gap="medium")
     with left, st.container(key="wide", height="stretch"):
         try:
@@ -44,7 +44,7 @@ def _importance(selected: SelectedModel) -> None:
         except Refusal as refusal:
             st.info(tr.note(refusal.note))
         else:
-            top = order = np.argsort(-shares, kind="stable")[:MOST_BARS]
+            top = order = np.argsort(-shares, kind="stable")[:MAX_BARS]
             method = tr(f"method.{tree.algorithm.pruner.name}")
             st.markdown(tr("importance.impurity", method=method, n=tree.n_leaves))
             names = [tree.data.features[i].name for i in order]
