@@ -194,7 +194,7 @@ class Model:
     def permutation_importance(self, table: Readable, seed: int = 0) -> dict[str, float]:
         """How much the error rate, or mean squared error, rises when a column is shuffled."""
         rises = permutation_importance(self.tree, self._labelled(table), seed)
-        names = [column.name for column in self.fitted.template.features]
+        names = self.fitted.template.feature_names
         return dict(zip(names, rises.mean(1).tolist(), strict=True))
 
     def shap(self, table: Readable | RowValues) -> tuple[Floats, Floats]:

@@ -15,6 +15,11 @@ Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
 
 
+def evenly_spaced(length: int, most: int) -> Ints:
+    """At most so many places in a list, from its first to its last."""
+    return np.unique(np.linspace(0, length - 1, most).astype(np.intp))
+
+
 def drop_missing(values: Floats) -> Floats:
     return values[~np.isnan(values)]
 
@@ -118,6 +123,18 @@ class Dataset:
     @property
     def classes(self) -> tuple[str, ...]:
         return self.target.labels or ()
+
+    @property
+    def class_codes(self) -> Ints:
+        """Each row's class, as its place in `classes`."""
+        return self.target.values.astype(np.intp)
+
+    def class_counts(self, weights: Floats | None = None) -> Floats:
+        return np.bincount(self.class_codes, weights, len(self.classes)).astype(np.float64)
+
+    @property
+    def feature_names(self) -> list[str]:
+        return [column.name for column in self.features]
 
     @cached_property
     def row_names(self) -> Column:

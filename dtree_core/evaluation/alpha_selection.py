@@ -44,7 +44,7 @@ def alpha_losses(
 
 
 def alpha_path(
-    pruned: PrunedTree, train: Dataset, algorithm: Algorithm, cost: str, progress: Progress | None
+    pruned: PrunedTree, train: Dataset, algorithm: Algorithm, cost: str, progress: Progress
 ) -> AlphaPath:
     """Each stage stands for a range of α, and is tested at its geometric mean (Breiman, 3.4.2)."""
     path = stages(pruned, cost)

@@ -10,7 +10,7 @@ import numpy as np
 from dtree_core.data.dataset import Dataset, Floats
 from dtree_core.evaluation.holdout import fold_numbers, split_fold, with_class_weights
 from dtree_core.trees.algorithm import Algorithm
-from dtree_core.trees.cancellation import Progress
+from dtree_core.trees.cancellation import Progress, no_progress
 from dtree_core.trees.conventions import TIE
 from dtree_core.trees.driver import estimate_work
 from dtree_core.trees.parallel import in_parallel
@@ -43,7 +43,7 @@ def over_folds(
     data: Dataset,
     algorithm: Algorithm,
     job: Callable[[Dataset, Dataset], Result],
-    progress: Progress | None = None,
+    progress: Progress = no_progress,
     n_trees: int = 1,
 ) -> Iterator[Result]:
     """The one loop over folds. A job gets training and held-out rows, and grows `n_trees`."""
@@ -61,7 +61,7 @@ def cross_validate(
     data: Dataset,
     algorithm: Algorithm,
     losses: Callable[[Dataset, Dataset], Floats],
-    progress: Progress | None = None,
+    progress: Progress = no_progress,
     n_trees: int = 1,
 ) -> FoldLosses:
     """`losses` gets a fold's training and held-out rows, and gives each tree's mean loss."""

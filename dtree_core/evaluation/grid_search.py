@@ -7,7 +7,7 @@ import numpy as np
 from dtree_core.data.dataset import Dataset
 from dtree_core.evaluation.alpha_selection import grow_unpruned
 from dtree_core.evaluation.tuning import Sweep, only_cuts_back, values_to_try
-from dtree_core.trees.cancellation import Progress
+from dtree_core.trees.cancellation import Progress, no_progress
 from dtree_core.trees.conventions import TIE
 from dtree_core.trees.options import Options
 
@@ -41,7 +41,7 @@ class GridSearch:
         """The share of the wanted cells that have their loss."""
         return float(np.mean(~np.isnan(self.losses[self.wanted])))
 
-    def run(self, progress: Progress | None = None) -> Iterator[None]:
+    def run(self, progress: Progress = no_progress) -> Iterator[None]:
         """Yield after each line."""
         along, across = self._along, 1 - self._along
         losses, wanted = (np.moveaxis(array, along, 1) for array in (self.losses, self.wanted))

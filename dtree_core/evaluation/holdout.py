@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dtree_core.data.dataset import Dataset, Floats, Ints
+from dtree_core.data.dataset import Dataset, Ints
 from dtree_core.data.notes import Refusal
 from dtree_core.trees.algorithm import Algorithm, Holdout
 from dtree_core.trees.preparation import prepare_rows
@@ -101,16 +101,11 @@ def with_class_weights(held: Dataset, train: Dataset, algorithm: Algorithm) -> D
     given = algorithm.class_weight
     if not given:
         return held
-    weighted = _class_weights(prepare_rows(train, algorithm))
-    plain = _class_weights(prepare_rows(train, replace(algorithm, class_weight=None)))
+    with_weights = prepare_rows(train, algorithm)
+    without = prepare_rows(train, replace(algorithm, class_weight=None))
+    weighted, plain = (rows.class_counts(rows.weights) for rows in (with_weights, without))
     # A class that no training row has keeps the weight that the user gave it.
     factors = np.ones(len(plain)) if isinstance(given, str) else np.array(given, np.float64)
     np.divide(weighted, plain, out=factors, where=plain > 0)
-    weights = factors[held.target.values.astype(np.intp)]
+    weights = factors[held.class_codes]
     return replace(held, weights=weights if held.weights is None else weights * held.weights)
-
-
-def _class_weights(data: Dataset) -> Floats:
-    return np.bincount(data.target.values.astype(np.intp), data.weights, len(data.classes)).astype(
-        float
-    )

@@ -20,10 +20,7 @@ def loss_to_score(loss: Floats | float, classes: bool) -> Floats:
 
 def class_counts(tree: Tree) -> Floats:
     """The training rows of each class, whatever they weigh. Without the rows, their weights."""
-    if not len(tree.data):
-        return tree.root.tally
-    y = tree.data.target.values.astype(np.intp)
-    return np.bincount(y, minlength=len(tree.data.classes)).astype(np.float64)
+    return tree.data.class_counts() if len(tree.data) else tree.root.tally
 
 
 class CurvePoints(NamedTuple):
@@ -55,10 +52,6 @@ class Evaluation:
         return np.where(is_positive, self.positive, self.tree.majority(others))
 
     @property
-    def truth(self) -> Ints:
-        return self.data.target.values.astype(np.intp)
-
-    @property
     def commonest(self) -> int:
         """The class that most training rows have."""
         return int(self.tree.majority(class_counts(self.tree)))
@@ -74,16 +67,17 @@ class Evaluation:
 
         n = len(self.data.classes)
         codes = np.arange(max(n, 2))  # it warns of a matrix of one cell
-        return np.asarray(confusion_matrix(self.truth, self.labels, labels=codes)[:n, :n])
+        return np.asarray(
+            confusion_matrix(self.data.class_codes, self.labels, labels=codes)[:n, :n]
+        )
 
     def by_class(self) -> dict[str, Floats]:
         """Each class's precision, recall and F1. NaN where there is nothing to divide by."""
         from sklearn.metrics import precision_recall_fscore_support
 
-        precision, recall, f1, _ = precision_recall_fscore_support(
-            self.truth, self.labels, labels=self.data.target.codes(), zero_division=np.nan
-        )
-        return {"precision": precision, "recall": recall, "f1": f1}
+        y, codes = self.data.class_codes, self.data.target.codes()
+        found = precision_recall_fscore_support(y, self.labels, labels=codes, zero_division=np.nan)
+        return {"precision": found[0], "recall": found[1], "f1": found[2]}
 
     def scores(self) -> dict[str, float]:
         """The baseline always predicts the training rows' commonest class, or their mean."""
@@ -92,8 +86,8 @@ class Evaluation:
         y = self.data.target.values
         if self.data.classes:
             return {
-                "accuracy": accuracy_score(self.truth, self.labels),
-                "baseline": accuracy_score(self.truth, np.full(len(y), self.commonest)),
+                "accuracy": accuracy_score(y, self.labels),
+                "baseline": accuracy_score(y, np.full(len(y), self.commonest)),
             }
         return {
             "rmse": root_mean_squared_error(y, self.predicted[:, 0]),
@@ -105,7 +99,7 @@ class Evaluation:
         """`roc` and `pr` for the positive class; neither if all rows, or none, are positive."""
         from sklearn.metrics import auc, average_precision_score, precision_recall_curve, roc_curve
 
-        is_positive = self.truth == self.positive
+        is_positive = self.data.class_codes == self.positive
         if is_positive.all() or not is_positive.any():
             return {}
         p = self.predicted[:, self.positive].round(12)  # so that equal probabilities tie

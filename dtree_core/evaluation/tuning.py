@@ -11,7 +11,7 @@ from dtree_core.evaluation.alpha_selection import alpha_losses, grow_unpruned
 from dtree_core.evaluation.cross_validation import FoldLosses, cross_validate
 from dtree_core.trees.algorithm import Algorithm, Categories
 from dtree_core.trees.arrays import NONE, Records
-from dtree_core.trees.cancellation import Progress
+from dtree_core.trees.cancellation import Progress, no_progress
 from dtree_core.trees.options import Options
 from dtree_core.trees.pruning.cost_complexity import CostComplexity
 from dtree_core.trees.pruning.methods import convention_pruners
@@ -115,7 +115,7 @@ class Sweep:
         trees = (grow_unpruned(train, algorithm) for algorithm in self._algorithms)
         return np.array([pruned_loss(tree, held) for tree in trees])
 
-    def cross_validate(self, data: Dataset, progress: Progress | None = None) -> FoldLosses:
+    def cross_validate(self, data: Dataset, progress: Progress = no_progress) -> FoldLosses:
         n_trees = 1 if self._nested or self.name == "ccp_alpha" else len(self.values)
         return cross_validate(data, self._algorithms[0], self.losses, progress, n_trees)
 
@@ -131,11 +131,10 @@ class SweepResult:
 
 
 def sweep(
-    data: Dataset, options: Options, name: str, progress: Progress | None = None
+    data: Dataset, options: Options, name: str, progress: Progress = no_progress
 ) -> SweepResult:
     """Try a limit at values that suit the table."""
-    if progress:
-        progress(0.0)
+    progress(0.0)
     options = options.without(name)
     values = values_to_try(name, options, grow_unpruned(data, options.resolve(data)), N_VALUES)
     limit = Sweep(options, name, values, data)

@@ -88,7 +88,7 @@ class RareClass(NamedTuple):
 
 
 def rare_class(tree: Tree) -> RareClass:
-    truth = tree.data.target.values.astype(np.intp)
+    truth = tree.data.class_codes
     lines = tree.majority(tree.predict(tree.data.features))
     present, counts = np.unique(truth, return_counts=True)
     rare = present[counts.argmin()]

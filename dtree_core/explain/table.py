@@ -42,7 +42,7 @@ def _facts(
 def target_summary(data: Dataset, tr: Translator) -> str:
     if not data.classes:
         return _facts(data.target, None, data, tr)[1]
-    counts = np.bincount(data.target.values.astype(np.intp), minlength=len(data.classes)).tolist()
+    counts = data.class_counts().astype(int).tolist()
     digits = any(label[:1].isdigit() for label in data.classes)  # "2 1, 2 0" would be unreadable
     return tr.join(
         tr("data.class_count" if digits else "node.class_count", n=n, label=label)

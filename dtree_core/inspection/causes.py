@@ -11,7 +11,7 @@ from dtree_core.evaluation.alpha_selection import grow_unpruned
 from dtree_core.inspection.tree_diff import NodePair, paired_nodes
 from dtree_core.training.refit import refit
 from dtree_core.trees.algorithm import Algorithm, Categories
-from dtree_core.trees.cancellation import Progress
+from dtree_core.trees.cancellation import Progress, no_progress
 from dtree_core.trees.conventions import MissingRule
 from dtree_core.trees.pruning.pruner import NoPruning
 from dtree_core.trees.tree import Tree
@@ -99,7 +99,7 @@ def find_cause(
     trees: Sequence[Tree],
     at: NodePair,
     pruned: bool,
-    progress: Progress | None = None,
+    progress: Progress = no_progress,
 ) -> Cause:
     """Swap rules between two algorithms, and regrow both, until each does as the other did.
 
@@ -134,8 +134,7 @@ def find_cause(
     tried = {}
     for rule in differing:
         tried[rule] = suffice([rule])
-        if progress:
-            progress(len(tried) / len(differing))
+        progress(len(tried) / len(differing))
     if alone := [rule for rule in differing if tried[rule]]:
         return Cause(tried, alone[:1])
     needed = differing

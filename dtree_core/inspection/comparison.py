@@ -14,7 +14,7 @@ from dtree_core.inspection.tree_diff import NodePair, paired_nodes, same_partiti
 from dtree_core.training.refit import out_of_fold, refit
 from dtree_core.training.timeline import Timeline
 from dtree_core.trees.algorithm import Algorithm
-from dtree_core.trees.cancellation import Progress
+from dtree_core.trees.cancellation import Progress, no_progress
 from dtree_core.trees.nodes import Node
 from dtree_core.trees.options import Options
 from dtree_core.trees.scoreboard import Candidate
@@ -88,7 +88,7 @@ class PresetSummary(NamedTuple):
     seconds: float
 
 
-def summarise(preset: PresetTree, progress: Progress | None = None) -> PresetSummary:
+def summarise(preset: PresetTree, progress: Progress = no_progress) -> PresetSummary:
     data, started = preset.data, time.perf_counter()
     tree = refit(data, preset.algorithm)
     seconds = time.perf_counter() - started
@@ -131,7 +131,7 @@ class Comparison:
             ties_with(self.presets[1], pair.b, pair.a),
         ]
 
-    def cause(self, progress: Progress | None = None) -> Cause | None:
+    def cause(self, progress: Progress = no_progress) -> Cause | None:
         """Of the difference, if there is one."""
         if not self.difference:
             return None

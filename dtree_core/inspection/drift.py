@@ -14,7 +14,7 @@ from dtree_core.data.notes import Refusal
 from dtree_core.inspection.instability import with_feature_values
 from dtree_core.training.refit import refit, trees_per_fit
 from dtree_core.trees.algorithm import Algorithm
-from dtree_core.trees.cancellation import Progress
+from dtree_core.trees.cancellation import Progress, no_progress
 from dtree_core.trees.driver import estimate_work
 from dtree_core.trees.nodes import Node
 from dtree_core.trees.parallel import in_parallel
@@ -136,7 +136,7 @@ def _disagreement(tree: Tree, new: Dataset, algorithm: Algorithm) -> float:
 
 
 def shadow_tree_disagreement(
-    tree: Tree, train: Dataset | None, new: Dataset, progress: Progress | None = None
+    tree: Tree, train: Dataset | None, new: Dataset, progress: Progress = no_progress
 ) -> Disagreement:
     """Grow a shadow tree on the new rows, and compare it with the old one.
 

@@ -10,7 +10,7 @@ from dtree_core.data.notes import Refusal
 from dtree_core.inspection.causes import limited_to_depth
 from dtree_core.training.refit import refit
 from dtree_core.trees.algorithm import Algorithm
-from dtree_core.trees.cancellation import Progress
+from dtree_core.trees.cancellation import Progress, no_progress
 from dtree_core.trees.driver import estimate_work
 from dtree_core.trees.parallel import in_parallel
 from dtree_core.trees.splits import columns_of
@@ -63,7 +63,7 @@ def root_winners(
     algorithm: Algorithm,
     change: str,
     column: int = 0,
-    progress: Progress | None = None,
+    progress: Progress = no_progress,
 ) -> dict[int, str | None]:
     """The root's column, before any pruning, after the change to each row in turn.
 

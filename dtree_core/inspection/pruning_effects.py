@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dtree_core.data.dataset import Dataset, Floats, Ints
+from dtree_core.data.dataset import Dataset, Floats, Ints, evenly_spaced
 from dtree_core.evaluation.cross_validation import FoldLosses
 from dtree_core.evaluation.holdout import TEST, assign_roles
 from dtree_core.evaluation.tuning import sweep
 from dtree_core.training.single_tree import GrownTree, Training
 from dtree_core.training.timeline import Timeline
 from dtree_core.trees.algorithm import Holdout
-from dtree_core.trees.cancellation import Progress
+from dtree_core.trees.cancellation import Progress, no_progress
 from dtree_core.trees.options import TEST_OPTIONS, Options
 from dtree_core.trees.pruning.cost_complexity import CostComplexity
 from dtree_core.trees.pruning.pruned_tree import PrunedTree
@@ -48,7 +48,7 @@ def pruning_history(timeline: Timeline) -> PruningHistory:
         start, changes = timeline.n_growth_steps, {StepKind.CUT, StepKind.RAISE}
     steps = [start, *(step.number for step in timeline.pruning_steps if step.kind in changes)]
     most = max(5, HISTORY_BUDGET // (len(roles["training"]) * 10 + len(timeline.nodes) * 100))
-    picked = np.unique(np.linspace(0, len(steps) - 1, most).round().astype(int))
+    picked = evenly_spaced(len(steps), most)
     trees = [timeline.after_step(steps[i]).tree() for i in picked]
     return PruningHistory(
         np.array([tree.n_leaves for tree in trees]),
@@ -95,7 +95,7 @@ class MethodResult(NamedTuple):
 
 
 def compare_methods(
-    data: Dataset, options: Options, progress: Progress | None = None
+    data: Dataset, options: Options, progress: Progress = no_progress
 ) -> list[MethodResult]:
     """Every method, and the best depth limit, scored on test rows that none of them sees."""
     if not (options.test or options.test_rows):
@@ -105,14 +105,12 @@ def compare_methods(
     methods["one_se"] = replace(methods["cost-complexity"], rule="1se")
     methods["cost-complexity"] = replace(methods["cost-complexity"], rule="min")
     results = []
-    if progress:
-        progress(0.0)
+    progress(0.0)
     for name, tree, test in _pruned_trees(data, methods):
         losses = tree.mean_loss(tree.data), tree.mean_loss(test)
         size = tree.n_leaves, tree.depth
         results.append(MethodResult(name, *size, len(tree.data), *losses, len(test)))
-        if progress:
-            progress(len(results) / (len(methods) + 1))
+        progress(len(results) / (len(methods) + 1))
     return results
 
 

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 
 from streamlit.runtime.scriptrunner_utils.script_run_context import get_run_yield_check
 
-from dtree_core.trees.cancellation import Host, Progress
+from dtree_core.trees.cancellation import Host, Progress, no_progress
 
 HEAD_START, SLICE = 0.25, 0.01  # seconds of a run's own work: before its first pause, and between
 PAUSE_FACTOR = 4  # a pause lasts at most this many times the work before it, for each paused run
@@ -43,7 +43,7 @@ class AppHost(Host):
     @contextmanager
     def compiling(self) -> Iterator[Progress]:
         if not get_run_yield_check():  # there is no screen, as when a download is made
-            yield lambda done: None
+            yield no_progress
             return
         with _pause(), self._compiling_notice() as report:
             yield report

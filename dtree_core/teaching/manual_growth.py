@@ -6,7 +6,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from dtree_core.data.dataset import Dataset
+from dtree_core.data.dataset import Dataset, evenly_spaced
 from dtree_core.trees.algorithm import Algorithm, ForcedSplit
 from dtree_core.trees.driver import TreeBuilder
 from dtree_core.trees.nodes import Node, nodes_under
@@ -61,7 +61,7 @@ def listed_cuts(board: Scoreboard, column: int) -> list[Split]:
     """A column's splits in their own order. Of too many, an even spread that has the best in it."""
     splits = board.alternatives(board.columns.index(column))
     if len(splits) > MAX_CUTS:
-        spread = np.linspace(0, len(splits) - 1, MAX_CUTS - 1).astype(int).tolist()
+        spread = evenly_spaced(len(splits), MAX_CUTS - 1).tolist()
         return [splits[part].split for part in sorted({*spread, splits.best})]
     # A cut that is there twice, with the missing values on either side, is listed once.
     forces = (ForcedSplit((), column, cut_of(splits[part].split)) for part in range(len(splits)))

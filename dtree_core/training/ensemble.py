@@ -11,7 +11,7 @@ from dtree_core.evaluation.holdout import VALIDATION, assign_roles, weighted_spl
 from dtree_core.training.refit import refit
 from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.bagging import bootstrap
-from dtree_core.trees.cancellation import Progress
+from dtree_core.trees.cancellation import Progress, no_progress
 from dtree_core.trees.criteria import TINY
 from dtree_core.trees.ensembles import (
     Ensemble,
@@ -92,7 +92,7 @@ class EnsembleTraining:
         data, predicted = self.roles[role], self.ensemble.link(self._sums[role])
         if not data.classes:
             return self.ensemble.base.mean_loss(data, predicted)
-        of_true_class = predicted[np.arange(len(data)), data.target.values.astype(np.intp)]
+        of_true_class = predicted[np.arange(len(data)), data.class_codes]
         return float(np.average(-np.log(of_true_class + TINY), weights=data.weights))
 
 
@@ -110,7 +110,7 @@ def fit_predictor(
 def compare_on_same_folds(
     data: Dataset,
     learners: Sequence[tuple[Algorithm, EnsembleSettings | None]],
-    progress: Progress | None = None,
+    progress: Progress = no_progress,
 ) -> FoldLosses:
     def losses(train: Dataset, held: Dataset) -> Floats:
         fitted = (fit_predictor(train, *learner) for learner in learners)

@@ -10,7 +10,7 @@ from dtree_core.evaluation.cross_validation import over_folds
 from dtree_core.evaluation.holdout import fold_numbers
 from dtree_core.training.single_tree import Training
 from dtree_core.trees.algorithm import Algorithm
-from dtree_core.trees.cancellation import Progress
+from dtree_core.trees.cancellation import Progress, no_progress
 from dtree_core.trees.options import VALIDATION_SHARE
 from dtree_core.trees.pruning.cost_complexity import cross_validates
 from dtree_core.trees.tree import Tree
@@ -33,7 +33,7 @@ def trees_per_fit(algorithm: Algorithm) -> int:
 def out_of_fold(
     data: Dataset,
     algorithm: Algorithm,
-    progress: Progress | None = None,
+    progress: Progress = no_progress,
     show_first: Callable[[Dataset, Floats], None] | None = None,
 ) -> Floats:
     """Each row's prediction by a tree that was grown and pruned without it.

@@ -7,7 +7,7 @@ from dtree_core.data.notes import Refusal
 from dtree_core.evaluation.alpha_selection import AlphaPath, alpha_path
 from dtree_core.evaluation.holdout import weighted_split
 from dtree_core.trees.algorithm import Algorithm
-from dtree_core.trees.cancellation import Progress
+from dtree_core.trees.cancellation import Progress, no_progress
 from dtree_core.trees.driver import TreeBuilder
 from dtree_core.trees.nodes import collector_paused
 from dtree_core.trees.pruning.cost_complexity import CostComplexity
@@ -49,7 +49,7 @@ class Training:
     """A grown tree, and its pruning by one algorithm. Nothing is done until steps are taken."""
 
     def __init__(
-        self, grown: GrownTree, algorithm: Algorithm, progress: Progress | None = None
+        self, grown: GrownTree, algorithm: Algorithm, progress: Progress = no_progress
     ) -> None:
         self.grown, self.algorithm, self._progress = grown, algorithm, progress
         self.pruned = PrunedTree(grown.tree)

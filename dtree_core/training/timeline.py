@@ -10,7 +10,7 @@ import numpy as np
 from dtree_core.data.dataset import Dataset
 from dtree_core.training.single_tree import GrownTree, Training
 from dtree_core.trees.algorithm import Algorithm, Order
-from dtree_core.trees.cancellation import Progress
+from dtree_core.trees.cancellation import Progress, no_progress
 from dtree_core.trees.nodes import Node
 from dtree_core.trees.pruning.pruned_tree import PrunedTree
 from dtree_core.trees.scoreboard import Candidate
@@ -23,7 +23,7 @@ class Timeline:
     """Making one grows and prunes the whole tree."""
 
     def __init__(
-        self, grown: GrownTree, algorithm: Algorithm, progress: Progress | None = None
+        self, grown: GrownTree, algorithm: Algorithm, progress: Progress = no_progress
     ) -> None:
         growing_steps = grown.steps()
         self.tree, self.boards = grown.tree, grown.boards

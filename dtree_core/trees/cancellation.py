@@ -7,6 +7,10 @@ from contextlib import contextmanager
 Progress = Callable[[float], object]  # is told the share of the work that is done
 
 
+def no_progress(done: float) -> None:
+    """The `Progress` of work that nobody watches."""
+
+
 class Host:
     """What long work runs in. This one does nothing; the app and the terminal have their own."""
 
@@ -21,7 +25,7 @@ class Host:
     @contextmanager
     def compiling(self) -> Iterator[Progress]:
         """Wraps the wait for the compiler, and can show its progress."""
-        yield lambda done: None
+        yield no_progress
 
 
 host = Host()

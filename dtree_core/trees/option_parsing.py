@@ -16,10 +16,6 @@ from dtree_core.data.preprocessing.preprocessors import fit_transform
 from dtree_core.trees.algorithm import ForcedSplit
 
 
-def _names(data: Dataset) -> list[str]:
-    return [column.name for column in data.features]
-
-
 def _place(name: str, names: Sequence[str]) -> int:
     """By name or else, as links do it so that they work in any language, by position: 3 or #3."""
     if name in names:
@@ -70,7 +66,7 @@ def read_force(typed: str | ForcedSplit, data: Dataset) -> ForcedSplit:
     """`[PATH:]COLUMN[@CUT]`, such as `Wind`, `0.1:Wind`, `1:age@30` or `Outlook@Sunny|Rain`."""
     if isinstance(typed, ForcedSplit):
         return typed
-    names = _names(data)
+    names = data.feature_names
     match = re.fullmatch(r"(?:(\d+(?:\.\d+)*):)?(.*)", typed, re.DOTALL)
     assert match
     name, at, cut = (match[2], "", "") if match[2] in names else match[2].partition("@")
@@ -105,7 +101,7 @@ def write_force(force: ForcedSplit, data: Dataset | None = None) -> str:
 
 
 def _column_position(column: int, data: Dataset | None) -> str:
-    return f"#{column + 1}" if data is None else _position(column, _names(data))
+    return f"#{column + 1}" if data is None else _position(column, data.feature_names)
 
 
 def _typed_sets(text: str) -> Iterable[tuple[str, Sequence[float | str]]]:
@@ -118,7 +114,7 @@ def read_sets(
     typed: str | Mapping[str, Sequence[float]], data: Dataset
 ) -> tuple[tuple[int, tuple[float, ...]], ...]:
     """`age=25,35,45,55;income=30,50`: two corners for two sets, or four for three."""
-    names, sets = _names(data), {}
+    names, sets = data.feature_names, {}
     try:
         items = _typed_sets(typed) if isinstance(typed, str) else typed.items()
         for name, numbers in items:

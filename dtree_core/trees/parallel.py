@@ -10,7 +10,7 @@ from uuid import UUID, uuid4
 from weakref import WeakValueDictionary
 
 from dtree_core.trees import cancellation
-from dtree_core.trees.cancellation import Progress
+from dtree_core.trees.cancellation import Progress, no_progress
 from dtree_core.trees.compilation.compiler import WORTH_LOADING, is_loaded, prepare_for
 
 Result = TypeVar("Result")
@@ -24,15 +24,13 @@ class _Cancelled(Exception):
 
 
 def in_parallel(
-    jobs: Sequence[Callable[[], Result]], work: float, progress: Progress | None = None
+    jobs: Sequence[Callable[[], Result]], work: float, progress: Progress = no_progress
 ) -> Iterator[Result]:
     """Yield the jobs' results in order. `work` is the sum of their `estimate_work`."""
-    if progress:
-        progress(0.0)
+    progress(0.0)
     for n_done, result in enumerate(_start(jobs, work), 1):
         yield result
-        if progress:
-            progress(n_done / len(jobs))
+        progress(n_done / len(jobs))
 
 
 def _start(jobs: Sequence[Callable[[], Result]], work: float) -> Iterator[Result]:

@@ -50,7 +50,7 @@ def _without(data: Dataset, dropped: Bools) -> Dataset:
 
 
 def _with_class_weights(data: Dataset, algorithm: Algorithm) -> Dataset:
-    y = data.target.values.astype(np.intp)
+    y = data.class_codes
     if algorithm.class_weight == "balanced":
         counts = np.bincount(y, None if algorithm.convention.balances_rows else data.weights)
         by_class = counts.sum() / np.count_nonzero(counts) / np.where(counts, counts, 1)

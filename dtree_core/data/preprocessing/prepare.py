@@ -154,7 +154,7 @@ def describe(table: Table, dataset: Dataset) -> dict[str, object]:
         f.name: np.isnan(used[f.name].values) if f.name in used else table.is_missing(f)[rows]
         for f in table.fields
     }
-    codes = dataset.target.values.astype(np.intp) if dataset.classes else np.array([], np.intp)
+    codes = dataset.class_codes if dataset.classes else np.array([], np.intp)
     counts = np.bincount(codes, minlength=len(dataset.classes)).tolist()
     return {
         "rows": len(dataset),

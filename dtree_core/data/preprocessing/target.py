@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from dtree_core.data.cells import Categorical, fold
-from dtree_core.data.dataset import Column, Floats, drop_missing
+from dtree_core.data.dataset import Column, Floats, drop_missing, evenly_spaced
 from dtree_core.data.digits import exact_text
 from dtree_core.data.limits import LISTED_NAMES, MAX_CLASSES
 from dtree_core.data.notes import Note, Refusal
@@ -46,7 +46,7 @@ def guess_target(table: Table) -> TargetGuess:
         return TargetGuess(table.target, "declared")
     if all(field.declared for field in table.fields):  # ARFF, whose target is the last by custom
         return TargetGuess(table.names[-1], "last")
-    rows = np.unique(np.linspace(0, len(table) - 1, SAMPLED_ROWS).astype(np.intp))
+    rows = evenly_spaced(len(table), SAMPLED_ROWS)
     fields = tuple(field.take(rows) for field in table.fields)
     sample = replace(table, fields=fields, lines=table.lines[rows])
     last_first = [field for field in reversed(sample.fields) if field.declared != "ignore"]

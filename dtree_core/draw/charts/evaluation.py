@@ -3,6 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
+from dtree_core.data.dataset import evenly_spaced
 from dtree_core.draw.charts.common import add_line, add_points, axis, category_axis, finish
 from dtree_core.draw.style import ACCENT, GREY, UP, chart_text
 from dtree_core.evaluation.metrics import CurvePoints, Evaluation
@@ -43,7 +44,7 @@ def curve_chart(kind: str, curve: CurvePoints, evaluation: Evaluation, tr: Trans
         titles, shape, baseline = ("recall", "precision"), "hv", [n_positive / counts.sum()] * 2
         x, y = recall, n_right / n_predicted if n_predicted else None
     figure, name = go.Figure(), tr(f"evaluate.{kind}", area=numbers.fixed(curve.area))
-    kept = np.unique(np.linspace(0, len(curve.x) - 1, MAX_POINTS).astype(int))
+    kept = evenly_spaced(len(curve.x), MAX_POINTS)
     style = {"color": ACCENT, "width": 3, "shape": shape}
     add_line(figure, curve.x[kept], curve.y[kept], style, name, hoverinfo="x+y")
     add_line(figure, [0, 1], baseline, {"color": GREY, "dash": "dash"}, tr("evaluate.baseline"))

@@ -56,5 +56,6 @@ def table_html(table: Table, data: Dataset, start: int, end: int, tr: Translator
 
 
 def balance_html(data: Dataset) -> str:
-    counts = np.bincount(data.target.values.astype(np.intp), minlength=len(data.classes)) * 1.0
-    return render("class_balance.html", classes=data.classes, counts=counts, most=MAX_KEYS)
+    return render(
+        "class_balance.html", classes=data.classes, counts=data.class_counts(), most=MAX_KEYS
+    )

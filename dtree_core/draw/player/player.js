@@ -34,7 +34,7 @@ class Player {
     this.pause();
     clearTimeout(this.idle);
     this.root.innerHTML = data.shell;
-    Object.assign(this, { id: data.id, first: data.first, last: data.last, by: data.by, wanted: data.start, docked: data.docked });
+    Object.assign(this, { id: data.id, first: data.first, last: data.last, by: data.by, wanted: data.at ?? data.start, docked: data.docked });
     Object.assign(this, { frames: new Map(), frame: null, presses: 0, pace: "calm", asked: null, html: {} });
     this.tabs.story = null;
     this.stages = [...this.root.querySelectorAll(".tree")].map((svg) => new Stage(svg));
@@ -126,7 +126,7 @@ class Player {
     for (const [slot, html] of Object.entries(frame.slots)) {
       if (html !== this.html[slot]) this.$(`[data-slot=${slot}]`).innerHTML = this.html[slot] = html;
     }
-    const finished = !frame.focus && frame.stages.length === 1;
+    const finished = frame.stages.length === 1 && !frame.stages[0].focus;
     this.root.classList.toggle("finished", finished);
     this.root.classList.toggle("broad", finished && frame.stages[0].picture.broad);
     this.mask(this.asking && this.$(".question"));

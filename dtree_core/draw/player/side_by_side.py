@@ -29,7 +29,7 @@ from dtree_core.explain.tree_diff import DiffExplainer
 from dtree_core.inspection.causes import Cause
 from dtree_core.inspection.comparison import Comparison, PresetTree
 from dtree_core.inspection.tree_diff import NodePair
-from dtree_core.trees.cancellation import Progress
+from dtree_core.trees.cancellation import Progress, no_progress
 from dtree_core.trees.nodes import Node
 from dtree_core.trees.steps import TreeStep
 from dtree_core.trees.tree import Tree
@@ -72,7 +72,7 @@ class SideBySideFrames(FrameSource):
     layout = "beside"
 
     def __init__(
-        self, presets: Sequence[PresetTree], tr: Translator, progress: Progress | None = None
+        self, presets: Sequence[PresetTree], tr: Translator, progress: Progress = no_progress
     ) -> None:
         self.tr, self._sides = tr, [StepFrames(preset.timeline, tr) for preset in presets]
         (first, *others), self._stops, self._alike_until = _first_difference(presets)

@@ -12,10 +12,9 @@ from dtree_core.trees.bagging import child_seed
 from dtree_core.trees.compilation.compilable import compilable, entry_point, inlined
 from dtree_core.trees.reasons import GO_ON
 from dtree_core.trees.routing import group_of, own_position, position, split_value
-from dtree_core.trees.search.shares import shared_part
 from dtree_core.trees.search.state import BuildState
 from dtree_core.trees.search.stopping import stopping_rule
-from dtree_core.trees.search.tallies import tally_children
+from dtree_core.trees.search.tallies import shared_part, tally_children
 
 
 @entry_point

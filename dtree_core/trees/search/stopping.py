@@ -4,8 +4,8 @@ from dtree_core.trees.compilation.compilable import compilable, inlined
 from dtree_core.trees.criteria import per_row, risk, total_impurity
 from dtree_core.trees.reasons import GO_ON, LeafReason, reason_code
 from dtree_core.trees.search.rules import ROW_SLACK
-from dtree_core.trees.search.shares import shared_part
 from dtree_core.trees.search.state import BuildState
+from dtree_core.trees.search.tallies import shared_part
 
 SLIVER = 0.2  # of a row; the lightest that Zhou's figure 4.9 splits off
 

@@ -1,4 +1,4 @@
-"""Tallies the rows of new nodes."""
+"""Tallies the rows of new nodes, and shares out those that a split divides."""
 
 from dtree_core.data.dataset import Floats
 from dtree_core.trees.arrays import DIVIDED, Record, Records
@@ -94,6 +94,15 @@ def tally_children(build: BuildState, index: int) -> None:
             below["size"] += below["fraction"] * missing["size"]
         _finish(build, child)
     _set_fractions(tree.nodes[first : first + len(children)])  # as a reopened tree computes them
+
+
+@inlined
+def shared_part(build: BuildState, index: int, row: int) -> float:
+    """The node's part of a row that it shares with its siblings."""
+    node = build.tree.nodes[index]
+    parent = build.tree.nodes[node["parent"]]
+    at = position(build.tree, parent["split"], build.table.values, row, DIVIDED)
+    return float(share_in(at, index - parent["first_child"], node["fraction"]))
 
 
 @inlined

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
+from dtree_core.data.dataset import evenly_spaced
 from dtree_core.draw.charts.pruning import cost_lines, importance_chart, score_chart
 from dtree_core.draw.charts.regions import has_map, region_map
 from dtree_core.explain import numbers
@@ -117,7 +118,7 @@ def _alpha_slider(session: Session, training: Training) -> None:
 
     leaves, _ = training.pruned.size()
     now = next(i for i, stage in enumerate(path) if stage.leaves <= leaves)
-    spaced = np.linspace(0, len(path) - 1, MAX_STOPS).astype(int).tolist()
+    spaced = evenly_spaced(len(path), MAX_STOPS).tolist()
     stages = sorted({*spaced, *range(len(path))[-LAST_STOPS:], now})
     binding = bind(f"alpha-{hash(tuple(stage.alpha for stage in path))}", now, move)
     compact_slider("α", {i: f"α = {alpha_text(path, i)}" for i in stages}, **binding)
@@ -170,7 +171,7 @@ def _charts(session: Session, timeline: Timeline, history: PruningHistory, step:
     elif shown == "lines":
         chart(cost_lines(training.alpha_path.stages, now, tr), "lines")
     elif shown == "importance":
-        columns = [column.name for column in grown.data.features]
+        columns = grown.data.feature_names
         after = impurity_importance(pruned.tree() if pruned else grown)
         chart(importance_chart(columns, impurity_importance(grown), after, tr), "importance")
     else:

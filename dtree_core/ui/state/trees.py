@@ -12,7 +12,7 @@ from dtree_core.training.refit import refit
 from dtree_core.training.single_tree import GrownTree
 from dtree_core.training.timeline import Timeline
 from dtree_core.trees.algorithm import Algorithm
-from dtree_core.trees.cancellation import Progress
+from dtree_core.trees.cancellation import Progress, no_progress
 from dtree_core.trees.options import PRUNING, TEST_OPTIONS, Options
 from dtree_core.trees.tree import Tree
 from dtree_core.ui.state.cache import cached
@@ -63,7 +63,7 @@ def grown_tree(problem: Problem, algorithm: Algorithm) -> GrownTree:
 
 
 @cached(keep=2)
-def timeline(problem: Problem, algorithm: Algorithm, *, report: Progress | None = None) -> Timeline:
+def timeline(problem: Problem, algorithm: Algorithm, *, report: Progress = no_progress) -> Timeline:
     return Timeline(grown_tree(problem, algorithm), algorithm, report)
 
 
@@ -74,13 +74,13 @@ def frames(
     tr: Translator,
     pruning: bool,
     *,
-    report: Progress | None = None,
+    report: Progress = no_progress,
 ) -> StepFrames:
     return StepFrames(timeline(problem, algorithm, report=report), tr, pruning=pruning)
 
 
 @cached()
-def fitted(problem: Problem, options: Options, *, report: Progress | None = None) -> Fitted:
+def fitted(problem: Problem, options: Options, *, report: Progress = no_progress) -> Fitted:
     training = timeline(problem, options.resolve(problem.data), report=report).training
     return Fitted.of(training, options, problem.table, training.pruned.tree())
 
@@ -93,7 +93,7 @@ def whole_tree(problem: Problem, algorithm: Algorithm) -> Tree:
 
 @cached()
 def limit_sweep(
-    problem: Problem, options: Options, limit: str, *, report: Progress | None = None
+    problem: Problem, options: Options, limit: str, *, report: Progress = no_progress
 ) -> SweepResult:
     """Cross-validate each value of one growth limit. `options` come from `tuning_options`."""
     return sweep(training_rows(problem, options), options.without(*TEST_OPTIONS), limit, report)

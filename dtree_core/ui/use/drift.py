@@ -42,7 +42,7 @@ def _newer_rows(selected: SelectedModel) -> tuple[tuple[Column, ...], Dataset | 
     if new := selected.new:
         return new.features, new.labelled
     data, split = fitted.roles["training"], fitted.tree.root.split
-    names = [column.name for column in data.features]
+    names = data.feature_names
     first = fitted.tree.data.sources[columns_of(split)[0]][0] if split else 0
     with st.container(horizontal=True):
         column = select_name(tr("drift.column"), names, SHIFTED, first)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import streamlit as st
 
-from dtree_core.data.dataset import Column, Floats
+from dtree_core.data.dataset import Column, Floats, evenly_spaced
 from dtree_core.data.notes import Refusal
 from dtree_core.draw.charts.importance import MAX_BARS, bars, swarm, waterfall
 from dtree_core.inspection.importance import SHUFFLES, impurity_importance, permutation_importance
@@ -29,7 +29,7 @@ def _shap(
     tree: Tree, features: tuple[Column, ...], n_shown: int, output: int
 ) -> tuple[Sequence[Column], Floats]:
     """Some evenly spaced rows, and their SHAP values."""
-    at = np.unique(np.linspace(0, len(features[0].values) - 1, n_shown).astype(np.intp))
+    at = evenly_spaced(len(features[0].values), n_shown)
     some = tuple(column.take(at) for column in features)
     return some, shap_values(tree, some, [output])[0][..., 0]
 

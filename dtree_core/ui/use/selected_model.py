@@ -13,7 +13,7 @@ from dtree_core.data.table import Table, excerpt
 from dtree_core.explain.summary import describe_algorithm, size_text
 from dtree_core.explain.translator import Translator
 from dtree_core.training.fitted import Fitted
-from dtree_core.trees.cancellation import Progress
+from dtree_core.trees.cancellation import Progress, no_progress
 from dtree_core.trees.options import Options
 from dtree_core.ui.bindings import bind_choice
 from dtree_core.ui.data.upload import file_box
@@ -66,7 +66,7 @@ def _file(session: Session) -> NamedFile | None:
     return next((each for each in files if each.file.digest == session[TREE_FILE]), files[-1])
 
 
-def selected_options(session: Session, report: Progress | None = None) -> Options:
+def selected_options(session: Session, report: Progress = no_progress) -> Options:
     """The options of the tree that was last seen on Grow or Prune."""
     options = session.options
     if session[TREE] == "prune":
@@ -80,7 +80,7 @@ def selected_options(session: Session, report: Progress | None = None) -> Option
     return trees.grow_screen_options(session.member or options, session[STRIDE])
 
 
-def selected_tree(session: Session, report: Progress | None = None) -> Fitted:
+def selected_tree(session: Session, report: Progress = no_progress) -> Fitted:
     if file := _file(session):
         return saved_tree(file.file)
     return trees.fitted(session.problem, selected_options(session, report), report=report)
