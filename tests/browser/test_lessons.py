@@ -55,7 +55,7 @@ def test_a_teachers_folder_adds_lessons_and_a_bad_one_says_why(browser, tmp_path
     (tmp_path / "mine.toml").write_text(OWN.replace("Mine", "<i>Mine</i>"), "utf-8")
     (tmp_path / "wrong.toml").write_text(OWN.replace(" > ", " < "), "utf-8")
     with serve(**{OWN_FOLDER: str(tmp_path)}) as server, Visitor(browser, server) as visitor:
-        visitor.open("/prune?lesson=mine").indices(1)
+        visitor.open("/prune?lesson=mine").at(1)
         expect(visitor.page.locator(".said")).to_have_text("<i>Mine</i> Outlook gains 0.247.")
         visitor.open("/?lesson=wrong")
         expect(visitor.page.get_by_text("“outlook.gain < wind.gain” is false")).to_be_visible()

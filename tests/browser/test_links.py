@@ -16,7 +16,7 @@ def first(browser):
 
 
 def test_a_link_opens_its_step_as_the_first_request(first):
-    first.open(f"{TENNIS}&step=7&lang=en").indices(7)
+    first.open(f"{TENNIS}&step=7&lang=en").at(7)
     expect(first(".where")).to_contain_text("Outlook = Sunny")
     expect(first.scores("gain").first).to_have_text("0.571")  # 0.971 − 2/5 × 1
 

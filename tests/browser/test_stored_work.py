@@ -44,7 +44,7 @@ def test_an_edit_and_the_step_outlast_a_reload_a_new_tab_and_a_new_server(browse
         state = visitor.context.storage_state(indexed_db=True)
         visitor.context.close()
     with serve(port=port) as server, Visitor(browser, server, storage_state=state) as visitor:
-        visitor.open("/").indices(3)
+        visitor.open("/").at(3)
         expect(visitor(".legend bdi")).to_have_text(["new", "a", "b"])
 
 

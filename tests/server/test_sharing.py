@@ -144,7 +144,7 @@ def test_a_link_holds_the_step_of_the_served_table(browser, shared):
         visitor.open("/?target=Sky").press("ArrowRight")
         visitor.wait_for_link("step=1")
         assert visitor.link["data"] == "served"
-        other.open(visitor.page.url.removeprefix(shared.url)).indices(1)
+        other.open(visitor.page.url.removeprefix(shared.url)).at(1)
         expect(other(".headline")).to_contain_text("Played separates")
         other.settle()
         expect(other.page.get_by_test_id("stToast")).to_have_count(0)
