@@ -2,7 +2,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 # The tests start many servers, each of which would compile every module if no bytecode were written.
-PYTEST := PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
+# Files run in order, so the slow tests/browser comes first and each worker opens one browser for it.
+PYTEST := PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 BENCHMARKS := $(basename $(notdir $(wildcard benchmarks/[!_]*.py)))
 
 .PHONY: run test test-programs lint bench screenshots

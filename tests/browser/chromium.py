@@ -16,6 +16,8 @@ UNUSED_FEATURES = (
     "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess,"
     "DestroyProfileOnBrowserClose,HttpsUpgrades,MediaRouter,OptimizationHints,PaintHolding"
 )
+# For tests, which would spend CPU time on imitating a graphics card. Benchmarks go without it.
+NO_GPU = "--disable-gpu"
 HELP = f"""No Chromium or Chrome was found. `make test` installs one, or you can:
   Debian   sudo apt-get install chromium
   macOS    brew install --cask google-chrome
@@ -46,10 +48,10 @@ def find() -> str:
 
 
 @contextmanager
-def launch() -> Iterator[Browser]:
+def launch(*flags: str) -> Iterator[Browser]:
     """A headless browser that can reach nothing but loopback."""
     path, offline = find(), "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.*"
-    args = [offline, "--disable-quic", f"--disable-features={UNUSED_FEATURES}"]
+    args = [offline, "--disable-quic", f"--disable-features={UNUSED_FEATURES}", *flags]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=args)
         try:

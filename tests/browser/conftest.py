@@ -2,14 +2,16 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.browser.chromium import launch
+from tests.browser.chromium import NO_GPU, launch
 from tests.browser.server import serve
+from tests.browser.tabs import Tabs
 from tests.browser.visitor import Visitor
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
-    with launch() as browser:
+    """Not for the whole session: while Playwright is open, no other test can use asyncio."""
+    with launch(NO_GPU) as browser:
         yield browser
 
 
@@ -19,10 +21,18 @@ def server():
         yield server
 
 
+@pytest.fixture(scope="package")
+def tabs(browser, server):
+    return Tabs(browser, server)
+
+
 @pytest.fixture
-def visit(browser, server):
+def visit(browser, server, tabs):
     """Opens a link as a new visitor. Any fault that they meet fails the test."""
     with ExitStack() as visitors:
-        yield lambda link, **settings: visitors.enter_context(
-            Visitor(browser, server, **settings)
-        ).open(link)
+
+        def visit(link, **settings):
+            tab = visitors.enter_context(tabs.borrow(**settings))
+            return visitors.enter_context(Visitor(browser, server, tab)).open(link)
+
+        yield visit

@@ -1,10 +1,20 @@
 """Someone using the app, and everything that went wrong in their browser."""
 
 import re
+from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
-from playwright.sync_api import Browser, ConsoleMessage, Locator, Page, Request, expect
+from playwright.sync_api import (
+    Browser,
+    BrowserContext,
+    ConsoleMessage,
+    Locator,
+    Page,
+    Request,
+    expect,
+)
 
 from tests.browser.chromium import PROJECTOR
 from tests.browser.server import Server
@@ -33,27 +43,48 @@ MOVING = """(roots) => roots.flatMap((root) => root.getAnimations({ subtree: tru
 expect.set_options(timeout=WAIT_MS)
 
 
-class Visitor:
-    """As a context manager, it fails on any error, and on any request that is not to its server."""
+def new_context(browser: Browser, **settings: object) -> BrowserContext:
+    context = browser.new_context(**{"viewport": PROJECTOR, "locale": "en-US"} | settings)
+    context.set_default_timeout(WAIT_MS)
+    context.add_init_script(WATCH)
+    return context
 
-    def __init__(self, browser: Browser, server: Server, **settings: object) -> None:
+
+class Visitor:
+    """As a context manager, it fails on any error, and on any request that is not to its server.
+
+    It has a new browser context with these `settings`, unless it is lent a `tab`.
+    """
+
+    def __init__(
+        self, browser: Browser, server: Server, tab: Page | None = None, **settings: object
+    ) -> None:
         self.server, self.faults, self._probes = server, [], []
         self._runs: dict[Page, Runs] = {}
         self._logged = len(server.output)
-        self.context = browser.new_context(**{"viewport": PROJECTOR, "locale": "en-US"} | settings)
-        self.context.set_default_timeout(WAIT_MS)
-        self.context.add_init_script(WATCH)
-        self.context.on("request", lambda request: self._requested(request.url))
-        self.context.on("request", self._expect_probes)
-        self.new_tab()
+        self._leaving = ExitStack()  # what to undo at the end of the visit
+        if tab:
+            self.context = tab.context
+        else:
+            self.context = self._leaving.enter_context(new_context(browser, **settings))
+        self._listen(self.context, "request", lambda request: self._requested(request.url))
+        self._listen(self.context, "request", self._expect_probes)
+        self._watch(tab or self.context.new_page())
+
+    def _listen(self, source: BrowserContext | Page, event: str, listener: Callable) -> None:
+        source.on(event, listener)
+        self._leaving.callback(source.remove_listener, event, listener)
+
+    def _watch(self, page: Page) -> "Visitor":
+        self._runs[page] = Runs()
+        self._listen(page, "websocket", self._runs[page].follow)
+        self._listen(page, "websocket", lambda socket: self._requested(socket.url))
+        self._listen(page, "console", self._printed)
+        self._listen(page, "pageerror", lambda error: self.faults.append(f"Page error: {error}"))
+        return self.turn_to_tab(page)
 
     def new_tab(self) -> "Visitor":
-        page = self.context.new_page()
-        self._runs[page] = Runs(page)
-        page.on("websocket", lambda socket: self._requested(socket.url))
-        page.on("console", self._printed)
-        page.on("pageerror", lambda error: self.faults.append(f"Page error: {error}"))
-        return self.turn_to_tab(page)
+        return self._watch(self.context.new_page())
 
     def turn_to_tab(self, page: Page) -> "Visitor":
         self.page, self.player = page, page.get_by_test_id("player")
@@ -66,7 +97,7 @@ class Visitor:
     def __exit__(self, *_: object) -> None:
         self.page.evaluate("0")  # deliver the events still on their way
         faults = list(self.faults)
-        self.context.close()
+        self._leaving.close()
         assert not faults, faults
         assert "Traceback" not in (output := self.server.output[self._logged :]), output
 

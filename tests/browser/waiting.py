@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from playwright.sync_api import Page, WebSocket
+from playwright.sync_api import WebSocket
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
@@ -21,16 +21,15 @@ class Runs:
     The page itself says "notRunning" from a click until the server answers it.
     """
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self) -> None:
         self._asked = self._running = False
         self._fragments: set[str] = set()
-        page.on("websocket", self._connected)
 
     @property
     def finished(self) -> bool:
         return not (self._asked or self._running)
 
-    def _connected(self, socket: WebSocket) -> None:
+    def follow(self, socket: WebSocket) -> None:
         self._asked = self._running = False
         socket.on("framesent", self._sent)
         socket.on("framereceived", self._received)
