@@ -119,6 +119,7 @@ def test_awkward_text_stays_text_everywhere(visit):
     expect(page.locator(".js-plotly-plot")).to_contain_text("Leaves")
     visitor.settle()
     visitor.switch("Importance")
+    visitor.settle()  # for the new plot to take the old one's place
     expect(page.locator(".js-plotly-plot")).to_contain_text("<b>bold</b>")
     expect(markup).to_have_count(0)
 

@@ -12,7 +12,7 @@ from tests.browser.visitor import TENNIS
 
 NAMES = {  # that Chinese books write in Latin letters too
     *("DTree", "Lab", "English", "Language", "CART", "Gini", "log", "ROC", "MDL", "SHAP", "Weka"),
-    *("scikit", "learn", "Graphviz", "DOT", "PNG", "SVG", "PDF", "SQL", "CASE", "Python"),
+    *("scikit", "learn", "Graphviz", "DOT", "PNG", "SVG", "PDF", "SQL", "CASE", "Python", "AUC"),
 }
 VISIBLE_TEXT = """() => {
   const texts = [];
