@@ -105,7 +105,7 @@ class Student(Tab):
     async def _say(self, kind: str, **more: object) -> None:
         message = {"id": self._id, "key": self.key, "by": "candidate", **more}
         with self.record.timing(kind):
-            await self.explain(self.widget("bidi_component", "player"), **{kind: message})
+            await self.tell(self.widget("bidi_component", "player"), **{kind: message})
         self.receive()
 
     async def _turn_away(self) -> None:
