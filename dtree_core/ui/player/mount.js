@@ -23,7 +23,7 @@ class Reporter {
     const fresh = data.id !== this.data?.id;
     // Until it is told that a request was answered, the server sends that answer again.
     Object.assign(this, { data, send, answered: data.ticket ?? this.answered });
-    if (fresh) this.told = { id: data.id, key: !data.docked && data.start, by: data.by }; // docked charts need the first step too
+    if (fresh) this.told = { id: data.id, key: !data.docked && (data.at ?? data.start), by: data.by }; // docked charts need the first step too
     else if (data.at) this.told.key = data.at; // a report may have been lost with its connection
   }
 
