@@ -61,8 +61,9 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     Path("my-lessons").mkdir()
     for lesson in blocks(page, "toml"):
         Path("my-lessons/wind.toml").write_text(lesson, "utf-8")
+    names = {"__name__": "__main__"}  # an example may use what an earlier one defined
     for example in blocks(page, "python"):
-        exec(example, {})
+        exec(textwrap.dedent(example), names)
     for arguments in commands(page):
         result = CliRunner().invoke(main, arguments)
         assert result.exit_code == 0, (arguments, result.output)

@@ -47,8 +47,10 @@ def unit_pattern(units: Sequence[str], only_those: bool) -> str:
     own = [re.escape(unit.translate(NUMBER_SIGNS)) for unit in units]
     before = [re.escape(unit) for unit in units if re.fullmatch(CURRENCY_OR_PERCENT, unit)]
     general = [] if only_those else [CURRENCY_OR_PERCENT]
-    prefix = "|".join(before + general) or "$"
     suffix = "|".join(own + general)
+    prefix = "|".join(before + general)
+    if not prefix:
+        prefix = "$"  # the end of the text, so that nothing before a number matches
     return f"^([+-]?)(?:{prefix}){BLANK}*|{BLANK}*(?:{suffix})$"
 
 
@@ -88,7 +90,7 @@ def tidy(text: str) -> str:
     return " ".join(text.split())
 
 
-def fold(text: str) -> str:
+def lowered(text: str) -> str:
     """Tidy the text and put it in lower case."""
     return tidy(text).lower()
 
@@ -138,7 +140,7 @@ class Categorical:
 
     def value(self, text: str) -> str | float:
         """A key that is equal for True, 1, 1.0 and 01, and for Yes and yes unless case is kept."""
-        text = BOOLEANS.get(fold(text), tidy(unguarded(text)))
+        text = BOOLEANS.get(lowered(text), tidy(unguarded(text)))
         is_short_number = len(text) <= EXACT_DIGITS and re.fullmatch(PLAIN_NUMBER, text)
         if is_short_number and abs(float(text)) < LARGEST_NUMBER:
             return float(text)

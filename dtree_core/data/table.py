@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dtree_core.data.cells import SPACES, fold
+from dtree_core.data.cells import SPACES, lowered
 from dtree_core.data.dataset import Bools, Floats, Ints
 from dtree_core.data.limits import HEAD, LISTED
 from dtree_core.data.notes import Note, Refusal
@@ -141,7 +141,7 @@ class Table:
     def find(self, name: str) -> Field | None:
         """The column of that name, or else the only one that differs in case or spacing."""
         found = [field for field in self.fields if field.name == name]
-        found = found or [field for field in self.fields if fold(field.name) == fold(name)]
+        found = found or [field for field in self.fields if lowered(field.name) == lowered(name)]
         return found[0] if len(found) == 1 else None
 
     def preview(self, n: int) -> pd.DataFrame:

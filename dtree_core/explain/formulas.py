@@ -39,6 +39,10 @@ def fraction(top: float, bottom: float, kind: str = "fraction") -> Atom:
     return Atom(kind, numbers.count(top), numbers.count(bottom))
 
 
+def square_root(term: Term) -> Term:
+    return [sign("√"), sign("("), *term, sign(")")]
+
+
 def equals(text: str, result: bool = False) -> Term:
     return [sign("="), Atom("result" if result else "number", text)]
 

@@ -11,19 +11,32 @@ import numpy as np
 from dtree_core.data.dataset import Dataset
 from dtree_core.evaluation.metrics import loss_to_score
 from dtree_core.explain import numbers
-from dtree_core.explain.formulas import Atom, Term, equals, number, series, sign, symbol
+from dtree_core.explain.formulas import (
+    Atom,
+    Term,
+    equals,
+    number,
+    series,
+    sign,
+    square_root,
+    symbol,
+)
 from dtree_core.explain.names import Names
 from dtree_core.explain.summary import Metric
 from dtree_core.explain.translator import Translator
 from dtree_core.explain.workings import FormulaLine
 from dtree_core.training.single_tree import Training
 from dtree_core.trees.conventions import TIE, WEKA
-from dtree_core.trees.criteria import risk
 from dtree_core.trees.nodes import Node, count_nodes
 from dtree_core.trees.pruning.collapse import CollapseVerdict
 from dtree_core.trees.pruning.cost_complexity import CostComplexity, LinkVerdict
 from dtree_core.trees.pruning.error_estimates import Confidence, upper_bound
-from dtree_core.trees.pruning.pessimistic import SLACK, Pessimistic, PessimisticVerdict, leaf_errors
+from dtree_core.trees.pruning.pessimistic import (
+    SLACK,
+    Pessimistic,
+    PessimisticVerdict,
+    misclassified,
+)
 from dtree_core.trees.pruning.pruned_tree import PrunedTree
 from dtree_core.trees.pruning.pruner import Verdict
 from dtree_core.trees.pruning.reduced_error import ValidationVerdict
@@ -90,7 +103,7 @@ def _sum(texts: Iterable[str]) -> list[Term]:
     return series([[number(text)] for text in texts], "+")
 
 
-def _deciding_last(choices: Iterable[FormulaLine]) -> list[FormulaLine]:
+def deciding_last(choices: Iterable[FormulaLine]) -> list[FormulaLine]:
     """A line for each choice, such as keeping and cutting, with the strong one last."""
     lines = [replace(line, is_choice=True) for line in choices]
     return sorted(lines, key=lambda line: line.strong)
@@ -105,7 +118,7 @@ def explain_verdict(verdict: Verdict, context: VerdictContext) -> VerdictText:
 @explain_verdict.register
 def _collapse(verdict: CollapseVerdict, context: VerdictContext) -> VerdictText:
     kept = numbers.count(verdict.as_subtree)
-    errors = numbers.counts([leaf_errors(leaf) for leaf in context.leaves], sum, kept)
+    errors = numbers.counts([context.names.tree.risk(leaf) for leaf in context.leaves], sum, kept)
     lines = [
         context.line("keep_errors", _sum(errors), kept),
         context.line("cut_errors", [], numbers.count(verdict.as_leaf), strong=True),
@@ -116,7 +129,7 @@ def _collapse(verdict: CollapseVerdict, context: VerdictContext) -> VerdictText:
 @explain_verdict.register
 def _cp(verdict: CpVerdict, context: VerdictContext) -> VerdictText:
     n_splits, cp = verdict.leaves - 1, context.training.algorithm.limits.cp or 0
-    root_errors = float(risk(bool(context.names.data.classes), context.names.tree.root.tally))
+    root_errors = context.names.tree.risk(context.names.tree.root)
     saved = (verdict.as_leaf - verdict.as_subtree) / n_splits
     least_digits = numbers.decimals(root_errors)
     digits = numbers.digits_to_differ([saved, verdict.alpha], TIE * root_errors, least_digits)
@@ -164,7 +177,7 @@ def _validation_score(loss: float, held: Dataset, digits: int) -> tuple[str, Ter
         return text, [Atom("fraction", *counts)]
     text = numbers.fixed(score, digits)
     counts = numbers.counts([loss, held.weight], lambda x: (x[0] / x[1]) ** 0.5, text)
-    return text, [sign("√"), sign("("), Atom("fraction", *counts), sign(")")]
+    return text, square_root([Atom("fraction", *counts)])
 
 
 @explain_verdict.register
@@ -189,7 +202,7 @@ def _validation(verdict: ValidationVerdict, context: VerdictContext) -> VerdictT
     if not verdict.rows.n:
         remarks.append(tr("reduced-error.no_rows"))
     remarks.append(tr("reduced-error.whole_tree", n=len(held), measure=measure))
-    return VerdictText(context.headline(verdict, ending, **facts), remarks, _deciding_last(lines))
+    return VerdictText(context.headline(verdict, ending, **facts), remarks, deciding_last(lines))
 
 
 @explain_verdict.register
@@ -204,7 +217,7 @@ def _pessimistic(verdict: PessimisticVerdict, context: VerdictContext) -> Verdic
     texts = {choice: numbers.fixed(cost, digits) for choice, cost in costs.items()}
 
     def summed(leaves: Sequence[Node]) -> list[Term]:
-        estimates = [upper_bound(leaf.weight, leaf_errors(leaf), confidence) for leaf in leaves]
+        estimates = [upper_bound(leaf.weight, misclassified(leaf), confidence) for leaf in leaves]
         return _sum(numbers.operands(estimates, sum, digits))
 
     u = verdict.as_leaf / node.weight
@@ -225,14 +238,14 @@ def _pessimistic(verdict: PessimisticVerdict, context: VerdictContext) -> Verdic
     bound_lines, bound_remarks = _upper_bound(tr, node, confidence, bound)
     facts = {"leaf": texts[StepKind.CUT], "subtree": texts[StepKind.KEEP]}
     headline = context.headline(verdict, **facts, branch=texts.get(StepKind.RAISE))
-    return VerdictText(headline, remarks + bound_remarks, bound_lines + _deciding_last(estimates))
+    return VerdictText(headline, remarks + bound_remarks, bound_lines + deciding_last(estimates))
 
 
 def _upper_bound(
     tr: Translator, node: Node, confidence: Confidence, bound: str
 ) -> tuple[list[FormulaLine], list[str]]:
     """Lines and remarks on U: the highest error rate that could plausibly give E errors in N."""
-    n, e = node.weight, leaf_errors(node)
+    n, e = node.weight, misclassified(node)
     label = tr("side.bound", cf=numbers.value(confidence.level))
 
     def given(errors: str, rows: str) -> list[Term]:

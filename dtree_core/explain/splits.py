@@ -42,7 +42,7 @@ class SplitExplainer:
         numeric, split = isinstance(candidate.split, ByThreshold), self.names.split(candidate.split)
         if not candidate.allowed:
             key = "small_branch"
-            if self.convention.two_branches and not numeric:
+            if self.convention.j48_min_rows and not numeric:
                 largest = impurity.weight(candidate.tally).max()
                 key = (
                     "one_large_branch"

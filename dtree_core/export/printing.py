@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator, Sequence
 
 from dtree_core.draw.style import render
-from dtree_core.explain.formulas import Atom, Term
+from dtree_core.explain.formulas import SYMBOLS, Atom, Term
 from dtree_core.explain.names import Names
 from dtree_core.explain.text import tree_lines
 from dtree_core.export.pictures import picture
 from dtree_core.export.worksheet import BLANK, Block, Worksheet
 
-_SYMBOLS = {
+_COMMANDS = {
     "−": "-",
     "×": r"\times ",
     "⋯": r"\cdots ",
@@ -24,6 +24,7 @@ _SYMBOLS = {
     ",": r",\;",
     BLANK: r"\boxed{\phantom{00}}",
 }
+_UPRIGHT = re.compile("|".join(name for name in SYMBOLS.values() if len(name) > 1))
 _SHAPES = {
     "fraction": r"\frac{{{0}}}{{{1}}}",
     "squared": r"\left(\frac{{{0}}}{{{1}}}\right)^2",
@@ -46,8 +47,8 @@ def latex(terms: Sequence[Term]) -> str:
     """A formula as LaTeX. It holds only numbers and our symbols, so nothing needs escaping."""
 
     def symbols(text: str) -> str:
-        text = re.sub("Gini|Err", r"\\mathrm{\g<0>}", text).replace("log", r"\log")
-        return text.translate(str.maketrans(_SYMBOLS))
+        text = _UPRIGHT.sub(r"\\mathrm{\g<0>}", text).replace("log", r"\log")
+        return text.translate(str.maketrans(_COMMANDS))
 
     def shaped(atom: Atom) -> str:
         return _SHAPES.get(atom.kind, "{0}").format(symbols(atom.text), symbols(atom.under))
@@ -60,7 +61,9 @@ def _escape(text: str) -> str:
     """Brackets become entities, since an escaped one starts a formula in some editors."""
     if text == BLANK:
         return r"\_" * 8
-    escaped = _NUMBERED.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))
+    one_line = " ".join(text.split())
+    escaped = _MARKUP.sub(r"\\\g<0>", one_line)  # a backslash before each mark
+    escaped = _NUMBERED.sub(r"\g<0>\\", escaped)  # and before the dot of "1.", which starts a list
     return escaped.replace("[", "&#91;").replace("]", "&#93;")
 
 

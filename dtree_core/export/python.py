@@ -21,7 +21,9 @@ _READ = '''
 
 def read(row, name):
     """A cell's value. The column's name may differ in case or spacing."""
-    keys = [name] if name in row else [k for k in row.keys() if fold(cell_text(k)) == fold(name)]
+    keys = [name]
+    if name not in row:
+        keys = [key for key in row.keys() if lowered(cell_text(key)) == lowered(name)]
     if len(keys) != 1:
         raise KeyError(f"The tree needs the column {name!r}")
     try:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache
 
 from dtree_core.data import cells
-from dtree_core.data.cells import BOOLEANS, PLAIN_NUMBER, Categorical, Numeric, fold
+from dtree_core.data.cells import BOOLEANS, PLAIN_NUMBER, Categorical, Numeric, lowered
 from dtree_core.data.dataset import Column
 from dtree_core.export.dialects import Dialect, NamedExpression
 
@@ -189,7 +189,7 @@ class _LabelSteps:
 
     def _doubtful_characters(self, guarded: bool) -> str:
         """A regex class of the characters with which a cell might respell a label."""
-        spelled = "".join(map(fold, self.reader.tidied))
+        spelled = "".join(map(lowered, self.reader.tidied))
         if self.has_numbers:
             spelled += "0123456789.+-e" + "".join(BOOLEANS)
         letters = set(unicodedata.normalize("NFD", spelled))
@@ -204,9 +204,9 @@ def _respelled() -> dict[str, set[str]]:
     """Each character that folding changes, other than A to Z, and what it then consists of."""
     characters = (chr(code) for code in range(1, 0x10000) if not 0xD800 <= code < 0xE000)
     return {
-        c: set(unicodedata.normalize("NFD", fold(c)))
+        c: set(unicodedata.normalize("NFD", lowered(c)))
         for c in characters
-        if fold(c) != c and not (c.isascii() and c.isprintable())
+        if lowered(c) != c and not (c.isascii() and c.isprintable())
     }
 
 

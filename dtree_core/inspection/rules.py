@@ -22,7 +22,7 @@ class Interval(NamedTuple):
     def holds(self, x: float) -> bool:
         above_low = self.low is None or x > self.low.limit
         below_high = self.high is None or x <= self.high.limit
-        return above_low and below_high and x > -math.inf
+        return above_low and below_high and not math.isnan(x)
 
 
 Condition = Interval | frozenset[int]  # on numbers, or the codes of some categories

@@ -28,18 +28,18 @@ class Convention:
     name: str
     missing: MissingRule = MissingRule.DIVIDE
     placement: Placement = Placement.MIDPOINT
-    least_step: float = 0.0  # no threshold falls between values this close
+    min_step: float = 0.0  # no threshold falls between values this close
     tolerance: float = TIE
     needs_gain: bool = False  # a split that gains nothing is not made
-    whole_rows: bool = False  # fractions of rows alone do not justify a split
-    needs_mixed: bool = False  # a column whose known rows all have one target offers no split
+    needs_a_whole_row: bool = False  # fractions of rows alone do not justify a split
+    needs_mixed_known_rows: bool = False  # a feature offers no split if those have one target
     pure_within: float = 0.0  # an impurity this small counts as none
     sorted_classes: bool = False  # a class tie goes to the first in sorted order, not in the table
     # Up to this many values at a node every subset is tried; beyond it they are put in order.
     # For two classes or regression the order is exact, so only a book's few need be listed.
     all_subsets: int = 12
     all_subsets_if_order_is_exact: int = 4
-    two_branches: bool = False  # only two branches need the least rows, counted by weight
+    j48_min_rows: bool = False  # only two branches must reach the minimum, counted by weight
     mdl: bool = False  # a threshold pays log₂(number of thresholds) bits
     missing_is_a_branch: bool = False  # missing values count as a branch in split information
     average_slack: float = 0.0  # how far below the average gain a column may be
@@ -52,14 +52,14 @@ class Convention:
 # J48 asks each side of a threshold for this share of an average class, but never more than this.
 J48_SIDE_SHARE, J48_SIDE_CAP = 0.1, 25.0
 
-TEXTBOOK = Convention("textbook", whole_rows=True, needs_mixed=True)
+TEXTBOOK = Convention("textbook", needs_a_whole_row=True, needs_mixed_known_rows=True)
 WEKA = Convention(  # J48, as in Weka 3.6
     "weka",
     placement=Placement.TABLE_VALUE,
-    least_step=1e-5,
+    min_step=1e-5,
     tolerance=1e-6,
     needs_gain=True,
-    two_branches=True,
+    j48_min_rows=True,
     mdl=True,
     missing_is_a_branch=True,
     average_slack=1e-3,
@@ -70,7 +70,7 @@ SKLEARN = Convention(
     "sklearn",
     missing=MissingRule.SIDE,
     placement=Placement.FLOAT32,
-    least_step=1e-7,  # FEATURE_THRESHOLD
+    min_step=1e-7,  # FEATURE_THRESHOLD
     pure_within=2.0**-52,  # EPSILON
     sorted_classes=True,
     balances_rows=True,

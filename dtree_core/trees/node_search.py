@@ -29,7 +29,7 @@ class FeatureScores(NamedTuple):
     """How each feature scored at a node. The arrays are the fields of `search.state.SCORE`."""
 
     tried: Bools
-    separates: Bools
+    divides: Bools
     known_pure: Bools
     allowed: Bools
     gain: Floats
@@ -88,7 +88,7 @@ class NodeSearch:
             tallies = np.ascontiguousarray(tallies.reshape(n_cuts, n_branches, -1)[numbers].T)
             allowed = states[numbers] == ALLOWED
             return FeatureCuts(
-                column, numbers, tallies, allowed, float(score["least"]), float(score["bits"])
+                column, numbers, tallies, allowed, float(score["min_rows"]), float(score["bits"])
             )
 
     def split(self, column: int, cut: int) -> Split:

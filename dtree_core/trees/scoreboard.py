@@ -76,7 +76,7 @@ class Scoreboard:
         }
         self.search = NodeSearch(tree, table, node, rows, self.used)
         self.feature_scores, self.tolerance = self.search.feature_scores, self.search.tolerance
-        self.columns: list[int] = np.flatnonzero(self.feature_scores.separates).tolist()
+        self.columns: list[int] = np.flatnonzero(self.feature_scores.divides).tolist()
         self.candidates = [self._best_of(column) for column in self.columns]
         self.alternatives = lru_cache(maxsize=4)(self._alternatives)
 

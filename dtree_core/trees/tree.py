@@ -94,6 +94,10 @@ class Tree:
         """The class that a node predicts."""
         return int(self.majority(self.value(node)))
 
+    def risk(self, node: Node) -> float:
+        """A node's training errors as a leaf: the weight it gets wrong, or its squared error."""
+        return float(risk(bool(self.data.classes), node.tally))
+
     def risks(self) -> Floats:
         """Every node's training errors as a leaf, in the order of the arrays."""
         return np.array(risk(bool(self.data.classes), self.nodes.arrays.tallies.T))

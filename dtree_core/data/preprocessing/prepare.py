@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 import numpy as np
 
-from dtree_core.data.cells import fold
+from dtree_core.data.cells import lowered
 from dtree_core.data.dataset import Column, Dataset, Floats, Ints, Preprocessor
 from dtree_core.data.declarations import with_signature
 from dtree_core.data.limits import LISTED, LISTED_NAMES, MAX_WEIGHT, MIN_WEIGHT
@@ -189,8 +189,8 @@ def _ordered(column: Column, order: Sequence[str] | None) -> Column:
     if order is None:
         return column
     labels = column.labels or ()
-    shown = {fold(label): label for label in labels} | {label: label for label in labels}
-    order = [shown.get(name, shown.get(fold(name), name)) for name in map(str, order)]
+    shown = {lowered(label): label for label in labels} | {label: label for label in labels}
+    order = [shown.get(name, shown.get(lowered(name), name)) for name in map(str, order)]
     if lacking := [label for label in labels if label not in order]:
         raise Refusal("refusal.unordered", column=column.name, values=first_few(lacking))
     return in_order(column, order)

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from dtree_core.data.cells import Categorical, fold
+from dtree_core.data.cells import Categorical, lowered
 from dtree_core.data.dataset import Column, Floats, drop_missing, evenly_spaced
 from dtree_core.data.digits import exact_text
 from dtree_core.data.limits import LISTED_NAMES, MAX_CLASSES
@@ -60,7 +60,7 @@ def guess_target(table: Table) -> TargetGuess:
 
     for names in TARGET_NAMES:
         for field in last_first:
-            words = re.sub(r"[\W_]+", " ", fold(field.name)).strip()
+            words = re.sub(r"[\W_]+", " ", lowered(field.name)).strip()
             is_coordinate = words == "y" and sample.find("x") and field is not sample.fields[-1]
             if re.fullmatch(names, words) and not is_coordinate and can_be_predicted(field):
                 return TargetGuess(field.name, "name")

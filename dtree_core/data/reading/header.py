@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from dtree_core.data.cells import fold
+from dtree_core.data.cells import lowered
 from dtree_core.data.limits import HEAD
 from dtree_core.data.notes import Note
 from dtree_core.data.preprocessing.numeric import MISSING_WORDS
@@ -65,7 +65,7 @@ def votes(grid: Grid) -> Votes:
         elif not _has_digit(cell) and matches(pa.array(below), WITH_UNIT).all():
             names = np.inf
         elif names < np.inf:
-            counts = Counter(map(fold, below))
+            counts = Counter(map(lowered, below))
             if len(counts) < len(below):  # the values below repeat, but never this one
                 settled = SETTLED <= len(below) == len(grid) - 1 and min(counts.values()) > 1
                 names += np.inf if settled or _is_only(cell, grid, j) else 1
@@ -104,7 +104,7 @@ def _describes(head: Grid) -> bool:
             return False
         questions += bool(re.fullmatch(r"(?s).+[?？]|\{.*\}", cell))
         if numbers[1:].mean() > 0.5:
-            if fold(cell) in MISSING_WORDS or re.match(r"\W*\d", cell):
+            if lowered(cell) in MISSING_WORDS or re.match(r"\W*\d", cell):
                 return False
             above_numbers += cell not in MISSING_MARKERS
         elif len(below) >= SETTLED and 2 * len(set(below)) <= len(below):
@@ -113,7 +113,7 @@ def _describes(head: Grid) -> bool:
 
 
 def _recurs(cell: str, below: list[str]) -> bool:
-    return fold(cell) in map(fold, set(below))
+    return lowered(cell) in map(lowered, set(below))
 
 
 def _has_digit(cell: str) -> bool:

@@ -27,7 +27,7 @@ def confusion_chart(evaluation: Evaluation, tr: Translator) -> go.Figure:
     unseen = {"symbol": "square", "size": max(4, 170 / len(classes)), "color": "rgba(0,0,0,0)"}
     add_points(figure, predicted, true, unseen, text=counts.ravel().tolist(), hoverinfo="text")
     labels, ends = [chart_text(name, 7) for name in classes], [-0.5, len(classes) - 0.5]
-    xaxis = category_axis(tr("evaluate.called"), labels, range=ends, showgrid=False)
+    xaxis = category_axis(tr("evaluate.predicted"), labels, range=ends, showgrid=False)
     yaxis = category_axis(tr("evaluate.true"), labels, range=ends[::-1], showgrid=False)
     return finish(figure, xaxis, yaxis)
 
@@ -56,7 +56,10 @@ def residual_chart(evaluation: Evaluation, tr: Translator) -> go.Figure:
     points = np.array([evaluation.predicted[:, 0], evaluation.residuals])
     spans = np.ptp(points, axis=1, keepdims=True)
     cells = np.round(points / np.where(spans > 0, spans, 1) * GRID)
-    x, y = points[:, np.unique(cells, axis=1, return_index=True)[1]]
+    _, first_in_cell = np.unique(cells, axis=1, return_index=True)  # the others would be hidden
+    x, y = points[:, first_in_cell]
     figure = go.Figure()
     add_points(figure, x, y, {"color": ACCENT, "size": 7, "opacity": 0.7})
-    return finish(figure, axis(tr("evaluate.called")), axis(tr("evaluate.residual"), zeroline=True))
+    return finish(
+        figure, axis(tr("evaluate.predicted")), axis(tr("evaluate.residual"), zeroline=True)
+    )

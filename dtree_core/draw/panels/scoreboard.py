@@ -79,7 +79,7 @@ def scoreboard(
         entries.append(BoardLine(names.split(candidate.split), state, candidate, tag, go=go))
 
     for index, column in enumerate(names.data.features):
-        if len(entries) < MAX_LINES and not board.feature_scores.separates[index]:
+        if len(entries) < MAX_LINES and not board.feature_scores.divides[index]:
             entries.append(BoardLine(column.name, "out", why=tr(_why_no_candidate(board, index))))
     more = len({*range(len(names.data.features)), *board.columns}) - len(entries)
     return render("scoreboard.html", tr=tr, scores=scores, rows=entries, more=more)

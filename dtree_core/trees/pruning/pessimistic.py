@@ -32,7 +32,7 @@ class PessimisticVerdict(Verdict):
         return {"as_branch": self.as_branch} if math.isfinite(self.as_branch) else {}
 
 
-def leaf_errors(node: Node) -> float:
+def misclassified(node: Node) -> float:
     """The weight of the training rows that a node gets wrong as a leaf."""
     counts = node.tally.tolist()
     return float(sum(counts) - max(counts))
@@ -61,7 +61,7 @@ class Pessimistic(Pruner):
                 child_rows = raiser.rows_for_raising(node, rows) if raiser else {}
                 stack += [(child, child_rows.get(child, rows), False) for child in children[::-1]]
                 continue
-            as_leaf = upper_bound(node.weight, leaf_errors(node), confidence)
+            as_leaf = upper_bound(node.weight, misclassified(node), confidence)
             if not children:
                 estimates[node], n_leaves[node] = as_leaf, node.counts_as
                 continue

@@ -48,7 +48,7 @@ def list_categories(build: BuildState, feature: int, rows: RowNumbers, n_known: 
     """Record every cut. Returns the impurity of the rows that they divide."""
     rules, score, scratch = build.rules, build.scores[feature], build.scratch
     n_values = tally_values(build, build.table.values[feature], rows, n_known)
-    whole, size = scratch.tallies[2], 0.0
+    whole, size = scratch.whole, 0.0
     clear(whole)
     for value in range(n_values + 1):
         add_tally(whole, scratch.value_tallies[value], 1.0)
@@ -79,7 +79,7 @@ def list_categories(build: BuildState, feature: int, rows: RowNumbers, n_known: 
 
 @inlined
 def _one_against_the_rest(build: BuildState, n_cuts: int, whole: Floats, size: float) -> None:
-    formula, scratch, rest = build.rules.formula, build.scratch, build.scratch.tallies[0]
+    formula, scratch, rest = build.rules.formula, build.scratch, build.scratch.right
     for value in range(n_cuts):
         own, own_size = scratch.value_tallies[value], scratch.values[value]["size"]
         for k in range(len(rest)):
@@ -90,7 +90,7 @@ def _one_against_the_rest(build: BuildState, n_cuts: int, whole: Floats, size: f
 
 @inlined
 def _all_subsets(build: BuildState, n_values: int, n_cuts: int) -> None:
-    scratch, tally = build.scratch, build.scratch.tallies[0]
+    scratch, tally = build.scratch, build.scratch.left
     for cut in range(n_cuts):
         on_left = _subset(build, n_values, cut)
         for side in range(2):
@@ -106,8 +106,8 @@ def _all_subsets(build: BuildState, n_values: int, n_cuts: int) -> None:
 @inlined
 def _prefixes(build: BuildState, n_values: int) -> None:
     """Put the values in order, and cut after each."""
-    rules, scratch, tally = build.rules, build.scratch, build.scratch.tallies[0]
-    values, order = scratch.values[:n_values], scratch.integers[0]
+    rules, scratch, tally = build.rules, build.scratch, build.scratch.left
+    values, order = scratch.values[:n_values], scratch.value_order
     order_values(rules.formula, rules.n_classes, scratch.value_tallies, values, order)
     for side in range(2):
         clear(tally)

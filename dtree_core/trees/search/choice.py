@@ -34,7 +34,7 @@ def features_to_try(build: BuildState, node: int) -> Iterator[int]:
         if found and i % n_offered == 0:
             break
         yield features[i]
-        found |= build.scores[features[i]]["separates"]
+        found |= build.scores[features[i]]["divides"]
 
 
 @compilable
@@ -94,18 +94,18 @@ def why_not_split(build: BuildState, index: int, winner: int) -> int:
             return MIN_IMPURITY_DECREASE
         return GO_ON
 
-    known_pure = separates = allowed = eligible = False
+    known_pure = divides = allowed = eligible = False
     for feature in range(len(scores)):
         known_pure |= scores[feature]["known_pure"]
-        separates |= scores[feature]["separates"]
+        divides |= scores[feature]["divides"]
         allowed |= scores[feature]["allowed"]
         eligible |= scores[feature]["eligible"]
     if eligible:
         return NO_GAIN
     if allowed:
         return NO_AVERAGE
-    if separates:
-        return RULED_OUT if rules.two_branches else MIN_SAMPLES_LEAF
+    if divides:
+        return RULED_OUT if rules.j48_min_rows else MIN_SAMPLES_LEAF
     if known_pure:
         return KNOWN_PURE
     return NO_COLUMNS if _all_used(build, index) else IDENTICAL

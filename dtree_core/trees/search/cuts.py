@@ -55,18 +55,18 @@ def record_branch(cuts: CutBuffers, index: int, formula: int, tally: Floats, siz
 @inlined
 def rule_out_small(cuts: CutBuffers, score: Record, n_branches: int, rules: SearchRules) -> int:
     """Mark the cuts whose branches have too few rows. Returns how many are left."""
-    least, n_allowed = score["least"], 0
+    min_rows, n_allowed = score["min_rows"], 0
     for cut in range(score["n_cuts"]):
         if cuts.states[cut] == NO_CUT:
             continue
         n_large = 0
         for branch in range(n_branches):
             index = np.uint64(cut * n_branches + branch)
-            if rules.two_branches:
-                n_large += cuts.weights[index] > least - rules.tolerance
+            if rules.j48_min_rows:
+                n_large += cuts.weights[index] > min_rows - rules.tolerance
             else:
-                n_large += (cuts.sizes[index] >= least - ROW_SLACK) | (cuts.sizes[index] == 0)
-        if not least or n_large >= (2 if rules.two_branches else n_branches):
+                n_large += (cuts.sizes[index] >= min_rows - ROW_SLACK) | (cuts.sizes[index] == 0)
+        if not min_rows or n_large >= (2 if rules.j48_min_rows else n_branches):
             n_allowed += 1
         else:
             cuts.states[cut] = TOO_SMALL

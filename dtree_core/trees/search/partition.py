@@ -12,7 +12,7 @@ from dtree_core.trees.bagging import child_seed
 from dtree_core.trees.compilation.compilable import compilable, entry_point, inlined
 from dtree_core.trees.reasons import GO_ON
 from dtree_core.trees.routing import group_of, own_position, position, split_value
-from dtree_core.trees.search.state import BuildState
+from dtree_core.trees.search.state import EXTRA_GROUPS, BuildState
 from dtree_core.trees.search.stopping import stopping_rule
 from dtree_core.trees.search.tallies import shared_part, tally_children
 
@@ -35,7 +35,7 @@ def gather_rows(build: BuildState, index: int) -> None:
         counts["tolerance"] *= build.tree.tallies[index, 2] / node["weight"]
     for feature in range(len(build.scores)):
         score = build.scores[feature]
-        score["tried"] = score["separates"] = score["known_pure"] = score["allowed"] = False
+        score["tried"] = score["divides"] = score["known_pure"] = score["allowed"] = False
         score["gain"] = score["score"] = 0.0
 
 
@@ -89,7 +89,7 @@ def partition(build: BuildState, index: int) -> None:
     n_branches = build.tree.splits[node["split"]]["n_branches"]
     start, end = counts["start"], counts["start"] + counts["n_here"]
     counts["n_listed"] = max(counts["n_listed"], end)
-    edges = build.scratch.edges[: n_branches + 3]
+    edges = build.scratch.edges[: n_branches + EXTRA_GROUPS + 1]
     _group_rows(build, index, edges)
     _reorder_shares(build, edges)
     _add_children(build, index, edges)
@@ -129,7 +129,7 @@ def _group_rows(build: BuildState, index: int, edges: Ints) -> None:
 def _reorder_shares(build: BuildState, edges: Ints) -> None:
     start, n = build.counts[0]["start"], build.counts[0]["n_here"]
     rows, shares = build.lists.rows[start : start + n], build.lists.shares[start : start + n]
-    by_row = build.scratch.floats[0]
+    by_row = build.scratch.row_shares
     for i in range(n):
         by_row[rows[i]] = shares[i]
     _reorder(build, rows, edges)
@@ -140,10 +140,10 @@ def _reorder_shares(build: BuildState, edges: Ints) -> None:
 @inlined
 def _reorder(build: BuildState, rows: RowNumbers, edges: Ints) -> None:
     scratch = build.scratch
-    if edges[2] == len(rows):
-        _reorder_in_two(rows, scratch.groups, scratch.integers[0])
+    if edges[2] == len(rows):  # the first two groups hold every row
+        _reorder_in_two(rows, scratch.groups, scratch.moved_rows)
     else:
-        _reorder_in_many(rows, scratch.groups, scratch.integers[0], edges, scratch.integers[1])
+        _reorder_in_many(rows, scratch.groups, scratch.moved_rows, edges, scratch.next_places)
 
 
 @compilable
@@ -162,7 +162,7 @@ def _reorder_in_two(rows: RowNumbers, groups: RowNumbers, spare: RowNumbers) -> 
 
 @compilable
 def _reorder_in_many(
-    rows: RowNumbers, groups: RowNumbers, spare: RowNumbers, edges: Ints, places: RowNumbers
+    rows: RowNumbers, groups: RowNumbers, spare: RowNumbers, edges: Ints, places: Ints
 ) -> None:
     for group in range(len(edges)):
         places[group] = edges[group]

@@ -98,7 +98,7 @@ def _write_threshold(build: BuildState, node: int, feature: int, cut: int) -> No
 
 @inlined
 def _write_categories(build: BuildState, feature: int, cut: int) -> None:
-    rules, values, order = build.rules, build.scratch.values, build.scratch.integers[0]
+    rules, values, order = build.rules, build.scratch.values, build.scratch.value_order
     tallies = build.scratch.value_tallies
     keys, rows, n_known = sorted_node_rows(build, feature)
     n_values = tally_values(build, keys, rows, n_known)

@@ -29,13 +29,13 @@ class SearchRules(NamedTuple):
     missing_to_a_side: bool
     surrogates: bool
     placement: int
-    least_step: float
+    min_step: float
     tolerance: float
     needs_gain: bool
-    whole_rows: bool
-    needs_mixed: bool
+    needs_a_whole_row: bool
+    needs_mixed_known_rows: bool
     pure_within: float
-    two_branches: bool
+    j48_min_rows: bool
     mdl: bool
     missing_is_a_branch: bool
     average_slack: float
@@ -72,13 +72,13 @@ def search_rules(algorithm: Algorithm, data: Dataset) -> SearchRules:
         missing_to_a_side=convention.missing is MissingRule.SIDE,
         surrogates=convention.missing is MissingRule.SURROGATES,
         placement=PLACEMENTS.index(convention.placement),
-        least_step=convention.least_step,
+        min_step=convention.min_step,
         tolerance=convention.tolerance,
         needs_gain=convention.needs_gain,
-        whole_rows=convention.whole_rows,
-        needs_mixed=convention.needs_mixed,
+        needs_a_whole_row=convention.needs_a_whole_row,
+        needs_mixed_known_rows=convention.needs_mixed_known_rows,
         pure_within=convention.pure_within,
-        two_branches=convention.two_branches,
+        j48_min_rows=convention.j48_min_rows,
         mdl=convention.mdl,
         missing_is_a_branch=convention.missing_is_a_branch,
         average_slack=convention.average_slack,

@@ -48,15 +48,19 @@ def score_feature(build: BuildState, node: int, feature: int) -> bool:
     if score["n_cuts"] == 0:
         return False
     has_thresholds = kind != CATEGORIES and kind != FUZZY_SETS
-    n_allowed = _apply_least_rows(build, feature, has_thresholds, n_known)
+    n_allowed = _apply_min_rows(build, feature, has_thresholds, n_known)
     cut = score["cut"] = best_cut(cuts, score, build.counts[0]["tolerance"] * weight)
     if cut == NONE:
         return False
-    if rules.needs_mixed and kind != LINE and _one_target(build.table.targets, rows[:n_known]):
+    if (
+        rules.needs_mixed_known_rows
+        and kind != LINE
+        and _one_target(build.table.targets, rows[:n_known])
+    ):
         score["known_pure"] = True
         return False
 
-    score["separates"], score["allowed"] = True, cuts.states[cut] == ALLOWED
+    score["divides"], score["allowed"] = True, cuts.states[cut] == ALLOWED
     score["gain"] = gain(before, impurity_after(cuts, cut, score["n_branches"]), weight)
     score["bits"] = 0.0
     if rules.mdl and has_thresholds:
@@ -74,10 +78,10 @@ def sorted_node_rows(build: BuildState, feature: int) -> tuple[Floats, RowNumber
     """The feature's sort keys, the open node's rows in that order, and how many have a value."""
     start, n = build.counts[0]["start"], build.counts[0]["n_here"]
     if build.table.features[feature]["kind"] == LINE:
-        keys, rows = build.scratch.floats[1], build.scratch.integers[1, :n]
+        keys, rows = build.scratch.line_keys, build.scratch.line_rows[:n]
     else:
         keys, rows = build.table.keys[feature], build.lists.by_column[feature, start : start + n]
-    low, high = 0, n
+    low, high = 0, n  # missing values sort last, so search for the first of them
     if not np.isnan(keys[rows[n - 1]]):
         low = n
     while low < high:
@@ -90,18 +94,18 @@ def sorted_node_rows(build: BuildState, feature: int) -> tuple[Floats, RowNumber
 
 
 @inlined
-def _apply_least_rows(build: BuildState, feature: int, has_thresholds: bool, n_known: int) -> int:
+def _apply_min_rows(build: BuildState, feature: int, has_thresholds: bool, n_known: int) -> int:
     """Rule out cuts whose branches are too small. Returns how many are left, if a rule needs it."""
     rules, cuts, score = build.rules, build.cuts, build.scores[feature]
-    score["least"] = rules.min_samples_leaf
+    score["min_rows"] = rules.min_samples_leaf
     if not (rules.min_samples_leaf or rules.mdl):
         return 0
-    if rules.min_samples_leaf and rules.two_branches and has_thresholds:
+    if rules.min_samples_leaf and rules.j48_min_rows and has_thresholds:
         weight = cuts.weights[2 * (score["n_cuts"] - 1)]
         side = J48_SIDE_SHARE * weight / rules.n_classes
-        if side > score["least"]:
-            score["least"] = min(side, J48_SIDE_CAP)
-        if n_known < 2 * score["least"] - rules.tolerance:
+        if side > score["min_rows"]:
+            score["min_rows"] = min(side, J48_SIDE_CAP)
+        if n_known < 2 * score["min_rows"] - rules.tolerance:
             for cut in range(score["n_cuts"]):
                 cuts.states[cut] = min(cuts.states[cut], TOO_SMALL)
             return 0
@@ -140,7 +144,7 @@ def _list_fuzzy_sets(build: BuildState, node: int, feature: int, rows: RowNumber
         return 0.0
 
     formula, classes, here = build.rules.formula, build.rules.n_classes > 0, build.here
-    tallies, sizes = build.scratch.value_tallies, build.scratch.floats[0]
+    tallies, sizes = build.scratch.value_tallies, build.scratch.set_sizes
     for branch in range(score["n_branches"]):
         clear(tallies[branch])
         sizes[branch] = 0.0
@@ -150,7 +154,7 @@ def _list_fuzzy_sets(build: BuildState, node: int, feature: int, rows: RowNumber
             part = share_in(at, branch, 0.0)
             add_row(tallies[branch], here.targets[row], part * here.weights[row], classes)
             sizes[branch] += part * here.sizes[row]
-    whole = build.scratch.tallies[2]
+    whole = build.scratch.whole
     clear(whole)
     for branch in range(score["n_branches"]):
         record_branch(build.cuts, branch, formula, tallies[branch], sizes[branch])
@@ -177,10 +181,10 @@ def _project(build: BuildState, node: int) -> bool:
         return False
     line, counts = build.tree.splits[build.waiting[node]["line"]], build.counts[0]
     rows = build.lists.rows[counts["start"] : counts["start"] + counts["n_here"]]
-    keys = build.scratch.floats[1]
+    keys = build.scratch.line_keys
     for i in range(len(rows)):
         keys[rows[i]] = split_value(line, build.tree.entries, build.table.values, rows[i])
-    _round_and_sort(keys, rows, build.scratch.integers[1])
+    _round_and_sort(keys, rows, build.scratch.line_rows)
     return True
 
 

@@ -21,6 +21,7 @@ from dtree_core.trees.search.table import SortedTable
 
 MAX_SURROGATES = 5  # rpart's maxsurrogate
 SPLITS_A_NODE = 1 + MAX_SURROGATES
+EXTRA_GROUPS = 2  # after a group for each branch: the divided rows, and those that stay at the node
 
 # What a node needs until it is opened. Its rows are two ranges of the lists: its own, and those
 # that it shares with its siblings because a missing value or fuzzy sets divide them.
@@ -62,12 +63,12 @@ SCORE = record_type(
     gain=np.float64,
     score=np.float64,  # the gain, or its ratio
     bits=np.float64,  # J48's MDL correction to its gain
-    least=np.float64,  # rows that a branch needs
+    min_rows=np.float64,  # that a branch needs
     cut=np.int64,  # the number of its best cut
     n_cuts=np.int64,
     n_branches=np.int64,  # of each cut, not counting empty ones
     tried=np.bool_,
-    separates=np.bool_,  # it has two values here, and so is a candidate
+    divides=np.bool_,  # it has two values here, so it divides the rows and is a candidate
     known_pure=np.bool_,  # it would be one, but the rows that have a value all have one target
     allowed=np.bool_,  # it has a split that the rules allow
     averaged=np.bool_,  # its gain is part of the average, if features must reach one
@@ -109,15 +110,26 @@ class NodeRows(NamedTuple):
 class Scratch(NamedTuple):
     """Working arrays, whose contents last only within one step."""
 
-    groups: RowNumbers  # where the split sends each row
     features: Ints  # in the order in which they are tried
-    edges: Ints  # of those groups
+    # To score a feature:
+    left: Floats  # the tally of a cut's left branch
+    right: Floats
+    left_terms: Floats  # each class's term in that branch's impurity
+    right_terms: Floats
+    whole: Floats  # the tally of all the branches
     values: Records  # a column's categories that are here
-    value_tallies: Floats  # [value, class]
-    tallies: Floats  # four spare ones
-    node: Records  # a spare one
-    floats: Floats  # [2, row or branch]
-    integers: RowNumbers  # [2, row or branch]
+    value_tallies: Floats  # [value or fuzzy set, class]
+    value_order: RowNumbers
+    set_sizes: Floats  # of each fuzzy set
+    line_keys: Floats  # each row's place along an oblique line
+    line_rows: RowNumbers  # sorted by that place
+    # To partition:
+    groups: RowNumbers  # where the split sends each row
+    edges: Ints  # where each group starts, and where the last one ends
+    next_places: Ints  # where each group's next row goes
+    moved_rows: RowNumbers
+    row_shares: Floats
+    missing: Records  # one node, for the rows that have no value
 
 
 class BuildState(NamedTuple):
@@ -146,6 +158,31 @@ def root_lists(table: SortedTable) -> RowLists:
     return RowLists(by_column, rows, np.ones(len(rows)))
 
 
+def _new_scratch(table: SortedTable, width: int, n_values: int, most_branches: int) -> Scratch:
+    n_rows, n_edges = len(table.targets), most_branches + EXTRA_GROUPS + 1
+    left, right, left_terms, right_terms, whole = np.empty((5, width))
+    return Scratch(
+        features=np.arange(len(table.features)),
+        left=left,
+        right=right,
+        left_terms=left_terms,
+        right_terms=right_terms,
+        whole=whole,
+        values=np.empty(n_values, VALUE),
+        value_tallies=np.empty((max(n_values, 3), width)),
+        value_order=np.empty(n_values, np.uint32),
+        set_sizes=np.empty(most_branches),
+        line_keys=np.empty(n_rows),
+        line_rows=np.empty(n_rows, np.uint32),
+        groups=np.empty(n_rows, np.uint32),
+        edges=np.empty(n_edges, np.intp),
+        next_places=np.empty(n_edges, np.intp),
+        moved_rows=np.empty(n_rows + 1, np.uint32),
+        row_shares=np.empty(n_rows),
+        missing=np.zeros(1, NODE),
+    )
+
+
 def new_build(table: SortedTable, rules: SearchRules, lists: RowLists, n_nodes: int) -> BuildState:
     """A state with room for so many nodes. Its root has the listed rows, and is not yet tallied."""
     n_table, n_rows, width = len(table.targets), len(lists.rows), rules.n_classes or 3
@@ -168,18 +205,7 @@ def new_build(table: SortedTable, rules: SearchRules, lists: RowLists, n_nodes: 
         np.empty(2 * n_cuts),
         np.empty((0, width)),
     )
-    length = max(n_table, most_branches, n_features) + 3
-    scratch = Scratch(
-        groups=np.empty(n_table, np.uint32),
-        features=np.arange(n_features),
-        edges=np.empty(most_branches + 3, np.intp),
-        values=np.empty(n_values, VALUE),
-        value_tallies=np.empty((max(n_values, 3), width)),
-        tallies=np.empty((4, width)),
-        node=np.zeros(1, NODE),
-        floats=np.empty((2, length)),
-        integers=np.empty((2, length), np.uint32),
-    )
+    scratch = _new_scratch(table, width, n_values, most_branches)
     counts, waiting = np.zeros(1, COUNTS), np.zeros(n_nodes, WAITING)
     counts[["n_nodes", "n_leaves", "n_listed"]] = 1, 1, n_rows
     counts[["most_branches", "most_entries"]] = most_branches, most_entries

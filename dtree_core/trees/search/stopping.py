@@ -35,12 +35,12 @@ def stopping_rule(build: BuildState, index: int) -> int:
             return PURE
     if node["depth"] >= rules.max_depth:
         return MAX_DEPTH
-    size, slack = (weight, rules.tolerance) if rules.two_branches else (node["size"], ROW_SLACK)
+    size, slack = (weight, rules.tolerance) if rules.j48_min_rows else (node["size"], ROW_SLACK)
     if size < rules.min_samples_split - slack:
         return MIN_SAMPLES_SPLIT
-    if rules.whole_rows and node["size"] < 1 - ROW_SLACK:
+    if rules.needs_a_whole_row and node["size"] < 1 - ROW_SLACK:
         return FRAGMENT
-    if rules.whole_rows and _only_slivers_differ(build, index):
+    if rules.needs_a_whole_row and _only_slivers_differ(build, index):
         return SLIVERS
     if rules.purity and 1 - risk(classes, tally) / weight >= rules.purity - rules.tolerance:
         return PURITY

@@ -85,7 +85,7 @@ def sort_table(data: Dataset, algorithm: Algorithm) -> SortedTable:
             keys[i, known] = places[values[i, known].astype(np.intp)]
         order[i] = rows = sorted_rows(keys[i])
         n_known = int(np.count_nonzero(known))
-        no_ties = kind == NUMBERS and _no_ties(keys[i].take(rows[:n_known]), rules.least_step)
+        no_ties = kind == NUMBERS and _no_ties(keys[i].take(rows[:n_known]), rules.min_step)
         n_labels = len(column.labels or ())
         features.append((kind, n_labels, n_known, len(entries), len(own), no_ties, False))
         entries += enumerate(own)
@@ -112,8 +112,8 @@ def sort_table(data: Dataset, algorithm: Algorithm) -> SortedTable:
     )
 
 
-def _no_ties(ascending: Floats, least_step: float) -> bool:
+def _no_ties(ascending: Floats, min_step: float) -> bool:
     low, high = ascending[:-1], ascending[1:]
-    if least_step:
-        low = low + 2 * least_step + SURELY_DISTINCT * np.abs(low)
+    if min_step:
+        low = low + 2 * min_step + SURELY_DISTINCT * np.abs(low)
     return bool((high > low).all())

@@ -67,8 +67,8 @@ def tally_children(build: BuildState, index: int) -> None:
         _add_own_rows(build, child)
 
     # Rows with no value are summed once, however many children there are.
-    missing, missing_tally = build.scratch.node[0], build.scratch.tallies[0]
-    part = build.scratch.tallies[1]
+    missing, missing_tally = build.scratch.missing[0], build.scratch.whole
+    part = build.scratch.left
     missing["weight"] = missing["size"] = missing["mean"] = 0.0
     clear(missing_tally)
     for place in range(build.waiting[first]["shared_start"], build.waiting[first]["shared_end"]):

@@ -5,7 +5,7 @@ import streamlit as st
 
 from dtree_core.draw.charts.impurity import chord_chart, gain_line
 from dtree_core.trees.conventions import TIE
-from dtree_core.trees.criteria import ENTROPY, ERROR, GINI
+from dtree_core.trees.criteria import ERROR, GINI, IMPURITIES
 from dtree_core.ui.bindings import bind_choice
 from dtree_core.ui.session import Session
 from dtree_core.ui.state.choices import COUNTS, MAX_COUNT
@@ -27,7 +27,7 @@ def show(session: Session) -> None:
     headline = ("chord.same", "chord.blind", "chord.gain")[n_gaining]
     st.markdown(f"#### {tr(headline)}", anchors=False)
     st.markdown(tr("chord.about"))
-    for impurity, column in zip((ENTROPY, GINI, ERROR), st.columns(3), strict=True):
+    for impurity, column in zip(IMPURITIES, st.columns(len(IMPURITIES)), strict=True):
         with column, st.container(key=f"chord-{impurity.name}", height="stretch", gap=None):
             st.markdown(f"**{gain_line(impurity, children, tr)}**", text_alignment="center")
             chart(chord_chart(impurity, children, tr), impurity.name)

@@ -9,7 +9,7 @@ from dtree_core.explain.summary import Metric
 from dtree_core.inspection.pruning_effects import MethodResult, compare_methods
 from dtree_core.trees.cancellation import Progress
 from dtree_core.trees.options import Options
-from dtree_core.ui.prune.preview import showing_the_grown_tree
+from dtree_core.ui.prune.preview import progress_beside_tree
 from dtree_core.ui.session import Session
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.source import Problem
@@ -26,7 +26,7 @@ def _results(problem: Problem, options: Options, *, report: Progress) -> list[Me
 def show(session: Session) -> None:
     tr, metric = session.tr, Metric.of(session.data, session.algorithm, session.tr)
     toolbar(session, stepped=False)
-    with stop_on_refusal(), showing_the_grown_tree(session, "app.comparing") as report:
+    with stop_on_refusal(), progress_beside_tree(session, "app.comparing") as report:
         results = _results(session.problem, session.options, report=report)
 
     n = results[0].n_test

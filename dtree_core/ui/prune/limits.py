@@ -11,7 +11,7 @@ from dtree_core.explain import numbers
 from dtree_core.explain.summary import Metric, size_text
 from dtree_core.ui.bindings import bind, bind_choice
 from dtree_core.ui.player.component import picture_id, still
-from dtree_core.ui.prune.preview import showing_the_grown_tree
+from dtree_core.ui.prune.preview import progress_beside_tree
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees
 from dtree_core.ui.state.choices import LIMIT, LIMIT_VALUE
@@ -25,13 +25,13 @@ def show(session: Session) -> None:
     with (row := toolbar(session, stepped=False)):
         limits = translated("settings", LIMITS)
         compact_select(tr("limits.which"), limits, 210, **bind_choice(LIMIT))
-    with stop_on_refusal(), showing_the_grown_tree(session, "app.sweeping") as report:
+    with stop_on_refusal(), progress_beside_tree(session, "app.sweeping") as report:
         options = trees.tuning_options(session.options, name)
         swept = trees.limit_sweep(session.problem, options, name, report=report)
     data = trees.training_rows(session.problem, options)
     values, limit = swept.values, tr(f"settings.{name}")
     texts = [numbers.rounded(value) for value in values]
-    now, best = trees.index_or_best(swept, session[LIMIT_VALUE[name]]), swept.curve.choose()
+    chosen, best = trees.index_or_best(swept, session[LIMIT_VALUE[name]]), swept.curve.choose()
 
     def move(place: int) -> None:
         session[LIMIT_VALUE[name]] = values[min(place, len(values) - 1)]
@@ -43,26 +43,27 @@ def show(session: Session) -> None:
     with row:
         if len(values) > 1:
             stops = {i: texts[i] for i in sorted(range(len(values)), key=values.__getitem__)}
-            compact_slider(limit, stops, **bind(f"cursor-{hash((name, *values))}", now, move))
-        apply = partial(session.show_pruned, prune="none", **{name: values[now]})
-        st.button(tr("limits.apply", value=texts[now]), type="primary", on_click=apply)
+            key = f"cursor-{hash((name, *values))}"  # other stops need a new widget
+            compact_slider(limit, stops, **bind(key, chosen, move))
+        apply = partial(session.show_pruned, prune="none", **{name: values[chosen]})
+        st.button(tr("limits.apply", value=texts[chosen]), type="primary", on_click=apply)
 
-    pruned, metric = swept.trees[now], Metric.of(data, session.algorithm, tr)
+    pruned, metric = swept.trees[chosen], Metric.of(data, session.algorithm, tr)
     left, right = st.columns(2)
     with left:
-        still(tree_window(picture_id(swept, tr), pruned, now, tr))
+        still(tree_window(picture_id(swept, tr), pruned, chosen, tr))
     with right, st.container(key="tall", height="stretch"):
         facts = {
             "limit": limit,
             "measure": metric.name,
-            "training": metric.text(swept.training[now]),
-            "validation": metric.text(swept.curve.mean[now]),
+            "training": metric.text(swept.training[chosen]),
+            "validation": metric.text(swept.curve.mean[chosen]),
         }
         size = size_text(pruned.tree(), tr)
-        headline = tr("limits.headline", value=texts[now], size=size, **facts)
+        headline = tr("limits.headline", value=texts[chosen], size=size, **facts)
         st.markdown(f"##### {headline}", anchors=False)
         folds = len(swept.curve.by_fold)
         st.markdown(tr("limits.scores", n=len(data), folds=folds, best=texts[best], **facts))
         losses = {"training": swept.training}
-        figure = score_chart(values, limit, losses, swept.curve, values[now], tr, metric, best)
+        figure = score_chart(values, limit, losses, swept.curve, values[chosen], tr, metric, best)
         chart(figure, "sweep", clicked)

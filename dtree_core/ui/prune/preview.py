@@ -16,7 +16,7 @@ MANY_ROWS = 10_000  # with fewer, the wait is too short to show anything in
 
 
 @contextmanager
-def showing_the_grown_tree(session: Session, key: str) -> Iterator[Progress]:
+def progress_beside_tree(session: Session, key: str) -> Iterator[Progress]:
     """Like `progress`, but the first report also draws the tree. A cached result makes none."""
     tr, place = session.tr, st.empty()
     needs_drawing = len(session.data) >= MANY_ROWS

@@ -24,7 +24,7 @@ from dtree_core.trees.steps import TreeStep
 from dtree_core.ui.bindings import bind, bind_choice
 from dtree_core.ui.lessons import lesson_banner, lessons_menu
 from dtree_core.ui.player.steps import play
-from dtree_core.ui.prune.preview import showing_the_grown_tree
+from dtree_core.ui.prune.preview import progress_beside_tree
 from dtree_core.ui.session import Session
 from dtree_core.ui.settings import option_number, option_select, option_toggle
 from dtree_core.ui.state import trees
@@ -187,7 +187,7 @@ def show(session: Session) -> None:
         _options_popover(session, options)
         slider = st.container()
         lessons_menu(session)
-    with stop_on_refusal(), showing_the_grown_tree(session, "app.pruning") as report:
+    with stop_on_refusal(), progress_beside_tree(session, "app.pruning") as report:
         algorithm = options.resolve(session.data)
         frames = trees.frames(session.problem, algorithm, session.tr, True, report=report)
         timeline, history = frames.timeline, _history(session.problem, algorithm)
