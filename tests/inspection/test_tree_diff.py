@@ -108,7 +108,7 @@ def test_a_third_tree_that_parts_at_the_same_node_has_its_own_cause():
     )
     assert "how categories are coded" in verdict
     # 14 rows are too few for rpart; and if it did split them, it would be in two.
-    causes = "how categories are coded and split, and minimum rows"
+    causes = "how categories are coded and split, plus minimum rows"
     assert f"Here rpart differs from ID3 too. The cause: {causes}." in verdict
 
 

@@ -102,7 +102,10 @@ def show(
     """Draw both maps, call `after_maps`, and then fill in the scores, which take longest."""
     tr, data = session.tr, session.data
     learners = ((_with_folds(plain), None), (_with_folds(other), settings))
-    names = [tr("beyond.plain"), tr(f"beyond.{session.view}", n=settings and settings.trees)]
+    names = [
+        tr("beyond.plain", algorithm=tr(f"algorithm.{plain.name}")),
+        tr(f"beyond.{session.view}", n=settings and settings.trees),
+    ]
     titles, lines = [f"**{name}**" for name in names], []
     for side, box in enumerate(st.columns(2, gap="medium")):
         with box, stop_on_refusal():
