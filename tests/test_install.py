@@ -41,7 +41,7 @@ def install(source, folder):
     python = Path(paths["scripts"], "python")
     offline = ["--no-deps", "--no-index", "--no-build-isolation", "--disable-pip-version-check"]
     run(python, "-m", "pip", "install", "--ignore-installed", *offline, source, cwd=folder)
-    home = run(python, "-c", "from dtree_core.data.home import HOME; print(HOME)", cwd=folder)
+    home = run(python, "-c", "from dtree_core.data.paths import HOME; print(HOME)", cwd=folder)
     assert Path(home).is_relative_to(folder.resolve())
     return python.with_name("dtree")
 

@@ -43,7 +43,9 @@ def test_a_new_row_with_a_gap_divides_and_a_missing_column_is_named(visit):
 def test_training_scores_are_called_no_test_and_a_cell_opens_its_rows(visit):
     visitor = visit(f"{TENNIS}&max_depth=1&view=good")
     visitor.choose("Evaluate on", "Training rows")
-    expect(visitor.page.get_by_text("the result is optimistic")).to_contain_text("accuracy is 71.4%")
+    expect(visitor.page.get_by_text("the result is optimistic")).to_contain_text(
+        "accuracy is 71.4%"
+    )
     visitor.settle()
     cell = visitor.page.locator(".st-key-confusion .point").nth(1)
     cell.hover(force=True)

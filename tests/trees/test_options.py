@@ -183,7 +183,9 @@ def test_the_split_that_parts_gaps_from_values_has_a_finite_cut():
     board = ManualGrowth(data, algorithm, []).board
     (split,) = (split for split in listed_cuts(board, 0) if split.threshold == math.inf)
     timeline = Timeline(GrownTree(data, algorithm), algorithm)
-    shown = StepFrames(timeline, Translator()).force(timeline.step(1, board.alternatives(0).best))
+    shown = StepFrames(timeline, Translator()).forced_split(
+        timeline.step(1, board.alternatives(0).best)
+    )
     for force in (ForcedSplit((), 0, cut_of(split)), shown, read_force("x@inf", data)):
         assert math.isfinite(force.cut)
         assert board.find(force).split == split

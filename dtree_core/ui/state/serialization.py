@@ -1,4 +1,4 @@
-"""A workspace as JSON for the browser, and as one archive with its files; see docs/work.md."""
+"""A workspace as JSON for the browser, and as one archive with its files."""
 
 import io
 import json
