@@ -1,4 +1,4 @@
-"""The saved file: one JSON object, which docs/saved-trees.md describes."""
+"""The saved file: one JSON object, which docs/reference/saved-trees.md describes."""
 
 import json
 import math
