@@ -18,6 +18,7 @@ from dtree_core.data.declarations import Option, declared
 from dtree_core.data.notes import Refusal
 from dtree_core.data.options import READING_OPTIONS, TABLE_OPTIONS, LayoutOptions
 from dtree_core.explain.translator import LANGUAGES, Translator
+from dtree_core.server import settings
 from dtree_core.terminal import Terminal
 from dtree_core.trees.cancellation import set_host
 from dtree_core.trees.options import DECLARED
@@ -151,17 +152,39 @@ def main(context: click.Context) -> None:
 @click.option(
     "--lang", type=click.Choice(list(LANGUAGES)), default="en", help="The terminal's language."
 )
+@click.option(
+    "--memory",
+    metavar="MB",
+    type=click.IntRange(settings.MIN_MEGABYTES),
+    envvar=settings.MEMORY,
+    help="The most that the server may use. Default: half of this computer's.",
+)
+@click.option(
+    "--allow-host", metavar="NAME", multiple=True, help="A name that a proxy serves it under."
+)
 @lessons_option
-def serve(table: str | None, port: int | None, host: str, no_browser: bool, lang: str) -> None:
+def serve(
+    table: str | None,
+    port: int | None,
+    host: str,
+    no_browser: bool,
+    lang: str,
+    memory: int | None,
+    allow_host: tuple[str, ...],
+) -> None:
     """Start the app, with TABLE as everyone's first table."""
     from dtree_core.server import start
-    from dtree_core.ui.warm_up import check_served_table, warm_up
+    from dtree_core.ui.warm_up import check_served_table
 
+    if memory:
+        os.environ[settings.MEMORY] = str(memory)
+    if allow_host:
+        os.environ[settings.ALLOWED_HOSTS] = ",".join(allow_host)
     with _reporting_refusals(lang) as tr:
         port = start.free_port(host, port)
         if table:
             check_served_table(table, tr)
-        start.serve(table, port, host, no_browser, tr, warm_up)
+        start.serve(table, port, host, no_browser, tr)
 
 
 @main.command()

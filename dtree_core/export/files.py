@@ -19,6 +19,7 @@ from dtree_core.export.step_limits import too_many_steps
 from dtree_core.export.worksheet import Worksheet
 from dtree_core.training.fitted import Fitted
 from dtree_core.training.timeline import Timeline
+from dtree_core.trees.cancellation import Progress, no_progress
 
 # Each format's file ending.
 FORMATS = {ending: ending for ending in ("svg", "png", "pdf", "dot")}
@@ -29,12 +30,17 @@ WORKSHEETS = ["worksheet", "markdown"]
 
 
 def export_steps(
-    timeline: Timeline, format: str, tr: Translator, rows: bool = True, blanks: bool = False
+    timeline: Timeline,
+    format: str,
+    tr: Translator,
+    rows: bool = True,
+    blanks: bool = False,
+    progress: Progress = no_progress,
 ) -> bytes:
     if note := too_many_steps(timeline, STEPPED[format]):
         raise Refusal(note.key, **note.args)
     if format == "replay":
-        return replay(timeline, tr, rows).encode()
+        return replay(timeline, tr, rows, progress).encode()
     sheet = Worksheet(timeline, tr, blanks, rows)
     return (page(sheet) if format == "worksheet" else markdown(sheet)).encode()
 

@@ -1,11 +1,13 @@
 """Predictions as a table: a row for each row given, in order."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from dtree_core.data.editing import to_csv
 from dtree_core.data.notes import Note
 from dtree_core.data.preprocessing.new_rows import id_field
 from dtree_core.data.table import Field, Table
@@ -54,3 +56,9 @@ def _with_comma(field: Field) -> Field:
     if not isinstance(field.cells, np.ndarray):
         return field
     return replace(field, cells=pc.replace_substring(field.texts(), ".", ","))
+
+
+def predictions_csv(
+    layout: Callable[[Fitted, Table], Table], fitted: Fitted, table: Table
+) -> bytes:
+    return to_csv(layout(fitted, table))

@@ -15,6 +15,7 @@ from dtree_core.explain.translator import Translator
 from dtree_core.export.step_limits import MAX_STEPS, depth_note
 from dtree_core.training.timeline import Timeline
 from dtree_core.trees.algorithm import Order
+from dtree_core.trees.cancellation import Progress, no_progress
 from dtree_core.trees.steps import TreeStep
 
 
@@ -28,11 +29,12 @@ def _steps(timeline: Timeline, stride: str) -> list[TreeStep]:
     return steps
 
 
-def _packed(frames: StepFrames, steps: Sequence[TreeStep]) -> str:
+def _packed(frames: StepFrames, steps: Sequence[TreeStep], progress: Progress) -> str:
     """Each slot's contents stand once and side by side, where gzip finds what they share."""
     contents: dict[str, dict[str, int]] = defaultdict(dict)
     packed_frames, scenes = {}, {}
-    for address in map(step_address, steps):
+    for n_done, address in enumerate(map(step_address, steps)):
+        progress(n_done / len(steps))
         frame, own_scenes = frames.rendered(address)
         places = {
             slot: contents[slot].setdefault(html, len(contents[slot]))
@@ -50,7 +52,9 @@ def _packed(frames: StepFrames, steps: Sequence[TreeStep]) -> str:
     return base64.b64encode(gzip.compress(json.dumps(recording).encode(), mtime=0)).decode()
 
 
-def replay(timeline: Timeline, tr: Translator, rows: bool = True) -> str:
+def replay(
+    timeline: Timeline, tr: Translator, rows: bool = True, progress: Progress = no_progress
+) -> str:
     """Without `rows`, single thresholds go too: their counts would give each row away."""
     by_threshold = _steps(timeline, "threshold") if rows else []
     frames = StepFrames(timeline, tr, with_rows=rows)
@@ -68,5 +72,5 @@ def replay(timeline: Timeline, tr: Translator, rows: bool = True) -> str:
         theme=tomllib.loads((HOME / ".streamlit" / "config.toml").read_text("utf-8"))["theme"],
         css=CSS,
         script=SCRIPT,
-        recording=_packed(frames, by_threshold or _steps(timeline, "candidate")),
+        recording=_packed(frames, by_threshold or _steps(timeline, "candidate"), progress),
     )

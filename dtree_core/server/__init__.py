@@ -1,1 +1,1 @@
-"""Starting the server, its address, privacy, and sharing the processor between visitors."""
+"""Starting the server, and sharing its processor and memory between visitors, in privacy."""

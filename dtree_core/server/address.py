@@ -1,11 +1,14 @@
 """The addresses at which a class can reach the app, found without using the network."""
 
+import os
 import re
 import socket
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 import psutil
+
+from dtree_core.server.settings import ALLOWED_HOSTS
 
 PRIVATE = ("127.0.0.1", "localhost", "::1")
 EVERY = ("0.0.0.0", "::")
@@ -25,6 +28,33 @@ def hosts(listening: str) -> list[str]:
         if name in up and not ip.is_loopback
     ]
     return [host for *_, host in sorted(found, key=lambda each: each[:-1])]
+
+
+def local(listening: str) -> str:
+    """The address at which this computer reaches its own server."""
+    return "127.0.0.1" if listening in EVERY else listening
+
+
+def answers_to(listening: str, host_header: str) -> bool:
+    """A server on loopback answers only to this computer's names, and those it has been given.
+
+    Or else any web page could read it, by pointing a name of its own at 127.0.0.1 (DNS rebinding).
+    """
+    if not _is_loopback(listening):
+        return True
+    name = re.sub(r":\d*$", "", host_header).strip("[]").lower().removesuffix(".")
+    if _is_loopback(name):
+        return True
+    computer = socket.gethostname()
+    given = os.environ.get(ALLOWED_HOSTS, "").replace(",", " ").split()
+    return name in map(str.lower, [computer, f"{computer}.local", *given, *hosts(EVERY[0])])
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
 
 
 def url(host: str, port: int) -> str:

@@ -1,76 +1,118 @@
-"""Sharing one interpreter: long work pauses for other visitors, and ends when it is stale."""
+"""Sharing one interpreter. Short runs go first, and long work takes turns in the time left over.
 
+A thread does its work inside `running`. It is a short run until it has used `HEAD_START`. After
+that it waits for a turn at each checkpoint, as the threads of a parallel job do from the start.
+"""
+
+import math
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from streamlit.runtime.scriptrunner_utils.script_run_context import get_run_yield_check
+from dtree_core.server import internals
+from dtree_core.trees.cancellation import checkpoint
 
-from dtree_core.trees.cancellation import Host, Progress, no_progress
+# In seconds of a thread's own work:
+HEAD_START = 0.25
+VERY_LONG = 2.0  # work that has taken more goes after work that has taken less
+TURN = 0.01
+# In seconds of the clock:
+QUIET = 0.3  # with no short run for so long, nobody takes turns
+PATIENCE = 0.15  # a turn is put off for short runs by at most this
+POLL = 0.004
 
-HEAD_START, SLICE = 0.25, 0.01  # seconds of a run's own work: before its first pause, and between
-PAUSE_FACTOR = 4  # a pause lasts at most this many times the work before it, for each paused run
-POLL_SECONDS = 0.003
-_RUN = "ScriptRunner.scriptThread"  # what Streamlit calls the thread of a run
-
-_paused: set[threading.Thread] = set()
-_thread = threading.local()
+_lock = threading.Lock()
+_short_runs: set[threading.Thread] = set()
+_queue: dict[threading.Thread, tuple[bool, float]] = {}  # whether it is very long; when it came
+_last_short_run = _next_turn = -math.inf
 
 
-class AppHost(Host):
-    """The engine's hooks. In each, Streamlit can end the run of a visitor who has moved on."""
+class _Clock(threading.local):
+    started: float | None = None  # None outside `running`
+    resumed = 0.0
 
-    def __init__(self, compiling_notice: Callable[[], AbstractContextManager[Progress]]) -> None:
-        self._compiling_notice = compiling_notice
 
-    def checkpoint(self) -> None:
-        if time.thread_time() - getattr(_thread, "resumed", HEAD_START) < SLICE:
-            return
-        with self.waiting():
-            began = time.monotonic()
-            while _others_work() and time.monotonic() < began + PAUSE_FACTOR * SLICE * len(_paused):
-                time.sleep(POLL_SECONDS * len(_paused))
-        _thread.resumed = time.thread_time()
-
-    @contextmanager
-    def waiting(self) -> Iterator[None]:
-        with _pause():
-            if end_if_unwanted := get_run_yield_check():
-                end_if_unwanted()
-            yield
-
-    @contextmanager
-    def compiling(self) -> Iterator[Progress]:
-        if not get_run_yield_check():  # there is no screen, as when a download is made
-            yield no_progress
-            return
-        with _pause(), self._compiling_notice() as report:
-            yield report
+_clock = _Clock()
 
 
 @contextmanager
-def holding(lock: "threading.Lock") -> Iterator[None]:
-    """Hold a lock. While it waits for the lock, the run counts as paused and can be ended."""
-    with _pause():
-        while not lock.acquire(timeout=0.1):
-            if end_if_unwanted := get_run_yield_check():
-                end_if_unwanted()
+def running() -> Iterator[None]:
+    global _last_short_run
+    if _clock.started is not None:  # a fragment, within a whole run
+        yield
+        return
+    thread = threading.current_thread()
+    _clock.started = time.thread_time()
+    _clock.resumed = _clock.started + HEAD_START
+    _short_runs.add(thread)
+    try:
+        yield
+    finally:
+        _clock.started = None
+        if thread in _short_runs:
+            _short_runs.remove(thread)
+            _last_short_run = time.monotonic()
+
+
+def turn_is_over() -> bool:
+    return time.thread_time() - _clock.resumed > TURN
+
+
+def wait_for_turn() -> None:
+    """While there are short runs, long work has one core for at most half of the time."""
+    thread, now = threading.current_thread(), time.thread_time()
+    is_very_long = _clock.started is None or now - _clock.started > VERY_LONG
+    _short_runs.discard(thread)
+    with _lock:
+        _queue[thread] = is_very_long, time.monotonic()
+    try:
+        while pause := _pause_before_turn(thread, min(now - _clock.resumed, PATIENCE)):
+            internals.end_run_if_stale()
+            time.sleep(pause)
+    finally:
+        with _lock:
+            del _queue[thread]
+        _clock.resumed = time.thread_time()
+
+
+def _pause_before_turn(thread: threading.Thread, length: float) -> float:
+    """How long to wait before asking again, or 0 if the thread may now work for `length`."""
+    global _next_turn
+    with _lock:
+        now = time.monotonic()
+        if not _short_runs and now > _last_short_run + QUIET:
+            return 0
+        n_ahead = sum(place < _queue[thread] for place in _queue.values())
+        if n_ahead or now < _next_turn + (PATIENCE if _short_runs else 0):
+            return POLL + n_ahead * TURN
+        _next_turn = now + 2 * length
+        return 0
+
+
+@contextmanager
+def waiting() -> Iterator[None]:
+    """Wraps a wait for another thread or process, during which nobody waits for this run."""
+    thread = threading.current_thread()
+    was_short = thread in _short_runs
+    _short_runs.discard(thread)
+    try:
+        internals.end_run_if_stale()
+        yield
+    finally:
+        if was_short:
+            _short_runs.add(thread)
+
+
+@contextmanager
+def holding(lock: "threading.Lock | threading.Semaphore") -> Iterator[None]:
+    """Hold a lock. The wait for it can be cancelled."""
+    is_held = lock.acquire(blocking=False)
+    while not is_held:
+        checkpoint()
+        with waiting():
+            is_held = lock.acquire(timeout=0.1)
     try:
         yield
     finally:
         lock.release()
-
-
-@contextmanager
-def _pause() -> Iterator[None]:
-    thread = threading.current_thread()
-    _paused.add(thread)
-    try:
-        yield
-    finally:
-        _paused.discard(thread)
-
-
-def _others_work() -> bool:
-    return any(run.name == _RUN and run not in _paused for run in threading.enumerate())

@@ -1,49 +1,37 @@
 """Starting the app's server, and saying where it is."""
 
 import errno
-import gc
 import os
 import socket
-import threading
-from collections.abc import Callable
 
 import click
 
 from dtree_core.data.notes import Refusal
 from dtree_core.data.paths import HOME
 from dtree_core.explain.translator import Translator
-from dtree_core.server.address import EVERY, hosts, url
+from dtree_core.server.address import EVERY, hosts, local, url
 
 FIRST_PORT, PORTS = 8501, 100
-YOUNG_OBJECTS = 50_000  # between garbage collections; at 700, they take a tenth of a run
 PORT_SETTING = "STREAMLIT_SERVER_PORT"
 
 
-def serve(
-    table: str | None,
-    port: int,
-    host: str,
-    no_browser: bool,
-    tr: Translator,
-    warm_up: Callable[[str], None],
-) -> None:
-    """Run Streamlit's server until it is stopped. `warm_up` runs meanwhile, in a thread."""
+def serve(table: str | None, port: int, host: str, no_browser: bool, tr: Translator) -> None:
+    """Run app.py in Streamlit's server until it is stopped."""
+    from dtree_core.server.privacy import install_guards
+
+    install_guards()
     from streamlit.web.cli import main as streamlit
 
-    from dtree_core.server.privacy import stay_offline
+    from dtree_core.server.internals import disable_nagle
 
-    stay_offline()
-    _disable_nagle()
-    gc.set_threshold(YOUNG_OBJECTS)
+    disable_nagle()
     announce(host, port, tr)
-    threading.Thread(target=warm_up, args=[tr.lang], daemon=True).start()
-    local = "127.0.0.1" if host in EVERY else host
     # The other settings are in .streamlit/config.toml, which Streamlit finds next to app.py.
     flags = {
         "server.address": host,
         "server.port": port,
         "server.headless": no_browser,
-        "browser.serverAddress": f"[{local}]" if ":" in local else local,
+        "browser.serverAddress": f"[{local(host)}]" if ":" in local(host) else local(host),
         "browser.gatherUsageStats": False,
         "logger.hideWelcomeMessage": True,
     }
@@ -70,7 +58,7 @@ def announce(host: str, port: int, tr: Translator) -> None:
     """Print the app's address, with a QR code if other devices can reach it."""
     if not (shared := [url(each, port) for each in hosts(host)]):
         key = "serve.no_network" if host in EVERY else "serve.private"
-        click.echo(tr(key, url=url("127.0.0.1" if host in EVERY else host, port)))
+        click.echo(tr(key, url=url(local(host), port)))
         return
     import segno
 
@@ -82,17 +70,3 @@ def announce(host: str, port: int, tr: Translator) -> None:
     click.echo(tr("serve.shared", url=shared[0]))
     if len(shared) > 1:
         click.echo(tr("serve.others", urls=shared[1:]))
-
-
-def _disable_nagle() -> None:
-    """Streamlit's socket would hold back the end of each answer for 40 ms (Nagle's algorithm)."""
-    from streamlit.web.server.starlette import starlette_server
-
-    bind = starlette_server._bind_socket
-
-    def bind_without_delay(address: str, port: int, backlog: int) -> socket.socket:
-        listener = bind(address, port, backlog)
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-        return listener
-
-    starlette_server._bind_socket = bind_without_delay

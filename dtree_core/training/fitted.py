@@ -52,6 +52,10 @@ class Fitted:
         template = rows.training.take(NO_ROWS)
         return cls(ensemble.base, options, template, table, roles=rows.by_role(), ensemble=ensemble)
 
+    def without_training(self) -> "Fitted":
+        """What a worker needs in order to predict with the tree, or to export it."""
+        return replace(self, training=None, table=None, roles={})
+
     def with_table(self, table: Table) -> "Fitted":
         """A saved tree, with the rows of the table that was saved beside it."""
         table = self.with_cell_options(table)

@@ -1,8 +1,8 @@
-"""Long work calls `checkpoint`, where its host can pause it or cancel it."""
+"""Long work calls `checkpoint` and `make_room`, where its host can pause it or cancel it."""
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 Progress = Callable[[float], object]  # is told the share of the work that is done
 
@@ -17,10 +17,12 @@ class Host:
     def checkpoint(self) -> None:
         """Called between two short stretches of work. It may raise, to cancel the work."""
 
-    @contextmanager
-    def waiting(self) -> Iterator[None]:
+    def make_room(self, n_bytes: float) -> None:
+        """Called before about so much memory is taken. It may raise, to refuse the work."""
+
+    def waiting(self) -> AbstractContextManager[None]:
         """Wraps a short wait for other threads."""
-        yield
+        return nullcontext()
 
     @contextmanager
     def compiling(self) -> Iterator[Progress]:
@@ -55,3 +57,7 @@ def checkpoint() -> None:
     if is_checked():
         _thread.check()
     host.checkpoint()
+
+
+def make_room(n_bytes: float) -> None:
+    host.make_room(n_bytes)

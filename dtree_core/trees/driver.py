@@ -9,10 +9,10 @@ from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.arrays import NONE, TreeArrays
 from dtree_core.trees.bagging import node_seed
 from dtree_core.trees.builder import advance
-from dtree_core.trees.cancellation import checkpoint
+from dtree_core.trees.cancellation import checkpoint, make_room
 from dtree_core.trees.compilation.compiler import fastest, is_loaded, prepare_for
 from dtree_core.trees.node_limit import check_node_limit
-from dtree_core.trees.nodes import GrownNodes, Node
+from dtree_core.trees.nodes import BATCH, GrownNodes, Node
 from dtree_core.trees.oblique import fit_line, short_threshold
 from dtree_core.trees.preparation import prepare_rows
 from dtree_core.trees.rows import Rows
@@ -29,6 +29,7 @@ from dtree_core.trees.tree import Tree
 
 # Cells that are searched between two checkpoints, which is about a hundredth of a second.
 COMPILED_STRETCH, UNCOMPILED_STRETCH = 2_000_000, 2_000
+WORKING_BYTES = 120  # for each row, besides its place in each column's list
 FIRST_NODES = 1 << 16  # the most that there is room for at the start
 
 
@@ -47,6 +48,7 @@ class TreeBuilder:
         self.tree = Tree(data, algorithm, self._nodes)
         rules = search_rules(algorithm, data)
         capacity = min(2 * len(data), 2 ** min(rules.max_depth + 1, 32), FIRST_NODES)
+        make_room(table.order.nbytes + len(data) * WORKING_BYTES)
         self._build = new_build(table, rules, root_lists(table), capacity)
         if algorithm.bag:
             self._build.waiting[0]["seed"] = node_seed(algorithm.bag)
@@ -86,6 +88,8 @@ class TreeBuilder:
         """The builder's steps, numbered. Those that the detail leaves out keep their numbers."""
         opened = [node for node in self._nodes.objects if node.id != NONE]
         for node in sorted(opened, key=lambda node: node.id):
+            if node.id % BATCH == 0:
+                checkpoint()
             yield from _steps_of(node, detail)
         while not self.done:
             self._advance(1)

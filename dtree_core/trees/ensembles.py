@@ -12,6 +12,7 @@ from dtree_core.data.notes import Refusal
 from dtree_core.trees.algorithm import Algorithm, Bag, Limits
 from dtree_core.trees.arrays import NONE, Records, TreeArrays
 from dtree_core.trees.bagging import bootstrap
+from dtree_core.trees.cancellation import make_room
 from dtree_core.trees.compilation.compiler import prepare_for
 from dtree_core.trees.criteria import CRITERIA
 from dtree_core.trees.driver import TreeBuilder, estimate_work
@@ -120,6 +121,8 @@ def start_ensemble(
 
     def add_rounds(rounds: Iterator[Round]) -> Iterator[Round]:
         for trees in rounds:
+            if not ensemble.rounds:  # the others will be about as large
+                make_room((settings.trees - 1) * sum(tree.nodes.nbytes for tree in trees))
             ensemble.rounds.append(trees)
             yield trees
 

@@ -6,15 +6,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
+from typing import Any
 
 import numpy as np
 
 from dtree_core.data.dataset import Dataset, Floats, Ints
 from dtree_core.trees.algorithm import Algorithm, Categories
 from dtree_core.trees.arrays import NODE, NONE, TreeArrays
+from dtree_core.trees.cancellation import checkpoint, make_room
 from dtree_core.trees.packing import Packer, unpack_splits
 from dtree_core.trees.reasons import REASONS, LeafReason
 from dtree_core.trees.splits import ByValue, Split, columns_of
+
+NODE_BYTES = 900  # about, with its split and its steps
+BATCH = 1000  # nodes that are worked on between two checkpoints
 
 
 @dataclass(slots=True, eq=False)
@@ -87,6 +92,8 @@ class Node:
 
 
 _all_but_parent = attrgetter(*(each.name for each in fields(Node)[1:]))
+_OWN_FIELDS = [each.name for each in fields(Node) if each.name not in ("parent", "children")]
+_own_fields = attrgetter(*_OWN_FIELDS)
 
 
 def count_nodes(nodes: Iterable[Node]) -> int:
@@ -123,6 +130,30 @@ class Nodes:
             self._arrays = pack(self._objects)
         return self._arrays
 
+    @property
+    def nbytes(self) -> int:
+        """About how much memory it takes."""
+        arrays = sum(array.nbytes for array in self._arrays or ())
+        return arrays + len(self._objects) * NODE_BYTES
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle lists the nodes, since following their links could overflow the stack."""
+        indexes = self.indexes()
+        parents = [indexes.get(node.parent, NONE) if node.parent else NONE for node in self.objects]
+        return _linked, (parents, [_own_fields(node) for node in self.objects])
+
+
+def _linked(parents: Sequence[int], values: Sequence[tuple[Any, ...]]) -> Nodes:
+    objects: list[Node] = []
+    for index, own in zip(parents, values, strict=True):
+        parent = None if index == NONE else objects[index]
+        objects.append(Node(parent, **dict(zip(_OWN_FIELDS, own, strict=True))))
+        if parent and isinstance(parent.children, list):
+            parent.children.append(objects[-1])
+        elif parent:
+            parent.children = [objects[-1]]
+    return nodes_under(objects[0])
+
 
 def nodes_under(root: Node) -> Nodes:
     """The nodes of a tree that was pruned, or read from a file."""
@@ -153,10 +184,21 @@ class GrownNodes(Nodes):
 
     def __init__(self, data: Dataset, algorithm: Algorithm) -> None:
         super().__init__()
-        self._features, self._filled = data.features, set(data.filled)
+        self._data, self._algorithm = data, algorithm
+        self._filled = set(data.filled)
         self._lock = threading.Lock()  # visitors share a sample's trees
         self._ordinal = algorithm.categories is Categories.ORDINAL
         self._n_opened = self._n_described = self._n_steps = self._latest = 0
+
+    @classmethod
+    def finished(cls, data: Dataset, algorithm: Algorithm, arrays: TreeArrays) -> "GrownNodes":
+        nodes = cls(data, algorithm)
+        nodes.update(arrays, len(arrays.nodes))
+        return nodes
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle of a finished tree holds only the arrays."""
+        return GrownNodes.finished, (self._data, self._algorithm, self.arrays)
 
     def update(self, arrays: TreeArrays, n_opened: int, latest: int = 0) -> None:
         """`latest` is the node that was opened last."""
@@ -172,8 +214,12 @@ class GrownNodes(Nodes):
             elif self._n_opened > self._n_described:
                 ids = self.arrays.nodes["id"]
                 new = np.flatnonzero(ids >= self._n_described)
+                new = new[ids[new].argsort()]
+                make_room(len(new) * NODE_BYTES)
                 with collector_paused():
-                    self._describe(new[ids[new].argsort()])
+                    for start in range(0, len(new), BATCH):
+                        checkpoint()
+                        self._describe(new[start : start + BATCH])
             return self._objects
 
     def _new_nodes(self, parents: Sequence[Node | None], branches: Sequence[int]) -> list[Node]:
@@ -188,7 +234,7 @@ class GrownNodes(Nodes):
         arrays, objects = self.arrays, self._objects
         records = arrays.nodes[opened]
         indexes = records["split"][records["split"] != NONE]
-        splits = unpack_splits(arrays, indexes.tolist(), self._features, self._ordinal)
+        splits = unpack_splits(arrays, indexes.tolist(), self._data.features, self._ordinal)
         branches = [branch for split in splits for branch in range(split.n_branches)]
         objects += self._new_nodes([None] * len(branches), branches)
 

@@ -37,9 +37,7 @@ class Tree:
     @classmethod
     def of_arrays(cls, data: Dataset, algorithm: Algorithm, arrays: TreeArrays) -> "Tree":
         """From arrays that the builder has finished."""
-        nodes = GrownNodes(data, algorithm)
-        nodes.update(arrays, len(arrays.nodes))
-        return cls(data, algorithm, nodes)
+        return cls(data, algorithm, GrownNodes.finished(data, algorithm, arrays))
 
     @property
     def root(self) -> Node:

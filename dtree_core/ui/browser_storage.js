@@ -1,7 +1,6 @@
 // The browser's half of browser_storage.py. It stores the workspace and its files in IndexedDB, and never
 // looks inside either.
 
-const DIGEST_LENGTH = 64;
 const MAX_SENT = 8 * 2 ** 20; // bytes of files in one message, well within what the server takes
 const RETRY_MS = 5000, SLOW_RETRY_MS = 30000;
 const LINK = "dtree-link";
@@ -32,6 +31,7 @@ const base64 = (bytes) =>
 class Keeper {
   constructor() {
     this.arrived = new Map(); // files from the server, until they are stored
+    this.fetching = new Set();
     this.queue = Promise.resolve();
     const look = () => document.hidden || this.sync(false);
     addEventListener("focus", look);
@@ -57,8 +57,17 @@ class Keeper {
     this.sync(true);
   }
 
-  receiveFile(bytes) {
-    this.arrived.set(new TextDecoder().decode(bytes.subarray(0, DIGEST_LENGTH)), bytes.slice(DIGEST_LENGTH));
+  async fetchFile(digest, url) {
+    if (!url || this.fetching.has(digest)) return;
+    this.fetching.add(digest);
+    try {
+      const answer = await fetch(url, { method: "POST" });
+      if (!answer.ok) throw new Error(answer.statusText);
+      this.arrived.set(digest, new Uint8Array(await answer.arrayBuffer()));
+    } catch {
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+    this.fetching.delete(digest);
     this.sync(true);
   }
 
@@ -108,9 +117,9 @@ class Keeper {
       document.documentElement.dataset.kept = state.text === this.state.text;
     }
     const now = [...stored].sort();
-    const lacking = !whole && !state.sending && !state.failing;
+    for (const digest of state.needs) if (!stored.has(digest) && !this.arrived.has(digest)) this.fetchFile(digest, state.urls[digest]);
     const changed = String(now) !== String(state.stored) || (state.failing && write);
-    if (state.asking || lacking || changed) this.tell({ stored: now });
+    if (state.asking || changed) this.tell({ stored: now });
   }
 
   async handOver(kept, files, stored, state) {
@@ -143,7 +152,6 @@ class Keeper {
 
 export default function ({ data, setTriggerValue }) {
   const keeper = (window.dtreeKeeper ??= new Keeper());
-  if (data instanceof Uint8Array) return keeper.receiveFile(data);
   if (keeper.handed && data.merged === keeper.handed.revision && data.session === keeper.state?.session) {
     [keeper.base, keeper.handed] = [keeper.handed.text, null];
   }

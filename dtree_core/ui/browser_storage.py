@@ -1,7 +1,8 @@
 """Keeping the workspace in the browser. browser_storage.js is the other half of this module.
 
-Each run sends the workspace, and any file that the browser has yet to store. The browser writes
-them, unless another tab or an earlier visit wrote last: then it sends that work back to be merged.
+Each run sends the workspace, and the address of each file that the browser has yet to store. The
+browser writes them, unless another tab or an earlier visit wrote last: then it sends that work back
+to be merged.
 """
 
 import base64
@@ -12,14 +13,16 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from dtree_core.data.notes import Note, Refusal
+from dtree_core.server.downloads import offer
 from dtree_core.ui.fragments import PageSnapshot
+from dtree_core.ui.runs import fragment
 from dtree_core.ui.session import current_session
 from dtree_core.ui.state import serialization
 from dtree_core.ui.state.blob import Blob
 from dtree_core.ui.state.workspace import Workspace
 from dtree_core.ui.widgets import script_component
+from dtree_core.worker import unwatched
 
-SMALL_FILE = 2**19  # bytes
 COOKIE = "dtree_kept"  # says only that the browser has a workspace, which is then waited for
 
 
@@ -40,7 +43,6 @@ class BrowserStorage:
     stored: set[str] = field(default_factory=set)  # the digests of the files that the browser has
     received: dict[str, Blob] = field(default_factory=dict)  # while more files are on their way
     pieces: dict[str, bytes] = field(default_factory=dict)  # the start of each large file
-    asked_for: set[str] = field(default_factory=set)  # files that the browser has found it lacks
     answered: bool = False  # the browser has replied at least once
     incoming: StoredWork | None = None  # waiting to be merged
     fault: Note | None = None  # why nothing is being stored
@@ -51,7 +53,6 @@ class BrowserStorage:
         """Handle a message from the browser: a failure, a list of its files, or a workspace."""
         self.n_messages += 1
         self.stored = set(message.get("stored", self.stored))
-        self.asked_for = {file.digest for file in workspace.files} - self.stored
         if "failed" in message:
             self.answered = True
             self.fault = Note("storage.failed")
@@ -113,7 +114,7 @@ def exchange(storage: BrowserStorage, waiting: bool) -> None:
     _exchange(storage, waiting, storage.fault, PageSnapshot())
 
 
-@st.fragment
+@fragment
 def _exchange(
     storage: BrowserStorage, waiting: bool, fault: Note | None, page: PageSnapshot
 ) -> None:
@@ -130,10 +131,8 @@ def _exchange(
     workspace = session.workspace
     edited = [table.source.file for table in workspace.tables if table.source.edits]
     files = {f.digest: f for f in workspace.files if f not in storage.given or f in edited}
-    # One file goes at a time. A large one waits to be asked for, so that the screen comes first.
     unsent = [] if waiting or storage.fault else sorted(files.keys() - storage.stored)
-    due = (x for x in unsent if x in storage.asked_for or len(files[x].content) < SMALL_FILE)
-    sending = next(due, None)
+    urls = {x: offer(x, unwatched(bytes, files[x].content), session.tr) for x in unsent}
     state = {
         "session": storage.id,
         "text": None if waiting or storage.unreadable else serialization.dumps(workspace),
@@ -143,12 +142,10 @@ def _exchange(
         "needs": sorted(files),
         "has": [*files, *storage.received],
         "received": {digest: len(start) for digest, start in storage.pieces.items()},
-        "sending": sending,
+        "urls": urls,
         "stored": sorted(storage.stored),
         "failing": storage.fault is not None,
         "cookie": COOKIE,
     }
     component = script_component("dtree_keeper", "browser_storage.js")
     component(key="keeper", data=state, on_message_change=on_message)
-    if sending:
-        component(key="keeper-file", data=sending.encode() + files[sending].content)

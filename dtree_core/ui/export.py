@@ -9,22 +9,27 @@ from streamlit.delta_generator import DeltaGenerator
 
 from dtree_core.data.notes import Refusal
 from dtree_core.explain.translator import Translator
-from dtree_core.export import saved
-from dtree_core.export.files import FORMATS, export, export_steps
+from dtree_core.export import jobs, saved
+from dtree_core.export.files import FORMATS, export
+from dtree_core.export.pictures import check_drawable
 from dtree_core.export.step_limits import MAX_STEPS, deepest_that_fits, too_many_steps
 from dtree_core.training.fitted import Fitted
 from dtree_core.training.timeline import Timeline
+from dtree_core.ui.downloads import download, file_job, is_large_table
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.status import note_markdown, spinner
 from dtree_core.ui.use.selected_model import describe_model, selected_options, selected_tree
-from dtree_core.ui.widgets import control_row, download, segmented, select
+from dtree_core.ui.widgets import control_row, segmented, select
 
 DATABASES = {"sqlite": "SQLite", "postgres": "PostgreSQL", "mysql": "MySQL"}
 STEP_FORMATS = ("replay", "worksheet")
 MAX_SHOWN = 20_000  # characters in a preview
-MAX_PICTURED = 30  # leaves: with more, the preview is a sliver
+PICTURES = ("svg", "png", "pdf")
+# A tree of more nodes has no preview, and its file is made by a worker.
+MAX_PICTURED, MAX_WRITTEN = 60, 600
+FEW_STEPS = 40
 WHOLE = -1  # in place of a depth: the whole tree
 
 
@@ -33,35 +38,44 @@ def _exported(fitted: Fitted, format: str, tr: Translator, dialect: str | None) 
     return export(fitted, format, tr, dialect=dialect)
 
 
+def _n_nodes(fitted: Fitted) -> int:
+    return len(fitted.tree.nodes.arrays.nodes)
+
+
 def _export_tree(
     tr: Translator, fitted: Fitted, format: str, stem: str, bar: DeltaGenerator
 ) -> None:
-    dialect = None
-    if format == "sql":
-        with bar:
+    is_picture, dialect = format in PICTURES, None
+    if is_picture:
+        check_drawable(fitted.tree, format)
+    with bar:
+        if format == "sql":
             label = tr("export_dialog.dialect")
             dialect = segmented(label, DATABASES, default="sqlite", key="dialect")
-    with spinner("export_dialog.working"):
-        content = _exported(fitted, format, tr, dialect)
-    with bar:
-        download(tr("data.download"), lambda: content, f"{stem}.{FORMATS[format]}", type="primary")
-    if format not in ("svg", "png", "pdf"):
-        text = content.decode()
-        shown = text if len(text) <= MAX_SHOWN else text[:MAX_SHOWN] + "…"
-        st.code(shown, format if format in ("python", "sql") else None, height=440)
-    elif len(fitted.tree.leaves()) <= MAX_PICTURED:
+        job = partial(jobs.tree_file, fitted.without_training(), format, tr, dialect)
+        is_large = _n_nodes(fitted) > (MAX_PICTURED if is_picture else MAX_WRITTEN)
+        name = f"{stem}.{FORMATS[format]}"
+        download(tr("data.download"), file_job(job, is_large), name, primary=True)
+    if is_large:
+        st.info(tr("export_dialog.no_preview"))
+    elif is_picture:
         picture = base64.b64encode(_exported(fitted, "svg", tr, None)).decode()
         source = f"data:image/svg+xml;base64,{picture}"
         st.html(f'<img class="taken" alt="{tr("player.tree")}" src="{source}">')
     else:
-        st.info(tr("export_dialog.no_preview"))
+        text = _exported(fitted, format, tr, dialect).decode()
+        shown = text if len(text) <= MAX_SHOWN else text[:MAX_SHOWN] + "…"
+        st.code(shown, format if format in ("python", "sql") else None, height=440)
 
 
 def _export_saved_tree(tr: Translator, fitted: Fitted, stem: str, bar: DeltaGenerator) -> None:
     with_table = fitted.table is not None and bar.checkbox(tr("saved.with_table"), key="with-table")
+    table = fitted.table if with_table else None
+    sent = replace(fitted.without_training(), table=table, alpha=saved.chosen_alpha(fitted))
+    is_large = _n_nodes(fitted) > MAX_WRITTEN or (table is not None and is_large_table(table))
     with bar:
-        content = partial(saved.dumps, fitted, with_table)
-        download(tr("data.download"), content, f"{stem}.json", type="primary")
+        make = file_job(partial(jobs.saved_tree_file, sent, with_table), is_large)
+        download(tr("data.download"), make, f"{stem}.json", primary=True)
     st.markdown(tr("saved.about_table" if with_table else "saved.about"))
 
 
@@ -87,10 +101,14 @@ def _export_steps(session: Session, kind: str, stem: str) -> None:
     timeline = _limit_depth(session, trees.timeline(session.problem, options.resolve(session.data)))
     if note := too_many_steps(timeline, kind):
         raise Refusal(note.key, **note.args)
+    algorithm = timeline.training.algorithm
 
-    def offer(label: str, ending: str, format: str, **how: bool) -> None:
-        content = partial(export_steps, timeline, format, tr, **how)
-        download(tr(f"download.{label}"), content, f"{stem}-{ending}", width=220)
+    def offer(
+        label: str, ending: str, format: str, rows: bool = True, blanks: bool = False
+    ) -> None:
+        job = partial(jobs.steps_file, session.data, algorithm, format, tr, rows, blanks)
+        make = file_job(job, timeline.last > FEW_STEPS or is_large_table(session.table))
+        download(tr(f"download.{label}"), make, f"{stem}-{ending}", width=220)
 
     with st.container(horizontal=True, width=460):
         if kind == "replay":

@@ -12,16 +12,20 @@ from dtree_core.data.notes import Note, Refusal
 from dtree_core.ui.bindings import try_change
 from dtree_core.ui.browser_storage import BrowserStorage
 from dtree_core.ui.data.upload import file_box, open_table, upload_box
+from dtree_core.ui.downloads import Width, download, file_job, is_large_table
 from dtree_core.ui.fragments import without_player_state
+from dtree_core.ui.runs import as_run
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import serialization
 from dtree_core.ui.state.blob import Blob
 from dtree_core.ui.state.choices import TREE, TREE_FILE
 from dtree_core.ui.state.merge import with_opened
-from dtree_core.ui.state.source import Source, saved_tree
+from dtree_core.ui.state.reading import saved_tree
+from dtree_core.ui.state.source import Source
 from dtree_core.ui.state.workspace import NamedFile, WorkspaceTable
 from dtree_core.ui.status import escape_markdown, note_markdown
-from dtree_core.ui.widgets import control_row, download, menu
+from dtree_core.ui.widgets import control_row, menu
+from dtree_core.worker import unwatched
 
 ARCHIVE_MEGABYTES = MAX_KEPT_MEGABYTES + 10  # with its manifest
 
@@ -60,9 +64,9 @@ def _open_file(session: Session, name: str, content: bytes) -> None:
         open_table(session, name, content)
 
 
-def _save_button(session: Session, key: str, **look: object) -> None:
-    content = partial(serialization.pack, session.workspace)
-    download(session.tr("file.save"), content, "workspace.dtree", key, type="primary", **look)
+def _save_button(session: Session, key: str, width: Width) -> None:
+    make = unwatched(serialization.pack, session.workspace)  # zlib does not hold the GIL
+    download(session.tr("file.save"), make, "workspace.dtree", key, primary=True, width=width)
 
 
 def file_menu(session: Session) -> None:
@@ -80,7 +84,8 @@ def file_menu(session: Session) -> None:
         file_box(session, "open", "file.open", partial(_open_file, session), ARCHIVE_MEGABYTES)
         st.button(tr("file.export"), on_click=export, width="stretch")
         name = f"{file_stem(session)}.csv"
-        download(tr("file.table"), partial(to_csv, session.table), name, width="stretch")
+        make = file_job(unwatched(to_csv, session.table), is_large_table(session.table))
+        download(tr("file.table"), make, name, width="stretch")
         if session.undos:
             label = tr("undo.named", what=session.undos[-1].what)
             undo = partial(try_change, session.undo)
@@ -98,6 +103,7 @@ def open_dialog(session: Session) -> None:
     if session.dialog == "upload":
 
         @st.dialog(session.tr("data.own_table"), on_dismiss=close)
+        @as_run
         def upload() -> None:
             if session.pending:
                 close()
@@ -109,7 +115,7 @@ def open_dialog(session: Session) -> None:
         from dtree_core.ui.export import export_dialog  # late, to keep the first screen fast
 
         dialog = st.dialog(session.tr("export.title"), width="large", on_dismiss=close)
-        dialog(export_dialog)(session, file_stem(session))
+        dialog(as_run(export_dialog))(session, file_stem(session))
 
 
 def notices(session: Session, storage: BrowserStorage) -> None:
@@ -118,7 +124,7 @@ def notices(session: Session, storage: BrowserStorage) -> None:
         if storage.fault:
             with control_row("not-kept"):
                 st.markdown(note_markdown(storage.fault))
-                _save_button(session, "notice")
+                _save_button(session, "notice", "content")
         if not (session.undos and session.undo_notice):
             return
         last = session.undos[-1]

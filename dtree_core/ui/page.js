@@ -1,4 +1,4 @@
-// Fixes for every screen: the Back button, clicks that would lose typed text, and reconnecting.
+// Fixes for every screen: the Back button, clicks that would lose typed text, double clicks, and reconnecting.
 
 // Streamlit would add each step's address to the history, and bury the Back button.
 history.pushState = function (state, title, url) {
@@ -24,6 +24,23 @@ addEventListener("click", (event) => {
   event.preventDefault();
   event.stopPropagation();
   setTimeout(() => control.click(), SENDING_MS);
+}, true);
+
+// A double click acts once, even if its first click has put another button in the same place.
+// Only the player's controls and a number's plus and minus are meant to be pressed over and over.
+const DOUBLE_MS = 500, DOUBLE_PIXELS = 6;
+const ONCE = "[data-testid=stButton] button, [data-testid=stFormSubmitButton] button, [data-act], .get, .stop";
+let lastPress = null;
+addEventListener("click", (event) => {
+  if (!event.detail) return; // by keyboard or script
+  const isSecond = lastPress && event.timeStamp - lastPress.timeStamp < DOUBLE_MS
+    && Math.hypot(event.clientX - lastPress.clientX, event.clientY - lastPress.clientY) < DOUBLE_PIXELS;
+  if (isSecond) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  } else {
+    lastPress = event.composedPath()[0].closest?.(ONCE) ? event : null;
+  }
 }, true);
 
 // A restarted server knows nothing of this page, and would ignore its player and its next click.

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import streamlit as st
 
 from dtree_core.data.dataset import Dataset
+from dtree_core.data.limits import MAX_KEPT_MEGABYTES
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.preprocessing.target import TargetGuess, guess_target
 from dtree_core.data.table import Table
@@ -22,7 +23,7 @@ from dtree_core.ui.state.source import Problem, Source
 from dtree_core.ui.state.workspace import Workspace, WorkspaceTable
 
 T = TypeVar("T")
-MAX_UNDOS = 10
+MAX_UNDOS, MAX_UNDO_BYTES = 10, MAX_KEPT_MEGABYTES * 2**20
 
 
 class Bookmark(NamedTuple):
@@ -137,10 +138,17 @@ class Session:
         """Replace the workspace, and record how to undo that."""
         if workspace != self.workspace:
             self.undos = [*self.undos, Undo(what, self.workspace, workspace)][-MAX_UNDOS:]
+            while len(self.undos) > 1 and self._bytes_to_undo() > MAX_UNDO_BYTES:
+                del self.undos[0]
             self.undo_notice = True
             if self.workspace.files - workspace.files:
                 clear_own_caches()
             self.jump_to(workspace)
+
+    def _bytes_to_undo(self) -> int:
+        """Of the files that only the undo history still holds."""
+        files = set().union(*(undo.before.files for undo in self.undos))
+        return sum(len(file.content) for file in files - self.undos[-1].after.files)
 
     def go(self, screen: str) -> None:
         self.next_screen = screen
@@ -214,6 +222,11 @@ class Session:
             except Refusal as refusal:
                 self.refusals.append(refusal.note)
             del self.pending[0]
+
+    def stop_pending(self) -> None:
+        if self.pending:
+            self.pending.clear()
+            self.notes.append(Note("data.stopped"))
 
     def write_link(self) -> None:
         if lesson := self.lesson:

@@ -11,8 +11,9 @@ import streamlit as st
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.reading.reader import file_content
 from dtree_core.explain.translator import LANGUAGES
-from dtree_core.server.privacy import protect
-from dtree_core.server.scheduling import AppHost
+from dtree_core.server.host import AppHost
+from dtree_core.server.memory import check_small_work
+from dtree_core.server.visitors import session_visitor
 from dtree_core.teaching.exercises import is_sample
 from dtree_core.trees.cancellation import set_host
 from dtree_core.ui.browser_storage import COOKIE, BrowserStorage, StoredWork
@@ -51,14 +52,8 @@ def _served() -> WorkspaceTable | None:
     return served_table(sys.argv[1]) if len(sys.argv) > 1 else None
 
 
-@cache
-def _set_up_process() -> None:
-    protect()
-    set_host(AppHost(compiling_notice))
-
-
 def start_session() -> None:
-    _set_up_process()
+    set_host(AppHost(compiling_notice))
     link, served = st.query_params.to_dict(), _served()
     preferred = (link.get("lang"), (st.context.locale or "").partition("-")[0], "en")
     lang = next(each for each in preferred if each and each in LANGUAGES)
@@ -69,7 +64,9 @@ def start_session() -> None:
     waits = COOKIE in st.context.cookies or link.get("data") == OWN
     st.session_state["start"] = SessionStart(link, waits)
     served_files = [served.source.file] if served and served.source.file else []
-    st.session_state["storage"] = BrowserStorage(served_files)
+    storage = st.session_state["storage"] = BrowserStorage(served_files)
+    session_visitor().work = session, storage
+    check_small_work()
 
 
 def _readable(session: Session, workspace: Workspace) -> Workspace:

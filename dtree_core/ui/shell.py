@@ -4,15 +4,17 @@ from dataclasses import replace
 from pathlib import Path
 
 import streamlit as st
-from streamlit.navigation.page import Page
 
 from dtree_core.data.paths import HOME
 from dtree_core.explain.translator import LANGUAGES
+from dtree_core.server.downloads import withdraw_others
+from dtree_core.server.visitors import session_visitor
 from dtree_core.ui.bindings import bind, bind_choice, pop_refusals
 from dtree_core.ui.browser_storage import BrowserStorage, exchange
 from dtree_core.ui.builtin_labels import translate_builtin_labels
 from dtree_core.ui.file_menu import file_menu, notices, open_dialog
 from dtree_core.ui.qr_code import join_menu
+from dtree_core.ui.runs import as_run
 from dtree_core.ui.session import Session, current_session
 from dtree_core.ui.session_start import start_session, sync_workspace
 from dtree_core.ui.state.choices import SCREENS, TREE, VIEW
@@ -20,16 +22,20 @@ from dtree_core.ui.status import escape_markdown, progress
 from dtree_core.ui.widgets import add_styles, control_row, script_component, segmented, translated
 
 
-def page(screen: str) -> Page:
+def page(screen: str) -> st.Page:
     script, title = HOME / "pages" / f"{screen}.py", current_session().tr(f"screen.{screen}")
     return st.Page(script, title=title, default=screen == "grow")
 
 
-def navigate() -> Page:
-    """Start a session if there is none, and return the page that the address names."""
+@as_run
+def run_screen() -> None:
+    """Start a session if there is none, and run the page that the address names."""
     if "session" not in st.session_state:
         start_session()
-    return st.navigation([page(screen) for screen in SCREENS], position="hidden")
+    visitor = session_visitor()
+    visitor.offered.clear()
+    st.navigation([page(screen) for screen in SCREENS], position="hidden").run()
+    withdraw_others(visitor)
 
 
 def _enter(session: Session, screen: str) -> None:
@@ -66,16 +72,12 @@ def _language(session: Session) -> None:
 
 def open_screen(name: str) -> Session:
     """Bring the session up to date, and draw the header. Each script in pages/ starts with this."""
-    if "session" not in st.session_state:
-        # The first request after a start runs the page that it names, without app.py.
-        navigate()
-        st.rerun()
     session = current_session()
     storage: BrowserStorage = st.session_state["storage"]
     st.set_page_config(layout="wide")
     add_styles("shell.css", "menus.css")
     header = control_row("header")
-    with progress("data.reading"):
+    with progress("data.reading", session.stop_pending if session.pending else None):
         ready = sync_workspace(session, storage, name)
         session.apply_pending()
     if ready:

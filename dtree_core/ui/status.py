@@ -3,11 +3,12 @@
 import re
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 import streamlit as st
 
 from dtree_core.data.notes import Note, Refusal
+from dtree_core.trees.cancellation import checking
 from dtree_core.ui.session import current_session
 
 PROGRESS_DELAY = 0.5  # seconds before a progress bar appears
@@ -42,23 +43,35 @@ def spinner(key: str) -> AbstractContextManager[object]:
 
 
 @contextmanager
-def progress(key: str) -> Iterator[Callable[[float], None]]:
-    """A bar over the screen, which appears only once the work has taken a while."""
-    started = time.monotonic()
+def progress(key: str, stop: Callable[[], None] | None = None) -> Iterator[Callable[[float], None]]:
+    """A bar over the screen, which appears only once the work has taken a while.
+
+    With `stop`, so does a button that calls it. Pressing any button ends the run, and so the work.
+    """
+    due, tr = time.monotonic() + PROGRESS_DELAY, current_session().tr
+    finished = has_button = False
+
+    def report(done: float) -> None:
+        if not finished and time.monotonic() > due:
+            bar.progress(min(done, 1.0))
+
+    def offer_stop() -> None:
+        nonlocal has_button
+        if not has_button and time.monotonic() > due:
+            has_button = True
+            button.button(tr("downloading.stop"), key=f"stop-{key}", on_click=stop)
+
     with st.container(key=f"progress-{key}"):
-        place, text = st.empty(), current_session().tr(key)
-
-        def report(done: float) -> None:
-            if not finished and time.monotonic() > started + PROGRESS_DELAY:
-                place.progress(min(done, 1.0))
-
-        finished = False
-        try:
-            with st.spinner(text):
+        bar = st.empty()
+        with st.spinner(tr(key)), checking(offer_stop) if stop else nullcontext():
+            button = st.empty()
+            try:
                 yield report
-        finally:
-            finished = True
-        place.empty()
+            finally:
+                finished = True
+        bar.empty()
+        if has_button:
+            button.empty()
 
 
 @contextmanager

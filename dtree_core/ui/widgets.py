@@ -1,10 +1,8 @@
 """Streamlit's widgets and containers, with the options that the app always gives them."""
 
-import mimetypes
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
-from secrets import token_hex
 from typing import Any, Literal, TypeVar, cast
 
 import plotly.graph_objects as go
@@ -78,9 +76,10 @@ def add_styles(*names: str) -> None:
 
 
 @cache
-def script_component(name: str, script: str) -> Callable[..., Any]:
-    """A component that only runs a script. It is registered when it is first used."""
-    return st.components.v2.component(name, js=read_asset(script))
+def script_component(name: str, script: str, styles: str = "") -> Callable[..., Any]:
+    """A component whose script makes all its content. It is registered when it is first used."""
+    css = read_asset(styles) if styles else None
+    return st.components.v2.component(name, js=read_asset(script), css=css)
 
 
 def menu(label: str, key: str, **look: Any) -> DeltaGenerator | None:
@@ -93,18 +92,6 @@ def count_opening(key: str) -> None:
     """Ask for a full rerun if a popover or an expander has just been opened."""
     if st.session_state[key]:
         current_session().clicks += 1
-
-
-def download(
-    label: str, content: Callable[[], bytes | str], name: str, key: str = "", **look: Any
-) -> None:
-    """A download button whose file is made only when it is clicked."""
-    # Streamlit tells large files apart by their type and only a sample of their bytes, so two
-    # visitors' files could be taken for one.
-    kind = f"{mimetypes.guess_type(name)[0] or 'text/plain'}; version={token_hex()}"
-    st.download_button(
-        label, content, name, kind, key=f"download-{key}{name}", on_click="ignore", **look
-    )
 
 
 def chart(

@@ -28,7 +28,7 @@ class Browser:
 class Tab:
     def __init__(self, browser, address):
         self.browser, self.opened, self.base = browser, address, None
-        self.app = AppTest.from_file(str(HOME / "app.py"), default_timeout=60)
+        self.app = AppTest.from_file("script.py", default_timeout=60)
         parts = urlsplit(address)
         self._point_at(parts.path.strip("/") or "grow")
         self.app.query_params = dict(parse_qsl(parts.query))
@@ -47,7 +47,7 @@ class Tab:
         return f"/{'' if screen == 'grow' else screen}?{urlencode(query)}"
 
     def _point_at(self, screen):
-        self.app.switch_page(f"pages/{screen}.py")
+        self.app.switch_page(str(HOME / "pages" / f"{screen}.py"))
 
     def component(self, key):
         found = (x.proto for x in self.app.get("bidi_component") if x.proto.id.endswith(f"-{key}"))

@@ -1,11 +1,12 @@
 """Reads a sheet of an xlsx, xls or ods workbook into a grid of cells."""
 
 import io
+import math
 import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import date, datetime, time, timedelta
 from xml.parsers import expat
 
@@ -204,3 +205,12 @@ def _grid(sheet: calamine.CalamineSheet, is_ods: bool, notes: list[Note]) -> Gri
     notes += _time_notes(rows)
     cells = to_arrow(list(map(_text, row)) for row in rows)
     return Grid.of(cells, np.arange(1, len(rows) + 1), tuple(notes))
+
+
+def unpacked_size(data: bytes) -> float:
+    """How many bytes a file stands for. In ods, a few can repeat a cell millions of times."""
+    if data.startswith(ODS, NAME_OFFSET):
+        return math.inf
+    with suppress(*_READ_ERRORS), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return sum(member.file_size for member in archive.infolist())
+    return len(data)

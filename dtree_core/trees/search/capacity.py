@@ -3,6 +3,7 @@
 import numpy as np
 
 from dtree_core.trees.arrays import TreeArrays, at_least
+from dtree_core.trees.cancellation import make_room
 from dtree_core.trees.compilation.compilable import inlined
 from dtree_core.trees.packing import Packer
 from dtree_core.trees.search.state import SPLITS_A_NODE, BuildState, RowLists
@@ -27,6 +28,8 @@ def with_capacity(build: BuildState) -> BuildState:
     """The same build, with longer arrays where they are full."""
     counts, (nodes, tallies, splits, entries) = build.counts[0], build.tree
     n_nodes = counts["n_nodes"] + counts["most_branches"]
+    if n_nodes > len(nodes):
+        make_room(2 * (nodes.nbytes + tallies.nbytes + splits.nbytes + build.waiting.nbytes))
     tree = TreeArrays(
         at_least(nodes, n_nodes),
         at_least(tallies, n_nodes),
@@ -70,6 +73,7 @@ def _compacted(build: BuildState) -> RowLists:
     length = max(
         2 * (n + counts["most_gathered"]), len(old.rows), MIN_CELLS // (len(old.by_column) + 3)
     )
+    make_room(length * (4 * len(old.by_column) + 12))
     lists = RowLists(
         np.empty((len(old.by_column), length), np.uint32),
         np.empty(length, np.uint32),

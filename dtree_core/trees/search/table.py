@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from dtree_core.data.dataset import Dataset, Floats, Ints
 from dtree_core.trees.algorithm import Algorithm, Categories
 from dtree_core.trees.arrays import ENTRY, Records, RowNumbers, record_type
+from dtree_core.trees.cancellation import make_room
 from dtree_core.trees.criteria import BY_ENTROPY, term
 from dtree_core.trees.fuzzy import fuzzy_splits
 from dtree_core.trees.search.rules import search_rules
@@ -69,6 +70,7 @@ def sort_table(data: Dataset, algorithm: Algorithm) -> SortedTable:
     rules, n_rows = search_rules(algorithm, data), len(data)
     sets = fuzzy_splits(data, algorithm) if algorithm.splits == "fuzzy" else {}
     ordinal = algorithm.categories is Categories.ORDINAL
+    make_room(n_rows * len(data.features) * (20 if ordinal else 12))  # values, keys and order
     values = np.array([column.values for column in data.features], np.float64)
     keys = values.copy() if ordinal else values
     order = np.empty(values.shape, np.uint32)

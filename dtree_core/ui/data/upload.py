@@ -5,12 +5,12 @@ from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from dtree_core.data.limits import MAX_MEGABYTES, MAX_ROWS
 from dtree_core.data.reading.reader import Layout
 from dtree_core.data.synthetic import TOYS, toy
-from dtree_core.server.privacy import take_upload
+from dtree_core.server.internals import forget_upload
 from dtree_core.ui.bindings import try_change
 from dtree_core.ui.session import Session
 from dtree_core.ui.state.blob import Blob
@@ -33,7 +33,8 @@ def file_box(
     def uploaded() -> None:
         if isinstance(file := st.session_state[key], UploadedFile):  # not one already handled
             st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
-            try_change(on_file, file.name, take_upload(file))
+            forget_upload(file.file_id)
+            try_change(on_file, file.name, file.getvalue())
 
     # Streamlit labels its upload box in English only; shell.css shows these texts instead.
     texts = {"browse": "data.browse", "limit": f"{label}_kinds", "too_large": "data.too_large"}

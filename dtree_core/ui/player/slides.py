@@ -8,6 +8,7 @@ from dtree_core.draw.player.messages import Opening
 from dtree_core.draw.player.source import FrameSource
 from dtree_core.ui.fragments import PageSnapshot
 from dtree_core.ui.player.component import last_position, last_request, mount_player
+from dtree_core.ui.runs import fragment
 from dtree_core.ui.session import current_session
 from dtree_core.ui.state.choices import STEP
 
@@ -28,7 +29,7 @@ def current_slide(last: int) -> int:
     return min(int(number[:12]), last) if number.isdecimal() else 0
 
 
-@st.fragment
+@fragment
 def _slides(
     slides: FrameSource, opening: Opening, dock: Callable[[int], None] | None, page: PageSnapshot
 ) -> None:

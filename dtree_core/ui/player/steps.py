@@ -10,6 +10,7 @@ from dtree_core.draw.player.steps import StepFrames
 from dtree_core.trees.steps import TreeStep
 from dtree_core.ui.fragments import PageSnapshot
 from dtree_core.ui.player.component import last_position, last_request, mount_player
+from dtree_core.ui.runs import fragment
 from dtree_core.ui.session import Bookmark, Session, current_session
 from dtree_core.ui.state.choices import STRIDE
 
@@ -42,7 +43,7 @@ def _force_split(session: Session, frames: StepFrames, step: TreeStep, undo: boo
     session.bookmark = Bookmark(address, len(session.data.features) + 1)
 
 
-@st.fragment
+@fragment
 def _play(frames: StepFrames, opening: Opening, dock: Dock | None, page: PageSnapshot) -> None:
     session = current_session()
 

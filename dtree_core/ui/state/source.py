@@ -16,25 +16,16 @@ from dtree_core.data.preprocessing.column_types import read_column
 from dtree_core.data.preprocessing.prepare import prepare
 from dtree_core.data.preprocessing.preprocessors import Bins, Ordered, TargetEncoded, fit_transform
 from dtree_core.data.preprocessing.target import name_classes
-from dtree_core.data.reading.reader import Layout, parse
+from dtree_core.data.reading.reader import Layout
 from dtree_core.data.table import CellOptions, Table
-from dtree_core.export import saved
 from dtree_core.teaching.exercises import sample
-from dtree_core.training.fitted import Fitted
+from dtree_core.trees.cancellation import make_room
 from dtree_core.ui.state.blob import Blob
 from dtree_core.ui.state.cache import cached
+from dtree_core.ui.state.reading import parsed, saved_tree
 
 USES = ("numeric", "categorical", "ordinal", "width", "frequency", "edges", "encoded")
-
-
-@cached(keep=2)
-def parsed(file: Blob, layout: Layout) -> Table:
-    return parse(file.content, layout)
-
-
-@cached()
-def saved_tree(file: Blob) -> Fitted:
-    return saved.loads(file.content)
+PREPARING_BYTES = 16  # for each cell
 
 
 class ColumnUse(NamedTuple):
@@ -100,6 +91,7 @@ class Source:
 
     def read(self, lang: str) -> tuple[Table, Dataset]:
         table = self.cells(lang)
+        make_room(PREPARING_BYTES * len(table) * len(table.fields))
         data = self._prepare(table)
         if names := self.names_of(data.classes):
             data = replace(data, target=name_classes(data.target, names))
@@ -215,6 +207,12 @@ class Source:
         return replace(self, uses=(*others, use))
 
 
+@dataclass(frozen=True, eq=False)
+class TableAndData:
+    table: Table
+    data: Dataset
+
+
 @dataclass(frozen=True)
 class Problem:
     """A source in one language. It is the cache key of everything that is made from a table."""
@@ -231,16 +229,16 @@ class Problem:
         return self.source.is_public
 
     @cached(keep=2)
-    def read(self) -> tuple[Table, Dataset]:
-        return self.source.read(self.lang)
+    def read(self) -> TableAndData:
+        return TableAndData(*self.source.read(self.lang))
 
     @property
     def table(self) -> Table:
-        return self.read()[0]
+        return self.read().table
 
     @property
     def data(self) -> Dataset:
-        return self.read()[1]
+        return self.read().data
 
     @property
     def possible_features(self) -> list[int]:

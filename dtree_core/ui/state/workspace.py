@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import count
 from secrets import token_hex
 from typing import Any, TypeVar, cast
@@ -33,6 +34,7 @@ class WorkspaceTable:
     practice: tuple[Practice, ...] = ()
 
     @classmethod
+    @lru_cache(maxsize=64)
     def of_sample(cls, name: str) -> "WorkspaceTable":
         return cls(name, Source(name), rows=sample(name).rows)
 
@@ -138,7 +140,8 @@ class Workspace:
         if not (table := self.find(id)) or source == table.source:
             return self
         old = Problem.of(table.source, self.lang).data
-        new, data = Problem.of(source, self.lang).read()
+        problem = Problem.of(source, self.lang)
+        new, data = problem.table, problem.data
         options = table.options
         if replace(source, class_names=()) != replace(table.source, class_names=()):
             alike = (old.classes, len(old)) == (data.classes, len(data))
@@ -152,7 +155,8 @@ class Workspace:
         if known := self.find(table.id):
             Problem.of(known.source, self.lang).read()  # it may be refused
             return replace(self, current=known.id)
-        read, data = Problem.of(table.source, self.lang).read()
+        problem = Problem.of(table.source, self.lang)
+        read, data = problem.table, problem.data
         options = self.table.options.without_table().changed(data)
         table = replace(table, name=self.unused_name(table.name), rows=len(read), options=options)
         return replace(self.with_table(table), current=table.id).checked()

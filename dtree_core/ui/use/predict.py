@@ -1,26 +1,27 @@
 """The Predict view, with one row's path and downloads for new rows; and the Rules view."""
 
 from collections.abc import Callable
-from functools import partial
 
 import streamlit as st
 
-from dtree_core.data.editing import to_csv
 from dtree_core.data.table import Table
 from dtree_core.draw.player.finished_tree import PathFrames, RuleFrames
 from dtree_core.explain.translator import Translator
-from dtree_core.export.predictions import two_columns, with_input_columns
+from dtree_core.export.predictions import predictions_csv, two_columns, with_input_columns
+from dtree_core.server.visitors import Make
 from dtree_core.training.fitted import Fitted
+from dtree_core.ui.downloads import download, file_job, is_large_table
 from dtree_core.ui.player.slides import current_slide, slide_show
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.status import escape_markdown
 from dtree_core.ui.use.row_form import FormRow, as_columns, row_form
 from dtree_core.ui.use.selected_model import SelectedModel
-from dtree_core.ui.widgets import download
+from dtree_core.worker import unwatched
 
 
-def _csv(layout: Callable[[Fitted, Table], Table], fitted: Fitted, table: Table) -> bytes:
-    return to_csv(layout(fitted, table))
+def _predictions(layout: Callable[[Fitted, Table], Table], fitted: Fitted, table: Table) -> Make:
+    job = unwatched(predictions_csv, layout, fitted.without_training(), table)
+    return file_job(job, is_large_table(table))
 
 
 @cached()
@@ -37,9 +38,9 @@ def show(selected: SelectedModel) -> None:
     with form:
         if new:
             label = tr("predict.download", n=len(new.table))
-            whole = partial(_csv, with_input_columns, fitted, new.table)
-            download(label, whole, "predictions.csv", type="primary", width="stretch")
-            short = partial(_csv, two_columns, fitted, new.table)
+            whole = _predictions(with_input_columns, fitted, new.table)
+            download(label, whole, "predictions.csv", primary=True, width="stretch")
+            short = _predictions(two_columns, fitted, new.table)
             download(tr("predict.two_columns"), short, "submission.csv", width="stretch")
             if notes := list(dict.fromkeys(map(tr.note, new.notes))):
                 with st.popover(tr("predict.notes", n=len(notes)), width="stretch"):

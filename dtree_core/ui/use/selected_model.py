@@ -8,7 +8,7 @@ import streamlit as st
 from dtree_core.data.dataset import Column, Dataset
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.preprocessing.new_rows import likely_language, why_unlabelled
-from dtree_core.data.reading.reader import Layout, parse
+from dtree_core.data.reading.reader import Layout
 from dtree_core.data.table import Table, excerpt
 from dtree_core.explain.summary import describe_algorithm, size_text
 from dtree_core.explain.translator import Translator
@@ -22,7 +22,7 @@ from dtree_core.ui.state import trees
 from dtree_core.ui.state.blob import Blob
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.choices import CELLS, LIMIT, LIMIT_VALUE, ROW, STRIDE, TREE, TREE_FILE
-from dtree_core.ui.state.source import saved_tree
+from dtree_core.ui.state.reading import parsed, saved_tree
 from dtree_core.ui.state.workspace import NamedFile
 from dtree_core.ui.status import computing, escape_markdown, note_markdown
 from dtree_core.ui.toolbar import table_picker
@@ -92,13 +92,10 @@ def describe_model(fitted: Fitted, tr: Translator) -> str:
 
 
 @cached()
-def _parsed(file: Blob, lang: str) -> Table:
-    return parse(file.content, Layout(lang=lang))
-
-
-@cached()
 def _read(file: Blob, fitted: Fitted, lang: str) -> NewRows:
-    table = fitted.with_cell_options(_parsed(file, likely_language(fitted.template, lang)))
+    table = fitted.with_cell_options(
+        parsed(file, Layout(lang=likely_language(fitted.template, lang)))
+    )
     notes = list(table.notes)
     return NewRows(table, fitted.features(table), fitted.labelled(table, notes), notes)
 
@@ -106,7 +103,8 @@ def _read(file: Blob, fitted: Fitted, lang: str) -> NewRows:
 def _load_new_rows(session: Session, name: str, content: bytes) -> None:
     def load() -> None:
         rows, old = NamedFile(name, Blob(content)), session.workspace.new_rows
-        _parsed(rows.file, likely_language(session.data, session.lang))  # it may be refused
+        layout = Layout(lang=likely_language(session.data, session.lang))
+        parsed(rows.file, layout)  # it may be refused
         workspace = replace(session.workspace, new_rows=rows).checked()
         workspace = workspace.with_choice(ROW, ROW.default).with_choice(CELLS, CELLS.default)
         if old:

@@ -1,0 +1,47 @@
+"""A graph for Graphviz, as DOT text or as a drawing."""
+
+import threading
+from dataclasses import dataclass, field
+
+import pygraphviz
+
+Attributes = dict[str, str]
+_one_at_a_time = threading.Lock()  # Graphviz keeps global state, and each visitor has a thread
+
+
+@dataclass
+class Graph:
+    graph_attr: Attributes
+    node_attr: Attributes
+    edge_attr: Attributes = field(default_factory=dict)
+    nodes: dict[int, Attributes] = field(default_factory=dict)
+    edges: dict[tuple[int, int], Attributes] = field(default_factory=dict)
+
+    def source(self) -> str:
+        import graphviz  # slow to import, and no screen needs it
+
+        dot = graphviz.Digraph(
+            graph_attr=self.graph_attr, node_attr=self.node_attr, edge_attr=self.edge_attr
+        )
+        for node, attributes in self.nodes.items():
+            dot.node(str(node), **attributes)
+        for (tail, head), attributes in self.edges.items():
+            dot.edge(str(tail), str(head), **attributes)
+        return str(dot.source)
+
+    def draw(self, format: str, is_placed: bool = False) -> bytes:
+        """If it `is_placed`, every node and edge has a `pos`. Otherwise `dot` lays it out."""
+        with _one_at_a_time:
+            # pygraphviz would write DOT text, with the user's labels, to a temporary file.
+            graph = pygraphviz.AGraph(directed=True, strict=False, **self.graph_attr)
+            graph.node_attr.update(self.node_attr)
+            graph.edge_attr.update(self.edge_attr)
+            for node, attributes in self.nodes.items():
+                graph.add_node(node, **attributes)
+            for (tail, head), attributes in self.edges.items():
+                graph.add_edge(tail, head, **attributes)
+            graph.has_layout = is_placed
+            try:
+                return bytes(graph.draw(format=format, prog=None if is_placed else "dot"))
+            finally:
+                graph.close()

@@ -1,0 +1,38 @@
+"""Estimates how much memory a value keeps alive, without visiting every node of a tree."""
+
+import gc
+import sys
+from collections.abc import Iterable
+from types import FunctionType, ModuleType
+
+import numpy as np
+
+from dtree_core.explain.translator import Translator
+from dtree_core.trees.nodes import Node, Nodes
+
+MAX_VISITED = 2_000  # items of one list, tuple, set or dict
+ITEM_BYTES = 60  # for each item of a longer one
+# A tree's nodes are counted all at once, and the others would stay in memory anyway.
+_UNCOUNTED = (Node, type, ModuleType, FunctionType, Translator)
+
+
+def size_in_bytes(value: object, counted: Iterable[object] = ()) -> int:
+    """A value's bytes, with the `room` that it will grow into, and without those of `counted`."""
+    size = getattr(value, "room", 0)
+    seen = {id(each) for each in counted}
+    unvisited = [value]
+    while unvisited:
+        part = unvisited.pop()
+        if id(part) in seen or isinstance(part, _UNCOUNTED):
+            continue
+        seen.add(id(part))
+        size += sys.getsizeof(part)
+        if isinstance(part, Nodes):
+            size += part.nbytes
+        elif isinstance(part, np.ndarray):
+            unvisited.append(part.base)
+        elif isinstance(part, list | tuple | set | dict) and len(part) > MAX_VISITED:
+            size += len(part) * ITEM_BYTES
+        else:
+            unvisited += gc.get_referents(part)
+    return int(size)

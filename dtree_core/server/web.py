@@ -1,0 +1,46 @@
+"""The web application: Streamlit's own, with our downloads and our checks on each request."""
+
+import asyncio
+import gc
+import sys
+import threading
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from pathlib import PurePosixPath
+from typing import Any
+
+import click
+import streamlit as st
+from starlette.middleware import Middleware
+from starlette.routing import Route
+
+from dtree_core.server import address, downloads
+from dtree_core.server.gate import gate
+from dtree_core.server.sweeping import sweep_sessions
+
+YOUNG_OBJECTS = 50_000  # between garbage collections; at 700, they take a tenth of a run
+SWITCH_SECONDS = 0.001  # for which a thread keeps the GIL while another waits; Python's is 0.005
+
+
+def app_arguments(warm_up: Callable[[], None]) -> dict[str, Any]:
+    """For `st.App`. `warm_up` runs in a thread once the server has started."""
+
+    @asynccontextmanager
+    async def lifespan(app: st.App) -> AsyncIterator[None]:
+        gc.set_threshold(YOUNG_OBJECTS)
+        sys.setswitchinterval(SWITCH_SECONDS)
+        threading.Thread(target=warm_up, daemon=True).start()
+        if not st.get_option("server.headless"):
+            threading.Thread(target=_open_browser, daemon=True).start()
+        sweeping = asyncio.create_task(sweep_sessions())
+        yield
+        sweeping.cancel()
+
+    path = PurePosixPath("/", st.get_option("server.baseUrlPath"), downloads.ROUTE)
+    route = Route(str(path), downloads.serve_download, methods=["GET", "POST"])
+    return {"lifespan": lifespan, "routes": [route], "middleware": [Middleware(gate)]}
+
+
+def _open_browser() -> None:
+    host = address.local(st.get_option("server.address"))
+    click.launch(address.url(host, st.get_option("server.port")))

@@ -1,0 +1,113 @@
+"""Worker processes, for work that holds the GIL or has no checkpoints.
+
+Each worker is a pool of its own, so that stopping it, or its death, ends only one job. It runs at
+the lowest priority, and exits when it has been idle for a while, which returns its memory.
+"""
+
+import os
+import pickle
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Future, wait
+from contextlib import contextmanager, suppress
+from multiprocessing import Pipe
+from typing import Any, TypeVar, cast
+
+import loky
+import psutil
+
+from dtree_core import worker
+from dtree_core.data.notes import Refusal
+from dtree_core.server import memory, scheduling, visitors
+from dtree_core.trees.cancellation import Progress, checkpoint, no_progress
+
+T = TypeVar("T")
+N_WORKERS = min(max(os.cpu_count() or 1, 2), 8)
+LARGE_FILE = memory.MEGABYTE  # a smaller one is read sooner than a worker could start
+IDLE_SECONDS = 20
+POLL_SECONDS = 0.05
+WORKER_BYTES = 150 * memory.MEGABYTE  # before any work
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self._reports, sender = Pipe(duplex=False)
+        self._pool = loky.ProcessPoolExecutor(
+            1, timeout=IDLE_SECONDS, initializer=worker.start, initargs=(sender,)
+        )
+        self._pid = 0
+        self.done = 0.0  # the share of its job
+
+    def submit(self, function: Callable[..., Any], *args: object) -> "Future[Any]":
+        self._read_reports()
+        self._pid, self.done = 0, 0.0
+        return cast("Future[Any]", self._pool.submit(function, *args))
+
+    def job_bytes(self) -> int:
+        """The memory that its job has taken."""
+        self._read_reports()
+        with suppress(psutil.NoSuchProcess):
+            if self._pid:
+                return max(psutil.Process(self._pid).memory_info().rss - WORKER_BYTES, 0)
+        return 0
+
+    def kill(self) -> None:
+        self._pool.shutdown(wait=False, kill_workers=True)
+
+    def _read_reports(self) -> None:
+        while self._reports.poll():
+            self._pid, self.done = self._reports.recv()
+
+
+_places = threading.Semaphore(N_WORKERS)
+_idle: list[_Worker] = []
+
+
+@contextmanager
+def _free_worker() -> Iterator[_Worker]:
+    """Wait for a worker. If the block raises, the worker is killed."""
+    with scheduling.holding(_places):
+        try:
+            free = _idle.pop()
+        except IndexError:
+            free = _Worker()
+        try:
+            yield free
+        except BaseException:
+            free.kill()
+            raise
+        _idle.append(free)
+
+
+def start_one() -> None:
+    """Start a worker for a job that is expected soon, unless all are busy."""
+    if _places.acquire(blocking=False):
+        _places.release()
+        with suppress(BrokenExecutor), _free_worker() as free:
+            free.submit(os.getpid)
+
+
+def in_worker(job: Callable[[Progress], T], report: Progress = no_progress) -> T:
+    """Return `job(progress)` from another process. Cancelling this thread's work kills it."""
+    pickled = pickle.dumps(job, pickle.HIGHEST_PROTOCOL)
+    visitor = visitors.current_visitor()
+    held = visitor.size() if visitor else 0
+    try:
+        with _free_worker() as free:
+            memory.check_server(WORKER_BYTES + 2 * len(pickled))
+            future = free.submit(worker.run, pickled)
+            while not future.done():
+                with scheduling.waiting():
+                    wait([future], POLL_SECONDS)
+                checkpoint()
+                if held + free.job_bytes() > memory.visitor_bound():
+                    raise Refusal("memory.stopped", most=memory.visitor_bound() // memory.MEGABYTE)
+                memory.check_server()
+                report(free.done)
+            result = future.result()
+    except (BrokenExecutor, MemoryError):
+        raise Refusal("memory.worker_died") from None
+    if isinstance(result, Refusal):
+        raise result
+    memory.make_room(len(result))
+    return cast(T, pickle.loads(result))
