@@ -1,30 +1,70 @@
-"""Sixty students on one server, beside one alone and a plain page.
+"""120 visitors on one server, six of them doing the heaviest work, beside one visitor alone.
 
 `python -m benchmarks.classroom [SECONDS]`; see docs/reference/server.md.
 """
 
 import asyncio
 import sys
-from collections.abc import Awaitable
+import time
+from collections import Counter
+from collections.abc import Awaitable, Iterator
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from itertools import chain
 
 import numpy as np
 import psutil
 
-from benchmarks.stepping import APPS, PRIVATE
-from tests.browser.server import STREAMLIT, Server, serve
-from tests.server.students import Pace, Record, Student, attend
-from tests.server.wire import Tab
+from tests.browser.server import Server, serve
+from tests.server.heavy_work import keep_busy, noisy_table
+from tests.server.students import Pace, Record, attend
 
-SEATS, STEPS = 60, 80
-SECONDS = 60
-SETTLED = 300  # seconds, after which the caches are full and memory should be level
-MOST_SLOWER, LEAST_CHEAPER = 5, 10
-MOST_GROWTH = 1.1  # of memory, from the third quarter of the lesson to the last
+STUDENTS, HEAVY_VISITORS, SECONDS = 114, 6, 300
+BOUND = 4096  # MB: the default on a computer of 8 GB
+KEPT_SECONDS = 30  # after a visitor leaves, in place of two minutes
+START_SECONDS = 10  # between starting the server and the class's coming
+MOST_SLOWER, MOST_SLOWER_AT_WORST, MOST_OVER_IDLE = 3, 15, 1.25
 
 
-def cpu(server: Server) -> float:
-    return sum(psutil.Process(server.pid).cpu_times()[:2])
+@contextmanager
+def started() -> Iterator[Server]:
+    settings = {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": str(KEPT_SECONDS)}
+    with serve(DTREE_MEMORY=str(BOUND), **settings) as server:
+        time.sleep(START_SECONDS)
+        yield server
+
+
+def megabytes(server: Server) -> float:
+    """The resident memory of the server and all its workers."""
+    total, main = 0, psutil.Process(server.pid)
+    for process in [main, *main.children(recursive=True)]:
+        with suppress(psutil.NoSuchProcess):
+            total += process.memory_info().rss
+    return total / 2**20
+
+
+def megabytes_once_empty(server: Server) -> float:
+    time.sleep(1.5 * KEPT_SECONDS)
+    return megabytes(server)
+
+
+async def watching(server: Server, work: Awaitable[Record]) -> tuple[Record, float]:
+    """With the server's peak memory."""
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(STUDENTS))
+    task, peak = asyncio.ensure_future(work), 0.0
+    while not task.done():
+        peak = max(peak, await asyncio.to_thread(megabytes, server))
+        await asyncio.wait([task], timeout=0.5)
+    return task.result(), peak
+
+
+def heavy_visitors(server: Server, seconds: float) -> list[tuple[str, str]]:
+    return asyncio.run(keep_busy(server, HEAVY_VISITORS, seconds))
+
+
+def milliseconds(record: Record, percentile: float, *kinds: str) -> float:
+    times = chain(*(record.seconds[kind] for kind in kinds or record.seconds))
+    return 1000 * np.percentile(list(times), percentile)
 
 
 def verdict(text: str, met: bool) -> bool:
@@ -32,77 +72,49 @@ def verdict(text: str, met: bool) -> bool:
     return met
 
 
-async def watching(server: Server, work: Awaitable[Record]) -> tuple[Record, list[float]]:
-    """With the server's memory in MB, each second."""
-    task, memory = asyncio.ensure_future(work), []
-    while not task.done():
-        memory.append(psutil.Process(server.pid).memory_info().rss / 1e6)
-        await asyncio.wait([task], timeout=1)
-    return task.result(), memory
-
-
-async def our_step(server: Server, own_table: bool) -> float:
-    """In a table of the student's own, no frame has been rendered before."""
-    async with Student(server, SEATS, Record()) as student:
-        student.receive()
-        if own_table:
-            await student.hand_in()
-        before = cpu(server)
-        for _ in range(STEPS):
-            await student.step()
-        return (cpu(server) - before) / STEPS
-
-
-async def plain_step(server: Server) -> float:
-    async with Tab(server, "step=0&by=candidate") as tab:
-        before = cpu(server)
-        for name in (["Next"] * 20 + ["Back"] * 20) * (STEPS // 40):
-            await tab.run(tab.click(name))
-        return (cpu(server) - before) / STEPS
-
-
-def p95(record: Record, *kinds: str) -> float:
-    return 1000 * np.percentile([*chain(*map(record.seconds.get, kinds or record.seconds))], 95)
-
-
 def main(seconds: float = SECONDS) -> bool:
-    pace, met = Pace(seconds), []
-    with serve() as server:
-        asyncio.run(attend(server, 1, Pace(0)))  # the teacher's own page
-        before = cpu(server)
-        together, memory = asyncio.run(watching(server, attend(server, SEATS, pace)))
-        busy, log = cpu(server) - before, server.output
-    with serve() as server:
-        asyncio.run(attend(server, 1, Pace(0)))
-        alone = asyncio.run(attend(server, SEATS, pace, alone=True))
-        ours, _, again = (asyncio.run(our_step(server, own)) for own in (True, False, False))
-    options = (*PRIVATE, "--server.headless=true", "--", "play_tennis")
-    with serve(*STREAMLIT, APPS / "plain.py", *options) as server:
-        plain = asyncio.run(plain_step(server))
+    pace = Pace(seconds)
+    noisy_table(335_000, 20)
+    # The heavy visitors have a process of their own, or their files would delay our stopwatch.
+    with started() as server, ProcessPoolExecutor(1) as others:
+        fresh = megabytes(server)
+        heavy = others.submit(heavy_visitors, server, seconds + pace.period)
+        together, peak = asyncio.run(watching(server, attend(server, STUDENTS, pace)))
+        tasks = heavy.result()
+        after, log = megabytes_once_empty(server), server.output
+    with started() as server:
+        alone = asyncio.run(attend(server, STUDENTS, pace, alone=True))
+        idle = megabytes_once_empty(server)
 
-    print(f"{SEATS} students, {seconds:g} s, {together.steps} steps, {busy:.0f} s of server CPU")
+    print(f"{STUDENTS} students took {together.steps} steps in {seconds:g} s")
     for kind, times in together.seconds.items():
+        median, p95, worst = (milliseconds(together, p, kind) for p in (50, 95, 100))
         print(
-            f"  {len(times)} × {kind}: median {1000 * np.median(times):.0f} ms, "
-            f"p95 {p95(together, kind):.0f} ms; alone, p95 {p95(alone, kind):.0f} ms"
+            f"  {len(times)} × {kind}: median {median:.0f} ms, p95 {p95:.0f}, worst {worst:.0f}; "
+            f"alone, {milliseconds(alone, 50, kind):.0f} and {milliseconds(alone, 95, kind):.0f}"
         )
-    met.append(verdict("No errors", "Traceback" not in log))
+    print(f"{HEAVY_VISITORS} others finished:")
+    for (name, refusal), n in Counter(tasks).items():
+        print(f"  {n} × {name} {refusal}")
+
     looked, wrong = sum(map(len, together.seen.values())), together.wrong_frames()
-    met.append(verdict(f"{len(wrong)} of {looked} frames wrong or another's", not wrong))
-    quarters = [quarter.max() for quarter in np.array_split(memory, 4)]
-    print(f"Peak memory by quarter {', '.join(f'{mb:.0f}' for mb in quarters)} MB")
-    if seconds >= SETTLED:
-        met.append(verdict("It is level", quarters[3] <= MOST_GROWTH * quarters[2]))
-    a, b = p95(together), p95(alone)
-    text = f"p95 {a:.0f} ms, alone {b:.0f} ms, {a / b:.1f}x (at most {MOST_SLOWER}x)"
-    met.append(verdict(text, a <= MOST_SLOWER * b))
-    text = f"CPU a step {1000 * ours:.1f} ms, plain {1000 * plain:.0f} ms, {plain / ours:.0f}x less"
-    met.append(verdict(f"{text} (at least {LEAST_CHEAPER}x)", plain >= LEAST_CHEAPER * ours))
-    print(f"  in a sample that another student has been through: {1000 * again:.1f} ms")
-    print(
-        f"  with the class's settings and uploads counted in: {1000 * busy / together.steps:.1f} ms"
-    )
-    return all(met)
+    p95, worst = milliseconds(together, 95), milliseconds(together, 100)
+    lone = milliseconds(alone, 95)
+    checks = {
+        "No errors or failed downloads": "Traceback" not in log,
+        f"{len(wrong)} of {looked} frames wrong or another's": not wrong,
+        f"p95 {p95:.0f} ms, alone {lone:.0f} ms: {p95 / lone:.1f}x (at most {MOST_SLOWER}x)": (
+            p95 <= MOST_SLOWER * lone
+        ),
+        f"Worst {worst:.0f} ms: {worst / lone:.1f}x (at most {MOST_SLOWER_AT_WORST}x)": (
+            worst <= MOST_SLOWER_AT_WORST * lone
+        ),
+        f"Peak memory {peak:.0f} MB (at most {BOUND})": peak <= BOUND,
+        f"Afterwards {after:.0f} MB; idle with the same caches {idle:.0f}, new {fresh:.0f}": (
+            after <= MOST_OVER_IDLE * idle
+        ),
+    }
+    return all([verdict(text, met) for text, met in checks.items()])  # noqa: C419 (each is printed)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ MAX_NODES = 5000  # to lay out; DOT itself has no limit
 MAX_NODES_FOR_DOT = 300  # Graphviz's own layout takes time by the square of the nodes
 FONT_SIZE = 14
 LABEL_EMS = 30  # the widest label
-PADDING, BOX_HEIGHT, LABEL_HEIGHT = 20, 44, 20  # in points
+PADDING, BOX_HEIGHT, LABEL_HEIGHT = 20, 50, 20  # in points
 FONTS = "Helvetica,Arial,PingFang SC,Microsoft YaHei,Noto Sans CJK SC,sans-serif"
 NODE_STYLE = {"shape": "box", "style": "filled", "fillcolor": "white", "color": "#8a93a3"}
 

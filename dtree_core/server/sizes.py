@@ -9,11 +9,11 @@ import numpy as np
 
 from dtree_core.explain.translator import Translator
 from dtree_core.trees.nodes import Node, Nodes
+from dtree_core.trees.steps import TreeStep
 
-MAX_VISITED = 2_000  # items of one list, tuple, set or dict
-ITEM_BYTES = 60  # for each item of a longer one
-# A tree's nodes are counted all at once, and the others would stay in memory anyway.
-_UNCOUNTED = (Node, type, ModuleType, FunctionType, Translator)
+MAX_VISITED = 2_000  # items of one list, tuple, set or dict; a longer one is judged by its first
+# A tree's nodes and steps are counted all at once, and the others would stay in memory anyway.
+_UNCOUNTED = (Node, TreeStep, type, ModuleType, FunctionType, Translator)
 
 
 def size_in_bytes(value: object, counted: Iterable[object] = ()) -> int:
@@ -32,7 +32,8 @@ def size_in_bytes(value: object, counted: Iterable[object] = ()) -> int:
         elif isinstance(part, np.ndarray):
             unvisited.append(part.base)
         elif isinstance(part, list | tuple | set | dict) and len(part) > MAX_VISITED:
-            size += len(part) * ITEM_BYTES
+            first = next(iter(part))
+            size += 0 if isinstance(first, _UNCOUNTED) else len(part) * sys.getsizeof(first)
         else:
             unvisited += gc.get_referents(part)
     return int(size)

@@ -60,18 +60,34 @@ class _Worker:
 
 
 _places = threading.Semaphore(N_WORKERS)
+_lock = threading.Lock()
 _idle: list[_Worker] = []
+
+
+def _take_idle() -> _Worker:
+    with _lock:
+        return _idle.pop() if _idle else _Worker()
+
+
+def _wait_for(future: "Future[T]", meanwhile: Callable[[], None] = lambda: None) -> T:
+    while not future.done():
+        with scheduling.waiting():
+            wait([future], POLL_SECONDS)
+        checkpoint()
+        meanwhile()
+    return future.result()
 
 
 @contextmanager
 def _free_worker() -> Iterator[_Worker]:
     """Wait for a worker. If the block raises, the worker is killed."""
     with scheduling.holding(_places):
+        free = _take_idle()
         try:
-            free = _idle.pop()
-        except IndexError:
-            free = _Worker()
-        try:
+            try:
+                _wait_for(free.submit(os.getpid))
+            except BrokenExecutor:  # it died while it was idle
+                free = _Worker()
             yield free
         except BaseException:
             free.kill()
@@ -82,29 +98,29 @@ def _free_worker() -> Iterator[_Worker]:
 def start_one() -> None:
     """Start a worker for a job that is expected soon, unless all are busy."""
     if _places.acquire(blocking=False):
-        _places.release()
-        with suppress(BrokenExecutor), _free_worker() as free:
+        free = _take_idle()
+        with suppress(BrokenExecutor):
             free.submit(os.getpid)
+            _idle.append(free)
+        _places.release()
 
 
 def in_worker(job: Callable[[Progress], T], report: Progress = no_progress) -> T:
     """Return `job(progress)` from another process. Cancelling this thread's work kills it."""
-    pickled = pickle.dumps(job, pickle.HIGHEST_PROTOCOL)
     visitor = visitors.current_visitor()
-    held = visitor.size() if visitor else 0
+    allowed = memory.visitor_bound() - (visitor.size() if visitor else 0)
+
+    def watch() -> None:
+        if free.job_bytes() > allowed:
+            raise Refusal("memory.stopped", most=memory.visitor_bound() // memory.MEGABYTE)
+        memory.check_server()
+        report(free.done)
+
     try:
         with _free_worker() as free:
-            memory.check_server(WORKER_BYTES + 2 * len(pickled))
-            future = free.submit(worker.run, pickled)
-            while not future.done():
-                with scheduling.waiting():
-                    wait([future], POLL_SECONDS)
-                checkpoint()
-                if held + free.job_bytes() > memory.visitor_bound():
-                    raise Refusal("memory.stopped", most=memory.visitor_bound() // memory.MEGABYTE)
-                memory.check_server()
-                report(free.done)
-            result = future.result()
+            pickled = pickle.dumps(job, pickle.HIGHEST_PROTOCOL)
+            memory.check_server(2 * len(pickled))
+            result = _wait_for(free.submit(worker.run, pickled), watch)
     except (BrokenExecutor, MemoryError):
         raise Refusal("memory.worker_died") from None
     if isinstance(result, Refusal):

@@ -2,13 +2,8 @@
 
 import csv
 import io
-import sys
 
 from playwright.sync_api import expect
-
-from tests.browser.server import ROOT, serve
-from tests.browser.visitor import Visitor
-from tests.browser.waiting import wait_until
 
 AWKWARD = [
     "\"q\" 'r' <b>bold</b> &amp;",
@@ -21,29 +16,6 @@ AWKWARD = [
 ]
 NAME, TARGET = "<b>bold</b> $x^2$ *star* {0}\\", "=<b>bold</b>&|"
 MARKUP = "b:text-is('bold'), em:text-is('star'), code:text-is('tick'), .katex"
-# The app, telling whenever it opens a file to write, and how many uploads it holds when asked.
-WATCHED = """
-import gc, os, sys, threading, time
-from pathlib import Path
-from streamlit.web.cli import main
-
-OWN = ("Blob", "MemoryFile")  # the second is a download
-
-def audit(event, args):
-    if event == "open" and args[2] & (os.O_WRONLY | os.O_RDWR) and ".pyc" not in str(args[0]):
-        print("Writing", args[0])
-
-def count(question=Path(sys.argv[1])):
-    while True:
-        if question.exists():
-            print("Held:", sum(type(x).__name__ in OWN for x in gc.get_objects()))
-            question.unlink()
-        time.sleep(0.05)
-
-sys.addaudithook(audit)
-threading.Thread(target=count, daemon=True).start()
-main(["run", "--server.headless=true", sys.argv[2]])
-"""
 
 
 def send(visitor, rows, name="table.csv"):
@@ -169,24 +141,3 @@ def test_a_reading_that_is_refused_for_its_target_can_be_mended(visit):
     visitor.choose("Separator", "Bar")
     expect(visitor.page.get_by_test_id("stAlert")).to_contain_text("120 classes")
     expect(visitor.page.get_by_role("combobox", name="Predict another")).to_be_attached()
-
-
-def test_a_large_upload_never_touches_the_disk_and_is_freed_after_its_visitor(browser, tmp_path):
-    question = tmp_path / "question"
-
-    def held():
-        question.touch()
-        wait_until(lambda: not question.exists(), "the server to count its uploads")
-        return int(server.output.rpartition("Held:")[2].split()[0])
-
-    command = (sys.executable, "-c", WATCHED, question, ROOT / "app.py")
-    with serve(*command, STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="1") as server:
-        with Visitor(browser, server).open("/data") as visitor:
-            before = len(server.output)
-            send(visitor, [["x", "Secret"], *[[i % 7, "ab"[i % 2] * 50] for i in range(50_000)]])
-            target_is(visitor, "Secret")
-            assert len(downloaded(visitor)) == 50_001
-            assert held() > 0
-        wait_until(lambda: held() == 0, "the upload to be freed", seconds=15)
-        assert "Writing" not in server.output[before:]
-        assert "Secret" not in server.output

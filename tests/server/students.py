@@ -1,4 +1,4 @@
-"""A class at work: each student steps, changes a setting now and then, and may upload a table."""
+"""A class at work: each student steps, and now and then changes a setting, uploads or downloads."""
 
 import asyncio
 import json
@@ -7,6 +7,7 @@ import time
 from collections import defaultdict
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import count
 from random import Random
 from typing import NamedTuple
@@ -27,6 +28,7 @@ SAMPLES = ("play_tennis", "watermelon_2", "watermelon_3", "iris", "penguins", "t
 ALGORITHMS = ("id3", "c45", "cart")
 DEPTHS = (None, 2, 3, 4, 5)
 UPLOADERS, UPLOAD_EVERY, UPLOAD_ROWS = 6, 6, 300  # one student in six, at every sixth change
+DOWNLOAD_EVERY = 12  # changes
 
 
 class Setting(NamedTuple):
@@ -60,9 +62,8 @@ class Record:
         """Those that differ from the same frame rendered here, with nobody else about."""
         wrong = []
         for setting, seen in self.seen.items():
-            table, lang, name, depth = setting
-            source = Source(table) if isinstance(table, str) else Source(file=Blob(table))
-            _, data = source.read(lang)
+            _, lang, name, depth = setting
+            _, data = read(setting)
             algorithm = Options(algorithm=name, max_depth=depth).resolve(data)
             frames = StepFrames(Timeline.of(data, algorithm), Translator(lang))
             for key, fingerprint in seen:
@@ -70,6 +71,15 @@ class Record:
                 if _fingerprint(frame) != fingerprint:
                     wrong.append((setting, key))
         return wrong
+
+
+def read(setting: Setting):
+    return _read(setting.table, setting.lang)
+
+
+@cache
+def _read(table: str | bytes, lang: str):
+    return (Source(table) if isinstance(table, str) else Source(file=Blob(table))).read(lang)
 
 
 def _fingerprint(frame: dict) -> int:
@@ -157,6 +167,18 @@ class Student(Tab):
         self.setting = self.setting._replace(table=content)
         self.receive()
 
+    async def take_away(self) -> None:
+        """Download the table from the File menu. It must be this seat's own."""
+        with self.record.timing("menu"):
+            await self.open_file_menu()
+        with self.record.timing("download"):
+            content = await self.download(".csv")
+        self.heard(content)
+        assert content.count(b"\n") == 1 + len(read(self.setting)[0])
+        with self.record.timing("menu"):
+            await self.open_file_menu(False)
+        self.receive()
+
     async def work(self, pace: Pace, alone: bool) -> None:
         """The same things in the same order, however slow the server. Alone, with no pauses."""
         began, now, due = time.monotonic(), 0.0, self.random.uniform(0, pace.period)
@@ -169,8 +191,13 @@ class Student(Tab):
             else:
                 due += pace.period
                 await self._turn_away()
-                handing_in = self.uploads and next(changes) % UPLOAD_EVERY == 0
-                await (self.hand_in() if handing_in else self.change())
+                n = next(changes)
+                if self.uploads and n % UPLOAD_EVERY == 0:
+                    await self.hand_in()
+                elif n % DOWNLOAD_EVERY == 1:
+                    await self.take_away()
+                else:
+                    await self.change()
 
 
 async def attend(server: Server, seats: int, pace: Pace, alone: bool = False) -> Record:

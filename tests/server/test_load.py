@@ -1,6 +1,7 @@
 """Many visitors at once. How fast they are served is for benchmarks/classroom.py."""
 
 import asyncio
+import io
 import re
 import sys
 import threading
@@ -12,16 +13,16 @@ import pandas as pd
 import pytest
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 
-from dtree_core.server import scheduling
+from dtree_core.server.caches import SharedCache
+from dtree_core.server.sizes import size_in_bytes
 from dtree_core.ui.state.blob import Blob
-from dtree_core.ui.state.shared_cache import SharedCache, size_in_bytes
 from dtree_core.ui.state.source import Problem, Source
 from dtree_core.ui.state.trees import grown_tree
 from dtree_core.ui.state.workspace import FIRST_OPTIONS
 from tests.browser.server import serve
 from tests.browser.waiting import wait_until
 from tests.server.students import Pace, Record, Student, attend
-from tests.server.wire import Tab
+from tests.server.wire import Tab, post
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +54,15 @@ def slow_table():
 
 def test_a_class_sees_only_its_own_data_and_the_right_frames(server):
     record = asyncio.run(attend(server, 8, Pace(2, (0.05, 0.1), 1)))
-    assert set(record.seconds) == {"request", "position", "setting", "screen", "upload"}
+    assert set(record.seconds) == {
+        "request",
+        "position",
+        "setting",
+        "screen",
+        "upload",
+        "menu",
+        "download",
+    }
     assert record.wrong_frames() == []
 
 
@@ -103,16 +112,37 @@ def test_a_search_holds_nobody_up_and_ends_when_it_is_stopped(server, slow_table
     assert said == {"Growing": n, "Cancelled": n, "Ended": n}
 
 
+def test_a_download_arrives_whoever_else_is_busy(server, slow_table, hold):
+    async def lesson():
+        async with Tab(server, page="data") as analyst, Tab(server, "data=iris") as student:
+            await student.open_file_menu()
+            await analyst.upload("slow.csv", slow_table)
+            hold()
+            analyst.point_at("")
+            await analyst.send()
+            async with Tab(server) as third:
+                for _ in range(3):
+                    await third.run()
+            files = await asyncio.gather(*(student.download(".csv") for _ in range(10)))
+            url = student.download_url(".csv")
+            await student.open_file_menu(False)
+            return files, post(url).status_code
+
+    files, status_once_closed = asyncio.run(lesson())
+    assert len(set(files)) == 1 and len(pd.read_csv(io.BytesIO(files[0]))) == 150
+    assert status_once_closed == 404
+
+
 def test_a_thing_is_made_once_for_all_who_want_it():
-    store, made = SharedCache(1 << 20), []
+    store, made, asked = SharedCache(1 << 20), [], []
 
     def make():
         made.append(threading.current_thread())
-        wait_until(lambda: len(scheduling._paused) == 7, "the other seven to wait for this one", 20)
+        wait_until(lambda: len(asked) == 8, "the other seven to ask", 20)
         return object()
 
     with ThreadPoolExecutor(8) as pool:
-        results = set(pool.map(lambda _: store.get("key", make), range(8)))
+        results = set(pool.map(lambda n: asked.append(n) or store.get("key", make), range(8)))
     assert len(results) == len(made) == 1
 
 

@@ -24,14 +24,28 @@ VALUES = {
 }
 
 
+def http() -> requests.Session:
+    session = requests.Session()
+    session.trust_env = False  # no proxy
+    return session
+
+
+def post(url: str, timeout: float = 10 * WAIT_SECONDS) -> requests.Response:
+    with http() as session:
+        return session.post(url, timeout=timeout)
+
+
 class Tab:
     """One open page. An exception on it is raised here."""
+
+    patience = WAIT_SECONDS
 
     def __init__(self, server: Server, query: str = "", page: str = "") -> None:
         self.server, self.query, self.page = server, query, page
         self.elements: dict[tuple[int, ...], tuple[str, Any, str]] = {}  # kind, itself, fragment
         self._states: dict[str, WidgetState] = {}
         self._kept: dict[str, tuple[int, ForwardMsg]] = {}
+        self._popovers: dict[str, str] = {}  # IDs by key
         self._runs, self._session, self._script = 0, "", ""
 
     async def __aenter__(self) -> "Tab":
@@ -41,6 +55,7 @@ class Tab:
             subprotocols=["streamlit"],
             max_size=None,
             proxy=None,
+            ping_interval=None,
         )
         await self.run()
         return self
@@ -78,12 +93,13 @@ class Tab:
         while (await self.until("script_finished")) == ForwardMsg.FINISHED_EARLY_FOR_RERUN:
             pass
         present = {getattr(element, "id", "") for _, element, _ in self.elements.values()}
+        present |= {*self._popovers.values()}
         self._states = {id: state for id, state in self._states.items() if id in present}
         self._runs += not fragment
         self._kept = {k: v for k, v in self._kept.items() if v[0] >= self._runs - MESSAGE_AGE}
 
     async def until(self, kind: str) -> Any:
-        async with asyncio.timeout(WAIT_SECONDS):
+        async with asyncio.timeout(self.patience):
             while True:
                 self.heard(raw := await self._socket.recv())
                 self._take(message := ForwardMsg.FromString(raw))
@@ -103,6 +119,8 @@ class Tab:
             self._script = message.navigation.page_script_hash
         elif message.HasField("page_info_changed"):
             self.query = message.page_info_changed.query_string
+        elif id := message.delta.add_block.popover.id:
+            self._popovers[id.split("-", 2)[2]] = id
         elif kind := message.delta.new_element.WhichOneof("type"):
             element = getattr(message.delta.new_element, kind)
             assert kind != "exception", self.server.output
@@ -143,11 +161,42 @@ class Tab:
         )
 
     def _put(self, path: str, name: str, content: bytes) -> None:
-        with requests.Session() as http:
-            http.trust_env = False  # no proxy
-            token = http.get(f"{self.server.url}/_stcore/health").cookies["_streamlit_xsrf"]
-            http.put(
+        with http() as session:
+            token = session.get(f"{self.server.url}/_stcore/health").cookies["_streamlit_xsrf"]
+            session.put(
                 self.server.url + path,
                 files={name: (name, content)},
                 headers={"X-Xsrftoken": token},
             ).raise_for_status()
+
+    async def open_file_menu(self, is_open: bool = True) -> None:
+        await self.run(WidgetState(id=self._popovers["file-menu"], bool_value=is_open))
+
+    async def open_export(self, format: str) -> None:
+        """Open the Export dialog, at the format that has this label."""
+        await self.open_file_menu()
+        await self.run(self.click("Export the tree…"))
+        self._states.pop(self._popovers["file-menu"], None)
+        await self.run(WidgetState(id=self.widget("radio", "format").id, string_value=format))
+
+    def download_url(self, ending: str) -> str:
+        """Of the file on offer whose name ends so."""
+        offers = (json.loads(x.json) for x in self.all("bidi_component") if "-download-" in x.id)
+        return next(f"{self.server.url}/{x['url']}" for x in offers if x["name"].endswith(ending))
+
+    async def download(self, ending: str) -> bytes:
+        answer = await asyncio.to_thread(post, self.download_url(ending))
+        assert answer.ok, answer.text
+        return answer.content
+
+    async def store_files(self) -> list[bytes]:
+        """Fetch the files that a browser would store."""
+        urls = json.loads(self.widget("bidi_component", "keeper").json)["urls"].values()
+        answers = [await asyncio.to_thread(post, f"{self.server.url}/{url}") for url in urls]
+        return [answer.content for answer in answers]
+
+    @property
+    def alerts(self) -> str:
+        return " ".join(x.body for kind in ("alert", "toast") for x in self.all(kind)).replace(
+            "\\", ""
+        )

@@ -1,0 +1,64 @@
+"""Stop ends the work, and a double click acts once."""
+
+import re
+
+import psutil
+from playwright.sync_api import expect
+
+from tests.browser.visitor import TENNIS
+from tests.browser.waiting import wait_until
+from tests.server.heavy_work import noisy_table
+
+
+def click_twice(visitor, button):
+    box = button.bounding_box()
+    for _ in range(2):
+        visitor.page.mouse.click(box["x"] + 20, box["y"] + box["height"] / 2)
+        visitor.page.wait_for_timeout(200)
+
+
+def workers(server):
+    children = psutil.Process(server.pid).children()
+    return [child for child in children if child.nice() > psutil.Process().nice()]
+
+
+def test_a_double_click_forces_a_split_once(visit):
+    visitor = visit(f"{TENNIS}&step=2")
+    visitor.settle()
+    click_twice(visitor, visitor.button("Split here instead"))
+    visitor.settle()
+    visitor.wait_for_link("force=")
+    click_twice(visitor, visitor.button("Back"))
+    visitor.at(3)
+
+
+def test_a_double_click_starts_the_search_once(visit):
+    visitor = visit("/prune?data=titanic&view=search")
+    visitor.settle()
+    click_twice(visitor, visitor.button("Start the search"))
+    expect(visitor.button("Use the best")).to_be_visible(timeout=60_000)
+    expect(visitor.page.locator(".st-key-searcher button:visible")).to_have_count(1)
+
+
+def test_stop_ends_an_export_and_the_next_one_arrives(visit, server):
+    visitor = visit("/?data=titanic&algorithm=cart&max_depth=6")
+    visitor.export("Replay")
+    visitor.settle()
+    visitor.page.get_by_role("dialog").locator(".get").first.click()
+    bar = visitor.page.get_by_role("progressbar", name="Making the file")
+    expect(bar).to_have_attribute("value", re.compile(r"0\.\d"), timeout=60_000)
+    busy = max(workers(server), key=lambda worker: worker.cpu_percent(0.2))
+    visitor.button("Stop").click()
+    wait_until(lambda: not busy.is_running(), "the worker to end")
+    expect(bar).to_be_hidden()
+    visitor.page.get_by_role("dialog").get_by_text("SVG picture").click()
+    assert b"<svg" in visitor.download("Download")
+
+
+def test_stop_ends_the_reading_of_a_file_and_keeps_the_table(visit):
+    visitor = visit("/data?data=play_tennis")
+    content = noisy_table(335_000, 20)[: 40 * 2**20].rpartition(b"\n")[0]
+    visitor.upload({"name": "large.csv", "mimeType": "text/csv", "buffer": content})
+    visitor.button("Stop").click(timeout=60_000)
+    expect(visitor.page.get_by_text("Stopped. Nothing has changed.")).to_be_visible()
+    expect(visitor.page.locator(".sheet tbody tr")).to_have_count(14)
