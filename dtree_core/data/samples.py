@@ -33,7 +33,7 @@ class Sample:
 
 @cache
 def _read(name: str) -> Table:
-    return read_table(SAMPLES / f"{name}.csv", separator=",")
+    return read_table(SAMPLES / f"{name}.csv")
 
 
 @cache

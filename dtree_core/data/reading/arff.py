@@ -14,9 +14,10 @@ import pyarrow as pa
 
 from dtree_core.data.cells import SPACES
 from dtree_core.data.dataset import Floats
-from dtree_core.data.limits import HEAD, MAX_COLUMNS, MAX_ROWS, check_size
+from dtree_core.data.limits import MAX_CELL_BYTES, MAX_ROWS, check_size
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.reading.header import unique_names
+from dtree_core.data.reading.text_limits import long_cell
 from dtree_core.data.table import Field, Table, Texts, among, excerpt, first_few, matches
 
 MISSING = "?"  # in quotes, it is an ordinary value
@@ -62,12 +63,18 @@ class ArffLine:
 
     def tokens(self) -> list[str]:
         """Words, braces and quoted texts, which still have their quotes."""
-        long = len(self.text) > MAX_TOKENS
-        if long and any(islice(_TOKEN.finditer(self.text), MAX_TOKENS, None)):
-            raise self.refusal("refusal.arff_long_line", limit=MAX_TOKENS)
+        if len(self.text) > MAX_CELL_BYTES // 4:  # a character takes up to four bytes
+            self._check_limits()
         if _NOT_PLAIN.search(self.text):
             return _TOKEN.findall(self.text)
         return self.text.replace(",", " ").split()
+
+    def _check_limits(self) -> None:
+        for n, token in enumerate(_TOKEN.finditer(self.text), 1):
+            if n > MAX_TOKENS:
+                raise self.refusal("refusal.arff_long_line", limit=MAX_TOKENS)
+            if len(token[0].encode()) > MAX_CELL_BYTES:
+                raise long_cell(self.number, token[0])
 
     def refusal(self, key: str, **args: object) -> Refusal:
         return Refusal(key, line=self.number, **args)
@@ -79,7 +86,7 @@ def is_arff(text: str) -> bool:
 
 
 def read_arff(text: str) -> Table:
-    check_size(rows=text.count("\n") // 2 - MAX_COLUMNS - HEAD)  # a blank line may follow each row
+    check_size(lines=text.count("\n"))
     attributes, rest = _read_header(_lines(text))
     rows = list(islice(rest, MAX_ROWS + 1))
     check_size(rows=len(rows), size=len(rows) * len(attributes))  # sparse rows are filled in

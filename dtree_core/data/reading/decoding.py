@@ -4,10 +4,9 @@ import codecs
 import mimetypes
 import re
 
-import chardet
-
-from dtree_core.data.limits import MAX_BYTES
+from dtree_core.data.limits import MAX_BYTES, MAX_LINE_BYTES, MAX_LINE_MEGABYTES, check_size
 from dtree_core.data.notes import Note, Refusal
+from dtree_core.data.reading.text_limits import first_long_line
 from dtree_core.data.table import excerpt
 
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
@@ -27,27 +26,44 @@ TEXT_FORMATS = {
 
 def decode(data: bytes, encoding: str | None, lang: str = "en") -> tuple[str, str]:
     """The text, with every line ending in a bare line feed, and its encoding."""
+    if line := first_long_line(data):
+        head = data[:SNIFFED]  # JSON or a picture may be one long line, and is better called that
+        _check_format(head.decode(_detect(head, lang), "replace").removeprefix("\ufeff"))
+        raise Refusal("refusal.long_line", line=line, limit=MAX_LINE_MEGABYTES)
     if encoding is None:
-        likely, usual = LIKELY.get(lang, (ENCODINGS, "cp1252"))
-        found = chardet.detect(
-            data,
-            max_bytes=SNIFFED if data.isascii() else MAX_BYTES,
-            include_encodings=("ascii", *likely),
-            no_match_encoding=usual,
-        )
-        encoding = found["encoding"]
-        if encoding is None:
-            raise _not_text(found["mime_type"] or "")
+        encoding = _detect(data, lang)
     try:
         text = data.decode(encoding).removeprefix("\ufeff")
     except (UnicodeError, LookupError):
         raise Refusal("refusal.encoding", encoding=encoding_name(encoding)) from None
     if "\r" in text:
-        text = re.sub(r"\r(?:\r?\n)?", "\n", text)
+        if len(text) > MAX_LINE_BYTES:  # refuse before millions of endings are replaced
+            check_size(lines=text.count("\n") or text.count("\r"))
+        for ending in ("\r\r\n", "\r\n", "\r"):
+            text = text.replace(ending, "\n")
+    _check_format(text)
+    return text, codecs.lookup(encoding).name
+
+
+def _detect(data: bytes, lang: str) -> str:
+    import chardet  # slow to import, and no sample needs it
+
+    likely, usual = LIKELY.get(lang, (ENCODINGS, "cp1252"))
+    found = chardet.detect(
+        data,
+        max_bytes=SNIFFED if data.isascii() else MAX_BYTES,
+        include_encodings=("ascii", *likely),
+        no_match_encoding=usual,
+    )
+    if found["encoding"] is None:
+        raise _not_text(found["mime_type"] or "")
+    return found["encoding"]
+
+
+def _check_format(text: str) -> None:
     for name, start in TEXT_FORMATS.items():
         if re.match(start, text[:SNIFFED].lstrip(), re.IGNORECASE):
             raise Refusal("refusal.other_format", format=name)
-    return text, codecs.lookup(encoding).name
 
 
 def encoding_name(encoding: str) -> Note | str:

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
-from itertools import islice
 from operator import or_
 
 import numpy as np
@@ -16,9 +15,10 @@ from numpy.typing import NDArray
 
 from dtree_core.data.cells import SPACES
 from dtree_core.data.dataset import Ints
-from dtree_core.data.limits import HEAD, MAX_ROWS, check_size
+from dtree_core.data.limits import HEAD, MAX_CELL_BYTES
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.reading.grid import Grid, to_arrow
+from dtree_core.data.reading.text_limits import QUOTED, check_cells, check_rows
 from dtree_core.data.table import trim
 
 SEPARATORS = (",", ";", "\t", "|", "，", " ")
@@ -27,7 +27,6 @@ FENCE = r"(?m)^(?:```|~~~)\w*[ \t]*$"
 RULE = r"(?m)^(?=.*\|)[ |:]*-[- |:]*$"  # under a Markdown header
 COLUMN_TYPES = r"(?m)^(?: +<\w+>)+ *$"  # under the header of a printed tibble
 INDEX_NAME = r"\A(?P<names> +\S.*)\n(?P<index>\S+) *(?=\n)"  # under that of a printed DataFrame
-QUOTED = re.compile(r'(?<![^\n,;\t|， ])"(?:[^"]++|"")*+"(?![^\n,;\t|， ])')
 BLOCK = 2**17  # bytes searched at a time, so that they stay in the processor's cache
 NEWLINE, QUOTE = b'\n"'
 ASCII_SPACES = "".join(filter(str.isascii, SPACES))
@@ -35,48 +34,28 @@ ASCII_SPACES = "".join(filter(str.isascii, SPACES))
 
 def split(text: str, separator: str | None) -> tuple[Grid, str]:
     """The cells and their separator. Lines that are not cells are blanked, to keep the count."""
-    _check_length(text)
+    check_rows(text)
     if hint := re.match(r'"?sep=(.)"?(?=\n)', text):
         text, separator = text[hint.end() :], separator or hint[1]
     if re.search(FENCE, text[:SAMPLE]):
         text = re.sub(FENCE, "", text)
     text = text.rstrip(" \n\0\x1a") or "\n"  # blank lines at the end are not rows
     if separator in (None, "|") and _is_markdown(text):
+        check_cells(text, "|")
         text = re.sub(r"(?m)^[ \t]*\||\|[ \t]*$", "", re.sub(RULE, "", text, count=1))
         grid = _split_plain(text, "|")
         no_rows = np.zeros(0, np.intp)
         return replace(grid, blank_lines=no_rows, blank_lengths=no_rows), "|"
     separator = separator or _find_separator(text)
+    check_cells(text, separator)
     if separator == " ":
         return _split_spaces(text), " "
-    _check_width(text, separator)
     regular = _split_regular(text, separator) if separator.isascii() else None
     if regular is not None:
         return regular, separator
     if '"' in text:
         return _split_quoted(text, separator), separator
     return _split_plain(text, separator), separator
-
-
-def _check_length(text: str) -> None:
-    """Refuse too many rows before the cells are held. Blank ones do not count."""
-    lines = text.count("\n") - HEAD
-    if lines <= MAX_ROWS:
-        return
-    check_size(rows=lines // 2)  # even if every other line is blank
-    texts = _lines(text)
-    inside = np.cumsum(np.asarray(pc.count_substring(texts, '"'))) % 2 == 1  # a cell runs on
-    filled = np.asarray(pc.match_substring_regex(texts, r"[\pL\pN]"))
-    check_size(rows=int((filled & ~inside).sum()) - HEAD)
-
-
-def _check_width(text: str, separator: str) -> None:
-    """Refuse too many columns before the cells are held. Empty ones at the end do not count."""
-    head = "".join(line[0] for line in islice(re.finditer(r".*\n?", text), HEAD))
-    if head.count('"') % 2:  # it was cut inside a quoted cell
-        head += '"'
-    lines = QUOTED.sub("x", head).split("\n")
-    check_size(columns=max(line.rstrip(separator + SPACES).count(separator) for line in lines) + 1)
 
 
 def _is_markdown(text: str) -> bool:
@@ -173,6 +152,7 @@ def _split_spaces(text: str) -> Grid:
 def _split_quoted(text: str, separator: str) -> Grid:
     if '" ' in text and separator != " ":
         text = re.sub(f'" +(?={re.escape(separator)}|$)', '"', text, flags=re.MULTILINE)
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_BYTES))  # one for the whole process
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     starts = [1]
 

@@ -10,8 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dtree_core.data.dataset import Bools, Ints
-from dtree_core.data.limits import BATCH_ROWS
+from dtree_core.data.limits import BATCH_ROWS, MAX_CELL_BYTES
 from dtree_core.data.notes import Note
+from dtree_core.data.reading.text_limits import long_cell
 from dtree_core.data.table import Texts, trim
 
 
@@ -37,6 +38,7 @@ class Grid:
     blank_lines: Ints  # of the rows that hold nothing, which are left out of the others
     blank_lengths: Ints
     notes: tuple[Note, ...] = ()
+    columns_before: int | None = None  # in a sheet, the unused columns to the left of the cells
 
     @classmethod
     def of(cls, rows: pa.ListArray, lines: Ints, notes: tuple[Note, ...] = ()) -> "Grid":
@@ -45,7 +47,12 @@ class Grid:
     @classmethod
     def cut(cls, cells: Texts, offsets: Ints, lines: Ints, notes: tuple[Note, ...]) -> "Grid":
         """The grid whose row i is `cells[offsets[i]:offsets[i + 1]]`."""
-        used = np.flatnonzero(np.asarray(pc.binary_length(cells)) > 0)
+        sizes = np.asarray(pc.binary_length(cells))
+        if sizes.max(initial=0) > MAX_CELL_BYTES:
+            first = int(np.argmax(sizes > MAX_CELL_BYTES))
+            row = offsets.searchsorted(first, "right") - 1
+            raise long_cell(int(lines[row]), cells[first].as_py())
+        used = np.flatnonzero(sizes > 0)
         before = np.searchsorted(used, offsets)
         filled = np.diff(before)
         keep = np.flatnonzero(filled)

@@ -13,6 +13,7 @@ from dtree_core.data.limits import HEAD, MAX_BYTES, check_size
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.preprocessing.identifiers import ID_NAME
 from dtree_core.data.preprocessing.units import ESCAPED_FORMULA, look_like_numbers
+from dtree_core.data.reading.cell_names import cell_name
 from dtree_core.data.reading.comments import without_comments
 from dtree_core.data.reading.grid import Grid
 from dtree_core.data.reading.header import find_top, further_rows, is_data, unique_names, votes
@@ -179,6 +180,9 @@ def _width(body: Grid, names: int, header_cells: int, aligned: bool, notes: list
 
     cells = np.where(body.extents > width, body.extents, body.lengths)
     if len(long := np.flatnonzero((body.extents > width) | (body.lengths > room))):
+        if body.columns_before is not None:
+            cell = cell_name(int(body.lines[long[0]]), body.columns_before + int(cells[long[0]]))
+            raise Refusal("refusal.outside_table", cell=cell, width=width)
         raise Refusal("refusal.long_row", **first(long))
     if len(short := np.flatnonzero(body.lengths < width)):
         if aligned or len(body) * width > MAX_BYTES:

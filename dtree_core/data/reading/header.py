@@ -11,8 +11,8 @@ import numpy as np
 import pyarrow as pa
 
 from dtree_core.data.cells import lowered
-from dtree_core.data.limits import HEAD
-from dtree_core.data.notes import Note
+from dtree_core.data.limits import HEAD, MAX_NAME_CHARACTERS
+from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.preprocessing.numeric import MISSING_WORDS
 from dtree_core.data.preprocessing.units import WITH_UNIT, look_like_numbers
 from dtree_core.data.reading.grid import Grid
@@ -132,6 +132,10 @@ def _is_only(cell: str, grid: Grid, j: int) -> bool:
 
 def unique_names(typed: Sequence[str], notes: list[Note]) -> list[str]:
     """Names on one line each. A repeat becomes `Score (2)`, and a blank `Column 3`."""
+    for number, name in enumerate(typed, 1):
+        if len(name) > MAX_NAME_CHARACTERS:
+            limit = MAX_NAME_CHARACTERS
+            raise Refusal("refusal.long_name", number=number, text=excerpt(name), limit=limit)
     tidy = [unicodedata.normalize("NFC", " ".join(name.split())) for name in typed]
     taken = set(tidy)
     names: list[str] = []

@@ -42,6 +42,8 @@ class Layout:
 def parse(data: bytes, layout: Layout) -> Table:
     """Read a file's bytes. The content decides the format."""
     check_size(size=len(data))
+    if data.isspace():
+        raise Refusal("refusal.empty")
     if is_workbook(data):
         grid, sheet, sheets = read_sheet(data, layout.sheet)
         return replace(grid_to_table(grid, layout.header), sheet=sheet, sheets=sheets)
@@ -68,20 +70,35 @@ def parse(data: bytes, layout: Layout) -> Table:
     return replace(table, encoding=encoding, notes=(note, *table.notes))
 
 
+def _samples() -> dict[str, Path]:
+    return {sample.stem: sample for sample in SAMPLES.glob("*.csv")}
+
+
+def file_path(name: str) -> Path:
+    """The path of a file, or of the sample of that name if there is no such file."""
+    samples = _samples()
+    return samples[name] if name in samples and not Path(name).is_file() else Path(name)
+
+
 def file_content(name: str) -> bytes:
-    """The bytes of a file, or of the sample of that name if there is no such file."""
-    samples = {sample.stem: sample for sample in SAMPLES.glob("*.csv")}
-    path = samples[name] if name in samples and not Path(name).is_file() else Path(name)
+    path = file_path(name)
     try:
         with path.open("rb") as file:
             check_size(size=os.fstat(file.fileno()).st_size)
             return file.read(MAX_BYTES + 1)
     except FileNotFoundError:
-        raise Refusal("refusal.no_file", path=name, samples=sorted([*samples, *TOYS])) from None
+        known = sorted([*_samples(), *TOYS])
+        raise Refusal("refusal.no_file", path=name, samples=known) from None
     except Refusal:
         raise
     except (OSError, ValueError):
         raise Refusal("refusal.unreadable", path=name) from None
+
+
+def _as_sample(layout: Layout) -> Layout:
+    """Every sample is UTF-8 with commas, so the slow guesses are not needed."""
+    separator = "," if layout.separator is None else layout.separator
+    return replace(layout, encoding=layout.encoding or "utf-8", separator=separator)
 
 
 def _markers(given: Collection[str]) -> tuple[str, ...]:
@@ -108,6 +125,8 @@ def read_table(source: Readable, *, lang: str = "en", **given: Any) -> Table:
     elif not isinstance(source, Table):
         data = source if isinstance(source, bytes) else file_content(os.fspath(source))
         layout = Layout(options.encoding, options.separator, options.sheet, options.header, lang)
+        if not isinstance(source, bytes) and file_path(os.fspath(source)).parent == SAMPLES:
+            layout = _as_sample(layout)
         source = parse(data, layout)
     missing, not_missing = _markers(options.missing), _markers(options.not_missing)
     cell_options = CellOptions(options.decimal, options.keep_case, missing, not_missing)

@@ -6,7 +6,9 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
+from xml.etree import ElementTree
 from xml.parsers import expat
 
 import numpy as np
@@ -14,12 +16,12 @@ import python_calamine as calamine
 
 from dtree_core.data.limits import HEAD, check_size
 from dtree_core.data.notes import Note, Refusal
+from dtree_core.data.reading.cell_names import cell_name
 from dtree_core.data.reading.grid import Grid, to_arrow
+from dtree_core.data.reading.sheet_limits import check_ods, check_text, check_xlsx_sheet
 
 ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how the files start
 ODS, NAME_OFFSET = b"mimetype", 30  # an OpenDocument archive's first member, and where it is named
-MAX_CELLS = 25_000_000  # a sheet is held as one rectangle, empty cells and all
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 _ODS_DURATION = re.compile(r"(-?)PT(\d+)H(\d+)M(\d+(?:\.\d+)?)S")
 _READ_ERRORS = (calamine.CalamineError, zipfile.BadZipFile, zlib.error, expat.error)
 
@@ -28,53 +30,21 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((ZIP, OLD_OFFICE))
 
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**i for i, letter in enumerate(reversed(letters)))
-
-
 def _check_archive(data: bytes) -> None:
-    """Refuse a workbook that is too large, before any of its cells are held."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         check_size(size=sum(member.file_size for member in archive.infolist()))
-        if not {"xl/workbook.xml", "content.xml"} & set(archive.namelist()):
+        if "content.xml" in archive.namelist():
+            check_ods(archive)
+        elif "xl/workbook.xml" not in archive.namelist():
             raise Refusal("refusal.not_workbook")
-        for name in archive.namelist():
-            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-                letters, last = set(), b"0"
-                for cell in _FILLED_CELL.finditer(archive.read(name)):
-                    column, last = cell.groups()
-                    letters.add(column)
-                _check_area(int(last), max(map(_column_number, letters), default=0))
-            elif name == "content.xml":
-                _check_ods(archive.read(name))
 
 
-def _check_area(rows: int, columns: int) -> None:
-    if rows * columns > MAX_CELLS:
-        check_size(rows=rows - HEAD, columns=columns)
-        raise Refusal("refusal.stray_cell", rows=rows, columns=columns)
-
-
-def _check_ods(content: bytes) -> None:
-    """Check an ods file's size, since a few bytes can repeat a row or a cell a million times."""
-    row = column = width = 0
-
-    def opened(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal row, column, width
-        if tag == "table:table":
-            row = width = 0
-        elif tag == "table:table-row":
-            row += int(attributes.get("table:number-rows-repeated", 1))
-            column = 0
-        elif tag.endswith("table-cell"):
-            column += int(attributes.get("table:number-columns-repeated", 1))
-            if any(name.startswith("office:") for name in attributes):  # it has a value
-                width = max(width, column)
-                _check_area(row, width)
-
-    parser = expat.ParserCreate()
-    parser.StartElementHandler = opened
-    parser.Parse(content, True)
+def _check_sheet(data: bytes, name: str) -> None:
+    """An xlsx file's sheets are read one by one, so those that are not read are not checked."""
+    if data.startswith(ZIP):
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if "xl/workbook.xml" in archive.namelist():
+                check_xlsx_sheet(archive, name)
 
 
 @contextmanager
@@ -85,7 +55,7 @@ def _opened(data: bytes) -> Iterator[calamine.CalamineWorkbook]:
         yield calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
     except Refusal:
         raise
-    except (*_READ_ERRORS, RuntimeError, ValueError):
+    except (*_READ_ERRORS, ElementTree.ParseError, LookupError, RuntimeError, ValueError):
         raise Refusal("refusal.not_workbook") from None
 
 
@@ -108,6 +78,7 @@ def read_sheet(data: bytes, wanted: str | None) -> tuple[Grid, str, tuple[str, .
         best = None
         is_ods = data.startswith(ODS, NAME_OFFSET)
         for name in names if wanted is None else [wanted]:
+            _check_sheet(data, name)
             # The library finds no merged cells in ods.
             sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
             notes = [Note("note.sheet", {"sheet": name})] if len(names) > 1 else []
@@ -186,21 +157,37 @@ def _text(cell: object) -> str:
     return str(cell).upper() if isinstance(cell, bool) else str(cell)
 
 
+def _fill_merged(
+    sheet: calamine.CalamineSheet, rows: list[list[object]], left: int, notes: list[Note]
+) -> None:
+    """Give the value of a cell that is merged down a column to each of its rows."""
+    merged = [
+        (j - left, top, bottom)
+        for (top, j), (bottom, k) in sheet.merged_cell_ranges or ()
+        if j == k >= left and top < bottom
+    ]
+    if merged:
+        notes.append(Note("note.merged_cells", {"line": merged[0][1] + 1}))
+    filled_to: dict[int, int] = {}  # by column, so that ranges that overlap fill a cell only once
+    total = 0
+    for j, top, bottom in sorted(merged):
+        if top >= len(rows) or j >= len(rows[top]):
+            continue
+        value = rows[top][j]
+        below = rows[max(top, filled_to.get(j, 0)) + 1 : bottom + 1]
+        filled_to[j] = max(bottom, filled_to.get(j, 0))
+        size = len(_text(value).encode())
+        total += size * len(below)
+        check_text(sheet.name, cell_name(top + 1, left + j + 1), size, total)
+        for row in below:
+            row[j] = value
+
+
 def _grid(sheet: calamine.CalamineSheet, is_ods: bool, notes: list[Note]) -> Grid:
     rows = _read_rows(sheet, is_ods)
     left = sheet.start[1] if sheet.start else 0  # the sheet's column at which the rows start
-    ranges = None if is_ods else sheet.merged_cell_ranges
-    # A cell that is merged down a column holds the value of each of its rows.
-    merged = [
-        (top, bottom, j - left)
-        for (top, j), (bottom, k) in ranges or ()
-        if j == k >= left and top < bottom
-    ]
-    for top, bottom, j in merged:
-        for row in rows[top + 1 : bottom + 1]:
-            row[j : j + 1] = rows[top][j : j + 1]
-    if merged:
-        notes.append(Note("note.merged_cells", {"line": merged[0][0] + 1}))
+    if not is_ods:
+        _fill_merged(sheet, rows, left, notes)
     notes += _time_notes(rows)
     cells = to_arrow(list(map(_text, row)) for row in rows)
-    return Grid.of(cells, np.arange(1, len(rows) + 1), tuple(notes))
+    return replace(Grid.of(cells, np.arange(1, len(rows) + 1), tuple(notes)), columns_before=left)

@@ -16,17 +16,26 @@ def archive(members: dict[str, str | bytes]) -> bytes:
     return file.getvalue()
 
 
-def xlsx(cells: dict[str, str | tuple[float, str]], merged: str = "") -> bytes:
-    """One sheet, from cells such as {"A1": "text", "A2": (0.5, "time")}."""
+def xlsx(
+    cells: dict[str, str | int | tuple[float, str]], merged: str = "", shared: tuple[str, ...] = ()
+) -> bytes:
+    """One sheet, from cells such as {"A1": "text", "A2": (0.5, "time")}.
+
+    A bare number is a place in `shared`. `merged` has ranges with spaces between them.
+    """
     rows = ""
     for place, cell in cells.items():
         if isinstance(cell, str):
             rows += f'<row><c r="{place}" t="str"><v>{cell}</v></c></row>'
+        elif isinstance(cell, int):
+            rows += f'<row><c r="{place}" t="s"><v>{cell}</v></c></row>'
         else:
             style = list(NUMBER_FORMATS).index(cell[1])
             rows += f'<row><c r="{place}" s="{style}"><v>{cell[0]}</v></c></row>'
     styles = "".join(f'<xf numFmtId="{number}"/>' for number in NUMBER_FORMATS.values())
-    merges = merged and f'<mergeCells><mergeCell ref="{merged}"/></mergeCells>'
+    ranges = "".join(f'<mergeCell ref="{span}"/>' for span in merged.split())
+    merges = ranges and f"<mergeCells>{ranges}</mergeCells>"
+    strings = "".join(f"<si><t>{text}</t></si>" for text in shared)
     link = '<Relationships><Relationship Id="r" Type="{}/{}" Target="{}"/></Relationships>'
     return archive(
         {
@@ -34,6 +43,7 @@ def xlsx(cells: dict[str, str | tuple[float, str]], merged: str = "") -> bytes:
             "xl/_rels/workbook.xml.rels": link.format(OFFICE, "worksheet", "worksheets/s.xml"),
             "xl/workbook.xml": f'<workbook xmlns:r="{OFFICE}"><sheets>'
             '<sheet name="S" sheetId="1" r:id="r"/></sheets></workbook>',
+            "xl/sharedStrings.xml": f"<sst>{strings}</sst>",
             "xl/styles.xml": f"<styleSheet><cellXfs>{styles}</cellXfs></styleSheet>",
             "xl/worksheets/s.xml": f"<worksheet><sheetData>{rows}</sheetData>{merges}</worksheet>",
         }
