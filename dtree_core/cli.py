@@ -1,5 +1,6 @@
 """The `dtree` command. Each command imports what it needs, so that `--help` answers at once."""
 
+import errno
 import io
 import json
 import os
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from dtree_core.data.table import Table
 
 Command = Callable[..., None]
+FAILED_WRITES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
 def _options(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -94,6 +96,7 @@ def _reporting_refusals(lang: str) -> Iterator[Translator]:
     """A refusal is one message on standard error, and exit status 2."""
     tr = Translator(lang)
     set_host(Terminal(tr.lang))
+    click.get_current_context().ensure_object(dict)["lang"] = lang
     try:
         yield tr
     except Refusal as refusal:
@@ -119,16 +122,36 @@ def _load(source: str, options: dict[str, Any], tr: Translator) -> "tuple[Table,
     return table, replace(data, notes=(*notes, *data.notes))
 
 
-def _refuse_overwriting(source: str, output: str) -> None:
-    if Path(output).exists() and Path(source).exists() and Path(output).samefile(source):
-        raise Refusal("export.same_file", path=output)
+def _check_output(source: str, output: str | None) -> None:
+    """Refuse a bad `-o` before any work is done."""
+    from dtree_core.data.reading.reader import file_path
+    from dtree_core.export.writing import check_writable
+
+    if output:
+        check_writable(output, file_path(source))
 
 
 def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-@click.group(invoke_without_command=True)
+class _Commands(click.Group):
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        """Report output that cannot be written in one line. Click silences a closed pipe."""
+        chosen = {"lang": "en"}  # until a command sets its own
+        try:
+            return super().main(*args, obj=chosen, **kwargs)
+        except OSError as error:
+            if error.errno not in FAILED_WRITES or error.filename:
+                raise
+            tr = Translator(chosen["lang"])
+            click.echo(tr("exported.output_failed", cause=error.strerror), err=True)
+            # Otherwise Python tries the unwritten output again as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(1)
+
+
+@click.group(cls=_Commands, invoke_without_command=True)
 @click.version_option(package_name="dtree-lab")
 @click.pass_context
 def main(context: click.Context) -> None:
@@ -216,10 +239,10 @@ def fit(
     from dtree_core.model import Model
 
     with _reporting_refusals(lang) as tr:
+        _check_output(table, output)
         read, data = _load(table, options, tr)
         model = api.fit(data, lang=lang, **options)
         if output:
-            _refuse_overwriting(table, output)
             Model(replace(model.fitted, table=read), lang).save(output, with_table)
     if not as_json:
         click.echo(model)
@@ -289,6 +312,7 @@ def export(
     from dtree_core.model import load
 
     with _reporting_refusals(lang) as tr:
+        _check_output(table, output)
         if table.lower().endswith(".json"):
             for name, value in options.items():
                 if value not in (None, (), {}) and value is not False:
@@ -296,8 +320,6 @@ def export(
             model = load(table, lang)
         else:
             model = api.fit(_load(table, options, tr)[1], lang=lang, **options)
-        if output:
-            _refuse_overwriting(table, output)
         content = model.export(format, output, rows=not no_rows, blanks=blanks, dialect=dialect)
     if not output:
         click.echo(content, nl=False)

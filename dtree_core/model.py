@@ -25,8 +25,8 @@ from dtree_core.explain.ensembles import ensemble_lines
 from dtree_core.explain.names import Names
 from dtree_core.explain.text import tree_lines
 from dtree_core.explain.translator import LANGUAGES, Translator
-from dtree_core.export import files, saved
-from dtree_core.export.pictures import MAX_NODES
+from dtree_core.export import saved
+from dtree_core.export.writing import write
 from dtree_core.inspection.counterfactuals import nearest_counterfactual
 from dtree_core.inspection.drift import (
     DRIFT_LIMIT,
@@ -253,15 +253,17 @@ class Model:
         The last two can have `blanks` for their answers. SQL's `dialect` is `sqlite` (the default),
         `postgres` or `mysql`.
         """
+        from dtree_core.export import files  # it loads Graphviz, Jinja and Plotly, which is slow
+
         with translating_refusals(self.lang) as tr:
             content = files.export(self.fitted, format, tr, rows, blanks, dialect)
             if path is not None:
-                files.write(path, content)
+                write(path, content)
         return content
 
     def save(self, path: str | os.PathLike[str], with_table: bool = False) -> None:
         with translating_refusals(self.lang):
-            files.write(path, saved.dumps(self.fitted, with_table).encode())
+            write(path, saved.dumps(self.fitted, with_table).encode())
 
     def __str__(self) -> str:
         if ensemble := self.fitted.ensemble:
@@ -269,6 +271,8 @@ class Model:
         return "\n".join(tree_lines(self.tree, self.fitted.training, self._tr))
 
     def _repr_svg_(self) -> str | None:
+        from dtree_core.export.pictures import MAX_NODES  # it loads Graphviz, which is slow
+
         drawn = not self.fitted.ensemble and self.n_nodes <= MAX_NODES
         return self.export("svg").decode() if drawn else None
 

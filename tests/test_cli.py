@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -162,3 +163,55 @@ def test_a_closed_pipe_is_quiet():
         assert process.stdout.readline().startswith(b"[0]")
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def in_process(line, stdout):
+    command = [sys.executable, *COMMAND, *line.split()]
+    return subprocess.run(
+        command, cwd=ROOT, stdout=stdout, stderr=subprocess.PIPE, encoding="utf-8"
+    )
+
+
+PRINTING = ["fit iris", "steps iris", "inspect iris", "export iris --format dot", "--help"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has /dev/full")
+@pytest.mark.parametrize("line", [*PRINTING, "fit iris --lang zh"])
+def test_a_full_disk_is_one_line_and_a_failure(line):
+    with open("/dev/full", "wb") as full:
+        result = in_process(line, full)
+    [message] = result.stderr.splitlines()
+    assert ("无法写入" if "zh" in line else "could not be written") in message
+    assert result.returncode == 1
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no /dev/stdout")
+@pytest.mark.parametrize("line", [*PRINTING, "fit iris -o /dev/stdout"])
+def test_a_closed_pipe_is_silent(line):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with open(writing, "wb") as pipe:
+        assert in_process(line, pipe).stderr == ""
+
+
+@pytest.mark.parametrize("command", ["fit", "export --format dot"])
+@pytest.mark.parametrize("name", ["nosuch/m.json", "nosuch/", ".", "locked/m.json", "table.csv"])
+def test_a_bad_output_path_is_refused_before_the_table_is_read(command, name, tmp_path):
+    (table := tmp_path / "table.csv").touch()  # if it were read, it would be refused as empty
+    (locked := tmp_path / "locked").mkdir(0o555)
+    if name.startswith("locked") and os.access(locked, os.W_OK):
+        pytest.skip("this user may write anywhere")
+    result = run(command, table, "-o", f"{tmp_path}/{name}")
+    assert result.exit_code == 2
+    assert ("is the input" if name == "table.csv" else "could not be written") in result.stderr
+    assert sorted(tmp_path.rglob("*")) == [locked, table]
+
+
+def test_printing_a_samples_tree_loads_no_library_that_it_does_not_use():
+    arguments = [sys.executable, "-X", "importtime", *COMMAND, "fit", "play_tennis"]
+    result = subprocess.run(arguments, cwd=ROOT, capture_output=True, encoding="utf-8", check=True)
+    loaded = {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
+    assert "pandas" in loaded
+    heavy = {"chardet", "clevercsv", "jinja2", "plotly", "graphviz"}
+    heavy |= {"pygraphviz", "sklearn", "scipy", "numba", "joblib", "streamlit", "dtree_core.draw"}
+    assert not loaded & heavy

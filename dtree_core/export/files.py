@@ -1,9 +1,4 @@
-"""Exports a tree in any format, and writes a file atomically."""
-
-import os
-from contextlib import suppress
-from pathlib import Path
-from uuid import uuid4
+"""Exports a tree in any format."""
 
 from dtree_core.data.notes import Refusal
 from dtree_core.explain.names import Names
@@ -72,25 +67,3 @@ def export(
         "sql": lambda: sql_source(fitted.tree, DIALECTS[dialect or "sqlite"]),
     }
     return texts[format]().encode() if format in texts else picture(names, format)
-
-
-def write(path: str | os.PathLike[str], content: bytes) -> None:
-    """Write atomically: the new file is complete before it takes the old one's name."""
-    target = Path(path).resolve()
-    temporary = target.parent / f".{uuid4().hex}.part"
-    try:
-        if Path(path).exists() and not Path(path).is_file():  # a pipe or device is not replaced
-            Path(path).write_bytes(content)
-            return
-        with temporary.open("xb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.is_file():
-            temporary.chmod(target.stat().st_mode)
-        temporary.replace(target)
-    except OSError as error:
-        raise Refusal("export.unwritable", path=os.fspath(path), cause=error.strerror) from None
-    finally:
-        with suppress(OSError):
-            temporary.unlink()
