@@ -178,7 +178,7 @@ PRINTING = ["fit iris", "steps iris", "inspect iris", "export iris --format dot"
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has /dev/full")
 @pytest.mark.parametrize("line", [*PRINTING, "fit iris --lang zh"])
 def test_a_full_disk_is_one_line_and_a_failure(line):
-    with open("/dev/full", "wb") as full:
+    with Path("/dev/full").open("wb") as full:
         result = in_process(line, full)
     [message] = result.stderr.splitlines()
     assert ("无法写入" if "zh" in line else "could not be written") in message
@@ -190,7 +190,7 @@ def test_a_full_disk_is_one_line_and_a_failure(line):
 def test_a_closed_pipe_is_silent(line):
     reading, writing = os.pipe()
     os.close(reading)
-    with open(writing, "wb") as pipe:
+    with os.fdopen(writing, "wb") as pipe:
         assert in_process(line, pipe).stderr == ""
 
 

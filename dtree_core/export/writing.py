@@ -41,7 +41,7 @@ def check_writable(path: str, source: Path) -> None:
     with _refusing_failure(path):
         if output.is_dir() or path.endswith(("/", os.sep)):
             raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
-        if output.exists() and os.path.exists(source) and output.samefile(source):
+        if output.exists() and source.exists() and output.samefile(source):
             raise Refusal("export.same_file", path=path)
         if _is_replaced(output):
             with _temporary_beside(output.resolve()) as temporary:

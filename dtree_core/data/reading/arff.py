@@ -14,7 +14,13 @@ import pyarrow as pa
 
 from dtree_core.data.cells import SPACES
 from dtree_core.data.dataset import Floats
-from dtree_core.data.limits import MAX_CELL_BYTES, MAX_ROWS, check_size
+from dtree_core.data.limits import (
+    MAX_CELL_BYTES,
+    MAX_LINE_BYTES,
+    MAX_LINE_MEGABYTES,
+    MAX_ROWS,
+    check_size,
+)
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.reading.header import unique_names
 from dtree_core.data.reading.text_limits import long_cell
@@ -70,11 +76,13 @@ class ArffLine:
         return self.text.replace(",", " ").split()
 
     def _check_limits(self) -> None:
-        for n, token in enumerate(_TOKEN.finditer(self.text), 1):
+        for n, token in enumerate(_TOKEN.finditer(self.text, 0, MAX_LINE_BYTES), 1):
             if n > MAX_TOKENS:
                 raise self.refusal("refusal.arff_long_line", limit=MAX_TOKENS)
             if len(token[0].encode()) > MAX_CELL_BYTES:
                 raise long_cell(self.number, token[0])
+        if len(self.text) > MAX_LINE_BYTES:  # several lines, joined by backslashes
+            raise self.refusal("refusal.long_line", limit=MAX_LINE_MEGABYTES)
 
     def refusal(self, key: str, **args: object) -> Refusal:
         return Refusal(key, line=self.number, **args)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
-from PIL import Image
 from plotly.colors import hex_to_rgb, sample_colorscale
 
 from dtree_core.data.dataset import Column, Dataset, Floats, Ints
@@ -132,6 +131,8 @@ def prediction_map(
     values = predict(pixels).reshape(*grid[0].shape, -1)
     place = {"x0": lines[0][0], "dx": size[0], "y0": lines[1][0], "dy": size[1]}
     if data.classes:
+        from PIL import Image  # slow to import, and the first screen has no such picture
+
         tints = values @ [hex_to_rgb(colour(k)) for k in range(len(data.classes))]
         png = io.BytesIO()
         Image.fromarray(tints.round().astype(np.uint8)).save(png, "png")
