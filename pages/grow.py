@@ -30,7 +30,7 @@ if member := session.member:
 else:
     with toolbar(session):
         lessons_menu(session)
-with computing("app.growing"):
+with computing("app.growing", is_quick=bool(session.source.sample)):
     options = trees.grow_screen_options(member or session.options, session[STRIDE])
     frames = trees.frames(session.problem, options.resolve(session.data), tr, False)
 lesson_banner(session)

@@ -2,6 +2,7 @@
 
 A thread does its work inside `running`. It is a short run until it has used `HEAD_START`. After
 that it waits for a turn at each checkpoint, as the threads of a parallel job do from the start.
+Short runs start one after another, since many threads that contend for the GIL waste half of it.
 """
 
 import math
@@ -21,10 +22,14 @@ TURN = 0.01
 QUIET = 0.3  # with no short run for so long, nobody takes turns
 PATIENCE = 0.15  # a turn is put off for short runs by at most this
 POLL = 0.004
+HEAD_WAIT = 0.06  # a short run waits at most this for the one before it
 
 _lock = threading.Lock()
 _short_runs: set[threading.Thread] = set()
 _queue: dict[threading.Thread, tuple[bool, float]] = {}  # whether it is very long; when it came
+_line = threading.Lock()  # held by the short run that is next to start
+_latest_is_over = threading.Event()
+_latest_is_over.set()
 _last_short_run = _next_turn = -math.inf
 
 
@@ -38,18 +43,22 @@ _clock = _Clock()
 
 @contextmanager
 def running() -> Iterator[None]:
-    global _last_short_run
+    global _last_short_run, _latest_is_over
     if _clock.started is not None:  # a fragment, within a whole run
         yield
         return
-    thread = threading.current_thread()
+    thread, is_over = threading.current_thread(), threading.Event()
+    _short_runs.add(thread)
+    with _line:
+        _latest_is_over.wait(HEAD_WAIT)
+        _latest_is_over = is_over
     _clock.started = time.thread_time()
     _clock.resumed = _clock.started + HEAD_START
-    _short_runs.add(thread)
     try:
         yield
     finally:
         _clock.started = None
+        is_over.set()
         if thread in _short_runs:
             _short_runs.remove(thread)
             _last_short_run = time.monotonic()

@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import sys
 import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -19,7 +18,6 @@ from dtree_core.server.gate import gate
 from dtree_core.server.sweeping import sweep_sessions
 
 YOUNG_OBJECTS = 50_000  # between garbage collections; at 700, they take a tenth of a run
-SWITCH_SECONDS = 0.001  # for which a thread keeps the GIL while another waits; Python's is 0.005
 
 
 def app_arguments(warm_up: Callable[[], None]) -> dict[str, Any]:
@@ -28,7 +26,6 @@ def app_arguments(warm_up: Callable[[], None]) -> dict[str, Any]:
     @asynccontextmanager
     async def lifespan(app: st.App) -> AsyncIterator[None]:
         gc.set_threshold(YOUNG_OBJECTS)
-        sys.setswitchinterval(SWITCH_SECONDS)
         threading.Thread(target=warm_up, daemon=True).start()
         if not st.get_option("server.headless"):
             threading.Thread(target=_open_browser, daemon=True).start()

@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 
-import segno
 import streamlit as st
 from markupsafe import Markup
 
@@ -14,6 +13,8 @@ _POSTER = Markup('<figure class="join"><img src="{}" alt="{}"><p>{}</p></figure>
 
 @lru_cache(maxsize=16)
 def _code(address: str) -> str:
+    import segno  # only a shared server needs it
+
     return segno.make_qr(address).svg_data_uri(light="white")
 
 

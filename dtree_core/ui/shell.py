@@ -1,7 +1,6 @@
 """What every screen shares: navigation, the header, and the start of a visit."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import streamlit as st
 
@@ -19,7 +18,14 @@ from dtree_core.ui.session import Session, current_session
 from dtree_core.ui.session_start import start_session, sync_workspace
 from dtree_core.ui.state.choices import SCREENS, TREE, VIEW
 from dtree_core.ui.status import escape_markdown, progress
-from dtree_core.ui.widgets import add_styles, control_row, script_component, segmented, translated
+from dtree_core.ui.widgets import (
+    add_styles,
+    control_row,
+    read_asset,
+    script_component,
+    segmented,
+    translated,
+)
 
 
 def page(screen: str) -> st.Page:
@@ -56,8 +62,9 @@ def _enter(session: Session, screen: str) -> None:
 def _links(session: Session, name: str) -> None:
     st.markdown("**DTree Lab**", width="content")
     for screen in SCREENS:
-        with st.container(width="content", key=f"screen-{name}" if screen == name else None):
-            st.page_link(page(screen))
+        is_open = screen == name
+        place = st.container(width="content", key=f"screen-{name}") if is_open else st
+        place.page_link(page(screen))
     if len(SCREENS[name]) > 1:
         views = translated("view", SCREENS[name])
         segmented(session.tr("view.which"), views, **bind_choice(VIEW[name]))
@@ -70,21 +77,28 @@ def _language(session: Session) -> None:
     segmented("Language / 语言", LANGUAGES, **bind("lang", session.lang, change))
 
 
+def _set_page(session: Session, screen: str) -> None:
+    title = f"{session.tr(f'screen.{screen}')} · DTree Lab"
+    st.set_page_config(title, read_asset("icon.svg"), layout="wide")
+
+
 def open_screen(name: str) -> Session:
     """Bring the session up to date, and draw the header. Each script in pages/ starts with this."""
     session = current_session()
     storage: BrowserStorage = st.session_state["storage"]
-    st.set_page_config(layout="wide")
+    lang, is_new = session.lang, st.session_state["start"].drawn is None
+    _set_page(session, name)
     add_styles("shell.css", "menus.css")
     header = control_row("header")
-    with progress("data.reading", session.stop_pending if session.pending else None):
+    stop = session.stop_pending if session.pending else None
+    with progress("data.reading", stop, is_quick=not (stop or storage.incoming or is_new)):
         ready = sync_workspace(session, storage, name)
         session.apply_pending()
     if ready:
         _enter(session, name)
         session.write_link()
-    icon = Path(__file__).with_name("icon.svg")
-    st.set_page_config(f"{session.tr(f'screen.{name}')} · DTree Lab", icon)
+    if session.lang != lang:  # the stored workspace or the link has changed it
+        _set_page(session, name)
 
     with header:
         with st.container(key="unseen"):

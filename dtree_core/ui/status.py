@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 import streamlit as st
 
 from dtree_core.data.notes import Note, Refusal
-from dtree_core.trees.cancellation import checking
+from dtree_core.trees.cancellation import Progress, checking, no_progress
 from dtree_core.ui.session import current_session
 
 PROGRESS_DELAY = 0.5  # seconds before a progress bar appears
@@ -43,11 +43,18 @@ def spinner(key: str) -> AbstractContextManager[object]:
 
 
 @contextmanager
-def progress(key: str, stop: Callable[[], None] | None = None) -> Iterator[Callable[[float], None]]:
+def progress(
+    key: str, stop: Callable[[], None] | None = None, is_quick: bool = False
+) -> Iterator[Progress]:
     """A bar over the screen, which appears only once the work has taken a while.
 
     With `stop`, so does a button that calls it. Pressing any button ends the run, and so the work.
+    Work that `is_quick` gets neither, which saves a tenth of a short run.
     """
+    box = st.container(key=f"progress-{key}")
+    if is_quick:
+        yield no_progress
+        return
     due, tr = time.monotonic() + PROGRESS_DELAY, current_session().tr
     finished = has_button = False
 
@@ -61,7 +68,7 @@ def progress(key: str, stop: Callable[[], None] | None = None) -> Iterator[Calla
             has_button = True
             button.button(tr("downloading.stop"), key=f"stop-{key}", on_click=stop)
 
-    with st.container(key=f"progress-{key}"):
+    with box:
         bar = st.empty()
         with st.spinner(tr(key)), checking(offer_stop) if stop else nullcontext():
             button = st.empty()
@@ -75,9 +82,9 @@ def progress(key: str, stop: Callable[[], None] | None = None) -> Iterator[Calla
 
 
 @contextmanager
-def computing(key: str) -> Iterator[Callable[[float], None]]:
+def computing(key: str, is_quick: bool = False) -> Iterator[Progress]:
     """Show progress for work that the screen needs. If it is refused, say why and end the run."""
-    with stop_on_refusal(), progress(key) as report:
+    with stop_on_refusal(), progress(key, is_quick=is_quick) as report:
         yield report
 
 

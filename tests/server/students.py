@@ -101,7 +101,7 @@ class Student(Tab):
         assert owners <= {b"%d" % self.number}, f"Seat {self.number} was sent data of {owners}"
 
     def receive(self) -> None:
-        data = json.loads(self.widget("bidi_component", "player").json)
+        data = json.loads(self.widget("bidi_component", "player").bytes)
         if data["id"] != self._id:
             self._id, self.frames, self._forward = data["id"], {}, True
             self.key = self._told = data["start"]

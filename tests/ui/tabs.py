@@ -51,7 +51,7 @@ class Tab:
 
     def component(self, key):
         found = (x.proto for x in self.app.get("bidi_component") if x.proto.id.endswith(f"-{key}"))
-        return next((json.loads(proto.json) for proto in found), None)
+        return next((json.loads(proto.json or proto.bytes) for proto in found), None)
 
     def run(self, element=None):
         """Until the server and the browser's store have no more to say."""
@@ -143,7 +143,7 @@ class Tab:
             if element.type == "bidi_component" and re.search(
                 "-(player|slides|still|node|tutor|so-far)$", proto.id
             ):
-                data = json.loads(proto.json)
+                data = json.loads(proto.json or proto.bytes)
                 frame = data.get("frames", {}).get(data.get("at") or data.get("start"), {})
                 said.append(json.dumps(frame.get("slots") or data.get("html"), ensure_ascii=False))
             elif element.type in ("markdown", "info", "warning", "html"):

@@ -195,8 +195,8 @@ def _grid(sheet: calamine.CalamineSheet, is_ods: bool, notes: list[Note]) -> Gri
 
 
 def unpacked_size(data: bytes) -> float:
-    """How many bytes a file stands for. In ods, a few can repeat a cell millions of times."""
-    if data.startswith(ODS, NAME_OFFSET):
+    """How many bytes a file stands for. In xls and ods, a few can stand for millions of cells."""
+    if data.startswith(OLD_OFFICE) or data.startswith(ODS, NAME_OFFSET):
         return math.inf
     with suppress(*_READ_ERRORS), zipfile.ZipFile(io.BytesIO(data)) as archive:
         return sum(member.file_size for member in archive.infolist())

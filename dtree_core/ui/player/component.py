@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable
 from secrets import token_hex
 
+import msgspec
+import numpy as np
 import streamlit as st
 
 from dtree_core.draw.player import CSS, SCRIPT
@@ -15,22 +17,31 @@ from dtree_core.trees.tree import Tree
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.widgets import read_asset
 
+
+def _plain(value: object) -> object:
+    """msgspec knows neither NumPy's numbers nor Jinja's subclass of str."""
+    return value.item() if isinstance(value, np.generic) else str.__str__(value)
+
+
 _component = st.components.v2.component(
     "dtree_player",
     html='<div class="player" data-testid="player"></div>',
     css=CSS,
     js=SCRIPT + read_asset("player/mount.js"),
 )
+# As bytes, since Streamlit would write a dict out twice, which is a tenth of a run.
+_encode = msgspec.json.Encoder(enc_hook=_plain).encode
 
 
 def mount_player(key: str, data: dict[str, object], on_position: Callable[[], None]) -> None:
     """Draw a player. A request for frames only reruns the fragment, which then reads it."""
-    _component(key=key, data=data, on_request_change=lambda: None, on_position_change=on_position)
+    sent = _encode(data)
+    _component(key=key, data=sent, on_request_change=lambda: None, on_position_change=on_position)
 
 
 def still(window: Window, key: str = "still") -> None:
     """Draw one frame, with no controls to step."""
-    _component(key=key, data=window)
+    _component(key=key, data=_encode(window))
 
 
 @cached(keep=2)

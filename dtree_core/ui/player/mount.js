@@ -1,4 +1,4 @@
-// Streamlit calls this at the start and whenever the data changes.
+// Streamlit calls this at the start and whenever it sends the data, which is JSON as bytes.
 
 const REST_MS = 4000;
 let unreported = null; // Streamlit can mount a player afresh, as after a lost connection
@@ -62,21 +62,27 @@ class Reporter {
   }
 }
 
+function receive(player, data, send) {
+  player.link.receive(data, send);
+  player.receive(data);
+  if (unreported?.id === data.id) {
+    player.go(unreported.key);
+    unreported = null;
+  }
+  if (player.link.moved && !player.idle) player.report();
+}
+
 export default function ({ data, parentElement, setStateValue }) {
-  const root = parentElement.querySelector(".player");
+  const root = parentElement.querySelector(".player"), text = new TextDecoder().decode(data);
   if (!root.player) {
     root.player = new Player(root);
     root.mounted = new AbortController();
     root.player.link = new Reporter(root, root.mounted.signal);
     listen(root.player, root.mounted.signal);
   }
-  root.player.link.receive(data, setStateValue);
-  root.player.receive(data);
-  if (unreported?.id === data.id) {
-    root.player.go(unreported.key);
-    unreported = null;
-  }
-  if (root.player.link.moved && !root.player.idle) root.player.report();
+  if (text !== root.player.received) receive(root.player, JSON.parse(text), setStateValue);
+  root.player.received = text;
+  root.player.link.send = setStateValue;
   return () => {
     if (root.player.link.moved) unreported = { id: root.player.id, key: root.player.frame.key };
     root.mounted.abort();

@@ -109,6 +109,8 @@ class Workspace:
 
     def with_choice(self, choice: Choice[T], value: T) -> "Workspace":
         owner = self.table if choice.of_table else self
+        if value == choice.default and choice.key not in owner.choices:
+            return self
         choices = {**owner.choices, choice.key: cast(Value, value)}
         if value == choice.default:
             del choices[choice.key]
