@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
-from dtree_core.server import internals, memory, scheduling
+from dtree_core.server import garbage, internals, memory, scheduling
 from dtree_core.trees.cancellation import Host, Progress, no_progress
 
 
@@ -15,6 +15,7 @@ class AppHost(Host):
         if scheduling.turn_is_over():
             internals.end_run_if_stale()
             scheduling.wait_for_turn()
+            garbage.collect_young_if_due()
             memory.check_server()
 
     def make_room(self, n_bytes: float) -> None:

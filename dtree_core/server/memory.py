@@ -1,10 +1,7 @@
 """The bounds on memory, for the server with its workers and for each visitor."""
 
-import ctypes
 import gc
 import os
-import platform
-import sys
 import threading
 import time
 from contextlib import suppress
@@ -13,7 +10,7 @@ from functools import cache, lru_cache
 import psutil
 
 from dtree_core.data.notes import Refusal
-from dtree_core.server import visitors
+from dtree_core.server import garbage, visitors
 from dtree_core.server.caches import SharedCache
 from dtree_core.server.scheduling import holding
 from dtree_core.server.settings import MEMORY
@@ -51,8 +48,8 @@ def shared_cache() -> SharedCache:
 
 
 @lru_cache(maxsize=1)
-def _processes(second: int) -> list[psutil.Process]:
-    """The server and its children. Finding them is slow, so it is done once a second."""
+def _processes(period: float) -> list[psutil.Process]:
+    """The server and its children. Finding them is slow, so it is done every two seconds."""
     server = psutil.Process()
     return [server, *server.children(recursive=True)]
 
@@ -60,19 +57,10 @@ def _processes(second: int) -> list[psutil.Process]:
 def used() -> int:
     """The resident memory of the server and its workers."""
     total = 0
-    for process in _processes(int(time.monotonic())):
+    for process in _processes(time.monotonic() // 2):
         with suppress(psutil.NoSuchProcess):
             total += process.memory_info().rss
     return total
-
-
-def collect_garbage() -> None:
-    """Free old trees, which are cycles too few to start a collection, and return the memory."""
-    gc.collect()
-    if arrow := sys.modules.get("pyarrow"):
-        arrow.default_memory_pool().release_unused()
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
 
 
 def freeze_modules() -> None:
@@ -92,7 +80,7 @@ def check_visitor(visitor: Visitor | None, n_bytes: float) -> None:
     held = visitor.size() if visitor else 0
     if visitor and n_bytes <= visitor_bound() < held + n_bytes:
         visitor.cache.clear()
-        collect_garbage()
+        garbage.collect_all()
         held = visitor.size()
     if held + n_bytes > visitor_bound():
         needed, most = (held + n_bytes) / MEGABYTE, visitor_bound() / MEGABYTE
@@ -136,5 +124,5 @@ def _free_until_it_fits(n_bytes: float) -> None:
             break
         for each in caches:
             each.clear()
-        collect_garbage()
+        garbage.collect_all()
     _last_freed = time.monotonic()

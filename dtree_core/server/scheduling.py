@@ -8,7 +8,7 @@ Short runs start one after another, since many threads that contend for the GIL 
 import math
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from dtree_core.server import internals
@@ -20,9 +20,9 @@ VERY_LONG = 2.0  # work that has taken more goes after work that has taken less
 TURN = 0.01
 # In seconds of the clock:
 QUIET = 0.3  # with no short run for so long, nobody takes turns
-PATIENCE = 0.15  # a turn is put off for short runs by at most this
+PATIENCE = 0.15  # by which each short run puts off the next turn, up to four of them
 POLL = 0.004
-HEAD_WAIT = 0.06  # a short run waits at most this for the one before it
+HEAD_WAIT = 0.2  # a short run waits at most this for the one before it
 
 _lock = threading.Lock()
 _short_runs: set[threading.Thread] = set()
@@ -36,6 +36,7 @@ _last_short_run = _next_turn = -math.inf
 class _Clock(threading.local):
     started: float | None = None  # None outside `running`
     resumed = 0.0
+    let_next_start: Callable[[], None] = staticmethod(lambda: None)
 
 
 _clock = _Clock()
@@ -52,6 +53,7 @@ def running() -> Iterator[None]:
     with _line:
         _latest_is_over.wait(HEAD_WAIT)
         _latest_is_over = is_over
+    _clock.let_next_start = is_over.set
     _clock.started = time.thread_time()
     _clock.resumed = _clock.started + HEAD_START
     try:
@@ -64,6 +66,10 @@ def running() -> Iterator[None]:
             _last_short_run = time.monotonic()
 
 
+def is_quiet() -> bool:
+    return not _short_runs and time.monotonic() > _last_short_run + QUIET
+
+
 def turn_is_over() -> bool:
     return time.thread_time() - _clock.resumed > TURN
 
@@ -73,6 +79,7 @@ def wait_for_turn() -> None:
     thread, now = threading.current_thread(), time.thread_time()
     is_very_long = _clock.started is None or now - _clock.started > VERY_LONG
     _short_runs.discard(thread)
+    _clock.let_next_start()
     with _lock:
         _queue[thread] = is_very_long, time.monotonic()
     try:
@@ -90,10 +97,10 @@ def _pause_before_turn(thread: threading.Thread, length: float) -> float:
     global _next_turn
     with _lock:
         now = time.monotonic()
-        if not _short_runs and now > _last_short_run + QUIET:
+        if is_quiet():
             return 0
         n_ahead = sum(place < _queue[thread] for place in _queue.values())
-        if n_ahead or now < _next_turn + (PATIENCE if _short_runs else 0):
+        if n_ahead or now < _next_turn + PATIENCE * min(len(_short_runs), 4):
             return POLL + n_ahead * TURN
         _next_turn = now + 2 * length
         return 0
@@ -105,6 +112,7 @@ def waiting() -> Iterator[None]:
     thread = threading.current_thread()
     was_short = thread in _short_runs
     _short_runs.discard(thread)
+    _clock.let_next_start()
     try:
         internals.end_run_if_stale()
         yield

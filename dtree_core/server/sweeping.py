@@ -1,23 +1,32 @@
 """Frees what a visitor has left behind, which Streamlit would keep until another came."""
 
 import asyncio
+import time
 from collections.abc import Hashable
 
 import streamlit as st
 
-from dtree_core.server import internals, memory
+from dtree_core.server import garbage, internals, memory, scheduling
 
 MIN_PAUSE = 0.25  # seconds between two sweeps
+BUSY_PAUSE = 60  # at least, between two collections while people are at work
+GROWTH = 1.25  # of memory, after which there may be old trees to free
 
 
 async def sweep_sessions() -> None:
     """Run on the server's own loop, where no session is seen halfway through a change."""
     known: set[Hashable] = set()
+    someone_left = False
+    collected_at, used_then = time.monotonic(), memory.used()
     while True:
         await asyncio.sleep(max(st.get_option("server.disconnectedSessionTTL") / 8, MIN_PAUSE))
         present = internals.sessions()
-        someone_left = bool(known - present)
+        someone_left |= bool(known - present)
         still_running = {each for each in known - present if not internals.empty_session(each)}
         known = present | still_running
-        if someone_left:
-            memory.collect_garbage()
+
+        is_needed = someone_left or memory.used() > GROWTH * used_then
+        if is_needed and (scheduling.is_quiet() or time.monotonic() > collected_at + BUSY_PAUSE):
+            garbage.collect_all()
+            someone_left = False
+            collected_at, used_then = time.monotonic(), memory.used()

@@ -1,7 +1,6 @@
 """The web application: Streamlit's own, with our downloads and our checks on each request."""
 
 import asyncio
-import gc
 import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -13,11 +12,9 @@ import streamlit as st
 from starlette.middleware import Middleware
 from starlette.routing import Route
 
-from dtree_core.server import address, downloads
+from dtree_core.server import address, downloads, garbage
 from dtree_core.server.gate import gate
 from dtree_core.server.sweeping import sweep_sessions
-
-YOUNG_OBJECTS = 50_000  # between garbage collections; at 700, they take a tenth of a run
 
 
 def app_arguments(warm_up: Callable[[], None]) -> dict[str, Any]:
@@ -25,7 +22,7 @@ def app_arguments(warm_up: Callable[[], None]) -> dict[str, Any]:
 
     @asynccontextmanager
     async def lifespan(app: st.App) -> AsyncIterator[None]:
-        gc.set_threshold(YOUNG_OBJECTS)
+        garbage.collect_only_young()
         threading.Thread(target=warm_up, daemon=True).start()
         if not st.get_option("server.headless"):
             threading.Thread(target=_open_browser, daemon=True).start()

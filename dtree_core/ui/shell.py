@@ -1,6 +1,7 @@
 """What every screen shares: navigation, the header, and the start of a visit."""
 
 from dataclasses import replace
+from typing import cast
 
 import streamlit as st
 
@@ -29,8 +30,12 @@ from dtree_core.ui.widgets import (
 
 
 def page(screen: str) -> st.Page:
-    script, title = HOME / "pages" / f"{screen}.py", current_session().tr(f"screen.{screen}")
-    return st.Page(script, title=title, default=screen == "grow")
+    """Kept in the session, since making one looks at the disk."""
+    tr, pages = current_session().tr, st.session_state.setdefault("pages", {})
+    if (screen, tr.lang) not in pages:
+        script, title = HOME / "pages" / f"{screen}.py", tr(f"screen.{screen}")
+        pages[screen, tr.lang] = st.Page(script, title=title, default=screen == "grow")
+    return cast(st.Page, pages[screen, tr.lang])
 
 
 @as_run

@@ -9,7 +9,7 @@ from tests.browser.waiting import wait_until
 @pytest.fixture
 def long_work(monkeypatch):
     """A thread that waits for one turn, with no limit to its patience."""
-    monkeypatch.setattr(scheduling, "PATIENCE", float("inf"))
+    monkeypatch.setattr(scheduling, "PATIENCE", 1000)
     monkeypatch.setattr(scheduling, "_next_turn", 0.0)
     return threading.Thread(target=scheduling.wait_for_turn, daemon=True)
 

@@ -1,0 +1,29 @@
+"""When garbage is collected. Everyone waits for that: up to a second, beside large trees."""
+
+import ctypes
+import gc
+import platform
+import sys
+
+YOUNG_OBJECTS = 20_000  # between two collections of them; at Python's 700, a tenth of a run
+NEVER = 2**30
+
+
+def collect_only_young() -> None:
+    """From now on, older objects are collected only by `collect_all`."""
+    gc.set_threshold(YOUNG_OBJECTS, NEVER)
+
+
+def collect_young_if_due() -> None:
+    """The engine pauses the collector while it makes nodes, and too many would be left for it."""
+    if gc.get_count()[0] > YOUNG_OBJECTS:
+        gc.collect(0)
+
+
+def collect_all() -> None:
+    """Free old trees and sessions, which are reference cycles, and hand the memory back."""
+    gc.collect()
+    if arrow := sys.modules.get("pyarrow"):
+        arrow.default_memory_pool().release_unused()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
