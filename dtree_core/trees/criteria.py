@@ -6,6 +6,7 @@ numbers in the search and whole arrays on a scoreboard. Each gives the impurity 
 |D|·I(D), because that adds up over branches.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -129,6 +130,10 @@ class Impurity:
     name: str
     formula: int
 
+    def __reduce__(self) -> tuple[Callable[[str], "Impurity"], tuple[str]]:
+        """A copy, as in a worker process, is the very constant, so that `is` can compare it."""
+        return _impurity_named, (self.name,)
+
     def total(self, tally: Floats) -> Floats:
         """|D|·I(D)."""
         total: Floats = total_impurity(self.formula, tally)
@@ -157,6 +162,10 @@ GINI = Impurity("gini", BY_GINI)
 ERROR = Impurity("error", BY_ERROR)
 SQUARED_ERROR = Impurity("squared_error", BY_SQUARED_ERROR)
 IMPURITIES = (ENTROPY, GINI, ERROR)  # of classes
+
+
+def _impurity_named(name: str) -> Impurity:
+    return next(each for each in (*IMPURITIES, SQUARED_ERROR) if each.name == name)
 
 
 @inlined

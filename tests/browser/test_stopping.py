@@ -27,7 +27,7 @@ def test_a_double_click_forces_a_split_once(visit):
     visitor.settle()
     click_twice(visitor, visitor.button("Split here instead"))
     visitor.settle()
-    visitor.wait_for_link("force=")
+    visitor.wait_for_link("force=2")
     click_twice(visitor, visitor.button("Back"))
     visitor.at(3)
 

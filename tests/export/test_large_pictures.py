@@ -1,6 +1,7 @@
 """Pictures of trees too large for Graphviz's own layout, and sending a tree to a worker."""
 
 import pickle
+from functools import partial
 from itertools import pairwise
 from random import Random
 from xml.etree import ElementTree
@@ -14,6 +15,9 @@ from dtree_core.draw.tree.layout import NODE_GAP, tidy_centres
 from dtree_core.explain.translator import Translator
 from dtree_core.export import saved
 from dtree_core.export.files import FORMATS, export
+from dtree_core.export.jobs import steps_file
+from dtree_core.trees.options import Options
+from dtree_core.ui.state.source import Source
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -66,3 +70,21 @@ def test_a_very_deep_tree_can_be_pickled():
     chain = fit(pd.DataFrame({"x": np.arange(1500) + 0.5, "y": [*"ab"] * 750}), algorithm="cart")
     opened = saved.loads(saved.dumps(chain.fitted))
     assert pickle.loads(pickle.dumps(opened)).tree.depth == 1499
+
+
+@pytest.mark.parametrize(
+    ("sample", "options"),
+    [
+        ("watermelon_3", {"algorithm": "c45", "prune": "pessimistic"}),
+        ("iris", {"like": "sklearn", "max_depth": 2}),
+        ("iris", {"criterion": "error", "max_depth": 2}),
+        ("diabetes", {"max_depth": 1}),
+    ],
+    ids=str,
+)
+def test_a_pickled_job_writes_the_same_steps(sample, options):
+    model, (_, data) = fit(sample, **options), Source(sample).read("en")
+    algorithm = Options(**options).resolve(data)
+    job = partial(steps_file, data, algorithm, "markdown", Translator(), True, False)
+    expected = export(model.fitted, "markdown", Translator())
+    assert pickle.loads(pickle.dumps(job))(lambda done: None) == expected
