@@ -1,6 +1,6 @@
 """120 visitors on one server, six of them doing the heaviest work, beside one visitor alone.
 
-`python -m benchmarks.classroom [SECONDS]`; see docs/reference/server.md.
+`python -m benchmarks.classroom [SECONDS [STUDENTS]]`; see docs/reference/server.md.
 """
 
 import asyncio
@@ -72,21 +72,21 @@ def verdict(text: str, met: bool) -> bool:
     return met
 
 
-def main(seconds: float = SECONDS) -> bool:
+def main(seconds: int = SECONDS, n_students: int = STUDENTS) -> bool:
     pace = Pace(seconds)
     noisy_table(335_000, 20)
     # The heavy visitors have a process of their own, or their files would delay our stopwatch.
     with started() as server, ProcessPoolExecutor(1) as others:
         fresh = megabytes(server)
         heavy = others.submit(heavy_visitors, server, seconds + pace.period)
-        together, peak = asyncio.run(watching(server, attend(server, STUDENTS, pace)))
+        together, peak = asyncio.run(watching(server, attend(server, n_students, pace)))
         tasks = heavy.result()
         after, log = megabytes_once_empty(server), server.output
     with started() as server:
-        alone = asyncio.run(attend(server, STUDENTS, pace, alone=True))
+        alone = asyncio.run(attend(server, n_students, pace, alone=True))
         idle = megabytes_once_empty(server)
 
-    print(f"{STUDENTS} students took {together.steps} steps in {seconds:g} s")
+    print(f"{n_students} students took {together.steps} steps in {seconds:g} s")
     for kind, times in together.seconds.items():
         median, p95, worst = (milliseconds(together, p, kind) for p in (50, 95, 100))
         print(
@@ -118,4 +118,4 @@ def main(seconds: float = SECONDS) -> bool:
 
 
 if __name__ == "__main__":
-    sys.exit(not main(*map(float, sys.argv[1:])))
+    sys.exit(not main(*map(int, sys.argv[1:])))

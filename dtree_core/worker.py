@@ -27,9 +27,9 @@ def start(reports: Connection) -> None:
     _reports = reports
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which ends us
     if sys.platform == "win32":
-        psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS)
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
     else:
-        os.nice(19)
+        os.nice(5)  # any lower, and a busy computer would starve it
     threading.Thread(target=_exit_after, args=[psutil.Process().parent()], daemon=True).start()
     import_module("dtree_core.data.reading.reader")
 

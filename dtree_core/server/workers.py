@@ -1,7 +1,7 @@
 """Worker processes, for work that holds the GIL or has no checkpoints.
 
 Each worker is a pool of its own, so that stopping it, or its death, ends only one job. It runs at
-the lowest priority, and exits when it has been idle for a while, which returns its memory.
+a low priority, and exits when it has been idle for a while, which returns its memory.
 """
 
 import os

@@ -69,9 +69,8 @@ def progress(
             button.button(tr("downloading.stop"), key=f"stop-{key}", on_click=stop)
 
     with box:
-        bar = st.empty()
+        bar, button = st.empty(), st.empty()
         with st.spinner(tr(key)), checking(offer_stop) if stop else nullcontext():
-            button = st.empty()
             try:
                 yield report
             finally:
