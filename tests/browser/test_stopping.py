@@ -1,6 +1,7 @@
 """Stop ends the work, and a double click acts once."""
 
 import re
+from contextlib import suppress
 
 import psutil
 from playwright.sync_api import expect
@@ -18,8 +19,12 @@ def click_twice(visitor, button):
 
 
 def workers(server):
-    children = psutil.Process(server.pid).children()
-    return [child for child in children if child.nice() > psutil.Process().nice()]
+    found = []
+    for child in psutil.Process(server.pid).children():
+        with suppress(psutil.NoSuchProcess):
+            if child.nice() > psutil.Process().nice() and child.status() != psutil.STATUS_ZOMBIE:
+                found.append(child)
+    return found
 
 
 def test_a_double_click_forces_a_split_once(visit):
@@ -33,7 +38,7 @@ def test_a_double_click_forces_a_split_once(visit):
 
 
 def test_a_double_click_starts_the_search_once(visit):
-    visitor = visit("/prune?data=titanic&view=search")
+    visitor = visit("/prune?data=penguins&view=search")
     visitor.settle()
     click_twice(visitor, visitor.button("Start the search"))
     expect(visitor.button("Use the best")).to_be_visible(timeout=60_000)
@@ -55,10 +60,16 @@ def test_stop_ends_an_export_and_the_next_one_arrives(visit, server):
     assert b"<svg" in visitor.download("Download")
 
 
-def test_stop_ends_the_reading_of_a_file_and_keeps_the_table(visit):
+def test_stop_ends_the_reading_of_a_file_and_keeps_the_table(visit, server):
     visitor = visit("/data?data=play_tennis")
-    content = noisy_table(335_000, 20)[: 40 * 2**20].rpartition(b"\n")[0]
-    visitor.upload({"name": "large.csv", "mimeType": "text/csv", "buffer": content})
-    visitor.button("Stop").click(timeout=60_000)
+    visitor.settle()
+    for idle in workers(server):
+        idle.kill()
+    visitor.upload({"name": "a.csv", "mimeType": "text/csv", "buffer": noisy_table(20_000, 10)})
+    wait_until(lambda: workers(server), "a worker to start")
+    (reader,) = workers(server)
+    reader.suspend()  # so that it is still at work, however fast the computer
+    visitor.button("Stop").click()
     expect(visitor.page.get_by_text("Stopped. Nothing has changed.")).to_be_visible()
     expect(visitor.page.locator(".sheet tbody tr")).to_have_count(14)
+    wait_until(lambda: not reader.is_running(), "the worker to end")

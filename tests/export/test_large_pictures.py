@@ -75,7 +75,7 @@ def test_a_very_deep_tree_can_be_pickled():
 @pytest.mark.parametrize(
     ("sample", "options"),
     [
-        ("watermelon_3", {"algorithm": "c45", "prune": "pessimistic"}),
+        ("penguins", {"algorithm": "c45", "prune": "pessimistic", "max_depth": 2}),
         ("iris", {"like": "sklearn", "max_depth": 2}),
         ("iris", {"criterion": "error", "max_depth": 2}),
         ("diabetes", {"max_depth": 1}),
