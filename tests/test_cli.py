@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from click.testing import CliRunner
@@ -196,11 +197,11 @@ def test_a_closed_pipe_is_silent(line):
 
 @pytest.mark.parametrize("command", ["fit", "export --format dot"])
 @pytest.mark.parametrize("name", ["nosuch/m.json", "nosuch/", ".", "locked/m.json", "table.csv"])
-def test_a_bad_output_path_is_refused_before_the_table_is_read(command, name, tmp_path):
+def test_a_bad_output_path_is_refused_before_any_reading(command, name, tmp_path, monkeypatch):
     (table := tmp_path / "table.csv").touch()  # if it were read, it would be refused as empty
     (locked := tmp_path / "locked").mkdir(0o555)
-    if name.startswith("locked") and os.access(locked, os.W_OK):
-        pytest.skip("this user may write anywhere")
+    if name.startswith("locked") and os.access(locked, os.W_OK):  # root may write anywhere
+        monkeypatch.setattr(Path, "touch", Mock(side_effect=PermissionError(13, "Denied")))
     result = run(command, table, "-o", f"{tmp_path}/{name}")
     assert result.exit_code == 2
     assert ("is the input" if name == "table.csv" else "could not be written") in result.stderr

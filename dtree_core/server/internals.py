@@ -54,6 +54,13 @@ def sessions() -> set[Hashable]:
     return {info.session for info in Runtime.instance()._session_mgr.list_sessions()}
 
 
+def session_value(session: Hashable, key: str) -> object:
+    """`st.session_state.get(key)`, from outside that session's runs."""
+    assert isinstance(session, AppSession)
+    state = session._session_state
+    return state[key] if key in state else None  # noqa: SIM401 (it has no `get`)
+
+
 def empty_session(session: Hashable) -> bool:
     """Drop all that a session holds. Returns False if its last run has yet to end."""
     assert isinstance(session, AppSession)

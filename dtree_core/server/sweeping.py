@@ -6,7 +6,7 @@ from collections.abc import Hashable
 
 import streamlit as st
 
-from dtree_core.server import garbage, internals, memory, scheduling
+from dtree_core.server import garbage, internals, memory, scheduling, visitors
 
 MIN_PAUSE = 0.25  # seconds between two sweeps
 BUSY_PAUSE = 60  # at least, between two collections while people are at work
@@ -22,11 +22,13 @@ async def sweep_sessions() -> None:
         await asyncio.sleep(max(st.get_option("server.disconnectedSessionTTL") / 8, MIN_PAUSE))
         present = internals.sessions()
         someone_left |= bool(known - present)
-        still_running = {each for each in known - present if not internals.empty_session(each)}
+        still_running = {each for each in known - present if not visitors.forget_session(each)}
         known = present | still_running
 
         is_needed = someone_left or memory.used() > GROWTH * used_then
         if is_needed and (scheduling.is_quiet() or time.monotonic() > collected_at + BUSY_PAUSE):
             garbage.collect_all()
+            if someone_left:
+                garbage.collect_all()  # freeing one cycle can let go of another
             someone_left = False
             collected_at, used_then = time.monotonic(), memory.used()

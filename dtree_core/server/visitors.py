@@ -1,7 +1,7 @@
 """What the server holds for one browser tab, and whose work a thread is doing."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from secrets import token_hex
@@ -55,6 +55,14 @@ def session_visitor() -> Visitor:
         everyone[new.token] = new
     visitor: Visitor = st.session_state["visitor"]
     return visitor
+
+
+def forget_session(session: Hashable) -> bool:
+    """End a visitor's downloads, and empty their session. False if its last run has yet to end."""
+    visitor = internals.session_value(session, "visitor")
+    if isinstance(visitor, Visitor):
+        everyone.pop(visitor.token, None)
+    return internals.empty_session(session)
 
 
 @contextmanager

@@ -44,12 +44,14 @@ class _Worker:
         return cast("Future[Any]", self._pool.submit(function, *args))
 
     def job_bytes(self) -> int:
-        """The memory that its job has taken."""
+        """The memory that its job has taken. Raises NoSuchProcess if it has died."""
         self._read_reports()
-        with suppress(psutil.NoSuchProcess):
-            if self._pid:
-                return max(psutil.Process(self._pid).memory_info().rss - WORKER_BYTES, 0)
-        return 0
+        if not self._pid:
+            return 0
+        process = psutil.Process(self._pid)
+        if process.status() == psutil.STATUS_ZOMBIE:  # the pool misses a death in mid-answer
+            raise psutil.ZombieProcess(self._pid)
+        return max(process.memory_info().rss - WORKER_BYTES, 0)
 
     def kill(self) -> None:
         self._pool.shutdown(wait=False, kill_workers=True)
@@ -121,7 +123,7 @@ def in_worker(job: Callable[[Progress], T], report: Progress = no_progress) -> T
             pickled = pickle.dumps(job, pickle.HIGHEST_PROTOCOL)
             memory.check_server(2 * len(pickled))
             result = _wait_for(free.submit(worker.run, pickled), watch)
-    except (BrokenExecutor, MemoryError):
+    except (BrokenExecutor, MemoryError, psutil.NoSuchProcess):
         raise Refusal("memory.worker_died") from None
     if isinstance(result, Refusal):
         raise result

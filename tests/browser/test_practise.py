@@ -77,7 +77,7 @@ def test_each_slip_is_recognised_and_hints_end_with_the_formula(visit):
     answer(entropy((5, 9)) - plain_mean(outlook), "plain mean")
     answer(after(outlook), "entropy left after the split")
     for left in (5, 4, 3, 2):
-        visitor.button(f"Hint ({left} left)").click()
+        visitor.button(f"Hint ({left} left)").press("Enter")  # quick clicks would be double clicks
     expect(visitor.button("Show the answer")).to_be_enabled()
     visitor.settle()
     assert "0.247" not in visitor.page.locator(".story").text_content()

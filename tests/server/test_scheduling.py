@@ -1,4 +1,5 @@
 import threading
+import time
 
 import pytest
 
@@ -10,7 +11,7 @@ from tests.browser.waiting import wait_until
 def long_work(monkeypatch):
     """A thread that waits for one turn, with no limit to its patience."""
     monkeypatch.setattr(scheduling, "PATIENCE", 1000)
-    monkeypatch.setattr(scheduling, "_next_turn", 0.0)
+    monkeypatch.setattr(scheduling, "_next_turn", time.monotonic())
     return threading.Thread(target=scheduling.wait_for_turn, daemon=True)
 
 

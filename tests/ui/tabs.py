@@ -148,9 +148,6 @@ class Tab:
                 said.append(json.dumps(frame.get("slots") or data.get("html"), ensure_ascii=False))
             elif element.type in ("markdown", "info", "warning", "html"):
                 said.append(proto.body)
-            elif hasattr(element, "set_value") and element.type not in (
-                "button",
-                "download_button",
-            ):
+            elif hasattr(element, "set_value") and element.type not in ("button", "empty"):
                 said.append(f"{element.type} {element.value!r}")
         return "\n".join(line for line in said if "<style>" not in line)

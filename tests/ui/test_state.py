@@ -262,3 +262,10 @@ def test_a_link_to_use_shows_the_same_tree_whatever_was_seen_before(browser):
     assert browser.open("/use?data=iris").session[TREE] == "grow"
     browser.open("/use?data=iris&prune=pessimistic").go("grow")
     assert browser.open("/use?data=iris&prune=pessimistic").session[TREE] == "prune"
+
+
+def test_cells_of_half_a_megabyte_are_not_sent_whole_to_the_screen(browser):
+    rows = "".join(f"{i},{'word ' * 100_000}{i},{'ab'[i % 2]}\n" for i in range(12))
+    tab = browser.open("/data").upload("essays.csv", f"x,essay,y\n{rows}".encode())
+    assert "word word" in tab.text
+    assert len(tab.text) < 100_000

@@ -13,6 +13,7 @@ from dtree_core.data.limits import MAX_KEPT_MEGABYTES
 from dtree_core.data.notes import Refusal
 from dtree_core.explain.translator import LANGUAGES
 from dtree_core.teaching.exercises import is_sample
+from dtree_core.trees.cancellation import make_room
 from dtree_core.ui.state.blob import Blob
 from dtree_core.ui.state.choices import SCREENS
 from dtree_core.ui.state.workspace import Workspace
@@ -53,6 +54,7 @@ def loads(text: str | bytes, find: Callable[[str], Blob] = Blob.absent) -> Works
 
 
 def pack(workspace: Workspace) -> bytes:
+    make_room(sum(len(file.content) for file in workspace.files))
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(MANIFEST, dumps(workspace))
@@ -69,8 +71,10 @@ def is_packed(content: bytes) -> bool:
 def unpack(content: bytes) -> Workspace:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
+            size = sum(member.file_size for member in archive.infolist())
+            if size > MAX_UNPACKED:
                 raise Refusal("storage.full", limit=MAX_KEPT_MEGABYTES)
+            make_room(size)
             names = [name for name in archive.namelist() if name.startswith("files/")]
             files = {blob.digest: blob for blob in map(Blob, map(archive.read, names))}
             return loads(archive.read(MANIFEST), files.__getitem__)
