@@ -309,7 +309,7 @@ def predict(model: str, table: str, lang: str, two_columns: bool, **options: Any
 @click.option(
     "--format",
     required=True,
-    metavar="svg|png|pdf|dot|rules|text|python|sql|replay|worksheet|markdown",
+    metavar="svg|png|pdf|dot|rules|text|python|sql|replay|slides|worksheet|markdown",
 )
 @click.option("-o", "--output", metavar="FILE", help="Default: standard output.")
 @click.option("--no-rows", is_flag=True, help="Leave the rows out of a replay or worksheet.")
@@ -317,17 +317,19 @@ def predict(model: str, table: str, lang: str, two_columns: bool, **options: Any
 @click.option(
     "--dialect", metavar="sqlite|postgres|mysql", help="The SQL dialect. Default: sqlite."
 )
+@click.option("--step", type=int, metavar="N", help="Draw the tree as it is at this step.")
 def export(
     table: str,
     lang: str,
     format: str,
     dialect: str | None,
+    step: int | None,
     output: str | None,
     no_rows: bool,
     blanks: bool,
     **options: Any,
 ) -> None:
-    """Write the tree as a picture, rules or code, or its steps as a replay or worksheet.
+    """Write the tree as a picture, rules or code, or its steps as a replay, slides or a worksheet.
 
     For the tree alone, TABLE may also be a saved MODEL.json.
     """
@@ -343,7 +345,9 @@ def export(
             model = load(table, lang)
         else:
             model = api.fit(_load(table, options, tr)[1], lang=lang, **options)
-        content = model.export(format, output, rows=not no_rows, blanks=blanks, dialect=dialect)
+        content = model.export(
+            format, output, rows=not no_rows, blanks=blanks, dialect=dialect, step=step
+        )
     if not output:
         click.echo(content, nl=False)
 

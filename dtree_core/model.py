@@ -246,17 +246,18 @@ class Model:
         rows: bool = True,
         blanks: bool = False,
         dialect: str | None = None,
+        step: int | None = None,
     ) -> bytes:
         """The tree as `svg`, `png`, `pdf`, `dot`, `rules`, `text`, `python` or `sql`.
 
-        Or its steps as a `replay`, `worksheet` or `markdown`, with or without the table's `rows`.
-        The last two can have `blanks` for their answers. SQL's `dialect` is `sqlite` (the default),
-        `postgres` or `mysql`.
+        Or its steps as a `replay`, `slides`, `worksheet` or `markdown`, with or without the table's
+        `rows`. The last two can have `blanks` for their answers. SQL's `dialect` is `sqlite` (the
+        default), `postgres` or `mysql`. With a `step`, a picture shows the tree at that step.
         """
         from dtree_core.export import files  # it loads Graphviz, Jinja and Plotly, which is slow
 
         with translating_refusals(self.lang) as tr:
-            content = files.export(self.fitted, format, tr, rows, blanks, dialect)
+            content = files.export(self.fitted, format, tr, rows, blanks, dialect, step)
             if path is not None:
                 write(path, content)
         return content
@@ -271,10 +272,7 @@ class Model:
         return "\n".join(tree_lines(self.tree, self.fitted.training, self._tr))
 
     def _repr_svg_(self) -> str | None:
-        from dtree_core.export.pictures import MAX_NODES  # it loads Graphviz, which is slow
-
-        drawn = not self.fitted.ensemble and self.n_nodes <= MAX_NODES
-        return self.export("svg").decode() if drawn else None
+        return None if self.fitted.ensemble else self.export("svg").decode()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds the saved format, the scores and the notes, but not the table."""

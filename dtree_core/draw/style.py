@@ -1,6 +1,7 @@
 """Colours, marks, text sizes and templates: what every drawing shares."""
 
 import html
+import tomllib
 import unicodedata
 from functools import cache, lru_cache
 from pathlib import Path
@@ -10,6 +11,7 @@ import jinja2
 from markupsafe import Markup
 
 from dtree_core.data.dataset import Floats
+from dtree_core.data.paths import HOME
 from dtree_core.explain import numbers
 
 # Okabe and Ito's colour-blind-safe palette. With a mark each, 56 classes all look different.
@@ -17,8 +19,24 @@ COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#c
 MARKS = "●▲■◆▼★✚"
 # The same marks, as Plotly names them.
 SYMBOLS = ("circle", "triangle-up", "square", "diamond", "triangle-down", "star", "cross")
+# And as SVG paths, of radius 1.
+SHAPES = (
+    "M-1 0a1 1 0 0 0 2 0a1 1 0 0 0-2 0z",
+    "M0-1.2L1.15.85H-1.15z",
+    "M-.9-.9H.9V.9H-.9z",
+    "M0-1.2L1.2 0L0 1.2L-1.2 0z",
+    "M0 1.2L1.15-.85H-1.15z",
+    "M0-1.3L.35-.45L1.25-.4L.55.2L.75 1.05L0 .6L-.75 1.05L-.55.2L-1.25-.4L-.35-.45z",
+    "M-.4-1.1H.4V-.4H1.1V.4H.4V1.1H-.4V.4H-1.1V-.4H-.4z",
+)
 ACCENT, GREY = "#8250df", "#8a93a3"  # neither is a class's colour
 UP, DOWN = "#d55e00", "#0072b2"
+
+
+@cache
+def theme() -> dict[str, dict[str, str]]:
+    """The app's "light" and "dark" colours, for files that are shown without it."""
+    return dict(tomllib.loads((HOME / ".streamlit" / "config.toml").read_text("utf-8"))["theme"])
 
 
 def colour(label: int) -> str:
@@ -75,8 +93,9 @@ _templates = jinja2.Environment(
     lstrip_blocks=True,
     undefined=jinja2.StrictUndefined,
 )
-_templates.globals |= {"colour": colour, "mark": mark, "bar": bar, "width": width}
+_templates.globals |= {"colour": colour, "mark": mark, "bar": bar, "theme": theme, "width": width}
 _templates.filters |= {"count": numbers.count, "px": lambda x: f"{x:.1f}".removesuffix(".0")}
+_templates.filters["percent"] = "{:.2%}".format
 
 # These small parts recur so often that drawing each anew would take a third of a frame's time.
 _parts: Any = _templates.get_template("macros.html").module

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from functools import cached_property
 
@@ -243,13 +243,19 @@ class Names:
             return self.rows(n)
         return self.tr("node.weighing", rows=self.rows(n), weight=numbers.count(weight))
 
-    def counts(self, tally: Floats) -> str:
+    def counts(self, tally: Floats, write: Callable[[float], str] = numbers.count) -> str:
         """`5 : 9`. With many classes, or none, only how many rows."""
         if 0 < len(self.data.classes) <= MAX_COUNTS:
-            return " : ".join(map(numbers.count, tally.tolist()))
+            return " : ".join(map(write, tally.tolist()))
         weight = float(self.tree.algorithm.criterion.impurity.weight(tally))
         key = "node.rows" if self.data.weights is None else "node.weight"
-        return self.tr(key, n=numbers.count(weight))
+        return self.tr(key, n=write(weight))
+
+    def short_counts(self, tally: Floats) -> str:
+        """With fractions of rows rounded. Weights can be of any size, so they keep their digits."""
+        return self.counts(
+            tally, numbers.short_count if self.data.weights is None else numbers.count
+        )
 
     def mix(self, tally: Floats, key: str = "node.class_count") -> str:
         """`5 No, 9 Yes`."""

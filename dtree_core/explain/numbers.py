@@ -44,6 +44,13 @@ def count(x: float, digits: int = DIGITS) -> str:
     return fixed(x, digits).rstrip("0")
 
 
+def short_count(x: float) -> str:
+    """The same with one decimal, for a node's box, where 1.623 would look like thousands."""
+    if abs(x - round(x)) < 1e-9:
+        return str(round(x))
+    return fixed(x, 1) if x >= 0.05 else "<0.1"
+
+
 def percent(share: float, digits: int = 1) -> str:
     """A share, which is never printed as 0% or 100% unless it is."""
     while 1e-12 < share < 1 - 1e-12 and float(fixed(100 * share, digits)) in (0, 100):

@@ -5,10 +5,12 @@ from dtree_core.explain.names import Names
 from dtree_core.explain.rules import export_text, rule_lines
 from dtree_core.explain.translator import Translator
 from dtree_core.export.dialects import DIALECTS
-from dtree_core.export.pictures import dot, picture
+from dtree_core.export.dot import dot
+from dtree_core.export.pictures import PICTURES, picture, step_picture
 from dtree_core.export.printing import markdown, page
 from dtree_core.export.python import python_source
 from dtree_core.export.replay import replay
+from dtree_core.export.slides import slides
 from dtree_core.export.sql import sql_source
 from dtree_core.export.step_limits import too_many_steps
 from dtree_core.export.worksheet import Worksheet
@@ -17,10 +19,15 @@ from dtree_core.training.timeline import Timeline
 from dtree_core.trees.cancellation import Progress, no_progress
 
 # Each format's file ending.
-FORMATS = {ending: ending for ending in ("svg", "png", "pdf", "dot")}
+FORMATS = {ending: ending for ending in (*PICTURES, "dot")}
 FORMATS |= {"rules": "txt", "text": "txt", "python": "py", "sql": "sql"}
 # The formats that show steps, each with the limit that it keeps to.
-STEPPED = {"replay": "replay", "worksheet": "worksheet", "markdown": "worksheet"}
+STEPPED = {
+    "replay": "replay",
+    "slides": "slides",
+    "worksheet": "worksheet",
+    "markdown": "worksheet",
+}
 WORKSHEETS = ["worksheet", "markdown"]
 
 
@@ -36,6 +43,8 @@ def export_steps(
         raise Refusal(note.key, **note.args)
     if format == "replay":
         return replay(timeline, tr, rows, progress).encode()
+    if format == "slides":
+        return slides(timeline, tr, rows, progress).encode()
     sheet = Worksheet(timeline, tr, blanks, rows)
     return (page(sheet) if format == "worksheet" else markdown(sheet)).encode()
 
@@ -47,6 +56,7 @@ def export(
     rows: bool = True,
     blanks: bool = False,
     dialect: str | None = None,
+    step: int | None = None,
 ) -> bytes:
     """A file's content. `rows` quotes the table's rows; `blanks` leaves out the answers."""
     if format not in FORMATS | STEPPED:
@@ -59,11 +69,16 @@ def export(
         raise Refusal("option.choice", name="dialect", value=dialect, known=list(DIALECTS))
     if dialect and format != "sql":
         raise Refusal("exported.no_effect", option="dialect", format=format, known=["sql"])
-    if format in STEPPED:
+    if step is not None and format not in PICTURES:
+        raise Refusal("exported.no_effect", option="step", format=format, known=PICTURES)
+    if format in STEPPED or step is not None:
         training = fitted.training
         if not training:
             raise Refusal("exported.no_steps", format=format)
-        return export_steps(Timeline(training.grown, training.algorithm), format, tr, rows, blanks)
+        timeline = Timeline(training.grown, training.algorithm)
+        if step is not None:
+            return step_picture(timeline, str(step), format, tr)
+        return export_steps(timeline, format, tr, rows, blanks)
     names = Names(fitted.tree, tr)
     texts = {
         "dot": lambda: dot(names),

@@ -4,6 +4,7 @@ from dtree_core.data.dataset import Dataset
 from dtree_core.explain.translator import Translator
 from dtree_core.export import saved
 from dtree_core.export.files import export, export_steps
+from dtree_core.export.pictures import step_picture
 from dtree_core.training.fitted import Fitted
 from dtree_core.training.timeline import Timeline
 from dtree_core.trees.algorithm import Algorithm
@@ -31,3 +32,14 @@ def steps_file(
 ) -> bytes:
     """The tree is grown again, which gives the same steps."""
     return export_steps(Timeline.of(data, algorithm), format, tr, rows, blanks, progress)
+
+
+def step_picture_file(
+    data: Dataset,
+    algorithm: Algorithm,
+    address: str,
+    format: str,
+    tr: Translator,
+    progress: Progress,
+) -> bytes:
+    return step_picture(Timeline.of(data, algorithm), address, format, tr)

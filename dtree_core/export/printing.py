@@ -2,35 +2,16 @@
 
 import base64
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from dtree_core.draw.style import render
-from dtree_core.explain.formulas import SYMBOLS, Atom, Term
+from dtree_core.explain.latex import latex
 from dtree_core.explain.names import Names
 from dtree_core.explain.text import tree_lines
+from dtree_core.explain.workings import FormulaLine
 from dtree_core.export.pictures import picture
 from dtree_core.export.worksheet import BLANK, Block, Worksheet
 
-_COMMANDS = {
-    "−": "-",
-    "×": r"\times ",
-    "⋯": r"\cdots ",
-    "Σ": r"\sum ",
-    "ȳ": r"\bar{y}",
-    "²": "^2",
-    "ₜ": "_t",
-    "₂": "_2",
-    "%": r"\%",
-    ",": r",\;",
-    BLANK: r"\boxed{\phantom{00}}",
-}
-_UPRIGHT = re.compile("|".join(name for name in SYMBOLS.values() if len(name) > 1))
-_SHAPES = {
-    "fraction": r"\frac{{{0}}}{{{1}}}",
-    "squared": r"\left(\frac{{{0}}}{{{1}}}\right)^2",
-    "log": r"\log_2",
-    "result": r"\mathbf{{{0}}}",
-}
 # What Markdown would act on: anywhere, at the start of a line, and in what looks like an address.
 _MARKUP = re.compile(r"[\\`*_<>$|~#&^@]|^[-+=:]|:(?=//)|(?<=www)\.")
 _NUMBERED = re.compile(r"^\d+(?=[.)]( |$))")
@@ -43,18 +24,8 @@ def page(sheet: Worksheet) -> str:
     return render("worksheet.html", sheet=sheet, tr=sheet.tr, drawn=drawn, BLANK=BLANK)
 
 
-def latex(terms: Sequence[Term]) -> str:
-    """A formula as LaTeX. It holds only numbers and our symbols, so nothing needs escaping."""
-
-    def symbols(text: str) -> str:
-        text = _UPRIGHT.sub(r"\\mathrm{\g<0>}", text).replace("log", r"\log")
-        return text.translate(str.maketrans(_COMMANDS))
-
-    def shaped(atom: Atom) -> str:
-        return _SHAPES.get(atom.kind, "{0}").format(symbols(atom.text), symbols(atom.under))
-
-    text = " ".join(shaped(atom) for term in terms for atom in term)
-    return " ".join(re.sub(r"√ ?\((.*?)\)", r"\\sqrt{\1}", text).split())
+def _formula(line: FormulaLine) -> str:
+    return latex(line.terms).replace(BLANK, r"\boxed{\phantom{00}}")
 
 
 def _escape(text: str) -> str:
@@ -75,7 +46,7 @@ def _paragraphs(block: Block, sheet: Worksheet) -> Iterator[str]:
         head, *rows = ([_escape(cell) for cell in row] for row in grid)
         yield "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows))
     if block.lines:
-        yield "\n".join(f"- {_escape(line.label)}: ${latex(line.terms)}$" for line in block.lines)
+        yield "\n".join(f"- {_escape(line.label)}: ${_formula(line)}$" for line in block.lines)
     if block.conclusion:
         yield f"**{_escape(block.conclusion)}**"
     yield from map(_escape, block.remarks)

@@ -3,11 +3,9 @@
 import base64
 import gzip
 import json
-import tomllib
 from collections import defaultdict
 from collections.abc import Sequence
 
-from dtree_core.data.paths import HOME
 from dtree_core.draw.player import CSS, SCRIPT
 from dtree_core.draw.player.steps import StepFrames, step_address
 from dtree_core.draw.style import render
@@ -69,7 +67,6 @@ def replay(
         pruning=timeline.n_growth_steps if timeline.training.pruners else None,
         thresholds=bool(by_threshold),
         levels=timeline.tree.algorithm.order is Order.LEVEL,
-        theme=tomllib.loads((HOME / ".streamlit" / "config.toml").read_text("utf-8"))["theme"],
         css=CSS,
         script=SCRIPT,
         recording=_packed(frames, by_threshold or _steps(timeline, "candidate"), progress),

@@ -1,4 +1,4 @@
-"""How many steps a replay or a worksheet holds, and the depth at which a longer run would fit."""
+"""How many steps a replay, slides or a worksheet holds, and the depth at which a longer run would fit."""
 
 from collections import Counter
 
@@ -8,7 +8,7 @@ from dtree_core.training.timeline import Timeline
 from dtree_core.trees.reasons import LeafReason
 from dtree_core.trees.tree import Tree
 
-MAX_STEPS = {"replay": 1500, "worksheet": 400}  # some 15 seconds of drawing; some 70 pages
+MAX_STEPS = {"replay": 1500, "slides": 400, "worksheet": 400}  # a replay takes some 15 seconds
 
 
 def deepest_that_fits(tree: Tree, most: int) -> int:

@@ -17,7 +17,7 @@ from dtree_core.draw.player.source import (
 )
 from dtree_core.draw.style import render
 from dtree_core.draw.tree.picture import Picture
-from dtree_core.draw.tree.scene import NEVER, NodeSteps
+from dtree_core.draw.tree.scene import NEVER, Growth, Highlight, NodeSteps
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.explain.scores import ScoreFormatter
@@ -38,14 +38,15 @@ def growth_window(growth: ManualGrowth, choice: Candidate | None, tr: Translator
         return NodeSteps() if node.split or node.reason else NodeSteps(done=NEVER)
 
     picture = Picture("turn", Names(growth.tree, tr), steps)
-    view = picture.view_of(growth.here)
-    scene = picture.scene(view)
-    overlay, focus = scene.overlay(growth.here, 0, choice)
-    frame = one_tree(drawing(picture, view, growth.here, focus, overlay))
-    corners = np.array([scene.bounds, focus])  # leave room for what will hang under the node
-    scene.message["box"] = [*corners[:, :2].min(0).tolist(), *corners[:, 2:].max(0).tolist()]
-    shell = player_shell(growth.tree, tr)
-    return still_window(str(hash((shell, scene.message["svg"]))), shell, frame, str(hash(overlay)))
+    tree = drawing(picture, Highlight(growth.here, Growth(False, choice)))
+    for level, layer in tree.stage["layers"].items():
+        if level != "bands":  # leave room for what will hang under the node
+            corners = np.array([layer["box"], layer["focus"]])
+            layer["box"] = [*corners[:, :2].min(0).tolist(), *corners[:, 2:].max(0).tolist()]
+    shell, drawn = player_shell(growth.tree, tr), [scene["svg"] for scene in tree.scenes.values()]
+    return still_window(
+        str(hash((shell, *drawn))), shell, one_tree(tree), str(hash(str(tree.stage)))
+    )
 
 
 def board_panel(names: Names, scores: ScoreFormatter, choice: Candidate) -> str:

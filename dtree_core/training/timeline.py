@@ -17,6 +17,8 @@ from dtree_core.trees.scoreboard import Candidate
 from dtree_core.trees.steps import StepKind, TreeStep
 
 STRIDES = ("threshold", "candidate", "node", "level")  # how far one key press goes
+PRUNING_STRIDES = ("major", "candidate")  # the same on Prune, where a candidate is any verdict
+MAJOR_CUTS = 9  # about so many presses lead through a pruning, however many cuts it makes
 
 
 class Timeline:
@@ -38,6 +40,7 @@ class Timeline:
         self.nodes = [step.node for step in self._steps if step.kind in decided]  # by id
         self.leaves = [node for node in self.nodes if not node.children]
         level_ends = [a for a, b in pairwise(self.nodes) if a.depth != b.depth] + self.nodes[-1:]
+        self.cuts = [step for step in self.pruning_steps if step.kind is StepKind.CUT]
         self._stops = {
             "node": [
                 0,
@@ -45,8 +48,24 @@ class Timeline:
                 *(step.number for step in self.pruning_steps),
             ],
             "level": [0, *map(_last_step, level_ends), self.n_growth_steps, self.last],
+            "major": sorted({0, self.n_growth_steps, *self._major_cuts(), self.last}),
         }
         self._made_at = np.array([n.parent.last_step if n.parent else -1 for n in self.nodes])
+
+    @property
+    def has_minor_cuts(self) -> bool:
+        return len(self.cuts) > MAJOR_CUTS + 3 and not self.training.algorithm.pruner.top_down
+
+    def _major_cuts(self) -> list[int]:
+        """The cuts by which the tree has shrunk by a steady factor, and that which leaves it chosen."""
+        if not self.has_minor_cuts:
+            return [step.number for step in self.pruning_steps]
+        removed = np.cumsum([step.verdict.leaves - 1 for step in self.cuts if step.verdict])
+        left = np.maximum(self.tree.n_leaves - removed, 1)
+        sizes = np.geomspace(self.tree.n_leaves, left[-1], MAJOR_CUTS)[1:].round()
+        chosen, _ = self.training.pruned.size()
+        places = np.searchsorted(-left, [-chosen, *-sizes]).clip(max=len(left) - 1)
+        return [self.cuts[place].number for place in places]
 
     @classmethod
     def of(cls, data: Dataset, algorithm: Algorithm) -> "Timeline":

@@ -11,7 +11,7 @@ from dtree_core.data.notes import Refusal
 from dtree_core.explain.translator import Translator
 from dtree_core.export import jobs, saved
 from dtree_core.export.files import FORMATS, export
-from dtree_core.export.pictures import check_drawable
+from dtree_core.export.pictures import PICTURES, step_picture
 from dtree_core.export.step_limits import MAX_STEPS, deepest_that_fits, too_many_steps
 from dtree_core.training.fitted import Fitted
 from dtree_core.training.timeline import Timeline
@@ -19,14 +19,14 @@ from dtree_core.ui.downloads import download, file_job, is_large_table
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees
 from dtree_core.ui.state.cache import cached
+from dtree_core.ui.state.choices import STRIDE
 from dtree_core.ui.status import note_markdown, spinner
 from dtree_core.ui.use.selected_model import describe_model, selected_options, selected_tree
 from dtree_core.ui.widgets import control_row, segmented, select
 
 DATABASES = {"sqlite": "SQLite", "postgres": "PostgreSQL", "mysql": "MySQL"}
-STEP_FORMATS = ("replay", "worksheet")
+STEP_FORMATS = ("replay", "slides", "worksheet")
 MAX_SHOWN = 20_000  # characters in a preview
-PICTURES = ("svg", "png", "pdf")
 # A tree of more nodes has no preview, and its file is made by a worker.
 MAX_PICTURED, MAX_WRITTEN = 60, 600
 FEW_STEPS = 40
@@ -42,12 +42,53 @@ def _n_nodes(fitted: Fitted) -> int:
     return len(fitted.tree.nodes.arrays.nodes)
 
 
+def _show_picture(svg: bytes, tr: Translator) -> None:
+    source = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
+    st.html(f'<img class="taken" alt="{tr("player.tree")}" src="{source}">')
+
+
+def _step_on_screen(session: Session) -> tuple[Timeline, str] | None:
+    """The timeline and the step that Grow or Prune is showing, unless that is the finished tree."""
+    if session.view == "grow":
+        options = trees.grow_screen_options(session.member or session.options, session[STRIDE])
+    elif session.view == "steps":
+        options = trees.pruning_options(session.options)
+    else:
+        return None
+    algorithm = options.resolve(session.data)
+    frames = trees.frames(session.problem, algorithm, session.tr, session.view == "steps")
+    address = frames.address(session.step)
+    return None if address == str(frames.last) else (frames.timeline, address)
+
+
+def _export_picture(session: Session, fitted: Fitted, format: str, stem: str) -> None:
+    tr, bar = session.tr, control_row()
+    moments = {"step": tr("export_dialog.this_step"), "finished": tr("export_dialog.finished")}
+    if on_screen := _step_on_screen(session):
+        with bar:
+            moment = segmented(tr("export_dialog.moment"), moments, default="step", key="moment")
+    if not on_screen or moment != "step":
+        _export_tree(tr, fitted, format, stem, bar)
+        return
+    timeline, address = on_screen
+    job = partial(
+        jobs.step_picture_file, session.data, timeline.training.algorithm, address, format, tr
+    )
+    is_large = len(timeline.nodes) > MAX_WRITTEN or is_large_table(session.table)
+    with bar:
+        download(
+            tr("data.download"), file_job(job, is_large), f"{stem}-{address}.{format}", primary=True
+        )
+    if is_large:
+        st.info(tr("export_dialog.no_preview"))
+    else:
+        _show_picture(step_picture(timeline, address, "svg", tr), tr)
+
+
 def _export_tree(
     tr: Translator, fitted: Fitted, format: str, stem: str, bar: DeltaGenerator
 ) -> None:
     is_picture, dialect = format in PICTURES, None
-    if is_picture:
-        check_drawable(fitted.tree, format)
     with bar:
         if format == "sql":
             label = tr("export_dialog.dialect")
@@ -59,9 +100,7 @@ def _export_tree(
     if is_large:
         st.info(tr("export_dialog.no_preview"))
     elif is_picture:
-        picture = base64.b64encode(_exported(fitted, "svg", tr, None)).decode()
-        source = f"data:image/svg+xml;base64,{picture}"
-        st.html(f'<img class="taken" alt="{tr("player.tree")}" src="{source}">')
+        _show_picture(_exported(fitted, "svg", tr, None), tr)
     else:
         text = _exported(fitted, format, tr, dialect).decode()
         shown = text if len(text) <= MAX_SHOWN else text[:MAX_SHOWN] + "…"
@@ -114,6 +153,8 @@ def _export_steps(session: Session, kind: str, stem: str) -> None:
         if kind == "replay":
             offer("with_rows", "replay.html", "replay")
             offer("without_rows", "replay-no-rows.html", "replay", rows=False)
+        elif kind == "slides":
+            offer("get_slides", "slides.html", "slides")
         else:
             offer("solution", "solution.html", "worksheet")
             offer("blanks", "blanks.html", "worksheet", blanks=True)
@@ -138,6 +179,8 @@ def export_dialog(session: Session, stem: str) -> None:
         with preview:
             if format in STEP_FORMATS:
                 _export_steps(session, format, stem)
+            elif format in PICTURES:
+                _export_picture(session, fitted, format, stem)
             elif format == "saved":
                 _export_saved_tree(tr, fitted, stem, control_row())
             else:

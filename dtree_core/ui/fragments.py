@@ -6,14 +6,14 @@ from dataclasses import replace
 import streamlit as st
 
 from dtree_core.ui.session import Session, current_session
-from dtree_core.ui.state.choices import CHART, STEP, STRIDE
+from dtree_core.ui.state.choices import CHART, PRUNING_STRIDE, STEP, STRIDE
 from dtree_core.ui.state.link import stepped_view
 from dtree_core.ui.state.workspace import Workspace
 
 
 def without_player_state(workspace: Workspace) -> Workspace:
     """Reset the choices that the player and its charts change without a full rerun."""
-    for choice in (*STEP.values(), CHART):
+    for choice in (*STEP.values(), CHART, PRUNING_STRIDE):
         workspace = workspace.with_choice(choice, choice.default)
     if workspace[STRIDE] == "level":  # which changes the order of growth, and so the whole page
         return workspace

@@ -12,6 +12,7 @@ from dtree_core.server.visitors import session_visitor
 from dtree_core.ui.bindings import bind, bind_choice, pop_refusals
 from dtree_core.ui.browser_storage import BrowserStorage, exchange
 from dtree_core.ui.builtin_labels import translate_builtin_labels
+from dtree_core.ui.chart_saving import offer_chart_saving
 from dtree_core.ui.file_menu import file_menu, notices, open_dialog
 from dtree_core.ui.qr_code import join_menu
 from dtree_core.ui.runs import as_run
@@ -93,7 +94,7 @@ def open_screen(name: str) -> Session:
     storage: BrowserStorage = st.session_state["storage"]
     lang, is_new = session.lang, st.session_state["start"].drawn is None
     _set_page(session, name)
-    add_styles("shell.css", "menus.css")
+    add_styles("shell.css", "menus.css", "projector.css")
     header = control_row("header")
     stop = session.stop_pending if session.pending else None
     with progress("data.reading", stop, is_quick=not (stop or storage.incoming or is_new)):
@@ -110,6 +111,7 @@ def open_screen(name: str) -> Session:
             unseen = st.container()
             script_component("dtree_page", "page.js")(key="page", on_back_change=lambda: None)
             translate_builtin_labels(session.tr)
+            offer_chart_saving(session.tr)
         if ready:
             _links(session, name)
             st.space("stretch")

@@ -5,9 +5,11 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from dtree_core.draw.style import render
+from dtree_core.explain.latex import table_latex
 from dtree_core.explain.names import MAX_NAMED, Names
 from dtree_core.explain.rules import listed
 from dtree_core.explain.scores import ScoreFormatter
+from dtree_core.explain.translator import Translator
 from dtree_core.trees.nodes import Node, count_nodes
 from dtree_core.trees.scoreboard import Candidate, Scoreboard
 from dtree_core.trees.steps import StepKind, TreeStep
@@ -82,7 +84,19 @@ def scoreboard(
         if len(entries) < MAX_LINES and not board.feature_scores.divides[index]:
             entries.append(BoardLine(column.name, "out", why=tr(_why_no_candidate(board, index))))
     more = len({*range(len(names.data.features)), *board.columns}) - len(entries)
-    return render("scoreboard.html", tr=tr, scores=scores, rows=entries, more=more)
+    latex = _as_latex(entries, scores, tr)
+    return render("scoreboard.html", tr=tr, scores=scores, rows=entries, more=more, latex=latex)
+
+
+def _as_latex(lines: Sequence[BoardLine], scores: ScoreFormatter, tr: Translator) -> str:
+    """The candidates that have been scored so far, if any."""
+    head = [tr("board.candidate"), *(tr(f"measure.{measure}") for measure in scores.shown)]
+    rows = [
+        [line.name, *(scores(line.candidate, measure) for measure in scores.shown)]
+        for line in lines
+        if line.candidate
+    ]
+    return table_latex(head, rows) if rows else ""
 
 
 def leaf_list(names: Names, leaves: Sequence[Node], current: Node | None, linked: bool) -> str:

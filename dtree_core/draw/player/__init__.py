@@ -7,5 +7,6 @@ def _source(*names: str) -> str:
     return "\n".join((Path(__file__).parent / name).read_text("utf-8") for name in names)
 
 
-CSS = _source("player.css")
-SCRIPT = _source("camera.js", "stage.js", "keys.js", "player.js")
+TREE_CSS, SAVING = _source("tree.css"), _source("saving.js")
+CSS = _source("player.css", "tree.css", "stage.css", "panels.css", "projector.css", "phone.css")
+SCRIPT = _source("saving.js", "layer.js", "camera.js", "stage.js", "keys.js", "player.js")

@@ -1,124 +1,101 @@
-// Pans and zooms the tree. It follows the current node rather than shrink the text.
+// Chooses a tree's level of detail, and pans and zooms it. Boxes are scaled, and bands stretched.
 
-const MARGIN = { side: 10, bottom: 10, buttons: 18 };
-const READABLE = 13 / 14; // the scale at which the smallest text is 13 px
-const SNUG = 0.7;
-const OVERVIEW = 0.4; // a finished tree that would be smaller than this is not shrunk at all
+const LEVELS = ["bands", "compact", "boxes"];
+const LEGIBLE = 13 / 14; // the scale at which the smallest text is 13 px
+const SWOLLEN = 1.3; // a small tree is drawn no larger than this
+const MARGIN = { boxes: [6, 4, 6], compact: [6, 4, 12], bands: [16, 16, 18] }; // sides, top, bottom
+// Zooming past these ends leads to the next level, where there is one.
+const RANGE = { bands: [1, 2.5], compact: [LEGIBLE, 1.7], boxes: [LEGIBLE, 4] };
+const MAX_STRETCH = { across: 40, down: 4 };
 
 class Camera {
-  constructor(svg) {
-    Object.assign(this, { svg, group: svg.querySelector(".camera"), x: 0, y: 0, k: 1 });
-    this.chosen = null; // the scale that the user zoomed to
-    this.whole = false;
-    svg.onpointerdown = (event) => this.drag(event);
-    svg.onwheel = (event) => {
-      event.preventDefault();
-      const { left, top } = svg.getBoundingClientRect();
-      this.zoom(Math.exp(-event.deltaY / 600), event.clientX - left, event.clientY - top, false);
-    };
-    new ResizeObserver(() => this.measure() && this.aim()).observe(svg);
+  // `k` is the scale of boxes, or how many panels wide the bands are. `x` and `y` are in pixels.
+  constructor(tree) {
+    Object.assign(this, { tree, x: 0, y: 0, k: 1, level: null, zoomed: false });
   }
 
   measure() {
-    this.size = [this.svg.clientWidth, this.svg.clientHeight];
-    this.top = this.svg.nextElementSibling.offsetHeight + 5; // under the legend
-    this.natural = Number(getComputedStyle(this.svg).getPropertyValue("--scale"));
-    return this.size[0];
+    this.size = [this.tree.clientWidth, this.tree.clientHeight];
+    this.natural = Number(getComputedStyle(this.tree).getPropertyValue("--scale"));
+    return this.size[0] > 0;
   }
 
-  // All are [left, top, right, bottom]. With no focus, the whole tree is shown, or else its root.
-  look(box, focus, root) {
-    const resized = !focus !== !this.focus;
-    Object.assign(this, { box, focus, root });
-    if (resized) this.measure();
-    this.aim();
+  // The part of the panel that a level may fill, as [left, top, right, bottom].
+  room(level = this.level) {
+    const [side, top, bottom] = MARGIN[level].map((pixels) => pixels * this.natural);
+    return [side, top, this.size[0] - side, this.size[1] - bottom];
   }
 
-  aim() {
-    if (!this.box || !this.size?.[0]) return;
-    const [left, top, right, bottom] = this.box;
-    const [width, height] = this.size;
-    const fit = Math.min(
-      (width - 2 * MARGIN.side) / (right - left),
-      (height - this.top - MARGIN.bottom - MARGIN.buttons * (!this.focus || String(this.focus) === String(this.box))) / (bottom - top),
-    );
-    const { natural } = this;
-    const whole = this.whole || (!this.focus && !this.chosen && fit >= OVERVIEW);
+  // How many pixels to a unit, across and down, would fill the room.
+  filling(level) {
+    const room = this.room(level), { box } = this.layers[level];
+    return [0, 1].map((axis) => (room[axis + 2] - room[axis]) / (box[axis + 2] - box[axis]));
+  }
+
+  fitting(level) {
+    return Math.min(...this.filling(level)) / this.natural;
+  }
+
+  get scale() {
+    if (this.level !== "bands") return [this.k * this.natural, this.k * this.natural];
+    const [across, down] = this.filling("bands");
+    return [across * this.k, down * Math.min(Math.sqrt(this.k), MAX_STRETCH.down)];
+  }
+
+  get showsAll() {
+    return this.level === "bands" || (this.layers[this.level].scene.is_whole && this.k <= this.fitting(this.level) + 0.01);
+  }
+
+  // Unless the user has zoomed, take the richest level at which the whole tree is legible.
+  look(layers, isFinished) {
+    this.layers = layers;
+    if (this.zoomed && layers[this.level]) return;
+    const fits = (level) => layers[level]?.scene.is_whole && this.fitting(level) >= LEGIBLE;
+    const level = ["boxes", "compact"].find(fits) ?? "bands";
     // A finished tree gets a taller panel, but does not swell to fill it.
-    const most = !this.focus && this.placed ? Math.max(natural, this.k) : 1.3 * natural;
-    // In a narrow panel, the current node's children matter more than the size of their text.
-    const snug = this.focus ? Math.max(SNUG, (width - 2 * MARGIN.side) / (this.focus[2] - this.focus[0])) : natural;
-    const k = whole || fit >= READABLE * natural ? Math.min(fit, most) : Math.min(natural, snug);
-    this.rescale(whole ? k : (this.chosen ?? k), width / 2, height / 2);
-    const focus = whole ? this.box : (this.focus ?? this.root);
-    this.x = this.slide(this.x, MARGIN.side, width - MARGIN.side, 0, focus);
-    this.y = this.slide(this.y, this.top, height - MARGIN.bottom, 1, focus);
-    this.apply(this.placed);
-    this.placed = true;
+    const most = isFinished && level === this.level && this.wasGrowing ? Math.max(1, this.k) : SWOLLEN;
+    this.wasGrowing = !isFinished || (this.wasGrowing && level === this.level);
+    Object.assign(this, { level, zoomed: false, k: level === "bands" ? 1 : Math.min(this.fitting(level), most) });
   }
 
-  // Along one axis: centre a tree that fits, then move as little as brings the focus into view.
-  slide(offset, near, far, axis, focus) {
-    const range = (box) => [near - box[axis] * this.k, far - box[axis + 2] * this.k];
-    const [start, end] = range(this.box);
-    const [low, high] = range(focus);
-    if (start <= end + 1) offset = axis ? start : (start + end) / 2;
-    else offset = Math.min(start, Math.max(end, offset));
-    if (low > high) return axis ? low : (low + high) / 2;
-    const lost = !this.placed || offset < low - (far - near) / 2 || offset > high + (far - near) / 2;
-    // After a jump, show the way in: ancestors above, and neighbours on both sides.
-    if (lost && start > end + 1) offset = Math.min(start, Math.max(end, axis ? high : (low + high) / 2));
-    return Math.min(high, Math.max(low, offset));
+  // Centre a tree that fits, and then move as little as brings the focus into view.
+  aim(focus) {
+    const room = this.room(), { box } = this.layers[this.level], scale = this.scale;
+    [this.x, this.y] = [this.x, this.y].map((offset, axis) => {
+      const range = (bounds) => [room[axis] - bounds[axis] * scale[axis], room[axis + 2] - bounds[axis + 2] * scale[axis]];
+      const [start, end] = range(box);
+      if (start <= end + 1) offset = axis ? start : (start + end) / 2;
+      else offset = Math.min(start, Math.max(end, offset));
+      if (!focus) return offset;
+      const [low, high] = range(focus);
+      if (low > high) return axis ? low : (low + high) / 2;
+      return Math.min(high, Math.max(low, offset));
+    });
   }
 
-  // Keep a node where it is on screen, though a new layout has moved it.
-  shift(dx, dy) {
-    this.x -= dx * this.k;
-    this.y -= dy * this.k;
-    this.apply(false);
-    this.svg.getBoundingClientRect(); // so that the next move glides from here
+  // The level and scale that a zoom leads to. `has(level)` says whether a level draws the place.
+  zoom(factor, has) {
+    const inwards = factor > 1, k = this.k * factor, [least, most] = RANGE[this.level];
+    const further = inwards ? LEVELS.slice(LEVELS.indexOf(this.level) + 1) : LEVELS.slice(0, LEVELS.indexOf(this.level)).reverse();
+    const next = further.find((level) => this.layers[level] && has(level));
+    this.zoomed = true;
+    if (next && (inwards ? k > most : k < least)) {
+      this.level = next;
+      this.k = inwards || next === "bands" ? 1 : SWOLLEN;
+    } else {
+      this.k = Math.max(least, Math.min(k, this.level === "bands" ? MAX_STRETCH.across : most));
+    }
   }
 
-  rescale(k, x, y) {
-    this.x = x - ((x - this.x) * k) / this.k;
-    this.y = y - ((y - this.y) * k) / this.k;
-    this.k = k;
+  // Where a node of the current level is in the panel.
+  place(node) {
+    const [across, down] = this.scale;
+    return [this.x + node.x * across, this.y + node.y * down];
   }
 
-  zoom(factor, x = this.size[0] / 2, y = this.size[1] / 2, glide = true) {
-    this.rescale(Math.min(5, Math.max(0.02, this.k * factor)), x, y);
-    this.chosen = this.k;
-    this.showWhole(false);
-    this.apply(glide);
-  }
-
-  // Fit the whole tree, or go back to following the current node.
-  fit() {
-    this.chosen = null;
-    this.showWhole(!this.whole);
-    this.aim();
-  }
-
-  showWhole(whole) {
-    this.whole = whole;
-    this.svg.parentNode.querySelector("[data-do=fit]").ariaPressed = whole;
-  }
-
-  drag(down) {
-    const { x, y } = this;
-    this.dragged = false;
-    this.svg.onpointermove = (event) => {
-      const [dx, dy] = [event.clientX - down.clientX, event.clientY - down.clientY];
-      if (!event.buttons || (!this.dragged && Math.hypot(dx, dy) < 4)) return;
-      this.svg.setPointerCapture(event.pointerId);
-      Object.assign(this, { dragged: true, x: x + dx, y: y + dy });
-      this.apply(false);
-    };
-    this.svg.onpointerup = () => (this.svg.onpointermove = null);
-  }
-
-  apply(glide) {
-    this.group.classList.toggle("glide", Boolean(glide));
-    this.group.style.transform = `translate(${this.x}px, ${this.y}px) scale(${this.k})`;
+  // Move so that a point of the scene lies at a place in the panel.
+  pin(point, [x, y]) {
+    const [across, down] = this.scale;
+    Object.assign(this, { x: x - point.x * across, y: y - point.y * down });
   }
 }

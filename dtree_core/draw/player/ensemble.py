@@ -1,8 +1,7 @@
 """Frames for a forest, tree by tree, and for boosting, round by round."""
 
-from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -17,8 +16,10 @@ from dtree_core.draw.player.source import (
     player_shell,
 )
 from dtree_core.draw.style import render
-from dtree_core.draw.tree.folding import View
+from dtree_core.draw.tree.bands import Bands, heaviest_nodes
+from dtree_core.draw.tree.colours import NodeColours
 from dtree_core.draw.tree.picture import Picture
+from dtree_core.draw.tree.scene import Highlight, NodeSteps
 from dtree_core.explain import numbers
 from dtree_core.explain.ensembles import EnsembleExplainer
 from dtree_core.explain.formulas import Atom, equals, number, sign, symbol
@@ -29,10 +30,11 @@ from dtree_core.training.ensemble import EnsembleTraining, bootstrap_counts
 from dtree_core.trees.bagging import feature_order
 from dtree_core.trees.conventions import TIE
 from dtree_core.trees.ensembles import boosting_targets, predict_round
-from dtree_core.trees.nodes import Node
 from dtree_core.trees.tree import Tree
 
-TIPS = {"forest": 3, "boosting": 4}  # this many ends of a tree are drawn
+PAGE = 10  # trees that are seen side by side
+THUMBNAIL_NODES = 100
+MAX_OFFERS = 15  # nodes whose features are listed
 MAX_DRAWS = 3  # rows that were drawn more often share this group
 CHIPS = 18  # of more rows, evenly spaced ones are named
 
@@ -59,6 +61,7 @@ class EnsembleFrames(FrameSource):
             first_rows = np.arange(min(len(self.data), MAX_ROWS))
             self._shown.append(self.data.take(first_rows[is_held_out | (first_rows != self._row)]))
         self._predicted = cache(self._predict)
+        self._thumbnail = lru_cache(maxsize=3 * PAGE)(self._draw_thumbnail)
 
     def _predict(self, step: int) -> Floats:
         """What a round's trees predict for the rows that are shown."""
@@ -69,18 +72,37 @@ class EnsembleFrames(FrameSource):
         step, kind = int(address), self.ensemble.settings.kind
         tree = self.ensemble.rounds[step - 1][self._output] if step else self.ensemble.base
         picture = Picture(address, Names(tree, self.tr))
-        view = View(tree.root, tips=TIPS[kind])
-        scene = picture.scene(view)
         if kind == "forest":
             lines = [self._votes(step)] if step else []
-            slots = {"rows": self._sample(step, tree), "board": self._offers(tree, scene.boxes)}
+            slots = {"rows": self._sample(step, tree), "board": self._offers(tree)}
         else:
             lines, table = self._residuals(step)
             slots = {"rows": table, "board": ""}
         workings = [Working("sum", "", "", lines)] if lines else []
         explanation = replace(self.explainer.explain(step), workings=workings)
         slots["story"] = explanation_slot(explanation, self.tr, step or 1)
-        return one_tree(drawing(picture, view, tree.root, scene.bounds, step=step), **slots)
+        slots["forest"] = self._small_multiples(step) if step else ""
+        return one_tree(drawing(picture, Highlight(), step), **slots)
+
+    def _small_multiples(self, step: int) -> str:
+        """The trees of a step's page, as far as that step, each with what it says of the row."""
+        first = (step - 1) // PAGE * PAGE + 1
+        trees = [(n, *self._thumbnail(n)) for n in range(first, step + 1)]
+        return render("forest.html", trees=trees, current=step)
+
+    def _draw_thumbnail(self, step: int) -> tuple[str, int | None, str]:
+        """A tree's bands, and the class and text of its prediction for the followed row."""
+        tree, predicted = self.ensemble.rounds[step - 1][self._output], self._predicted(step)[0]
+        names = Names(tree, self.tr)
+        bands = Bands(tree, NodeColours(names), lambda _: NodeSteps(), THUMBNAIL_NODES, (120, 60))
+        if self.ensemble.settings.kind == "boosting":
+            return (
+                bands.svg(0),
+                None,
+                numbers.fixed(predicted[self._output], self.explainer.names.digits),
+            )
+        label = int(self.ensemble.base.majority(predicted)) if self.data.classes else None
+        return bands.svg(0), label, self.explainer.names.predicted(predicted)
 
     def _votes(self, step: int) -> FormulaLine:
         """What this tree, and the forest so far, predict for the followed row."""
@@ -114,11 +136,11 @@ class EnsembleFrames(FrameSource):
             groups.append((title, chips, len(rows) - len(chips)))
         return render("bootstrap_sample.html", groups=groups)
 
-    def _offers(self, tree: Tree, nodes: Iterable[Node]) -> str:
-        """The features that each of some nodes was offered."""
+    def _offers(self, tree: Tree) -> str:
+        """The features that each of the largest nodes was offered."""
         names, bag, features = Names(tree, self.tr), tree.algorithm.bag, self.data.features
         offers = []
-        for node in nodes:
+        for node in heaviest_nodes(tree.root, MAX_OFFERS):
             if node.split and bag:
                 order = feature_order(bag, node.address(), len(features))
                 turns = order.argsort() // bag.offered(len(features), bool(self.data.classes))

@@ -17,12 +17,10 @@ from dtree_core.draw.player.source import (
     player_shell,
     still_window,
 )
-from dtree_core.draw.style import render
+from dtree_core.draw.style import DOWN, UP, render
 from dtree_core.draw.tree import picture as pictures
-from dtree_core.draw.tree.folding import ANCESTORS, View
-from dtree_core.draw.tree.layout import NODE_HEIGHT
 from dtree_core.draw.tree.picture import Picture
-from dtree_core.draw.tree.scene import PANEL_WIDTH, Bounds, Scene, bounds_width
+from dtree_core.draw.tree.scene import NEVER, Highlight, NodeSteps
 from dtree_core.explain import numbers, rules
 from dtree_core.explain.decision_path import explain_node, explain_prediction
 from dtree_core.explain.missing_values import rule_notes
@@ -36,40 +34,30 @@ from dtree_core.trees.splits import columns_of
 from dtree_core.trees.tree import Tree
 
 MAX_LISTED = 40
-LEVELS = 3  # of a tree, that fit above a rule's rows
 
 
 class FinishedTreeFrames(FrameSource):
-    """Frames that each light up one node of a finished tree."""
+    """Frames that each light up one node of a finished tree. `steps` has each node's own."""
 
-    def __init__(
-        self, tree: Tree, tr: Translator, first: int, last: int, row: Sequence[Column] = ()
-    ) -> None:
-        super().__init__(player_shell(tree, tr, first, last), first, last)
-        self.tree, self.tr, self.names = tree, tr, Names(tree, tr).for_new_rows(row)
-        self._picture = Picture("whole", self.names)
+    def __init__(self, names: Names, first: int, last: int, steps: Mapping[Node, int]) -> None:
+        super().__init__(player_shell(names.tree, names.tr, first, last), first, last)
+        self.tree, self.tr, self.names = names.tree, names.tr, names
+        self._picture = Picture("whole", names, lambda x, _: NodeSteps(go=steps.get(x, NEVER)))
 
     def _frame(
         self,
         step: int,
         node: Node,
-        view: View,
         explanation: Explanation,
         lit: Sequence[Node],
         badges: Mapping[int, str],
         **slots: str,
     ) -> Rendered:
-        """The paths to the `lit` nodes are outlined, and the current node more heavily."""
-        scene = self._picture.scene(view)
-        on_path = {above.id for end in (*lit, node) for above in end.path()}
-        boxes = [box for box in scene.boxes.values() if box.id in on_path]
-        overlay = scene.outlines(boxes, [box for box in boxes if box.id == node.id], badges, boxes)
-        tree = drawing(self._picture, view, node, self._focus(scene, node), overlay, step)
+        """The `lit` nodes are outlined, and the current node more heavily."""
+        outlined = {each.id for each in lit}
+        highlight = Highlight(node, None, outlined, True, {node.id: ""}, badges, outlined)
         story = explanation_slot(explanation, self.tr, node.prediction_node.weight)
-        return one_tree(tree, story=story, **slots)
-
-    def _focus(self, scene: Scene, node: Node) -> Bounds:
-        return scene.near(node)
+        return one_tree(drawing(self._picture, highlight, step), story=story, **slots)
 
 
 class PathFrames(FinishedTreeFrames):
@@ -83,7 +71,8 @@ class PathFrames(FinishedTreeFrames):
         self._shares = {node: float(rows.shares[0]) for node, rows, _ in visits}
         self._ends = [node for node, _, ends in visits if ends]
         self._order = sorted(self._shares, key=Node.address)
-        super().__init__(tree, tr, 0, len(self._order), features)
+        steps = {node: step for step, node in enumerate(self._order)}
+        super().__init__(Names(tree, tr).for_new_rows(features), 0, len(steps), steps)
 
     def render(self, address: str) -> Rendered:
         step, shares = int(address), self._shares
@@ -98,17 +87,7 @@ class PathFrames(FinishedTreeFrames):
         badges = {each.id: numbers.percent(shares[each], 0) for each in seen if shares[each] < 1}
         listed = sorted(ends, key=lambda end: -end[1])[:MAX_LISTED]
         board = render("path_ends.html", names=self.names, ends=listed, percent=numbers.percent)
-        view = self._view(node)
-        drawn = [each for each in seen if each in self._picture.scene(view).boxes]
-        return self._frame(step, node, view, explanation, drawn, badges, board=board)
-
-    def _view(self, node: Node) -> View:
-        """Of a large tree, just the path that an undivided row takes."""
-        if len(self._ends) > 1 or not self._picture.overview().tips:
-            return self._picture.view_of(node)
-        path = self._ends[0].path()
-        depth = (node.depth // ANCESTORS + 1) * ANCESTORS
-        return View(path[min(depth, len(path) - 1)], tips=1)
+        return self._frame(step, node, explanation, seen, badges, board=board)
 
     def _explain(self, node: Node) -> Explanation:
         value, filled = "", False
@@ -128,7 +107,8 @@ class RuleFrames(FinishedTreeFrames):
         self._leaves = tree.leaves()
         visits = tree.visit(tree.data.features) if len(tree.data) else ()
         self._rows = {node: ends for node, _, ends in visits}
-        super().__init__(tree, tr, 1, len(self._leaves))
+        steps = {leaf: step for step, leaf in enumerate(self._leaves, 1)}
+        super().__init__(Names(tree, tr).for_new_rows(), 1, len(steps), steps)
         self._listed = lru_cache(maxsize=256)(partial(rules.listed, self.names, most=MAX_NAMED))
 
     def render(self, address: str) -> Rendered:
@@ -152,31 +132,26 @@ class RuleFrames(FinishedTreeFrames):
             panel = rows_panel(names, leaf, rows, None)
         else:
             panel = render("no_rows.html", text=self.tr("rule.no_rows"))
-        view = self._picture.view_of(leaf)
-        return self._frame(step, leaf, view, explanation, [], {}, board=board, rows=panel)
-
-    def _focus(self, scene: Scene, node: Node) -> Bounds:
-        """A tree that fits the panel stays whole, whichever rule is shown."""
-        shallow = all(drawn.depth < LEVELS for drawn in scene.boxes)
-        fits = shallow and bounds_width(scene.bounds) <= PANEL_WIDTH
-        return scene.bounds if fits else scene.near(node)
+        return self._frame(step, leaf, explanation, leaf.path(), {}, board=board, rows=panel)
 
 
 def tree_window(name: str, pruned: PrunedTree, number: int, tr: Translator) -> Window:
     """One of a series of finished trees, which share a name."""
-    picture = pictures.finished(str(number), pruned, tr)
-    tree = drawing(picture, picture.overview(), picture.tree.root, step=number, with_whole=True)
+    picture = pictures.finished(str(number), pruned, {}, tr)
+    tree = drawing(picture, Highlight(), number)
     return still_window(name, player_shell(picture.tree, tr), one_tree(tree), str(number))
 
 
 def drift_window(name: str, tree: Tree, shares: Mapping[Node, NodeShare], tr: Translator) -> Window:
-    """The tree, with each node coloured by the change in its share of the rows."""
+    """The tree, with a ring around each node whose share of the rows has really changed."""
     picture = Picture("whole", Names(tree, tr))
-    view, marks = picture.overview(), []
-    for node, box in picture.scene(view).boxes.items():
-        if node.parent:
-            then, now, _ = share = shares[node]
-            marks.append((box, share, f"{numbers.percent(then, 0)} → {numbers.percent(now, 0)}"))
-    overlay = render("drift.svg", marks=marks, height=NODE_HEIGHT)
-    frame = one_tree(drawing(picture, view, tree.root, overlay=overlay))
+    ringed = {
+        x.id: UP if share.now > share.then else DOWN for x, share in shares.items() if share.real
+    }
+    badges = {
+        node.id: f"{numbers.percent(share.then, 0)} → {numbers.percent(share.now, 0)}"
+        for node, share in shares.items()
+        if node.parent and (share.real or node in picture.boxes_around(tree.root).boxes)
+    }
+    frame = one_tree(drawing(picture, Highlight(ringed=ringed, badges=badges, strong=ringed)))
     return still_window(name, player_shell(tree, tr), frame, uuid4().hex)

@@ -14,7 +14,9 @@ function listen(player, signal) {
     // A click elsewhere may redraw the page, which must know the step by then.
     if (player.idle && !event.composedPath().includes(player.root)) player.report();
   }, options);
+  addEventListener("fullscreenchange", () => document.fullscreenElement || player.project(false), options);
   addEventListener("keydown", (event) => {
+    if (event.key === "Escape" && player.isProjected) player.project(false);
     tabbed ||= event.key === "Tab";
     const action = KEYS[event.key];
     const target = event.composedPath()[0];

@@ -10,14 +10,24 @@ from typing import NotRequired, TypedDict
 from dtree_core.draw.tree.scene import Bounds, SceneMessage
 
 
+class Layer(TypedDict):
+    """One level of detail of a tree in a frame."""
+
+    name: str  # of one of the window's scenes
+    box: Bounds  # what must fit for the level to be shown whole
+    overlay: str  # SVG of what is lit up
+    focus: Bounds | None  # what the camera keeps in view
+
+
 class Stage(TypedDict):
     """One tree in a frame."""
 
-    step: int  # each node of the scene knows at which steps it appears and changes
-    node: int  # the id of the current node
-    focus: Bounds | None  # what the camera keeps in view; None for the whole tree
-    scene: str  # a key of the window's scenes
-    whole: NotRequired[str]  # the scene behind an overview, which "fit" shows
+    step: int  # each node of a scene knows at which steps it appears and changes
+    node: int | None  # the id of the current node
+    layers: dict[str, Layer]  # by level: "boxes", "bands" and, for a small tree, "compact"
+    legend: str
+    is_finished: bool  # it has the panel of the rows too
+    is_broad: bool  # and then the whole width
 
 
 class Frame(TypedDict):
@@ -56,6 +66,7 @@ class Request(TypedDict):
     by: str
     reach: str  # the name of a `Reach`, in lower case
     ticket: int  # the answer repeats it
+    has: NotRequired[list[str]]  # the scenes that need not be sent again
 
 
 class Position(TypedDict):
@@ -64,3 +75,4 @@ class Position(TypedDict):
     by: str
     act: NotRequired[str]  # "force" or "unforce", if the user pressed that button
     answered: NotRequired[int]  # the ticket of the last request that was answered
+    has: NotRequired[list[str]]

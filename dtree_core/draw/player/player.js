@@ -2,8 +2,8 @@
 
 const RESERVE = { calm: [1, 1], brisk: [4, 16] }; // frames to have in hand, behind and ahead
 const BRISK_MS = 600; // between steps
-const MAX_FRAMES = 400;
-const STEP_MS = 1600, IDLE_MS = 250, DOCKED_IDLE_MS = 100, RETRY_MS = 3000;
+const MAX_FRAMES = 400, MAX_SCENES = 60;
+const STEP_MS = 1600, IDLE_MS = 250, DOCKED_IDLE_MS = 100, RETRY_MS = 3000, COPIED_MS = 1200;
 const ONE_NUMBER = /^\D*?([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\D*$/i; // as in "<=5.5" or "6cm"
 
 class Player {
@@ -14,20 +14,35 @@ class Player {
     root.onkeydown = (event) => {
       if (event.key === "Enter" && event.target.matches("tr[data-go], [data-opens]")) this.click(event);
     };
-    root.onfullscreenchange = () => this.press("fullScreen", root.matches(":fullscreen"));
   }
 
   receive(data) {
     if (data.id !== this.id) this.load(data);
-    const staged = (stage) => ({ ...stage, picture: data.scenes[stage.scene], behind: data.scenes[stage.whole] });
-    for (const [key, frame] of Object.entries(data.frames)) {
-      this.frames.delete(key);
-      this.frames.set(key, { ...frame, key, stages: frame.stages.map(staged) });
+    for (const [name, scene] of Object.entries(data.scenes)) {
+      this.scenes.delete(name);
+      this.scenes.set(name, scene);
     }
+    for (const [key, frame] of Object.entries(data.frames)) this.keep(key, frame);
+    for (const name of this.scenes.keys()) if (this.scenes.size > MAX_SCENES) this.scenes.delete(name);
     for (const key of this.frames.keys()) if (this.frames.size > MAX_FRAMES) this.frames.delete(key);
     if (data.ticket === this.asked?.ticket) this.asked = null;
     this.wanted = data.show ?? data.found?.[this.wanted] ?? this.wanted;
     this.advance();
+  }
+
+  // A frame whose scenes were thought to be here already, and are not, is asked for again.
+  keep(key, frame) {
+    const stages = frame.stages.map((stage) => {
+      const layers = Object.entries(stage.layers).map(([level, layer]) => [level, { ...layer, scene: this.scenes.get(layer.name) }]);
+      return { ...stage, layers: Object.fromEntries(layers) };
+    });
+    if (stages.some(({ layers }) => Object.values(layers).some(({ scene }) => !scene))) return;
+    this.frames.delete(key);
+    this.frames.set(key, { ...frame, key, stages });
+  }
+
+  get has() {
+    return [...this.scenes.keys()];
   }
 
   load(data) {
@@ -35,13 +50,15 @@ class Player {
     clearTimeout(this.idle);
     this.root.innerHTML = data.shell;
     Object.assign(this, { id: data.id, first: data.first, last: data.last, by: data.by, wanted: data.at ?? data.start, docked: data.docked });
-    Object.assign(this, { frames: new Map(), frame: null, presses: 0, pace: "calm", asked: null, html: {} });
+    Object.assign(this, { frames: new Map(), scenes: new Map(), frame: null, presses: 0, pace: "calm", asked: null, html: {} });
     this.tabs.story = null;
-    this.stages = [...this.root.querySelectorAll(".tree")].map((svg) => new Stage(svg));
+    this.stages = [...this.root.querySelectorAll(".tree")].map((tree) => new Stage(tree));
     this.root.classList.toggle("alone", this.last === undefined);
     this.root.classList.toggle("pruning", this.first > 0 && !data.layout);
     this.root.dataset.layout = data.layout ?? "";
     this.root.classList.toggle("docked", Boolean(this.docked));
+    this.root.classList.toggle("projected", this.isProjected && this.last !== undefined);
+    this.press("fullScreen", this.isProjected);
     this.press("ask", Boolean(this.asking));
     if (this.last !== undefined) this.wire();
   }
@@ -117,7 +134,7 @@ class Player {
   // One request at a time. Someone is waiting for an urgent one, so it asks for less.
   ask(key, urgent = false) {
     if (this.asked && Date.now() - this.asked.ticket < RETRY_MS) return;
-    this.asked = { id: this.id, key, by: this.by, reach: urgent && !this.presses ? "here" : this.pace, ticket: Date.now() };
+    this.asked = { id: this.id, key, by: this.by, reach: urgent && !this.presses ? "here" : this.pace, ticket: Date.now(), has: this.has };
     this.link.ask(this.asked);
   }
 
@@ -126,9 +143,8 @@ class Player {
     for (const [slot, html] of Object.entries(frame.slots)) {
       if (html !== this.html[slot]) this.$(`[data-slot=${slot}]`).innerHTML = this.html[slot] = html;
     }
-    const finished = frame.stages.length === 1 && !frame.stages[0].focus;
-    this.root.classList.toggle("finished", finished);
-    this.root.classList.toggle("broad", finished && frame.stages[0].picture.broad);
+    this.root.classList.toggle("finished", frame.stages[0].is_finished);
+    this.root.classList.toggle("broad", frame.stages[0].is_broad);
     this.mask(this.asking && this.$(".question"));
     this.root.dataset.step = frame.step;
     this.root.dataset.address = frame.key;
@@ -182,15 +198,51 @@ class Player {
     }
   }
 
-  click({ target }) {
+  clickTree(stage, event) {
+    const node = !stage.dragged && stage.nodeAt(event);
+    if (node && event.target.closest(".fold")) stage.fold(node.id);
+    else if (node && this.frame.moves && this.stages.length === 1 && node.go < Infinity) this.go(String(node.go));
+  }
+
+  // The picture in a panel: the tree with its legend, or a chart.
+  save(panel, format) {
+    const chart = panel.querySelector(".pane:not([hidden]) .chart");
+    const drawings = chart ? [chart] : panel.querySelectorAll(".plane > svg");
+    const picture = snapshot(chart ?? panel, drawings, panel.querySelectorAll(".keys"), getComputedStyle(panel).backgroundColor);
+    savePicture(picture, `${chart ? "chart" : "tree"}${this.frame.moves ? `-${this.frame.key}` : ""}`, format);
+  }
+
+  copyLatex(button) {
+    copyText(button.closest(".panel").querySelector("[data-latex]:not([hidden])").dataset.latex);
+    button.textContent = button.dataset.copied;
+    setTimeout(() => (button.textContent = "LaTeX"), COPIED_MS);
+  }
+
+  // Full screen is the whole page's, since the charts and the lesson lie outside the player.
+  // An iPhone has none, and gets the same layout in its window.
+  project(isOn) {
+    const page = document.documentElement;
+    page.classList.toggle("projector", isOn);
+    this.root.classList.toggle("projected", isOn);
+    this.press("fullScreen", isOn);
+    if (isOn && !document.fullscreenElement) page.requestFullscreen?.().catch(() => {});
+    if (!isOn && document.fullscreenElement) document.exitFullscreen();
+  }
+
+  get isProjected() {
+    return document.documentElement.classList.contains("projector");
+  }
+
+  click(event) {
+    const { target } = event;
     const data = (name) => target.closest(`[data-${name}]`)?.dataset[name];
-    const stage = this.stages.find(({ layer }) => target.closest(".stage")?.contains(layer));
-    const go = data("go") ?? (this.stages.length === 1 && data("first"));
-    if (target.closest(".tree") && stage.camera.dragged) return;
-    if (data("do")) this.act(data("do"), stage);
+    const stage = this.stages.find(({ tree }) => target.closest(".stage")?.contains(tree));
+    if (target.closest(".tree")) this.clickTree(stage, event);
+    else if (data("do")) this.act(data("do"), stage);
     else if (data("act")) this.report(data("act"));
-    else if (target.closest(".fold")) stage.fold(data("node"));
-    else if (go) this.go(go);
+    else if (data("save")) this.save(target.closest(".panel"), data("save"));
+    else if (data("copied")) this.copyLatex(target);
+    else if (data("go")) this.go(data("go"));
     else if (data("tab")) {
       const first = target.parentNode.querySelector(":not([hidden])") === target;
       this.tabs[data("tabs")] = first || target.ariaPressed === "true" ? null : data("tab");
@@ -228,15 +280,14 @@ class Player {
       start: () => this.go(String(this.first)),
       end: () => this.go(String(this.last)),
       play: () => playing || this.play(move),
-      zoomIn: () => stage.camera.zoom(1.25),
-      zoomOut: () => stage.camera.zoom(0.8),
+      zoomIn: () => stage.zoom(1.6),
+      zoomOut: () => stage.zoom(1 / 1.6),
       fit: () => stage.fit(),
       ask: () => {
         this.press("ask", (this.asking = !this.asking));
         this.mask(this.asking && this.$(".question"));
       },
-      fullScreen: () =>
-        document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen(),
+      fullScreen: () => this.project(!this.isProjected),
     })[action]();
   }
 

@@ -11,15 +11,13 @@ from dtree_core.draw.player.source import (
     FrameSource,
     Rendered,
     drawing,
-    legend,
     several_trees,
     still_window,
 )
 from dtree_core.draw.player.steps import StepFrames
 from dtree_core.draw.style import render
-from dtree_core.draw.tree.folding import BRANCHES, View
 from dtree_core.draw.tree.picture import Picture
-from dtree_core.draw.tree.scene import bounds_width
+from dtree_core.draw.tree.scene import Highlight
 from dtree_core.explain.names import Names
 from dtree_core.explain.steps import Explanation
 from dtree_core.explain.summary import size_text
@@ -34,19 +32,16 @@ from dtree_core.trees.nodes import Node
 from dtree_core.trees.steps import TreeStep
 from dtree_core.trees.tree import Tree
 
-NARROW_WIDTH, NARROW_TIPS = 490, 4  # what is legible in a panel that has controls beside it
-
 
 def _shell(
     titles: Sequence[str],
-    tree: Tree,
     tr: Translator,
     last: int | None = None,
     differ_at: int | None = None,
 ) -> str:
     ticks = [] if differ_at is None else [differ_at]
-    steps = {"first": 0, "last": last, "ticks": ticks, "strides": (), "differ_at": differ_at}
-    return render("side_by_side.html", tr=tr, titles=titles, legend=legend(tree), **steps)
+    steps = {"first": 0, "last": last, "ticks": ticks, "strides": None, "origin": 0}
+    return render("side_by_side.html", tr=tr, titles=titles, differ_at=differ_at, **steps)
 
 
 def _text_slots(
@@ -84,7 +79,7 @@ class SideBySideFrames(FrameSource):
         steps_left = [side.last - stop for side, stop in zip(self._sides, self._stops, strict=True)]
         last, differ_at = self._meet + max(steps_left), self._meet if first.difference else None
         titles = [tr(f"preset.{preset.name}") for preset in presets]
-        super().__init__(_shell(titles, presets[0].finished, tr, last, differ_at), 0, last)
+        super().__init__(_shell(titles, tr, last, differ_at), 0, last)
 
     def render(self, address: str) -> Rendered:
         number, sides = int(address), self._sides
@@ -98,7 +93,7 @@ class SideBySideFrames(FrameSource):
         ]
         trees = []
         for i, slots in enumerate(_text_slots(sides, steps, explanations)):
-            trees.append(sides[i].draw_tree(steps[i], explanations[i].candidate, panels=1))
+            trees.append(sides[i].draw_tree(steps[i], explanations[i].candidate))
             trees[-1].slots.update(slots)
         banner = render("banner.html", explanation=self._banner(number), lit=number == self._meet)
         return several_trees(number, trees, story=banner)
@@ -142,19 +137,11 @@ def _earliest(comparisons: Sequence[Comparison]) -> tuple[Node | None, list[Comp
     return first, [each for each, node in zip(comparisons, nodes, strict=True) if node is first]
 
 
-def _marked(tree: Tree, nodes: Sequence[Node], tr: Translator, close_up: bool) -> Drawing:
-    """A finished tree with some subtrees outlined. `close_up`, just the way to the first."""
-    picture = Picture("whole", Names(tree, tr))
-    view, focus = picture.overview(), None
-    too_wide = view.tips or bounds_width(picture.scene(view).bounds) > NARROW_WIDTH
-    if (close_up and nodes) or (not close_up and too_wide):
-        top = nodes[0] if nodes else tree.root
-        view = View(top, tips=max(min(len(top.children), BRANCHES), 1 if close_up else NARROW_TIPS))
-        focus = picture.scene(view).near(top)
-    scene, tops = picture.scene(view), set(nodes)
-    boxes = [box for node, box in scene.boxes.items() if tops.intersection(node.path())]
-    overlay = scene.outlines(boxes, [box for node, box in scene.boxes.items() if node in tops])
-    return drawing(picture, view, view.top, focus, overlay, with_whole=True)
+def _marked(tree: Tree, tops: Sequence[Node], tr: Translator) -> Drawing:
+    """A finished tree with some subtrees outlined."""
+    outlined = {node.id for top in tops for node in top.walk()}
+    highlight = Highlight(next(iter(tops), None), None, outlined, ringed={x.id: "" for x in tops})
+    return drawing(Picture("whole", Names(tree, tr)), highlight)
 
 
 def comparison_window(comparison: Comparison, cause: Cause | None, tr: Translator) -> Window:
@@ -167,13 +154,13 @@ def comparison_window(comparison: Comparison, cause: Cause | None, tr: Translato
     explanations = [side.explainer.explain(step) for side, step in zip(sides, steps, strict=True)]
     trees = []
     for i, slots in enumerate(_text_slots(sides, steps, explanations)):
-        trees.append(_marked(comparison.trees[i], nodes[i], tr, close_up=True))
+        trees.append(_marked(comparison.trees[i], nodes[i], tr))
         trees[-1].slots.update(slots)
     explanation = DiffExplainer(comparison, tr).explain(cause)
     tried = {tr(f"swapped_rule.{rule}"): ok for rule, ok in cause.tried.items()} if cause else {}
     banner = render("banner.html", explanation=explanation, lit=True, tried=tried, tr=tr)
     titles = [tr(f"preset.{preset.name}") for preset in comparison.presets]
-    shell = _shell(titles, comparison.trees[0], tr)
+    shell = _shell(titles, tr)
     return still_window(uuid4().hex, shell, several_trees(0, trees, story=banner), "0", "beside")
 
 
@@ -186,12 +173,12 @@ def perturbation_window(
 ) -> Window:
     """A tree before and after a change to its table."""
     trees = [
-        _marked(before, [pair.a for pair in differences], tr, close_up=False),
-        _marked(after, [pair.b for pair in differences], tr, close_up=False),
+        _marked(before, [pair.a for pair in differences], tr),
+        _marked(after, [pair.b for pair in differences], tr),
     ]
     titles = [
         tr("instability.before", size=size_text(before, tr)),
         tr("instability.after", size=size_text(after, tr)),
     ]
     frame = several_trees(0, trees, story=render("banner.html", explanation=explanation, lit=True))
-    return still_window(uuid4().hex, _shell(titles, before, tr), frame, "0", "beside trees")
+    return still_window(uuid4().hex, _shell(titles, tr), frame, "0", "beside trees")

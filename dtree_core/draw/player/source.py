@@ -1,26 +1,24 @@
 """The base of every source of frames, and the functions that put a window together."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from enum import Enum
 from functools import lru_cache
 from typing import Any, NamedTuple
 from uuid import uuid4
 
-from dtree_core.draw.player.messages import Frame, Stage, Window
+from dtree_core.draw.player.messages import Frame, Layer, Stage, Window
 from dtree_core.draw.style import render
-from dtree_core.draw.tree.folding import View
 from dtree_core.draw.tree.picture import Picture
-from dtree_core.draw.tree.scene import Bounds, SceneMessage
+from dtree_core.draw.tree.scene import Highlight, SceneMessage
+from dtree_core.explain.latex import working_latex
 from dtree_core.explain.steps import Explanation
 from dtree_core.explain.summary import describe_algorithm
 from dtree_core.explain.translator import Translator
 from dtree_core.trees.cancellation import checkpoint
-from dtree_core.trees.nodes import Node
 from dtree_core.trees.tree import Tree
 
 KEPT_FRAMES = 256  # that stay rendered
-MAX_LEGEND_KEYS = 12
 
 
 class Reach(Enum):
@@ -44,45 +42,42 @@ class Rendered(NamedTuple):
     scenes: dict[str, SceneMessage]  # those that its stages name
 
 
-def drawing(
-    picture: Picture,
-    view: View,
-    node: Node,
-    focus: Bounds | None = None,
-    overlay: str = "",
-    step: int = 0,
-    with_whole: bool = False,
-) -> Drawing:
-    """`with_whole` also sends the tree behind an overview."""
-    stage = Stage(step=step, node=node.id, focus=focus, scene=picture.scene_id(view))
-    scenes = {stage["scene"]: picture.scene(view).message}
-    if with_whole:
-        whole = view._replace(tips=0)
-        stage["whole"] = picture.scene_id(whole)
-        scenes[stage["whole"]] = picture.scene(whole).message
-    return Drawing(stage, scenes, {"overlay": overlay})
+def drawing(picture: Picture, highlight: Highlight, step: int = 0) -> Drawing:
+    layers, scenes, node = {}, {}, highlight.current
+    for level, (name, scene) in picture.scenes(node).items():
+        overlay, focus = scene.overlay(highlight, step)
+        layers[level] = Layer(name=name, box=scene.bounds, overlay=overlay, focus=focus)
+        scenes[name] = scene.message
+    stage = Stage(
+        step=step,
+        node=node.id if node else None,
+        layers=layers,
+        legend=picture.legend,
+        is_finished=False,
+        is_broad=False,
+    )
+    return Drawing(stage, scenes, {})
 
 
 def one_tree(tree: Drawing, **slots: str) -> Rendered:
-    frame = Frame(step=tree.stage["step"], stages=[tree.stage], slots=tree.slots | slots)
-    return Rendered(frame, tree.scenes)
+    return Rendered(Frame(step=tree.stage["step"], stages=[tree.stage], slots=slots), tree.scenes)
 
 
 def several_trees(step: int, trees: Sequence[Drawing], **slots: str) -> Rendered:
     """Each tree's slots and scenes are marked with its place."""
-    frame = Frame(step=step, stages=[], slots=slots)
+    frame = Frame(step=step, stages=[tree.stage for tree in trees], slots=slots)
     scenes: dict[str, SceneMessage] = {}
     for place, tree in enumerate(trees):
-        stage = tree.stage.copy()
-        stage["scene"], stage["whole"] = f"{place}:{stage['scene']}", f"{place}:{stage['whole']}"
-        frame["stages"].append(stage)
+        for layer in tree.stage["layers"].values():
+            layer["name"] = f"{place}:{layer['name']}"
         frame["slots"] |= {f"{slot}{place}": html for slot, html in tree.slots.items()}
         scenes |= {f"{place}:{name}": scene for name, scene in tree.scenes.items()}
     return Rendered(frame, scenes)
 
 
-def legend(tree: Tree) -> str:
-    return render("legend.html", classes=tree.data.classes, most=MAX_LEGEND_KEYS)
+def without_scenes(window: Window, names: Collection[str]) -> Window:
+    """Leave out the scenes that the player has already."""
+    return window | {"scenes": {k: x for k, x in window["scenes"].items() if k not in names}}
 
 
 def player_shell(
@@ -91,18 +86,20 @@ def player_shell(
     first: int = 0,
     last: int | None = None,
     ticks: Sequence[int] = (),
-    strides: Sequence[str] = (),
+    strides: Mapping[str, str] | None = None,
+    origin: int = 0,
 ) -> str:
-    """The player's panels and buttons. With no last step, the tree alone."""
-    steps = {"first": first, "last": last, "ticks": ticks, "strides": strides}
-    return render(
-        "player.html", tr=tr, legend=legend(tree), method=describe_algorithm(tree, tr), **steps
-    )
+    """The player's panels and buttons. With no last step, the tree alone.
+
+    `strides` has the label of each one on offer. The counter shows the step `origin` as 0.
+    """
+    steps = {"first": first, "last": last, "ticks": ticks, "strides": strides, "origin": origin}
+    return render("player.html", tr=tr, method=describe_algorithm(tree, tr), **steps)
 
 
 def explanation_slot(explanation: Explanation, tr: Translator, weight: float, **more: Any) -> str:
     """`weight` is that of a full bar beside a formula."""
-    facts = {"action": None, **more}
+    facts = {"action": None, "latex": working_latex, **more}
     return render("explanation.html", explanation=explanation, tr=tr, weight=weight, **facts)
 
 
@@ -119,7 +116,8 @@ class FrameSource(ABC):
 
     layout = ""
 
-    def __init__(self, shell: str, first: int, last: int) -> None:
+    def __init__(self, shell: str, first: int, last: int, origin: int = 0) -> None:
+        self._origin = origin
         self.id, self.shell, self.first, self.last = uuid4().hex, shell, first, last
         self.rendered = lru_cache(maxsize=KEPT_FRAMES)(self._rendered)
 
@@ -167,6 +165,6 @@ class FrameSource(ABC):
     def _rendered(self, address: str) -> Rendered:
         checkpoint()
         rendered = self.render(address)
-        rendered.frame["slots"]["count"] = str(rendered.frame["step"])
+        rendered.frame["slots"]["count"] = str(rendered.frame["step"] - self._origin)
         rendered.frame["moves"] = self.moves(address)
         return rendered

@@ -3,6 +3,7 @@
 import math
 import re
 from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 
@@ -29,13 +30,14 @@ from dtree_core.draw.player.source import (
 )
 from dtree_core.draw.tree import picture as pictures
 from dtree_core.draw.tree.picture import Picture
-from dtree_core.draw.tree.scene import Scene
+from dtree_core.draw.tree.scene import Growth, Highlight
 from dtree_core.explain import numbers
 from dtree_core.explain.pruning import kept_leaves, link_digits
 from dtree_core.explain.steps import Explanation, StepExplainer
 from dtree_core.explain.translator import Translator
-from dtree_core.training.timeline import STRIDES, Timeline
+from dtree_core.training.timeline import PRUNING_STRIDES, STRIDES, Timeline
 from dtree_core.trees.algorithm import ForcedSplit
+from dtree_core.trees.nodes import Node
 from dtree_core.trees.option_parsing import finite_cut
 from dtree_core.trees.pruning.cost_complexity import CostComplexity
 from dtree_core.trees.pruning.weakest_links import cost_links
@@ -67,10 +69,11 @@ class StepFrames(FrameSource):
         else:
             first, ticks = 0, [node.first_step for node in timeline.nodes if node.children]
         ticks = ticks if len(ticks) <= MAX_TICKS else []
-        shell = player_shell(
-            timeline.tree, tr, first, timeline.last, ticks, () if first else STRIDES
-        )
-        super().__init__(shell, first, timeline.last)
+        self.strides = PRUNING_STRIDES if first else STRIDES
+        labels = {x: tr(f"{'by_cut' if first else 'by'}.{x}") for x in self.strides}
+        offered = labels if timeline.has_minor_cuts or not first else {}
+        shell = player_shell(timeline.tree, tr, first, timeline.last, ticks, offered, origin=first)
+        super().__init__(shell, first, timeline.last, origin=first)
         self.timeline, self.training, self.tr = timeline, timeline.training, tr
         self.explainer = StepExplainer(self.training, tr, quotes=with_rows)
         self.names, self._with_rows = self.explainer.names, with_rows
@@ -96,7 +99,7 @@ class StepFrames(FrameSource):
 
     def moves(self, address: str) -> dict[str, list[str | None]]:
         step, moves = self.find(address), {}
-        for stride in STRIDES:
+        for stride in self.strides:
             before = self.timeline.before(step, stride) if step.number > self.first else None
             near = (before, self.timeline.after(step, stride))
             moves[stride] = [step_address(each) if each else None for each in near]
@@ -135,27 +138,34 @@ class StepFrames(FrameSource):
 
     def _draw(self, which: int | str) -> Picture:
         """A number counts the subtrees raised so far. Each raising needs a new layout."""
-        pruned = self.training.pruned
-        if isinstance(which, int):
-            pruned = pruned.before([*self.timeline.raises, self.last][which])
-            return pictures.stepping(str(which), pruned, self.tr, growing=not (which or self.first))
+        pruned, tr = self.training.pruned, self.tr
         if which == "top_down":
-            return pictures.top_down(pruned, self.training.last_pruner_from, self.tr)
-        return pictures.finished(which, pruned, self.tr)
+            return pictures.top_down(pruned, self.training.last_pruner_from, tr)
+        steps = self.timeline.pruning_steps
+        judged = {step.node.id: step.number for step in steps if step.verdict}
+        if isinstance(which, str):
+            return pictures.finished(which, pruned, judged, tr)
+        pruned = pruned.before([*self.timeline.raises, self.last][which])
+        if which or self.first:
+            return pictures.pruning(str(which), pruned, judged, tr)
+        return pictures.growing(str(which), pruned, tr)
 
-    def draw_tree(self, step: TreeStep, candidate: Candidate | None, panels: int) -> Drawing:
-        """A finished tree may be as wide as several `panels`."""
+    def highlight(self, step: TreeStep, candidate: Candidate | None) -> Highlight:
+        if step.is_whole_tree:
+            return Highlight()
         picture = self.picture(step)
-        view = picture.overview(panels) if step.is_whole_tree else picture.view_of(step.node)
-        scene, node = picture.scene(view), picture.nodes[step.node.id]
-        overlay, focus = "", None
-        if step.verdict:
-            leaves = kept_leaves(self.training.pruned, step)
-            subtree = {above.id for leaf in leaves for above in leaf.path()[node.depth :]}
-            overlay, focus = scene.subtree(node, subtree, self._link_strengths(step, scene))
-        elif not step.is_whole_tree:
-            overlay, focus = scene.overlay(node, step.number, candidate)
-        return drawing(picture, view, node, focus, overlay, step.number, with_whole=True)
+        node = picture.nodes[step.node.id]
+        if not step.verdict:
+            is_decided = step.number >= node.last_step
+            return Highlight(node, Growth(is_decided, None if is_decided else candidate))
+        subtree = {node.id}
+        for leaf in kept_leaves(self.training.pruned, step):
+            subtree.update(above.id for above in leaf.path()[node.depth :])
+        badges = self._link_strengths(step, picture.boxes_around(node).boxes)
+        return Highlight(node, None, subtree, False, {node.id: ""}, badges, {node.id})
+
+    def draw_tree(self, step: TreeStep, candidate: Candidate | None) -> Drawing:
+        return drawing(self.picture(step), self.highlight(step, candidate), step.number)
 
     def render(self, address: str) -> Rendered:
         step = self.find(address)
@@ -166,6 +176,11 @@ class StepFrames(FrameSource):
                 "where.level_ends", depth=step.node.depth, splits=n, leaves=len(level) - n
             )
             explanation = replace(explanation, remarks=[end, *explanation.remarks])
+        if step.kind is StepKind.CUT and self.timeline.has_minor_cuts:
+            cuts = self.timeline.cuts
+            i = bisect_left(cuts, step.number, key=lambda cut: cut.number) + 1
+            count = self.tr("where.cut", i=i, n=len(cuts))
+            explanation = replace(explanation, where=f"{count} · {explanation.where}")
         slots = dict.fromkeys(SLOTS, "")
         if step.number < self.timeline.n_growth_steps:
             slots |= self._growing_slots(step, explanation)
@@ -180,8 +195,12 @@ class StepFrames(FrameSource):
         slots["story"] = explanation_slot(
             explanation, self.tr, step.node.prediction_node.weight, **asks
         )
-        panels = 1 if self.first or has_map(self.names.data) else 2
-        rendered = one_tree(self.draw_tree(step, explanation.candidate, panels), **slots)
+        tree = self.draw_tree(step, explanation.candidate)
+        if step.is_whole_tree:
+            has_charts = self.first or has_map(self.names.data)
+            tree.stage["is_finished"] = True
+            tree.stage["is_broad"] = not has_charts and self.picture(step).is_broad
+        rendered = one_tree(tree, **slots)
         rendered.frame["kind"] = step.kind.value
         return rendered
 
@@ -221,13 +240,13 @@ class StepFrames(FrameSource):
             "board": leaf_list(names, kept_leaves(training.pruned, step), None, linked=False),
         }
 
-    def _link_strengths(self, step: TreeStep, scene: Scene) -> dict[int, str]:
+    def _link_strengths(self, step: TreeStep, drawn: Iterable[Node]) -> dict[int, str]:
         """In cost-complexity pruning, g(t) of each node that is drawn, by its id."""
         if not isinstance(step.pruner, CostComplexity):
             return {}
         links = cost_links(self.training.pruned.before(step.number), step.pruner.cost)
         ids = self.timeline.tree.nodes.arrays.nodes["id"]
-        is_drawn = np.isin(ids, [node.id for node in scene.boxes])
+        is_drawn = np.isin(ids, [node.id for node in drawn])
         shown = links[is_drawn & links["in_tree"]][["node", "g", "as_leaf"]].tolist()
         return {
             int(ids[index]): f"g = {numbers.fixed(g, link_digits(g, as_leaf))}"

@@ -1,1 +1,1 @@
-"""Lays a tree out with Graphviz and draws it as SVG."""
+"""Draws a tree as SVG, at three levels of detail: boxes, compact boxes and bands."""

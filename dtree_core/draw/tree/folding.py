@@ -1,4 +1,4 @@
-"""Which part of a large tree is drawn. The rest is folded away before layout."""
+"""Which part of a large tree is drawn as boxes. The rest is folded away before layout."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -6,13 +6,13 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from dtree_core.draw.tree.boxes import Part
 from dtree_core.trees.nodes import Node
 
-WHOLE = 200  # a tree of up to this many nodes is one view
+WHOLE = 130  # a tree of up to this many nodes is one view
 VIEW = 63  # a larger one is shown about this many nodes at a time
 TWIG = 5  # a subtree this small is not worth a view of its own
 BRANCHES = 16  # a node with more children shows them in runs of this many
-OVERVIEW_DEPTH = 4
 ANCESTORS = 6  # levels drawn above a view
 
 
@@ -21,7 +21,6 @@ class View(NamedTuple):
 
     top: Node
     run: int = 0  # which of the top's children
-    tips: int = 0  # if any: an overview, with about this many nodes at the ends of its branches
 
 
 class Folding:
@@ -36,9 +35,7 @@ class Folding:
 
     def _opened(self, view: View) -> dict[Node, Sequence[Node]]:
         """The children drawn under each node, level by level from the view's top."""
-        if view.tips:
-            return _overview(view.top, view.tips)
-        whole = self.sizes[self.root] <= WHOLE
+        whole = len(self.sizes) <= WHOLE
         opened, queue, drawn = {}, deque([view.top]), 1
         while queue:
             node = queue.popleft()
@@ -60,28 +57,14 @@ class Folding:
                 view = View(below)
         return view
 
-    def drawn(self, view: View) -> tuple[Node, dict[Node, Sequence[Node]]]:
-        """The highest node drawn, and the children drawn under each: the view, with its way in."""
+    def drawn(self, view: View) -> Part:
+        """The view, with its way in."""
         path = view.top.path()[-ANCESTORS - 1 :]
         way = {above: _run(above, below.branch // BRANCHES) for above, below in pairwise(path)}
-        return path[0], way | self.opened(view)
+        return Part(path[0], way | self.opened(view), self.sizes)
 
-
-def _overview(top: Node, most: int) -> dict[Node, Sequence[Node]]:
-    """The children to draw, found by opening the node with the most rows, again and again."""
-    opened: dict[Node, Sequence[Node]] = {top: top.children[:most]}
-    tips = list(opened[top])
-    while fitting := [
-        node
-        for node in tips
-        if node.children
-        and node.depth < OVERVIEW_DEPTH
-        and len(tips) + len(node.children) <= most + 1
-    ]:
-        node = max(fitting, key=lambda node: node.size)
-        opened[node] = node.children
-        tips = [*(tip for tip in tips if tip is not node), *node.children]
-    return opened
+    def everything(self) -> Part:
+        return Part(self.root, {node: node.children for node in self.sizes}, self.sizes)
 
 
 def _run(node: Node, run: int) -> Sequence[Node]:

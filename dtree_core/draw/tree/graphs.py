@@ -1,4 +1,4 @@
-"""A graph for Graphviz, as DOT text or as a drawing."""
+"""A graph for Graphviz, as DOT text or laid out."""
 
 import threading
 from dataclasses import dataclass, field
@@ -29,10 +29,10 @@ class Graph:
             dot.edge(str(tail), str(head), **attributes)
         return str(dot.source)
 
-    def draw(self, format: str, is_placed: bool = False) -> bytes:
-        """If it `is_placed`, every node and edge has a `pos`. Otherwise `dot` lays it out."""
+    def laid_out(self) -> bytes:
+        """Its positions by `dot`, in Graphviz's plain format."""
         with _one_at_a_time:
-            # pygraphviz would write DOT text, with the user's labels, to a temporary file.
+            # pygraphviz would write DOT text to a temporary file.
             graph = pygraphviz.AGraph(directed=True, strict=False, **self.graph_attr)
             graph.node_attr.update(self.node_attr)
             graph.edge_attr.update(self.edge_attr)
@@ -40,8 +40,7 @@ class Graph:
                 graph.add_node(node, **attributes)
             for (tail, head), attributes in self.edges.items():
                 graph.add_edge(tail, head, **attributes)
-            graph.has_layout = is_placed
             try:
-                return bytes(graph.draw(format=format, prog=None if is_placed else "dot"))
+                return bytes(graph.draw(format="plain", prog="dot"))
             finally:
                 graph.close()

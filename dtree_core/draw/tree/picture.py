@@ -1,18 +1,26 @@
-"""A tree ready to draw at any step: folded into views, each laid out when it is first needed."""
+"""A tree ready to draw at any step and at any level of detail. Each scene is made when needed."""
 
-from collections.abc import Callable
-from functools import lru_cache, partial
+from collections.abc import Callable, Mapping
+from functools import cached_property, lru_cache
 
+from dtree_core.draw.tree.band_scene import BandScene
+from dtree_core.draw.tree.bands import HEIGHT, WIDTH, Bands
+from dtree_core.draw.tree.boxes import COMPACT, FULL, BoxScene
+from dtree_core.draw.tree.colours import NodeColours
+from dtree_core.draw.tree.faces import Faces
 from dtree_core.draw.tree.folding import WHOLE, Folding, View
-from dtree_core.draw.tree.scene import NEVER, PANEL_WIDTH, NodeSteps, Scene, bounds_width
+from dtree_core.draw.tree.scene import NEVER, NodeSteps
 from dtree_core.explain.names import Names
 from dtree_core.explain.translator import Translator
 from dtree_core.trees.nodes import Node
 from dtree_core.trees.pruning.pruned_tree import PrunedTree
 
-SMALLEST = 0.6  # the scale at which a finished tree can still be read
-TIPS = 5  # nodes across a panel
-FEW_NODES = 40  # a larger tree ends with only the first level of what was cut from it
+Scene = BandScene | BoxScene
+LEGIBLE = 13 / 14  # the scale at which the smallest text is 13 px
+FULL_EMS, COMPACT_EMS, PRINTED_EMS = 12, 10, 30  # at which a name is cut short
+# The room for a finished tree on the smallest projector: beside its text, or under it.
+TALL_PANEL, BROAD_PANEL = (590, 500), (1215, 370)
+MANY_LEAVES = 70
 
 
 class Picture:
@@ -28,51 +36,116 @@ class Picture:
         steps: Callable[[Node, NodeSteps], NodeSteps] = lambda node, above: NodeSteps(),
         provisional: bool = False,
     ) -> None:
-        self.name, self.tree = name, names.tree
+        self.name, self.tree, self.colours = name, names.tree, NodeColours(names)
+        self.names, self._provisional = names, provisional
         self._folding = Folding(self.tree.root)
         self.nodes = {node.id: node for node in self._folding.sizes}
         self._own_steps, self._known = steps, dict[Node, NodeSteps]()
-        lay_out = partial(Scene, names, self._folding, steps=self._steps, provisional=provisional)
-        self.scene: Callable[[View], Scene] = lru_cache(maxsize=16)(lay_out)
+        self._faces = Faces(names, self.colours, False, FULL_EMS)
+        self._compact_faces = Faces(names, self.colours, True, COMPACT_EMS)
+        self._boxes = lru_cache(maxsize=16)(self._lay_out_boxes)
 
-    def view_of(self, node: Node) -> View:
-        return self._folding.view_of(self.nodes[node.id])
+    def _lay_out_boxes(self, view: View) -> BoxScene:
+        part = self._folding.drawn(view)
+        return BoxScene(self._faces, FULL, part, self._steps, self._provisional)
 
-    def overview(self, panels: int = 1) -> View:
-        """The whole tree if it is legible in so many panels, or else its heaviest branches."""
-        whole = View(self.tree.root)
-        width = bounds_width(self.scene(whole).bounds)
-        fits = width * SMALLEST <= panels * PANEL_WIDTH and len(self.nodes) <= WHOLE
-        return whole if fits else whole._replace(tips=panels * TIPS)
+    @cached_property
+    def _compact(self) -> BoxScene:
+        part = self._folding.everything()
+        return BoxScene(self._compact_faces, COMPACT, part, self._steps, self._provisional)
+
+    @cached_property
+    def _bands(self) -> BandScene:
+        return self.bands_of_size((WIDTH, HEIGHT))
+
+    def bands_of_size(self, size: tuple[int, int]) -> BandScene:
+        bands = Bands(self.tree, self.colours, self._steps, size=size)
+        return BandScene(bands, self._faces, self._compact_faces, self._provisional)
+
+    def all_boxes(self) -> BoxScene:
+        """Every node, with long names, for a file in which one can zoom."""
+        faces, part = (
+            Faces(self.names, self.colours, False, PRINTED_EMS),
+            self._folding.everything(),
+        )
+        return BoxScene(faces, FULL, part, self._steps, self._provisional)
+
+    def boxes_around(self, node: Node) -> BoxScene:
+        return self._boxes(self._folding.view_of(node))
+
+    def scenes(self, node: Node | None = None) -> dict[str, tuple[str, Scene]]:
+        """For each level, richest first, a scene that has the node, and that scene's name."""
+        view = self._folding.view_of(node) if node else View(self.tree.root)
+        scenes: dict[str, tuple[str, Scene]] = {}
+        scenes["boxes"] = f"{self.name}.{view.top.id}.{view.run}", self._boxes(view)
+        if len(self.nodes) <= WHOLE:
+            scenes["compact"] = f"{self.name}.compact", self._compact
+        scenes["bands"] = f"{self.name}.bands", self._bands
+        return scenes
+
+    def richest_level(self, room: tuple[int, int]) -> str:
+        """The level at which the whole tree is legible. camera.js asks the same of its panel."""
+        if len(self.nodes) > WHOLE:
+            return "bands"
+        for level, (_, scene) in self.scenes().items():
+            left, top, right, bottom = scene.bounds
+            if min(room[0] / (right - left), room[1] / (bottom - top)) >= LEGIBLE:
+                return level
+        return "bands"
+
+    @cached_property
+    def is_broad(self) -> bool:
+        """Whether the finished tree looks better under its text than beside it."""
+        levels = ["bands", "compact", "boxes"]
+        tall, broad = (levels.index(self.richest_level(x)) for x in (TALL_PANEL, BROAD_PANEL))
+        return broad > tall or (tall == 0 and self.tree.n_leaves > MANY_LEAVES)
+
+    @cached_property
+    def legend(self) -> str:
+        return self.colours.legend()
 
     def is_split(self, node: Node, step: int) -> bool:
         steps = self._steps(node)
         return steps.done <= step < steps.cut
 
-    def scene_id(self, view: View) -> str:
-        return f"{self.name}.{view.top.id}.{view.run}.{view.tips}"
-
     def _steps(self, node: Node) -> NodeSteps:
-        if node not in self._known:
-            above = NodeSteps()
-            for below in node.path():
-                if below not in self._known:
-                    own = self._own_steps(below, above)
-                    self._known[below] = own._replace(gone=min(above.cut, above.gone))
-                above = self._known[below]
-        return self._known[node]
+        unknown, ancestor = [], node
+        while ancestor not in self._known and ancestor.parent:
+            unknown.append(ancestor)
+            ancestor = ancestor.parent
+        if ancestor not in self._known:
+            self._known[ancestor] = self._own_steps(ancestor, NodeSteps())
+        above = self._known[ancestor]
+        for below in reversed(unknown):
+            born, done, cut, _, go = self._own_steps(below, above)
+            above = self._known[below] = NodeSteps(born, done, cut, min(above.cut, above.gone), go)
+        return above
 
 
-def stepping(name: str, pruned: PrunedTree, tr: Translator, growing: bool) -> Picture:
+def growing(name: str, pruned: PrunedTree, tr: Translator) -> Picture:
     """The tree as it grows and is cut, until a subtree is raised. Cut branches stay, faded."""
-    cut = {node.id: pruned.cut_at.get(node, NEVER) for node in pruned.walk(keep_cut=True)}
+    cut = _cut_steps(pruned)
 
     def steps(node: Node, above: NodeSteps) -> NodeSteps:
-        if not growing:
-            return NodeSteps(cut=cut[node.id])
-        return NodeSteps(above.done, node.last_step, cut[node.id], first=node.first_step)
+        return NodeSteps(above.done, node.last_step, cut.get(node.id, NEVER), go=node.first_step)
 
     return Picture(name, Names(pruned.tree(keep_cut=True), tr), steps)
+
+
+def pruning(name: str, pruned: PrunedTree, judged: Mapping[int, int], tr: Translator) -> Picture:
+    """The same for a grown tree. `judged` has the step that decides on each node, by its id."""
+    cut = _cut_steps(pruned)
+
+    def steps(node: Node, above: NodeSteps) -> NodeSteps:
+        return NodeSteps(cut=cut.get(node.id, NEVER), go=judged.get(node.id, above.go))
+
+    return Picture(name, Names(pruned.tree(keep_cut=True), tr), steps)
+
+
+def _cut_steps(pruned: PrunedTree) -> dict[int, int]:
+    if not pruned.cut_at:
+        return {}
+    return {x.id: pruned.cut_at[x] for x in pruned.walk(keep_cut=True) if x in pruned.cut_at}
 
 
 def top_down(pruned: PrunedTree, start: int, tr: Translator) -> Picture:
@@ -83,20 +156,17 @@ def top_down(pruned: PrunedTree, start: int, tr: Translator) -> Picture:
     def steps(node: Node, above: NodeSteps) -> NodeSteps:
         born = min(above.done, above.cut)
         done = split.get(node.id, NEVER) if node.children else born
-        return NodeSteps(born, done, cut.get(node.id, NEVER))
+        go = split.get(node.id, cut.get(node.id, above.go))
+        return NodeSteps(born, done, cut.get(node.id, NEVER), go=go)
 
     return Picture("pre", Names(pruned.before(start - 1).tree(), tr), steps, provisional=True)
 
 
-def finished(name: str, pruned: PrunedTree, tr: Translator) -> Picture:
+def finished(name: str, pruned: PrunedTree, judged: Mapping[int, int], tr: Translator) -> Picture:
     """A tree as it stands, with what was cut from it faded."""
     cut = {leaf.id for leaf in pruned.leaves() if leaf.children}
-    whole = PrunedTree(pruned.tree(keep_cut=True))
-    nodes = list(whole.walk())
-    if len(nodes) > FEW_NODES:
-        whole.cut_at = {child: 0 for node in nodes if node.id in cut for child in node.children}
 
     def steps(node: Node, above: NodeSteps) -> NodeSteps:
-        return NodeSteps(cut=-1 if node.id in cut else NEVER)
+        return NodeSteps(cut=-1 if node.id in cut else NEVER, go=judged.get(node.id, above.go))
 
-    return Picture(name, Names(whole.tree(), tr), steps)
+    return Picture(name, Names(pruned.tree(keep_cut=True), tr), steps)

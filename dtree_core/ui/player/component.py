@@ -11,7 +11,7 @@ from dtree_core.draw.player import CSS, SCRIPT
 from dtree_core.draw.player.finished_tree import tree_window
 from dtree_core.draw.player.messages import Opening, Position, Request, Window
 from dtree_core.explain.translator import Translator
-from dtree_core.training.timeline import STRIDES
+from dtree_core.training.timeline import PRUNING_STRIDES, STRIDES
 from dtree_core.trees.pruning.pruned_tree import PrunedTree
 from dtree_core.trees.tree import Tree
 from dtree_core.ui.state.cache import cached
@@ -67,4 +67,4 @@ def last_position(key: str, opening: Opening) -> Position | None:
 
 def _is_about(message: Request | Position, opening: Opening) -> bool:
     """Streamlit keeps the player's last message, which may be about an earlier tree."""
-    return message["id"] == opening["id"] and message["by"] in STRIDES
+    return message["id"] == opening["id"] and message["by"] in (*STRIDES, *PRUNING_STRIDES)

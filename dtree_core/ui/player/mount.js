@@ -56,9 +56,9 @@ class Reporter {
 
   flush(act) {
     if (!this.data.linked || !(this.moved || act)) return;
-    const { id, frame, by } = this.player;
+    const { id, frame, by, has } = this.player;
     this.told = { id, key: frame.key, by };
-    this.send("position", { ...this.told, act, answered: this.answered, time: Date.now() });
+    this.send("position", { ...this.told, act, has, answered: this.answered, time: Date.now() });
   }
 }
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from dtree_core.draw.player.messages import Opening
-from dtree_core.draw.player.source import FrameSource, Reach
+from dtree_core.draw.player.source import FrameSource, Reach, without_scenes
 from dtree_core.ui.fragments import PageSnapshot
 from dtree_core.ui.player.component import last_position, last_request, mount_player
 from dtree_core.ui.runs import fragment
@@ -41,7 +41,10 @@ def _slides(
     request = last_request("slides", opening)
     key, ticket = (request["key"], request["ticket"]) if request else (opening["start"], 0)
     reach = Reach[request["reach"].upper()] if request else Reach.CALM
-    data = {**slides.window(str(key), reach=reach), **opening, "ticket": ticket}
+    window = slides.window(str(key), reach=reach)
+    if message := request or last_position("slides", opening):
+        window = without_scenes(window, message.get("has", ()))
+    data = {**window, **opening, "ticket": ticket}
     with st.container(key="deck"):
         mount_player("slides", data, on_position)
         if dock:

@@ -5,14 +5,14 @@ from collections.abc import Callable
 import streamlit as st
 
 from dtree_core.draw.player.messages import Opening
-from dtree_core.draw.player.source import Reach
+from dtree_core.draw.player.source import Reach, without_scenes
 from dtree_core.draw.player.steps import StepFrames
 from dtree_core.trees.steps import TreeStep
 from dtree_core.ui.fragments import PageSnapshot
 from dtree_core.ui.player.component import last_position, last_request, mount_player
 from dtree_core.ui.runs import fragment
 from dtree_core.ui.session import Bookmark, Session, current_session
-from dtree_core.ui.state.choices import STRIDE
+from dtree_core.ui.state.choices import PRUNING_STRIDE, STRIDE
 
 MANY_ROWS = 10_000  # with more, the first frame is sent without its neighbours
 Dock = Callable[[TreeStep], None]  # draws the charts that follow a step
@@ -27,7 +27,9 @@ def play(frames: StepFrames, dock: Dock | None = None) -> None:
         session.bookmark = None
     session.step = frames.address(session.step)
     id = f"{frames.id}-{session.jumps}"  # a new one makes the player start afresh
-    stride = "candidate" if frames.first else session[STRIDE]
+    stride = session[STRIDE]
+    if frames.first:
+        stride = session[PRUNING_STRIDE] if frames.timeline.has_minor_cuts else "candidate"
     opening = Opening(id=id, start=session.step, by=stride, docked=bool(dock), linked=True)
     with st.container(key="deck"):
         _play(frames, opening, dock, PageSnapshot())
@@ -56,6 +58,8 @@ def _play(frames: StepFrames, opening: Opening, dock: Dock | None, page: PageSna
             return
         if not frames.first:
             session[STRIDE] = position["by"]
+        elif frames.timeline.has_minor_cuts:
+            session[PRUNING_STRIDE] = position["by"]
         regrows = was_by_level != (session[STRIDE] == "level")  # in another order of nodes
         if position.get("act") and not session.member:
             _force_split(session, frames, step, undo=position["act"] == "unforce")
@@ -77,6 +81,8 @@ def _play(frames: StepFrames, opening: Opening, dock: Dock | None, page: PageSna
         window["scenes"] |= asked["scenes"]
         window["found"] = asked["found"]
         extras["ticket"] = request["ticket"]
+    if message := request or position:
+        window = without_scenes(window, message.get("has", ()))
     mount_player("player", {**window, **opening, **extras}, on_position)
     if dock:
         with st.container(key="dock", height="stretch", gap=None):

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 from dtree_core.data.declarations import Range
 from dtree_core.evaluation.tuning import LIMITS, SEARCHED
 from dtree_core.inspection.instability import CHANGES
-from dtree_core.training.timeline import STRIDES
+from dtree_core.training.timeline import PRUNING_STRIDES, STRIDES
 from dtree_core.trees.ensembles import EnsembleSettings
 from dtree_core.trees.options import VALIDATION_SHARE
 
@@ -60,6 +60,7 @@ EDITING = Choice("data.editing", False)
 
 STRIDE = Choice("grow.stride", "candidate", STRIDES, link="by", views=("grow",))
 
+PRUNING_STRIDE = Choice("prune.stride", "major", PRUNING_STRIDES)
 CHART = Choice("prune.chart", "leaves")
 LIMIT = Choice("prune.limit", "max_depth", LIMITS)
 LIMIT_VALUE = {name: Choice(f"prune.{name}", float(UNSET), of_table=True) for name in LIMITS}

@@ -1,0 +1,58 @@
+// One scene on screen. It is already laid out, and each node knows the steps at which it changes.
+
+class Layer {
+  constructor(plane) {
+    this.plane = plane;
+    [this.svg, this.overlay] = plane.querySelectorAll("svg");
+    this.nodes = new Map();
+  }
+
+  load(name, scene) {
+    if (name === this.name) return;
+    Object.assign(this, { name, nodes: new Map(), size: "" });
+    this.svg.innerHTML = scene.svg;
+    for (const [id, parent, x, y, ...steps] of scene.nodes) {
+      const [born, done, cut, gone, go] = steps.map((step) => step ?? Infinity);
+      this.nodes.set(id, { id, parent: this.nodes.get(parent), x, y, born, done, cut, gone, go, elements: [] });
+    }
+    for (const element of this.svg.querySelectorAll("[data-node]")) {
+      this.nodes.get(Number(element.dataset.node)).elements.push(element);
+    }
+  }
+
+  reveal(step, folded) {
+    for (const node of this.nodes.values()) {
+      const hidden = step < node.born || node.parent?.state === "hidden" || folded.has(node.parent?.id);
+      const face = node.cut <= step && node.cut < node.gone ? "cut" : step >= node.done ? "done" : "waiting";
+      const ghost = step >= node.gone;
+      const state = hidden ? "hidden" : face + (ghost ? " ghost" : "") + (folded.has(node.id) ? " folded" : "");
+      if (state === node.state) continue;
+      node.state = state;
+      for (const element of node.elements) {
+        element.dataset.state = state;
+        element.classList.toggle("ghost", ghost);
+      }
+    }
+  }
+
+  highlight(svg) {
+    if (svg === this.lit) return;
+    this.overlay.innerHTML = this.lit = svg;
+    this.plane.classList.toggle("relabelled", Boolean(this.overlay.querySelector(".passed-label")));
+  }
+
+  // Stretch the bands, and show the labels for which there is then room.
+  stretch(width, height) {
+    const size = `${width} ${height}`, resized = size !== this.size;
+    this.size = size;
+    Object.assign(this.plane.style, { width: `${width}px`, height: `${height}px` });
+    for (const label of (resized ? this.plane : this.overlay).querySelectorAll("[data-needs]")) {
+      const [across, down] = label.dataset.needs.split(" ");
+      label.classList.toggle("crowded", across > width || down > height);
+    }
+  }
+
+  get shown() {
+    return [...this.nodes.values()].filter((node) => node.state !== "hidden");
+  }
+}

@@ -1,0 +1,158 @@
+"""The bands as a scene: with labels wherever they fit, and with what a frame lights up."""
+
+from functools import cached_property
+from heapq import nlargest
+
+import numpy as np
+from markupsafe import Markup
+
+from dtree_core.draw.style import render, shorten, width
+from dtree_core.draw.tree.bands import Bands
+from dtree_core.draw.tree.boxes import COMPACT, FULL, Box, place_in_row, row_width
+from dtree_core.draw.tree.faces import TEXT, TITLE, Faces
+from dtree_core.draw.tree.labels import Label, fit_labels
+from dtree_core.draw.tree.scene import Growth, Highlight, Overlay, SceneMessage, node_record
+from dtree_core.trees.nodes import Node
+from dtree_core.trees.splits import ByMembership, ByValue
+
+MAX_QUESTIONS, MAX_OTHER_LABELS, MAX_BADGES = 200, 60, 40
+LABEL_EMS, LABEL_HEIGHT = 17, 19
+CALLOUT_GAP = 14  # from the current node to its box
+CALLOUT_LEVEL = 100  # from the top of that box to its children's
+
+
+class BandScene:
+    is_whole = True
+
+    def __init__(self, bands: Bands, faces: Faces, compact: Faces, provisional: bool) -> None:
+        self._bands, self._faces, self._compact = bands, faces, compact
+        self._names, self._provisional = faces.names, provisional
+        self.bounds = [0.0, 0.0, *bands.size]
+
+    def _label(self, i: int, kind: str, text: str, up: float = 0) -> Label:
+        """`up` is how far it stands along the band towards the node's parent."""
+        bands, text = self._bands, shorten(text, LABEL_EMS)
+        x, y = bands.place(i)
+        if up and (parent := bands.parents[i]) is not None:
+            above = bands.place(parent)
+            x, y = x + (above[0] - x) * up**2 * (3 - 2 * up), y + (above[1] - y) * up
+        w = width(text, TITLE) + 8 if kind == "question" else width(text, TEXT) + 6
+        return Label(bands.nodes[i].id, kind, text, x, y, w, LABEL_HEIGHT)
+
+    def _question(self, i: int) -> Label:
+        """A split in two is its left branch's condition. Any other has labels on its branches."""
+        split = self._bands.nodes[i].split
+        assert split
+        if isinstance(split, ByValue | ByMembership):
+            return self._label(i, "question", self._names.title(split))
+        return self._label(i, "question", self._names.condition(split, 0))
+
+    @cached_property
+    def _labels(self) -> list[Label]:
+        """The nodes with the most rows come first. Those that are faded throughout have none."""
+        bands, names = self._bands, self._names
+        live = [i for i, steps in enumerate(bands.steps) if steps.gone >= 0]
+        ends = set(bands.ends)
+        leaves = [i for i in live if i in ends or bands.steps[i].cut < 0]
+        inner = nlargest(MAX_QUESTIONS, set(live) - set(leaves), key=bands.shares.__getitem__)
+        labels, branches = [], 0
+        for i in inner:
+            labels.append(self._question(i))
+            node = bands.nodes[i]
+            if isinstance(node.split, ByValue | ByMembership):
+                for child in node.children[: max(MAX_OTHER_LABELS - branches, 0)]:
+                    text = names.branch(node.split, child.branch)
+                    labels.append(self._label(bands.index[child.id], "branch", text, up=0.45))
+                    branches += 1
+        fit_labels(labels, bands.marks(leaves))
+        return labels
+
+    def svg(self, step: int | None = None) -> str:
+        """The tree at one step, with the labels that fit; or, for the player, with everything."""
+        bands, labels = self._bands, self._labels
+        if step is not None:
+            labels = [label for label in self._fitting(labels) if self._shows(label, step)]
+        return bands.svg(step, self._provisional) + render("band_labels.svg", labels=labels)
+
+    def _fitting(self, labels: list[Label]) -> list[Label]:
+        across, down = self._bands.size
+        return [label for label in labels if label.needs[0] <= across and label.needs[1] <= down]
+
+    def _shows(self, label: Label, step: int) -> bool:
+        steps = self._bands.steps[self._bands.index[label.id]]
+        faces = ["done"] if label.kind == "question" else ["waiting", "done", "cut"]
+        return step < steps.gone and steps.face(step) in faces
+
+    @cached_property
+    def message(self) -> SceneMessage:
+        bands = self._bands
+        nodes = list(map(node_record, bands.nodes, bands.xs, bands.ys, bands.steps))
+        return SceneMessage(svg=self.svg(), box=self.bounds, nodes=nodes, is_whole=True)
+
+    def _drawn(self, node: Node) -> int:
+        """The index of a node, or of the subtree into which it is merged."""
+        while node.id not in self._bands.index and node.parent:
+            node = node.parent
+        return self._bands.index[node.id]
+
+    def overlay(self, highlight: Highlight, step: int, only_fitting: bool = False) -> Overlay:
+        bands, index, node = self._bands, self._bands.index, highlight.current
+        ringed = {index[id]: fill for id, fill in highlight.ringed.items() if id in index}
+        outlined = {index[id] for id in highlight.outlined if id in index}
+        callout, focus = "", None
+        if node:
+            here = self._drawn(node)
+            ringed.setdefault(here, "")
+            focus = [bands.xs[here], bands.ys[here]] * 2
+        if node and highlight.growth:
+            outlined = {index[above.id] for above in bands.nodes[here].path()}
+            callout = self._callout(node, highlight.growth, *bands.place(here))
+        lit = sorted(i for i in outlined if bands.parents[i] in outlined)
+        labels = self._lit_labels(highlight, lit)
+        trail = f'<path class="trail" d="{"".join(map(bands.line, lit))}"/>' if lit else ""
+        svg = render(
+            "band_overlay.svg",
+            trail=Markup(bands.stretched(trail)),
+            rings=[
+                (bands.nodes[i].id, *bands.place(i), bands.radius(i), x) for i, x in ringed.items()
+            ],
+            labels=self._fitting(labels) if only_fitting else labels,
+            callout=callout,
+            place=bands.place(here) if node else None,
+        )
+        return Overlay(svg, focus)
+
+    def _lit_labels(self, highlight: Highlight, lit: list[int]) -> list[Label]:
+        """The strong badges, and the conditions along a path. They replace the tree's labels."""
+        bands, labels = self._bands, []
+        badged = [
+            bands.index[x] for x in highlight.strong if x in bands.index and x in highlight.badges
+        ]
+        for i in nlargest(MAX_BADGES, badged, key=bands.shares.__getitem__):
+            text = highlight.badges[bands.nodes[i].id]
+            if highlight.is_path:
+                text = f"{self._names.node(bands.nodes[i])} · {text}"
+            labels.append(self._label(i, "badge", text, up=0.5))
+        if highlight.is_path:
+            plain = [i for i in lit if i not in badged][:MAX_OTHER_LABELS]
+            labels += [
+                self._label(i, "passed", self._names.node(bands.nodes[i]), 0.5) for i in plain
+            ]
+        fit_labels(labels, np.zeros((0, 4)))
+        return labels
+
+    def _callout(self, node: Node, growth: Growth, x: float, y: float) -> str:
+        """The current node's box, and any candidate's children. Both lean in from the sides."""
+        split = growth.candidate.split if growth.candidate else node.split
+        if split and (growth.candidate or growth.is_decided):
+            face = self._faces.question(node, split)
+        else:
+            face = self._faces.leaf(node) if growth.is_decided else self._faces.waiting(node)
+        lit = Box.showing(face)
+        children = self._compact.children(growth.candidate) if growth.candidate else []
+        hanging = [Box.showing(face, label, lit) for face, label in children]
+        height = CALLOUT_LEVEL + COMPACT.height if node.n_candidates else FULL.height
+        top = CALLOUT_GAP if y < 0.5 else -CALLOUT_GAP - height
+        place_in_row([lit], -x * lit.w, top)
+        place_in_row(hanging, -x * row_width(hanging), top + CALLOUT_LEVEL)
+        return render("box_preview.svg", lit=lit, hanging=hanging, size=FULL, hanging_size=COMPACT)

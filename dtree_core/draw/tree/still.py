@@ -1,0 +1,76 @@
+"""A tree at one step as a single SVG, with its legend, for a file."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+from markupsafe import Markup
+
+from dtree_core.draw.player import TREE_CSS
+from dtree_core.draw.style import render, theme, width
+from dtree_core.draw.tree.picture import Picture
+from dtree_core.draw.tree.scene import Bounds, Highlight
+
+MARGIN, LEGEND_HEIGHT = 18, 26
+FAINT, WIRE = "#5f646e", "#bfc1c5"  # the player mixes these from its ink and its paper
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+class Still(NamedTuple):
+    svg: str
+    width: int
+    height: int
+
+
+def _plain_css() -> str:
+    """The tree's style with its colours written out, since few renderers know variables."""
+    light = theme()["light"]
+    colours = {
+        "ink": light["textColor"],
+        "paper": light["secondaryBackgroundColor"],
+        "rule": light["borderColor"],
+        "accent": light["linkColor"],
+        "faint": FAINT,
+        "wire": WIRE,
+    }
+    css = re.sub(r"/\*.*?\*/", "", TREE_CSS)
+    return re.sub(r"var\(--(\w+)\)", lambda match: colours[match[1]], css)
+
+
+def _framed(picture: Picture, body: str, bounds: Bounds, is_bands: bool) -> Still:
+    left, top, right, bottom = bounds
+    keys = picture.colours.keys()
+    if is_bands:
+        keys.append(("\u2003" + picture.names.tr("player.yes_left"), FAINT))
+    across = max(right - left, sum(width(text, 15) + 3 for text, _ in keys))
+    size = round(across + 2 * MARGIN), round(bottom - top + 2 * MARGIN + LEGEND_HEIGHT)
+    svg = render(
+        "still.svg",
+        size=size,
+        css=Markup(_plain_css()),
+        keys=keys,
+        corner=((size[0] - right - left) / 2, MARGIN + LEGEND_HEIGHT - top),
+        bands=(right, bottom) if is_bands else None,
+        body=Markup(body),
+    )
+    return Still(NOT_IN_XML.sub("", svg), *size)
+
+
+def as_on_screen(picture: Picture, highlight: Highlight, step: int, room: tuple[int, int]) -> Still:
+    """At the richest level that is legible in so much room."""
+    level = picture.richest_level(room)
+    if level == "bands":
+        bands = picture.bands_of_size(room)
+        overlay = bands.overlay(highlight, step, only_fitting=True)
+        return _framed(picture, f"{bands.svg(step)}{overlay.svg}", bands.bounds, True)
+    _, boxes = picture.scenes(highlight.current)[level]
+    overlay = boxes.overlay(highlight, step)
+    corners = np.array([boxes.bounds, overlay.focus or boxes.bounds])
+    bounds = [*corners[:, :2].min(0).tolist(), *corners[:, 2:].max(0).tolist()]
+    return _framed(picture, f"{boxes.svg(step)}{overlay.svg}", bounds, False)
+
+
+def all_boxes(picture: Picture) -> Still:
+    """A finished tree with every node in full, however large that makes it."""
+    boxes = picture.all_boxes()
+    return _framed(picture, boxes.svg(0), boxes.bounds, False)
