@@ -1,9 +1,13 @@
 """Colours, marks, text sizes and templates: what every drawing shares."""
 
 import html
+import json
 import tomllib
 import unicodedata
-from functools import cache, lru_cache
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache, partial
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +16,7 @@ from markupsafe import Markup
 
 from dtree_core.data.dataset import Floats
 from dtree_core.data.paths import HOME
+from dtree_core.draw.terms import meanings, with_terms
 from dtree_core.explain import numbers
 
 # Okabe and Ito's colour-blind-safe palette. With a mark each, 56 classes all look different.
@@ -30,6 +35,8 @@ SHAPES = (
     "M-.4-1.1H.4V-.4H1.1V.4H.4V1.1H-.4V.4H-1.1V-.4H-.4z",
 )
 ACCENT, GREY = "#8250df", "#8a93a3"  # neither is a class's colour
+YES = {"yes", "y", "true", "t", "1", "+", "positive", "是", "有", "对"}
+NO = {"no", "n", "false", "f", "0", "-", "negative", "否", "无", "错"}
 UP, DOWN = "#d55e00", "#0072b2"
 
 
@@ -39,19 +46,39 @@ def theme() -> dict[str, dict[str, str]]:
     return dict(tomllib.loads((HOME / ".streamlit" / "config.toml").read_text("utf-8"))["theme"])
 
 
-def colour(label: int) -> str:
-    return COLOURS[label % len(COLOURS)]
+@dataclass(frozen=True)
+class Palette:
+    """The colour and the mark of each class. "Yes" looks the same in every table, as does "no"."""
 
+    is_swapped: bool = False  # the first of two classes takes the second look
 
-def mark(label: int) -> str:
-    return MARKS[label % len(MARKS)]
+    @classmethod
+    def of(cls, classes: Sequence[str]) -> "Palette":
+        if len(classes) != 2:
+            return cls()
+        first, second = (name.casefold() for name in classes)
+        return cls(first in YES or second in NO)
 
+    def _pick(self, looks: Sequence[str], label: int) -> str:
+        return looks[(label ^ self.is_swapped) % len(looks)]
 
-def bar(tally: Floats) -> list[tuple[str, float, float]]:
-    """For each class present: its colour, and the start and length of its part of a unit bar."""
-    shares = (tally / (tally.sum() or 1)).tolist()
-    starts = [sum(shares[:label]) for label in range(len(shares))]
-    return [(colour(k), starts[k], share) for k, share in enumerate(shares) if share]
+    def colour(self, label: int) -> str:
+        return self._pick(COLOURS, label)
+
+    def mark(self, label: int) -> str:
+        return self._pick(MARKS, label)
+
+    def symbol(self, label: int) -> str:
+        return self._pick(SYMBOLS, label)
+
+    def shape(self, label: int) -> str:
+        return self._pick(SHAPES, label)
+
+    def bar(self, tally: Floats) -> list[tuple[str, float, float]]:
+        """For each class present: its colour, and the start and length of its part of a bar."""
+        shares = (tally / (tally.sum() or 1)).tolist()
+        starts = [0.0, *accumulate(shares)]
+        return [(self.colour(k), starts[k], share) for k, share in enumerate(shares) if share]
 
 
 def _em(character: str) -> float:
@@ -93,14 +120,18 @@ _templates = jinja2.Environment(
     lstrip_blocks=True,
     undefined=jinja2.StrictUndefined,
 )
-_templates.globals |= {"colour": colour, "mark": mark, "bar": bar, "theme": theme, "width": width}
+_templates.globals |= {"palette": Palette.of, "theme": theme, "meanings": meanings, "width": width}
 _templates.filters |= {"count": numbers.count, "px": lambda x: f"{x:.1f}".removesuffix(".0")}
+_templates.filters["json"] = partial(json.dumps, ensure_ascii=False)
 _templates.filters["percent"] = "{:.2%}".format
 
 # These small parts recur so often that drawing each anew would take a third of a frame's time.
 _parts: Any = _templates.get_template("macros.html").module
 _maths = lru_cache(maxsize=4096)(_parts.maths)
-_templates.globals |= {"class_mark": cache(_parts.class_mark), "maths": lambda x: _maths(tuple(x))}
+_class_mark = cache(_parts.class_mark)
+_templates.globals["maths"] = lambda term: _maths(tuple(term))
+_templates.globals["class_mark"] = lambda classes, label: _class_mark(Palette.of(classes), label)
+_templates.filters["terms"] = with_terms
 
 
 def render(template: str, /, **values: Any) -> Markup:

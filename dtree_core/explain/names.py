@@ -40,6 +40,12 @@ def splits_on_missing(split: Split) -> bool:
     return isinstance(split, ByThreshold) and split.threshold == math.inf
 
 
+def class_count_key(classes: Sequence[str]) -> str:
+    """The catalogue's way to write "5 No". Classes that are numbers need more, as in "538 0"."""
+    has_digits = any(label[:1].isdigit() or label[:1] in "≤>-+−" for label in classes)
+    return "data.class_count" if has_digits else "node.class_count"
+
+
 class Names:
     """Names the parts of one tree, in one language.
 
@@ -257,8 +263,9 @@ class Names:
             tally, numbers.short_count if self.data.weights is None else numbers.count
         )
 
-    def mix(self, tally: Floats, key: str = "node.class_count") -> str:
+    def mix(self, tally: Floats, key: str = "") -> str:
         """`5 No, 9 Yes`."""
         counts = zip(self.data.classes, tally.tolist(), strict=True)
+        key = key or class_count_key(self.data.classes)
         texts = [self.tr(key, n=numbers.count(n), label=label) for label, n in counts if n]
         return self.some(texts, MAX_COUNTS)

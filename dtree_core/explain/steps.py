@@ -17,6 +17,7 @@ from dtree_core.explain.summary import (
     outcome_lines,
     preparation_lines,
     size_text,
+    task_text,
 )
 from dtree_core.explain.translator import Translator
 from dtree_core.explain.workings import SplitWorkings, Working, node_workings
@@ -84,7 +85,9 @@ class StepExplainer:
             headline = self.tr("open.mixed", mix=self.names.mix(node.tally))
         else:
             headline = self.tr("open.spread", mean=self.names.mean(node.mean))
-        remarks = [] if node.parent else preparation_lines(self.names)
+        remarks = []
+        if not node.parent:
+            headline, remarks = task_text(self.names), [headline, *preparation_lines(self.names)]
         if node.parent and self.tree.algorithm.limits.max_leaf_nodes:
             remarks.append(self.tr("open.best_first"))
         key = "open.lowest" if scores.lowest_wins else "open.highest"
@@ -139,7 +142,7 @@ class StepExplainer:
         prediction, why = self.names.prediction(node), self.tr(f"leaf.{node.reason}", **limits)
         key = "leaf.headline" if classes else "leaf.headline_mean"
         headline = self.tr(key, prediction=prediction, why=why)
-        remarks = [] if node.parent else preparation_lines(self.names)
+        remarks = [] if node.parent else [task_text(self.names), *preparation_lines(self.names)]
         if node.counts_as > 1:
             remarks.append(self.tr("leaf.other_values", n=node.counts_as))
         if not classes:

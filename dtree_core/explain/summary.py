@@ -9,7 +9,7 @@ import numpy as np
 from dtree_core.data.dataset import Dataset, Floats
 from dtree_core.evaluation.metrics import loss_to_score
 from dtree_core.explain import numbers
-from dtree_core.explain.names import Names
+from dtree_core.explain.names import MAX_COUNTS, Names
 from dtree_core.explain.translator import Translator, capitalised
 from dtree_core.training.single_tree import Training
 from dtree_core.trees.algorithm import Algorithm
@@ -17,6 +17,8 @@ from dtree_core.trees.arrays import NONE
 from dtree_core.trees.pruning.cost_complexity import CostComplexity, cross_validates
 from dtree_core.trees.pruning.weakest_links import AlphaStage
 from dtree_core.trees.tree import Tree
+
+MAX_TASK_LETTERS = 40  # of names that are listed; more are counted
 
 
 def describe_algorithm(tree: Tree, tr: Translator) -> str:
@@ -37,6 +39,24 @@ def size_text(tree: Tree, tr: Translator) -> str:
     drawn = int((tree.nodes.arrays.nodes["split"] == NONE).sum())
     key = "done.size" if drawn == tree.n_leaves else "done.size_merged"
     return tr(key, n=tree.n_leaves, drawn=drawn, depth=tree.depth)
+
+
+def task_text(names: Names) -> str:
+    """What is to be predicted, and from what."""
+    data, tr = names.data, names.tr
+    features = tr("task.features", n=len(data.features))
+    if sum(map(len, data.feature_names)) <= MAX_TASK_LETTERS and data.features:
+        features = _with_last(data.feature_names, "task.and", tr)
+    if not data.classes:
+        return tr("task.number", target=data.target.name, features=features)
+    classes = tr("task.classes", n=len(data.classes))
+    if sum(map(len, data.classes)) <= MAX_TASK_LETTERS and len(data.classes) <= MAX_COUNTS:
+        classes = _with_last(data.classes, "task.or", tr)
+    return tr("task.class", target=data.target.name, classes=classes, features=features)
+
+
+def _with_last(items: Sequence[str], key: str, tr: Translator) -> str:
+    return tr(key, others=list(items[:-1]), last=items[-1]) if len(items) > 1 else items[0]
 
 
 def preparation_lines(names: Names) -> list[str]:

@@ -9,6 +9,7 @@ from dtree_core.data.dataset import Column, Dataset, Preprocessor
 from dtree_core.data.preprocessing.preprocessors import Bins, Ordered
 from dtree_core.data.table import Table
 from dtree_core.explain import numbers
+from dtree_core.explain.names import class_count_key
 from dtree_core.explain.translator import Translator
 
 
@@ -43,9 +44,8 @@ def target_summary(data: Dataset, tr: Translator) -> str:
     if not data.classes:
         return _facts(data.target, None, data, tr)[1]
     counts = data.class_counts().astype(int).tolist()
-    digits = any(label[:1].isdigit() for label in data.classes)  # "2 1, 2 0" would be unreadable
     return tr.join(
-        tr("data.class_count" if digits else "node.class_count", n=n, label=label)
+        tr(class_count_key(data.classes), n=n, label=label)
         for n, label in zip(counts, data.classes, strict=True)
     )
 

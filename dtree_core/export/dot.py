@@ -2,7 +2,7 @@
 
 import re
 
-from dtree_core.draw.style import GREY, colour, shorten, width
+from dtree_core.draw.style import GREY, Palette, shorten, width
 from dtree_core.draw.tree.graphs import Graph
 from dtree_core.draw.tree.layout import POINTS_PER_INCH
 from dtree_core.explain.names import Names
@@ -51,7 +51,7 @@ def _graph(names: Names) -> Graph:
         points = max(width(line, FONT_SIZE) for line in lines) + PADDING
         look = {"label": _label(lines), "width": f"{points / POINTS_PER_INCH:.2f}"}
         if not node.children:
-            tint = colour(tree.label(node)) if classes else GREY
+            tint = Palette.of(classes).colour(tree.label(node)) if classes else GREY
             look |= {"style": "filled,rounded", "fillcolor": f"{tint}30"}
         graph.nodes[node.id] = look
         if node.parent:

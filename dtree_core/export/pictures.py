@@ -4,28 +4,27 @@ from dtree_core.data.notes import Refusal
 from dtree_core.draw.player.steps import StepFrames
 from dtree_core.draw.tree.picture import Picture
 from dtree_core.draw.tree.scene import Highlight
-from dtree_core.draw.tree.still import Still, all_boxes, as_on_screen
+from dtree_core.draw.tree.still import all_boxes, as_on_screen
 from dtree_core.explain.names import Names
 from dtree_core.explain.translator import Translator
 from dtree_core.training.timeline import Timeline
 
 PICTURES = ("svg", "png", "pdf")
-# A finished tree of more nodes is drawn as bands. Text takes long to turn into pixels and glyphs.
-MAX_BOXES = {"svg": 5000, "pdf": 1000, "png": 300}
-PAGE = (1240, 660)  # the room for a tree on a projector
-PNG_SCALE, MAX_PIXELS = 2, 40_000_000
+# A finished tree of more nodes is drawn as bands. One cannot zoom far into a PNG.
+MAX_BOXES = {"svg": 5000, "pdf": 5000, "png": 200}
+PAGE = (1240, 660)  # of bands
+PNG_SCALE = 2
 
 
-def _file(still: Still, format: str) -> bytes:
+def _file(still: format: str) -> bytes:
     """PNG and PDF use this machine's fonts."""
     if format == "svg":
-        return still.svg.encode()
+        return svg.encode()
     import vl_convert  # only these two formats need it
 
     if format == "pdf":
-        return bytes(vl_convert.svg_to_pdf(still.svg))
-    scale = min(PNG_SCALE, (MAX_PIXELS / (still.width * still.height)) ** 0.5)
-    return bytes(vl_convert.svg_to_png(still.svg, scale))
+        return bytes(vl_convert.svg_to_pdf(svg))
+    return bytes(vl_convert.svg_to_png(svg, PNG_SCALE))
 
 
 def picture(names: Names, format: str) -> bytes:
@@ -36,7 +35,7 @@ def picture(names: Names, format: str) -> bytes:
     return _file(as_on_screen(whole, Highlight(), 0, PAGE), format)
 
 
-def still_at(frames: StepFrames, address: str, room: tuple[int, int] = PAGE) -> Still:
+def still_at(frames: StepFrames, address: str, room: tuple[int, int] = PAGE) -> str:
     step = frames.find(address)
     highlight = frames.highlight(step, frames.explainer.explain(step).candidate)
     return as_on_screen(frames.picture(step), highlight, step.number, room)

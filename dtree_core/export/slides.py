@@ -10,7 +10,7 @@ from dtree_core.export.pictures import still_at
 from dtree_core.training.timeline import Timeline
 from dtree_core.trees.cancellation import Progress, no_progress
 
-ROOM = (560, 600)  # for the tree, on a page of 1280 × 720
+ROOM = (560, 600)  # for bands, on a page of 1280 × 720
 
 
 def slides(
@@ -19,7 +19,7 @@ def slides(
     frames, pages = StepFrames(timeline, tr, with_rows=rows), []
     for step in range(timeline.last + 1):
         progress(step / (timeline.last + 1))
-        tree = Markup(still_at(frames, str(step), ROOM).svg)
+        tree = Markup(still_at(frames, str(step), ROOM))
         pages.append((tree, frames.rendered(str(step)).frame["slots"]))
     title = tr("exported.title", target=timeline.tree.data.target.name)
     return render("slides.html", tr=tr, title=title, css=CSS, pages=pages)

@@ -1,4 +1,4 @@
-"""How many steps a replay, slides or a worksheet holds, and the depth at which a longer run would fit."""
+"""How many steps each kind of file holds, and the depth at which a longer run would fit."""
 
 from collections import Counter
 

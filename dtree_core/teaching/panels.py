@@ -59,7 +59,7 @@ def board_panel(names: Names, scores: ScoreFormatter, choice: Candidate) -> str:
 def explanation_panel(
     names: Names, explanation: Explanation, node: Node, tone: str = "", reply: str = ""
 ) -> str:
-    body = explanation_slot(explanation, names.tr, node.weight)
+    body = explanation_slot(explanation, names, node.weight)
     return render("panel.html", kind=f"story {tone}", body=body, reply=reply)
 
 
@@ -100,6 +100,7 @@ def counts_panel(names: Names, scores: ScoreFormatter, candidate: Candidate | No
         "counts.html",
         tr=tr,
         column=names.column(candidate.split) if candidate else "",
+        all_classes=classes,
         classes=[(label, classes[label]) for label in shown],
         weighted=names.data.weights is not None or bool((scores.board.rows.shares != 1).any()),
         lines=lines,

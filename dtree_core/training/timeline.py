@@ -57,7 +57,7 @@ class Timeline:
         return len(self.cuts) > MAJOR_CUTS + 3 and not self.training.algorithm.pruner.top_down
 
     def _major_cuts(self) -> list[int]:
-        """The cuts by which the tree has shrunk by a steady factor, and that which leaves it chosen."""
+        """The cuts at which the tree has shrunk by a steady factor, or to its final size."""
         if not self.has_minor_cuts:
             return [step.number for step in self.pruning_steps]
         removed = np.cumsum([step.verdict.leaves - 1 for step in self.cuts if step.verdict])

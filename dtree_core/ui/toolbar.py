@@ -47,7 +47,10 @@ def toolbar(session: Session, stepped: bool = True) -> st.delta_generator.DeltaG
 
     with (row := control_row("toolbar")):
         table_picker(session, stepped=stepped)
-        binding = bind("algorithm", session.algorithm.name, switch)
-        segmented(session.tr("settings.algorithm"), translated("algorithm", ALGORITHMS), **binding)
+        names, name = list(ALGORITHMS), session.algorithm.name
+        if not session.data.classes:  # they differ only in how categories split, which is a setting
+            names, name = ["regression"], "regression"
+        binding = bind("algorithm", name, switch)
+        segmented(session.tr("settings.algorithm"), translated("algorithm", names), **binding)
         settings_popover(session, stepped)
     return row

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from dtree_core.data.dataset import Floats
 from dtree_core.draw.charts.common import add_line, add_points, axis, finish
-from dtree_core.draw.style import ACCENT, GREY, colour
+from dtree_core.draw.style import ACCENT, COLOURS, GREY
 from dtree_core.explain import numbers
 from dtree_core.explain.translator import Translator
 from dtree_core.trees.conventions import TIE
@@ -38,7 +38,7 @@ def chord_chart(impurity: Impurity, children: Floats, tr: Translator) -> go.Figu
         "mode": "lines+markers",
         "marker": {"size": 8 + 14 * np.sqrt(sizes / sizes.sum()), "opacity": 1},
     }
-    chord, name = {"color": colour(2), "dash": "dash"}, tr("chord.children")
+    chord, name = {"color": COLOURS[2], "dash": "dash"}, tr("chord.children")
     add_line(figure, children[0] / sizes, impurity(children), chord, name, **ends, **hover)
     add_line(figure, [share, share], [after, before], {"color": ACCENT, "width": 4})
     marker = {"color": ACCENT, "size": 13, "line": {"width": 2, "color": ACCENT}}

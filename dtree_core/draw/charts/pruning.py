@@ -144,6 +144,8 @@ def heat_map(search: GridSearch, tr: Translator, metric: Metric) -> go.Figure:
         colorscale="Purples",
         reversescale=not metric.classes,
         colorbar={"title": {"text": metric.title, "font": FONT}, "tickfont": FONT},
+        colorbar_orientation="h",  # which leaves a phone's whole width to the cells
+        colorbar_thickness=10,
         colorbar_tickformat=".1~%" if metric.classes else None,
         **cells,
     )

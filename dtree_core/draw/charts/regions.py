@@ -12,7 +12,7 @@ from plotly.colors import hex_to_rgb, sample_colorscale
 
 from dtree_core.data.dataset import Column, Dataset, Floats, Ints
 from dtree_core.draw.charts.common import add_line, add_points, axis, category_axis, finish
-from dtree_core.draw.style import ACCENT, GREY, SYMBOLS, chart_text, colour
+from dtree_core.draw.style import ACCENT, COLOURS, GREY, Palette, chart_text
 from dtree_core.trees.nodes import Node
 from dtree_core.trees.pruning.pruned_tree import PrunedTree
 from dtree_core.trees.splits import ByThreshold
@@ -22,7 +22,7 @@ GRAIN = 1 / 300  # of an axis: a smaller region is not divided
 FINE, COARSE, MANY_POINTS = 100, 35, 2000  # cells along an axis; a class has one point in each
 SCALE, SHADES = "Viridis", 20
 PIXELS, MAX_TICKS = 160, 12  # along an axis
-_CURVE = {"color": colour(1), "width": 3}
+_CURVE = {"color": COLOURS[1], "width": 3}
 
 
 class Region(NamedTuple):
@@ -97,10 +97,11 @@ class _Map:
         places = (points[:, known].T - self.low) / (self.high - self.low)
         cells = np.round(places * across) @ [1, 1000] + 1e6 * y[known] * bool(data.classes)
         shown = known[np.unique(cells, return_index=True)[1]]
-        groups: list[tuple[Ints, dict[str, object]]] = [(shown, {"color": colour(0)})]
+        groups: list[tuple[Ints, dict[str, object]]] = [(shown, {"color": COLOURS[0]})]
         if data.classes:
+            palette = Palette.of(data.classes)
             groups = [
-                (shown[y[shown] == k], {"color": colour(k), "symbol": SYMBOLS[k % len(SYMBOLS)]})
+                (shown[y[shown] == k], {"color": palette.colour(k), "symbol": palette.symbol(k)})
                 for k in np.unique(y[shown]).astype(int).tolist()
             ]
         elif len(data.features) == 2:
@@ -133,7 +134,8 @@ def prediction_map(
     if data.classes:
         from PIL import Image  # slow to import, and the first screen has no such picture
 
-        tints = values @ [hex_to_rgb(colour(k)) for k in range(len(data.classes))]
+        palette = Palette.of(data.classes)
+        tints = values @ [hex_to_rgb(palette.colour(k)) for k in range(len(data.classes))]
         png = io.BytesIO()
         Image.fromarray(tints.round().astype(np.uint8)).save(png, "png")
         source = f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
@@ -160,7 +162,7 @@ def region_map(
     boxes, figure = list(regions(tree, is_split, plot.low, plot.high)), plot.figure
     if data.classes or len(data.features) == 2:
         if data.classes:
-            fills = [colour(tree.label(box.node)) for box in boxes]
+            fills = [Palette.of(tree.data.classes).colour(tree.label(box.node)) for box in boxes]
         else:
             shades = np.interp([box.node.mean for box in boxes], (y.min(), y.max()), (0, SHADES))
             palette = sample_colorscale(SCALE, SHADES + 1)

@@ -140,6 +140,7 @@ def rows_panel(
         tr=tr,
         header=[column.name for column in columns],
         lit=shown.index(split.column) + 1 if split and not line_of(split) else None,
+        classes=data.classes,
         groups=groups,
         chips=len(codes) > FITS,
         weighted=bool((weights != 1).any()),

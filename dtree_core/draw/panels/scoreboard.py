@@ -5,6 +5,7 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from dtree_core.draw.style import render
+from dtree_core.draw.terms import meaning_of
 from dtree_core.explain.latex import table_latex
 from dtree_core.explain.names import MAX_NAMED, Names
 from dtree_core.explain.rules import listed
@@ -84,8 +85,17 @@ def scoreboard(
         if len(entries) < MAX_LINES and not board.feature_scores.divides[index]:
             entries.append(BoardLine(column.name, "out", why=tr(_why_no_candidate(board, index))))
     more = len({*range(len(names.data.features)), *board.columns}) - len(entries)
-    latex = _as_latex(entries, scores, tr)
-    return render("scoreboard.html", tr=tr, scores=scores, rows=entries, more=more, latex=latex)
+    is_first = step.number == 0 and linked  # a beginner meets one measure, with its meaning
+    return render(
+        "scoreboard.html",
+        tr=tr,
+        scores=scores,
+        measures=[scores.deciding] if is_first else scores.shown,
+        meaning=meaning_of(tr(f"measure.{scores.deciding}"), tr) if is_first else "",
+        rows=entries,
+        more=more,
+        latex=_as_latex(entries, scores, tr),
+    )
 
 
 def _as_latex(lines: Sequence[BoardLine], scores: ScoreFormatter, tr: Translator) -> str:

@@ -4,7 +4,7 @@ import numpy as np
 
 from dtree_core.data.dataset import Floats
 from dtree_core.draw.panels.threshold_chart import HEIGHT, RIGHT, WIDTH, first_in_cell, path, scale
-from dtree_core.draw.style import colour, render, shorten
+from dtree_core.draw.style import Palette, render, shorten
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.trees.rows import Rows, memberships, split_values
@@ -29,7 +29,7 @@ def _chart(
     for label in np.unique(groups).tolist():
         x, y = xs[groups == label], ys[groups == label]
         keep = first_in_cell(x, y)
-        dots.append((colour(label), path(x[keep], y[keep])))
+        dots.append((Palette.of(names.data.classes).colour(label), path(x[keep], y[keep])))
     size = {"width": WIDTH, "height": HEIGHT, "dot": 9 if len(xs) <= FEW_DOTS else 5}
     return render("split_chart.html", tr=names.tr, dots=dots, texts=texts, paths=paths, **size)
 

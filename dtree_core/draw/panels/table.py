@@ -7,7 +7,7 @@ import numpy as np
 
 from dtree_core.data.dataset import Column, Dataset
 from dtree_core.data.table import Table
-from dtree_core.draw.style import GREY, colour, render
+from dtree_core.draw.style import GREY, Palette, render
 from dtree_core.explain.table import column_facts
 from dtree_core.explain.translator import Translator
 
@@ -32,7 +32,7 @@ def _bars(column: Column, coloured: bool) -> list[tuple[float, str]]:
         known = np.minimum((known / 2 - low) / (high - low or 1) * BARS, BARS - 1)
     counts = np.bincount(known.astype(np.intp))[:BARS]
     return [
-        (n / (counts.max() or 1), colour(i) if coloured else GREY)
+        (n / (counts.max() or 1), Palette.of(column.labels or ()).colour(i) if coloured else GREY)
         for i, n in enumerate(counts.tolist())
     ]
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from dtree_core.data.dataset import Floats, Ints
-from dtree_core.draw.style import colour, render, shorten, width
+from dtree_core.draw.style import COLOURS, Palette, render, shorten, width
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.explain.scores import ScoreFormatter
@@ -41,7 +41,9 @@ def first_in_cell(*coordinates: Floats) -> Ints:
     return np.unique(cell, return_index=True)[1]
 
 
-def _class_dots(xs: Floats, labels: Floats, lanes: Floats) -> list[tuple[str, str]]:
+def _class_dots(
+    xs: Floats, labels: Floats, lanes: Floats, palette: Palette
+) -> list[tuple[str, str]]:
     """Each class in its lane. Equal values pile up, three high."""
     dots = []
     for label in np.unique(labels).astype(int).tolist():
@@ -50,7 +52,9 @@ def _class_dots(xs: Floats, labels: Floats, lanes: Floats) -> list[tuple[str, st
         pile = np.arange(len(own)) - np.searchsorted(cells, cells)
         keep = pile < (3 if len(lanes) > 1 else 1)
         lane = lanes[label] if len(lanes) > 1 else np.interp(label % 8, (0, 7), STRIP)
-        dots.append((colour(label), path(own[keep], lane + np.array([0, -5, 5])[pile[keep]])))
+        dots.append(
+            (palette.colour(label), path(own[keep], lane + np.array([0, -5, 5])[pile[keep]]))
+        )
     return dots
 
 
@@ -79,12 +83,12 @@ def threshold_chart(
         n = len(data.classes) if len(data.classes) <= MAX_LANES else 1
         ys = np.interp(np.arange(n) + 0.5, (0, n), (STRIP[0] - 9, STRIP[1] + 9))
         lanes = [(ys[k], shorten(data.classes[k], 7)) for k in range(n if n > 1 else 0)]
-        dots = _class_dots(xs, y, ys)
+        dots = _class_dots(xs, y, ys, Palette.of(names.data.classes))
     else:
         to_y = scale(y, *STRIP[::-1])
         lanes = [(STRIP[0], names.mean(y.max())), (STRIP[1] - 4, names.mean(y.min()))]
         keep = first_in_cell(xs, to_y(y))
-        dots = [(colour(0), path(xs[keep], to_y(y[keep])))]
+        dots = [(COLOURS[0], path(xs[keep], to_y(y[keep])))]
         left, right = to_y(board.node.mean + candidate.tally[1] / candidate.tally[0])
         cut = round(curve_x[picked])
         means = f"M{LEFT} {left:.0f}H{cut}M{cut} {right:.0f}H{RIGHT}"

@@ -9,4 +9,6 @@ def _source(*names: str) -> str:
 
 TREE_CSS, SAVING = _source("tree.css"), _source("saving.js")
 CSS = _source("player.css", "tree.css", "stage.css", "panels.css", "projector.css", "phone.css")
-SCRIPT = _source("saving.js", "layer.js", "camera.js", "stage.js", "keys.js", "player.js")
+SCRIPT = _source(
+    "saving.js", "layer.js", "camera.js", "stage.js", "keys.js", "tips.js", "player.js"
+)

@@ -1,11 +1,11 @@
 // Chooses a tree's level of detail, and pans and zooms it. Boxes are scaled, and bands stretched.
 
-const LEVELS = ["bands", "compact", "boxes"];
+const LEVELS = ["bands", "compact", "medium", "boxes"];
 const LEGIBLE = 13 / 14; // the scale at which the smallest text is 13 px
 const SWOLLEN = 1.3; // a small tree is drawn no larger than this
-const MARGIN = { boxes: [6, 4, 6], compact: [6, 4, 12], bands: [16, 16, 18] }; // sides, top, bottom
+const MARGIN = { boxes: [6, 4, 6], medium: [6, 4, 12], compact: [6, 4, 12], bands: [16, 16, 18] }; // sides, top, bottom
 // Zooming past these ends leads to the next level, where there is one.
-const RANGE = { bands: [1, 2.5], compact: [LEGIBLE, 1.7], boxes: [LEGIBLE, 4] };
+const RANGE = { bands: [1, 2.5], compact: [LEGIBLE, 1.5], medium: [LEGIBLE, 1.5], boxes: [LEGIBLE, 4] };
 const MAX_STRETCH = { across: 40, down: 4 };
 
 class Camera {
@@ -51,7 +51,7 @@ class Camera {
     this.layers = layers;
     if (this.zoomed && layers[this.level]) return;
     const fits = (level) => layers[level]?.scene.is_whole && this.fitting(level) >= LEGIBLE;
-    const level = ["boxes", "compact"].find(fits) ?? "bands";
+    const level = ["boxes", "medium", "compact"].find(fits) ?? "bands";
     // A finished tree gets a taller panel, but does not swell to fill it.
     const most = isFinished && level === this.level && this.wasGrowing ? Math.max(1, this.k) : SWOLLEN;
     this.wasGrowing = !isFinished || (this.wasGrowing && level === this.level);

@@ -80,7 +80,7 @@ class EnsembleFrames(FrameSource):
             slots = {"rows": table, "board": ""}
         workings = [Working("sum", "", "", lines)] if lines else []
         explanation = replace(self.explainer.explain(step), workings=workings)
-        slots["story"] = explanation_slot(explanation, self.tr, step or 1)
+        slots["story"] = explanation_slot(explanation, self.explainer.names, step or 1)
         slots["forest"] = self._small_multiples(step) if step else ""
         return one_tree(drawing(picture, Highlight(), step), **slots)
 
@@ -88,7 +88,7 @@ class EnsembleFrames(FrameSource):
         """The trees of a step's page, as far as that step, each with what it says of the row."""
         first = (step - 1) // PAGE * PAGE + 1
         trees = [(n, *self._thumbnail(n)) for n in range(first, step + 1)]
-        return render("forest.html", trees=trees, current=step)
+        return render("forest.html", trees=trees, current=step, classes=self.data.classes)
 
     def _draw_thumbnail(self, step: int) -> tuple[str, int | None, str]:
         """A tree's bands, and the class and text of its prediction for the followed row."""
@@ -134,7 +134,7 @@ class EnsembleFrames(FrameSource):
                 chips.append((cell(data.row_names, row), label, counts[row]))
             title = self.tr(f"forest.drawn_{count}" if step else "rows.title")
             groups.append((title, chips, len(rows) - len(chips)))
-        return render("bootstrap_sample.html", groups=groups)
+        return render("bootstrap_sample.html", groups=groups, classes=data.classes)
 
     def _offers(self, tree: Tree) -> str:
         """The features that each of the largest nodes was offered."""

@@ -56,7 +56,7 @@ class FinishedTreeFrames(FrameSource):
         """The `lit` nodes are outlined, and the current node more heavily."""
         outlined = {each.id for each in lit}
         highlight = Highlight(node, None, outlined, True, {node.id: ""}, badges, outlined)
-        story = explanation_slot(explanation, self.tr, node.prediction_node.weight)
+        story = explanation_slot(explanation, self.names, node.prediction_node.weight)
         return one_tree(drawing(self._picture, highlight, step), story=story, **slots)
 
 

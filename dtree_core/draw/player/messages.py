@@ -24,7 +24,7 @@ class Stage(TypedDict):
 
     step: int  # each node of a scene knows at which steps it appears and changes
     node: int | None  # the id of the current node
-    layers: dict[str, Layer]  # by level: "boxes", "bands" and, for a small tree, "compact"
+    layers: dict[str, Layer]  # by level; a large tree has only "boxes" and "bands"
     legend: str
     is_finished: bool  # it has the panel of the rows too
     is_broad: bool  # and then the whole width

@@ -11,6 +11,7 @@ class Player {
   constructor(root) {
     Object.assign(this, { root, speed: 1, pace: "calm", tabs: {}, opened: new Set() });
     root.onclick = (event) => this.click(event);
+    explainTerms(root);
     root.onkeydown = (event) => {
       if (event.key === "Enter" && event.target.matches("tr[data-go], [data-opens]")) this.click(event);
     };
@@ -150,6 +151,7 @@ class Player {
     this.root.dataset.address = frame.key;
     if (!frame.moves) return;
     this.opened.clear();
+    this.$(".tip").hidden = true;
     this.showTabs();
     this.$(".scrubber input").value = frame.step;
     this.$(".scrubber").style.setProperty("--at", (frame.step - this.first) / (this.last - this.first || 1));

@@ -12,6 +12,7 @@ from dtree_core.draw.style import render
 from dtree_core.draw.tree.picture import Picture
 from dtree_core.draw.tree.scene import Highlight, SceneMessage
 from dtree_core.explain.latex import working_latex
+from dtree_core.explain.names import Names
 from dtree_core.explain.steps import Explanation
 from dtree_core.explain.summary import describe_algorithm
 from dtree_core.explain.translator import Translator
@@ -97,10 +98,10 @@ def player_shell(
     return render("player.html", tr=tr, method=describe_algorithm(tree, tr), **steps)
 
 
-def explanation_slot(explanation: Explanation, tr: Translator, weight: float, **more: Any) -> str:
+def explanation_slot(explanation: Explanation, names: Names, weight: float, **more: Any) -> str:
     """`weight` is that of a full bar beside a formula."""
-    facts = {"action": None, "latex": working_latex, **more}
-    return render("explanation.html", explanation=explanation, tr=tr, weight=weight, **facts)
+    facts = {"action": None, "latex": working_latex, "classes": names.data.classes, **more}
+    return render("explanation.html", explanation=explanation, tr=names.tr, weight=weight, **facts)
 
 
 def still_window(name: str, shell: str, rendered: Rendered, key: str, layout: str = "") -> Window:

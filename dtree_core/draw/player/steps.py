@@ -193,7 +193,7 @@ class StepFrames(FrameSource):
             "question": self.explainer.question(step, explanation),
         }
         slots["story"] = explanation_slot(
-            explanation, self.tr, step.node.prediction_node.weight, **asks
+            explanation, self.names, step.node.prediction_node.weight, **asks
         )
         tree = self.draw_tree(step, explanation.candidate)
         if step.is_whole_tree:

@@ -8,8 +8,8 @@ from markupsafe import Markup
 
 from dtree_core.draw.style import render, shorten, width
 from dtree_core.draw.tree.bands import Bands
-from dtree_core.draw.tree.boxes import COMPACT, FULL, Box, place_in_row, row_width
-from dtree_core.draw.tree.faces import TEXT, TITLE, Faces
+from dtree_core.draw.tree.boxes import Box, place_in_row, row_width
+from dtree_core.draw.tree.faces import COMPACT, FULL, TEXT, TITLE, Faces
 from dtree_core.draw.tree.labels import Label, fit_labels
 from dtree_core.draw.tree.scene import Growth, Highlight, Overlay, SceneMessage, node_record
 from dtree_core.trees.nodes import Node
@@ -106,7 +106,8 @@ class BandScene:
             focus = [bands.xs[here], bands.ys[here]] * 2
         if node and highlight.growth:
             outlined = {index[above.id] for above in bands.nodes[here].path()}
-            callout = self._callout(node, highlight.growth, *bands.place(here))
+            if not (highlight.growth.is_decided and node.split):  # or it would hide the new bands
+                callout = self._callout(node, highlight.growth, *bands.place(here))
         lit = sorted(i for i in outlined if bands.parents[i] in outlined)
         labels = self._lit_labels(highlight, lit)
         trail = f'<path class="trail" d="{"".join(map(bands.line, lit))}"/>' if lit else ""
@@ -143,9 +144,8 @@ class BandScene:
 
     def _callout(self, node: Node, growth: Growth, x: float, y: float) -> str:
         """The current node's box, and any candidate's children. Both lean in from the sides."""
-        split = growth.candidate.split if growth.candidate else node.split
-        if split and (growth.candidate or growth.is_decided):
-            face = self._faces.question(node, split)
+        if growth.candidate:
+            face = self._faces.question(node, growth.candidate.split)
         else:
             face = self._faces.leaf(node) if growth.is_decided else self._faces.waiting(node)
         lit = Box.showing(face)

@@ -13,7 +13,7 @@ import numpy as np
 from markupsafe import Markup
 
 from dtree_core.data.dataset import Floats
-from dtree_core.draw.style import GREY, SHAPES, bar
+from dtree_core.draw.style import GREY
 from dtree_core.draw.tree.colours import NodeColours
 from dtree_core.draw.tree.layout import tidy_centres
 from dtree_core.draw.tree.scene import NEVER, NodeSteps
@@ -22,7 +22,7 @@ from dtree_core.trees.tree import Tree
 
 MAX_NODES = 6000  # past this, the subtrees with the fewest rows are merged
 WIDTH, HEIGHT = 600, 300  # of the drawing, before it is stretched
-ROOT_WIDTH = 0.075  # as a share of the drawing's
+ROOT_WIDTH = 0.06  # as a share of the drawing's
 THINNEST = 1.3  # a band that would be thinner is a line, in its node's colour
 HALVING_DEPTH = 6  # at which a level is half as tall as the first
 SHAPE_RADIUS = 2.5  # a smaller mark is a dot
@@ -58,7 +58,7 @@ class Bands:
         most: int = MAX_NODES,
         size: tuple[int, int] = (WIDTH, HEIGHT),
     ) -> None:
-        self.tree, self.size = tree, size
+        self.tree, self.size, self._palette = tree, size, colours.palette
         self.nodes = nodes = heaviest_nodes(tree.root, most)
         self.index = {node.id: i for i, node in enumerate(nodes)}
         self.parents = [self.index[node.parent.id] if node.parent else None for node in nodes]
@@ -133,7 +133,9 @@ class Bands:
             across, middle = (share - 0.5) * w, (y0 + y1) / 2 - (share - 0.5) * lift
             return f"{x0 + across:.2f}", f"{middle:.1f}", f"{x1 + across:.2f}"
 
-        parts = bar(node.tally) if self.tree.data.classes else [(self._colours[i], 0.0, 1.0)]
+        parts = [(self._colours[i], 0.0, 1.0)]
+        if self.tree.data.classes:
+            parts = self._palette.bar(node.tally)
         for fill, start, length in parts:
             (a, m, b), (c, n, d) = side(start), side(start + length)
             path = f"M{a} {y0}C{a} {m} {b} {m} {b} {y1}H{d}C{d} {n} {c} {n} {c} {y0}z"
@@ -151,7 +153,7 @@ class Bands:
         own = f'class="leaf face {classes}" data-node="{self.nodes[i].id}"'
         if r < SHAPE_RADIUS:
             return f'<circle {own} cx="{x:.2%}" cy="{y:.1%}" r="{r:.1f}" fill="{fill}"/>'
-        shape = SHAPES[self._labels[i] % len(SHAPES)]
+        shape = self._palette.shape(self._labels[i])
         path = f'<path d="{shape}" transform="scale({r:.1f})" fill="{fill}"/>'
         return f'<svg {own} x="{x:.2%}" y="{y:.1%}" overflow="visible">{path}</svg>'
 

@@ -1,4 +1,4 @@
-"""A tree as boxes, full or compact."""
+"""A tree as boxes, in any of their sizes."""
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from dtree_core.draw.style import render, width
-from dtree_core.draw.tree.faces import TEXT, Face, Faces, Text
+from dtree_core.draw.tree.faces import FULL, TEXT, Face, Faces, Text
 from dtree_core.draw.tree.layout import NODE_GAP, centres, tidy_centres
 from dtree_core.draw.tree.scene import (
     NEVER,
@@ -23,15 +23,6 @@ from dtree_core.trees.nodes import Node
 NARROWEST = 100  # of a full box in the tree
 LABEL_HEIGHT, BADGE_HEIGHT = 24, 18
 MAX_FOR_GRAPHVIZ = 300  # its layout takes time by the square of the nodes
-
-
-class Size(NamedTuple):
-    height: int  # of a box
-    level: int  # from one row of boxes to the next
-    is_compact: bool
-
-
-FULL, COMPACT = Size(58, 104, False), Size(25, 51, True)
 
 
 class Part(NamedTuple):
@@ -84,12 +75,12 @@ class BoxScene:
     def __init__(
         self,
         faces: Faces,
-        size: Size,
         part: Part,
         steps: Callable[[Node], NodeSteps],
         provisional: bool,
     ) -> None:
-        self._faces, self._size, self._provisional = faces, size, provisional
+        self._faces, self._size, self._provisional = faces, faces.size, provisional
+        self._is_full = faces.size.name == FULL.name
         self.boxes: dict[Node, Box] = {}
         stack = [part.top]
         while stack:
@@ -100,7 +91,7 @@ class BoxScene:
         boxes = list(self.boxes.values())
         place = {box.id: i for i, box in enumerate(boxes)}
         parents = [place[box.parent.id] if box.parent else None for box in boxes]
-        lay_out = tidy_centres if size.is_compact or len(boxes) > MAX_FOR_GRAPHVIZ else centres
+        lay_out = centres if self._is_full and len(boxes) <= MAX_FOR_GRAPHVIZ else tidy_centres
         for box, x in zip(boxes, lay_out([box.room for box in boxes], parents), strict=True):
             box.x = round(x, 1)
         self.bounds = self._bounds(boxes)
@@ -113,7 +104,7 @@ class BoxScene:
         if steps.cut < NEVER:
             faces["cut"] = make.leaf(node)
         above, drawn = node.parent, part.opened.get(node, ())
-        narrowest = 0 if self._size.is_compact else NARROWEST
+        narrowest = NARROWEST if self._is_full else 0
         return Box(
             faces,
             make.branch(above.split, node.branch) if above and above.split else None,
@@ -124,7 +115,7 @@ class BoxScene:
             id=node.id,
             steps=steps,
             folded=part.sizes[node] - 1 - sum(part.sizes[child] for child in drawn),
-            foldable=bool(drawn) and not self._size.is_compact,
+            foldable=bool(drawn) and self._is_full,
         )
 
     def svg(self, step: int | None = None) -> str:
@@ -140,7 +131,7 @@ class BoxScene:
     def overlay(self, highlight: Highlight, step: int) -> Overlay:
         if highlight.current and highlight.growth:
             return self._growing(highlight, step)
-        badged = highlight.strong if self._size.is_compact else highlight.badges
+        badged = highlight.badges if self._is_full else highlight.strong
         boxes = self.boxes.values()
         svg = render(
             "box_outlines.svg",
@@ -168,14 +159,12 @@ class BoxScene:
             hanging = [Box.showing(face, label, lit) for face, label in children]
             span, y = row_width(hanging), box.y + self._size.level
             place_in_row(hanging, self._free(box.x - span / 2, span, y, step), y)
-        on_left = box.x > (self.bounds[0] + self.bounds[2]) / 2
         svg = render(
             "box_preview.svg",
             lit=lit,
             hanging=hanging,
             size=self._size,
             hanging_size=self._size,
-            on_left=on_left,
         )
         if growth.is_decided:
             below = [self.boxes[child] for child in node.children if child in self.boxes]

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dtree_core.draw.style import colour, mark, render, shorten
+from dtree_core.draw.style import Palette, render, shorten
+from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.trees.nodes import Node
 
@@ -17,6 +18,7 @@ MAX_LEGEND_KEYS = 12
 class NodeColours:
     def __init__(self, names: Names) -> None:
         self._names, self._tree = names, names.tree
+        self.palette = Palette.of(names.data.classes)
         if not names.data.classes:
             root, records = self._tree.root, self._tree.nodes.arrays.nodes
             means = records["mean"][records["weight"] > 0]
@@ -33,7 +35,7 @@ class NodeColours:
 
     def of(self, nodes: Sequence[Node]) -> list[str]:
         if self._names.data.classes:
-            return [colour(label) for label in self.labels(nodes)]
+            return [self.palette.colour(label) for label in self.labels(nodes)]
         means = np.array([node.prediction_node.mean for node in nodes])
         places = np.full(len(nodes), 0.5)
         if self._high > self._low:
@@ -42,15 +44,19 @@ class NodeColours:
 
     def keys(self) -> list[tuple[str, str]]:
         """The legend as pieces of text, each with its colour, or with "" if it is plain."""
-        names, classes = self._names, self._names.data.classes
+        classes = self._names.data.classes
         if not classes:
             if self._high <= self._low:
                 return []
             squares = [("■", each) for each in SCALE]
-            return [(f"{names.mean(self._low)} ", ""), *squares, (f" {names.mean(self._high)}", "")]
+            low, high = (numbers.rounded(end, 4) for end in (self._low, self._high))
+            return [(f"≤ {low} ", ""), *squares, (f" ≥ {high}", "")]
         keys = []
         for label, name in enumerate(classes[:MAX_LEGEND_KEYS]):
-            keys += [(mark(label), colour(label)), (f" {shorten(name, 14)}\u2003", "")]
+            keys += [
+                (self.palette.mark(label), self.palette.colour(label)),
+                (f" {shorten(name, 14)}\u2003", ""),
+            ]
         if len(classes) > MAX_LEGEND_KEYS:
             keys.append((f"+{len(classes) - MAX_LEGEND_KEYS}", ""))
         return keys

@@ -27,71 +27,80 @@ class Text(NamedTuple):
         return cls(shorten(full, ems), full)
 
 
+class Size(NamedTuple):
+    """How large the boxes are, and so how much they say."""
+
+    name: str
+    height: int
+    level: int  # from one row of boxes to the next
+    ems: int  # at which a name is cut short
+
+
+FULL = Size("boxes", 58, 104, 12)  # the counts, with the impurity or why it is a leaf
+MEDIUM = Size("medium", 43, 80, 10)  # the counts
+COMPACT = Size("compact", 25, 52, 10)  # only a bar for them
+
+
 @dataclass(frozen=True)
 class Face:
-    """A box in one state: waiting, done or cut. A compact one shows no caption."""
+    """A box in one state: waiting, done or cut."""
 
     title: Text
-    caption: str
-    tally: Floats | None
-    is_compact: bool
-    tint: str = ""  # only a leaf has one
-
-    @property
-    def width(self) -> float:
-        if self.is_compact:
-            return max(28, width(self.title.short, TITLE) + 9)
-        return max(78, width(self.title.short, TITLE) + 18, width(self.caption, TEXT) + 8)
+    caption: Text  # a smaller box shows less of it
+    bar: list[tuple[str, float, float]] | None  # of its classes
+    width: float
+    tint: str  # only a leaf has one
 
 
 class Faces:
-    """Makes the faces of one tree's nodes. Long names are cut at `ems`."""
+    """Makes the faces of one tree's nodes, in one size."""
 
-    def __init__(self, names: Names, colours: NodeColours, is_compact: bool, ems: int) -> None:
-        self.names, self.tr, self._colours = names, names.tr, colours
-        self._is_compact, self._ems = is_compact, ems
+    def __init__(self, names: Names, colours: NodeColours, size: Size) -> None:
+        self.names, self.tr, self.size, self._colours = names, names.tr, size, colours
         self._impurity = names.tree.algorithm.criterion.impurity
 
-    def _face(self, title: Text, caption: str, tally: Floats | None, tint: str = "") -> Face:
-        tally = tally if self.names.data.classes else None
-        return Face(title, caption, tally, self._is_compact, tint)
+    def _face(self, title: Text, facts: list[str], tally: Floats | None, tint: str = "") -> Face:
+        n_shown = {FULL.name: 2, MEDIUM.name: 1, COMPACT.name: 0}[self.size.name]
+        caption = Text(" · ".join(facts[:n_shown]), " · ".join(facts))
+        bar = (
+            None
+            if tally is None or not self.names.data.classes
+            else self._colours.palette.bar(tally)
+        )
+        padding, least = (18, 78) if self.size.name == FULL.name else (9, 30)
+        widths = [least, width(title.short, TITLE) + padding, width(caption.short, TEXT) + 8]
+        return Face(title, caption, bar, max(widths), tint)
 
     def _impurity_text(self, tally: Floats) -> str:
         return f"{self.tr(f'symbol.{self._impurity.name}')} {node_impurity(self._impurity, tally)}"
 
     def _inner(self, node: Node, title: Text) -> Face:
-        caption = self.names.short_counts(node.tally)
+        facts = [self.names.short_counts(node.tally)]
         if node.weight:
-            caption += f" · {self._impurity_text(node.tally)}"
-        return self._face(title, caption, node.tally)
+            facts.append(self._impurity_text(node.tally))
+        return self._face(title, facts, node.tally)
 
     def waiting(self, node: Node) -> Face:
         return self._inner(node, Text("?", "?"))
 
     def question(self, node: Node, split: Split) -> Face:
         title = self.names.title(split)
-        if not self._is_compact:
+        if self.size.name == FULL.name:
             title = self.tr("node.question", column=title)
-        return self._inner(
-            node, Text.of(title, max(self._ems, 20) if line_of(split) else self._ems)
-        )
+        return self._inner(node, Text.of(title, self.size.ems + (8 if line_of(split) else 0)))
 
     def leaf(self, node: Node, with_reason: bool = True) -> Face:
-        caption = self.names.short_counts(node.tally)
+        facts = [self.names.short_counts(node.tally)]
         if with_reason:
-            caption += f" · {self.names.reason(node)}"
-        title, (tint,) = Text.of(self.names.prediction(node), self._ems), self._colours.of([node])
-        return self._face(title, caption, node.tally, tint)
+            facts.append(self.names.reason(node))
+        title = Text.of(self.names.prediction(node), self.size.ems)
+        return self._face(title, facts, node.tally, self._colours.of([node])[0])
 
     def branch(self, split: Split, branch: int) -> Text:
         label = self.names.branch(split, branch)
         full = self.names.branch(split, branch, 60) if isinstance(split, BySubset) else label
-        return Text(
-            label
-            if isinstance(split, ByThreshold) and len(label) < 28
-            else shorten(label, self._ems - 1),
-            full,
-        )
+        ems = max(self.size.ems, 15) if isinstance(split, ByThreshold) else self.size.ems - 1
+        return Text(shorten(label, ems), full)
 
     def children(self, candidate: Candidate) -> list[tuple[Face, Text | None]]:
         """The children that a candidate would make, each with its branch's label."""
@@ -103,8 +112,10 @@ class Faces:
         for branch in branches:
             tally = candidate.tally[:, branch]
             caption = self._impurity_text(tally) if sizes[branch] else self.tr("reason.empty")
-            face = self._face(Text.of(self.names.short_counts(tally), 14), caption, tally)
+            face = self._face(Text.of(self.names.short_counts(tally), 14), [caption], tally)
             children.append((face, self.branch(candidate.split, branch)))
         if rest := len(sizes) - len(branches):
-            children.append((self._face(Text.of(f"+{rest}", 12), self.tr("node.more"), None), None))
+            children.append(
+                (self._face(Text.of(f"+{rest}", 12), [self.tr("node.more")], None), None)
+            )
         return children

@@ -5,9 +5,9 @@ from functools import cached_property, lru_cache
 
 from dtree_core.draw.tree.band_scene import BandScene
 from dtree_core.draw.tree.bands import HEIGHT, WIDTH, Bands
-from dtree_core.draw.tree.boxes import COMPACT, FULL, BoxScene
+from dtree_core.draw.tree.boxes import BoxScene
 from dtree_core.draw.tree.colours import NodeColours
-from dtree_core.draw.tree.faces import Faces
+from dtree_core.draw.tree.faces import COMPACT, FULL, MEDIUM, Faces, Size
 from dtree_core.draw.tree.folding import WHOLE, Folding, View
 from dtree_core.draw.tree.scene import NEVER, NodeSteps
 from dtree_core.explain.names import Names
@@ -17,7 +17,8 @@ from dtree_core.trees.pruning.pruned_tree import PrunedTree
 
 Scene = BandScene | BoxScene
 LEGIBLE = 13 / 14  # the scale at which the smallest text is 13 px
-FULL_EMS, COMPACT_EMS, PRINTED_EMS = 12, 10, 30  # at which a name is cut short
+PRINTED_EMS = 30  # at which a name in a file is cut short
+MAX_MEDIUM = 40  # nodes; more would fit no screen in that size
 # The room for a finished tree on the smallest projector: beside its text, or under it.
 TALL_PANEL, BROAD_PANEL = (590, 500), (1215, 370)
 MANY_LEAVES = 70
@@ -41,18 +42,15 @@ class Picture:
         self._folding = Folding(self.tree.root)
         self.nodes = {node.id: node for node in self._folding.sizes}
         self._own_steps, self._known = steps, dict[Node, NodeSteps]()
-        self._faces = Faces(names, self.colours, False, FULL_EMS)
-        self._compact_faces = Faces(names, self.colours, True, COMPACT_EMS)
         self._boxes = lru_cache(maxsize=16)(self._lay_out_boxes)
 
-    def _lay_out_boxes(self, view: View) -> BoxScene:
-        part = self._folding.drawn(view)
-        return BoxScene(self._faces, FULL, part, self._steps, self._provisional)
+    def _faces(self, size: Size) -> Faces:
+        return Faces(self.names, self.colours, size)
 
-    @cached_property
-    def _compact(self) -> BoxScene:
-        part = self._folding.everything()
-        return BoxScene(self._compact_faces, COMPACT, part, self._steps, self._provisional)
+    def _lay_out_boxes(self, view: View, size: Size = FULL) -> BoxScene:
+        return BoxScene(
+            self._faces(size), self._folding.drawn(view), self._steps, self._provisional
+        )
 
     @cached_property
     def _bands(self) -> BandScene:
@@ -60,15 +58,12 @@ class Picture:
 
     def bands_of_size(self, size: tuple[int, int]) -> BandScene:
         bands = Bands(self.tree, self.colours, self._steps, size=size)
-        return BandScene(bands, self._faces, self._compact_faces, self._provisional)
+        return BandScene(bands, self._faces(FULL), self._faces(COMPACT), self._provisional)
 
     def all_boxes(self) -> BoxScene:
         """Every node, with long names, for a file in which one can zoom."""
-        faces, part = (
-            Faces(self.names, self.colours, False, PRINTED_EMS),
-            self._folding.everything(),
-        )
-        return BoxScene(faces, FULL, part, self._steps, self._provisional)
+        faces = self._faces(FULL._replace(ems=PRINTED_EMS))
+        return BoxScene(faces, self._folding.everything(), self._steps, self._provisional)
 
     def boxes_around(self, node: Node) -> BoxScene:
         return self._boxes(self._folding.view_of(node))
@@ -78,8 +73,9 @@ class Picture:
         view = self._folding.view_of(node) if node else View(self.tree.root)
         scenes: dict[str, tuple[str, Scene]] = {}
         scenes["boxes"] = f"{self.name}.{view.top.id}.{view.run}", self._boxes(view)
-        if len(self.nodes) <= WHOLE:
-            scenes["compact"] = f"{self.name}.compact", self._compact
+        for size, most in ((MEDIUM, MAX_MEDIUM), (COMPACT, WHOLE)):
+            if len(self.nodes) <= most:
+                scenes[size.name] = f"{self.name}.{size.name}", self._boxes(view, size)
         scenes["bands"] = f"{self.name}.bands", self._bands
         return scenes
 
@@ -96,7 +92,7 @@ class Picture:
     @cached_property
     def is_broad(self) -> bool:
         """Whether the finished tree looks better under its text than beside it."""
-        levels = ["bands", "compact", "boxes"]
+        levels = ["bands", "compact", "medium", "boxes"]
         tall, broad = (levels.index(self.richest_level(x)) for x in (TALL_PANEL, BROAD_PANEL))
         return broad > tall or (tall == 0 and self.tree.n_leaves > MANY_LEAVES)
 

@@ -1,25 +1,22 @@
 """A tree at one step as a single SVG, with its legend, for a file."""
 
 import re
-from typing import NamedTuple
 
 import numpy as np
 from markupsafe import Markup
 
 from dtree_core.draw.player import TREE_CSS
 from dtree_core.draw.style import render, theme, width
-from dtree_core.draw.tree.picture import Picture
+from dtree_core.draw.tree.picture import TALL_PANEL, Picture
 from dtree_core.draw.tree.scene import Bounds, Highlight
 
 MARGIN, LEGEND_HEIGHT = 18, 26
+MAX_SIDE = 14_400  # of a PDF's page; a larger picture is scaled down
+# A converter takes the first that it has, and any font at all for a character which that one lacks.
+LATIN = ("'Liberation Sans'", "Arial", "Helvetica")
+CHINESE = ("'PingFang SC'", "'Microsoft YaHei'", "'Noto Sans CJK SC'")
 FAINT, WIRE = "#5f646e", "#bfc1c5"  # the player mixes these from its ink and its paper
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-
-
-class Still(NamedTuple):
-    svg: str
-    width: int
-    height: int
 
 
 def _plain_css() -> str:
@@ -37,7 +34,7 @@ def _plain_css() -> str:
     return re.sub(r"var\(--(\w+)\)", lambda match: colours[match[1]], css)
 
 
-def _framed(picture: Picture, body: str, bounds: Bounds, is_bands: bool) -> Still:
+def _framed(picture: Picture, body: str, bounds: Bounds, is_bands: bool) -> str:
     left, top, right, bottom = bounds
     keys = picture.colours.keys()
     if is_bands:
@@ -47,18 +44,20 @@ def _framed(picture: Picture, body: str, bounds: Bounds, is_bands: bool) -> Stil
     svg = render(
         "still.svg",
         size=size,
+        scale=min(MAX_SIDE / max(size), 1),
+        fonts=", ".join([*CHINESE, *LATIN] if re.search("[一-鿿]", body) else [*LATIN, *CHINESE]),
         css=Markup(_plain_css()),
         keys=keys,
         corner=((size[0] - right - left) / 2, MARGIN + LEGEND_HEIGHT - top),
         bands=(right, bottom) if is_bands else None,
         body=Markup(body),
     )
-    return Still(NOT_IN_XML.sub("", svg), *size)
+    return NOT_IN_XML.sub("", svg)
 
 
-def as_on_screen(picture: Picture, highlight: Highlight, step: int, room: tuple[int, int]) -> Still:
-    """At the richest level that is legible in so much room."""
-    level = picture.richest_level(room)
+def as_on_screen(picture: Picture, highlight: Highlight, step: int, room: tuple[int, int]) -> str:
+    """At the level that the screen chooses. Bands fill the `room`."""
+    level = picture.richest_level(TALL_PANEL)
     if level == "bands":
         bands = picture.bands_of_size(room)
         overlay = bands.overlay(highlight, step, only_fitting=True)
@@ -70,7 +69,7 @@ def as_on_screen(picture: Picture, highlight: Highlight, step: int, room: tuple[
     return _framed(picture, f"{boxes.svg(step)}{overlay.svg}", bounds, False)
 
 
-def all_boxes(picture: Picture) -> Still:
+def all_boxes(picture: Picture) -> str:
     """A finished tree with every node in full, however large that makes it."""
     boxes = picture.all_boxes()
     return _framed(picture, boxes.svg(0), boxes.bounds, False)

@@ -71,7 +71,11 @@ def show(session: Session) -> None:
     with lists, stop_on_refusal():
         split = _split(session, options)._asdict()
         st.html(
-            render("holdout_rows.html", roles=[_role_summary(tr, *each) for each in split.items()])
+            render(
+                "holdout_rows.html",
+                classes=session.data.classes,
+                roles=[_role_summary(tr, *each) for each in split.items()],
+            )
         )
         if options.validation_rows and options.test and not options.test_rows:
             st.markdown(tr("roles.other_draw"))

@@ -85,7 +85,7 @@ SHIFTED = Choice("use.shifted", UNSET, of_table=True)
 SHIFT = Choice("use.shift", 0, Range(0, 100))
 DRIFT_LIMIT = Choice("use.drift_limit", UNSET, Range(5, 50))
 
-COMPARED = Choice("compare.rivals", "c45,weka", link="rivals", views=("beside", "differ"))
+COMPARED = Choice("compare.rivals", "id3,cart", link="rivals", views=("beside", "differ"))
 MAX_COUNT = 20
 # Rows by [class][child]. The default has a pure child, to which the error rate gives no gain.
 COUNTS = [
