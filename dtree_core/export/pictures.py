@@ -16,7 +16,7 @@ PAGE = (1240, 660)  # of bands
 PNG_SCALE = 2
 
 
-def _file(still: format: str) -> bytes:
+def _file(svg: str, format: str) -> bytes:
     """PNG and PDF use this machine's fonts."""
     if format == "svg":
         return svg.encode()
