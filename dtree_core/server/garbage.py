@@ -2,11 +2,20 @@
 
 import ctypes
 import gc
+import os
 import platform
 import sys
 
 YOUNG_OBJECTS = 20_000  # between two collections of them; at Python's 700, a tenth of a run
 NEVER = 2**30
+M_ARENA_MAX = -8  # from malloc.h
+
+
+def use_one_heap() -> None:
+    """Otherwise glibc and Arrow keep a heap for each thread, and hand little of it back."""
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def collect_only_young() -> None:

@@ -16,19 +16,18 @@ GROWTH = 1.25  # of memory, after which there may be old trees to free
 async def sweep_sessions() -> None:
     """Run on the server's own loop, where no session is seen halfway through a change."""
     known: set[Hashable] = set()
-    someone_left = False
+    collections_due = 0
     collected_at, used_then = time.monotonic(), memory.used()
     while True:
         await asyncio.sleep(max(st.get_option("server.disconnectedSessionTTL") / 8, MIN_PAUSE))
         present = internals.sessions()
-        someone_left |= bool(known - present)
+        if known - present:
+            collections_due = 2  # freeing one cycle can let go of another
         still_running = {each for each in known - present if not visitors.forget_session(each)}
         known = present | still_running
 
-        is_needed = someone_left or memory.used() > GROWTH * used_then
+        is_needed = collections_due or memory.used() > GROWTH * used_then
         if is_needed and (scheduling.is_quiet() or time.monotonic() > collected_at + BUSY_PAUSE):
             garbage.collect_all()
-            if someone_left:
-                garbage.collect_all()  # freeing one cycle can let go of another
-            someone_left = False
+            collections_due = max(collections_due - 1, 0)
             collected_at, used_then = time.monotonic(), memory.used()

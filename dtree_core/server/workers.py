@@ -7,6 +7,7 @@ a low priority, and exits when it has been idle for a while, which returns its m
 import os
 import pickle
 import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future, wait
 from contextlib import contextmanager, suppress
@@ -26,6 +27,7 @@ N_WORKERS = min(max(os.cpu_count() or 1, 2), 8)
 LARGE_FILE = memory.MEGABYTE  # a smaller one is read sooner than a worker could start
 IDLE_SECONDS = 20
 POLL_SECONDS = 0.05
+ANSWER_SECONDS = 10  # for the answer of a worker that has exited, as it does after a large job
 WORKER_BYTES = 150 * memory.MEGABYTE  # before any work
 
 
@@ -36,6 +38,7 @@ class _Worker:
             1, timeout=IDLE_SECONDS, initializer=worker.start, initargs=(sender,)
         )
         self._pid = 0
+        self._last_seen = time.monotonic()
         self.done = 0.0  # the share of its job
 
     def submit(self, function: Callable[..., Any], *args: object) -> "Future[Any]":
@@ -44,14 +47,16 @@ class _Worker:
         return cast("Future[Any]", self._pool.submit(function, *args))
 
     def job_bytes(self) -> int:
-        """The memory that its job has taken. Raises NoSuchProcess if it has died."""
+        """The memory that its job has taken. Raises BrokenExecutor if it died in mid-answer."""
         self._read_reports()
-        if not self._pid:
-            return 0
-        process = psutil.Process(self._pid)
-        if process.status() == psutil.STATUS_ZOMBIE:  # the pool misses a death in mid-answer
-            raise psutil.ZombieProcess(self._pid)
-        return max(process.memory_info().rss - WORKER_BYTES, 0)
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(self._pid) if self._pid else None
+            if not process or process.status() != psutil.STATUS_ZOMBIE:
+                self._last_seen = time.monotonic()
+                return max(process.memory_info().rss - WORKER_BYTES, 0) if process else 0
+        if time.monotonic() > self._last_seen + ANSWER_SECONDS:  # the pool would wait for ever
+            raise BrokenExecutor
+        return 0
 
     def kill(self) -> None:
         self._pool.shutdown(wait=False, kill_workers=True)
@@ -123,7 +128,7 @@ def in_worker(job: Callable[[Progress], T], report: Progress = no_progress) -> T
             pickled = pickle.dumps(job, pickle.HIGHEST_PROTOCOL)
             memory.check_server(2 * len(pickled))
             result = _wait_for(free.submit(worker.run, pickled), watch)
-    except (BrokenExecutor, MemoryError, psutil.NoSuchProcess):
+    except (BrokenExecutor, MemoryError):
         raise Refusal("memory.worker_died") from None
     if isinstance(result, Refusal):
         raise result
