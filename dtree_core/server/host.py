@@ -16,7 +16,7 @@ class AppHost(Host):
             internals.end_run_if_stale()
             scheduling.wait_for_turn()
             garbage.collect_young_if_due()
-            memory.check_server()
+            memory.check_small_work()
 
     def make_room(self, n_bytes: float) -> None:
         memory.make_room(n_bytes)

@@ -4,12 +4,13 @@ import gc
 import os
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, lru_cache
 
 import psutil
 
-from dtree_core.data.notes import Refusal
+from dtree_core.data.notes import Note, Refusal
 from dtree_core.server import garbage, visitors
 from dtree_core.server.caches import SharedCache
 from dtree_core.server.scheduling import holding
@@ -21,7 +22,7 @@ MACHINE_SHARE = 1 / 2  # the default bound
 # Shares of the bound:
 VISITOR_SHARE = 1 / 3
 SHARED_CACHE_SHARE, MAX_SHARED_CACHE = 1 / 8, 512 * MEGABYTE
-LARGE_WORK_SHARE = 0.85  # the rest is kept for small work
+LARGE_WORK_SHARE, SMALL_WORK_SHARE = 0.85, 0.95
 SMALL = 4 * MEGABYTE
 PROMISE_SECONDS = 0.5  # until memory that was granted shows as used
 FREEING_SECONDS = 3  # at least, between two attempts to free memory, which hold everyone up
@@ -29,6 +30,7 @@ FREEING_SECONDS = 3  # at least, between two attempts to free memory, which hold
 _lock = threading.Lock()
 _promises: list[tuple[float, float]] = []  # when, and how many bytes
 _last_freed = 0.0
+first_to_free: list[Callable[[], None]] = []  # each frees memory that costs nobody their work
 
 
 @cache
@@ -69,6 +71,10 @@ def freeze_modules() -> None:
         gc.freeze()
 
 
+def is_lack_of_memory(note: Note) -> bool:
+    return note.key.startswith("memory.")
+
+
 def make_room(n_bytes: float) -> None:
     """Before the current visitor takes so much more: drop what can be made again, or refuse."""
     if n_bytes > SMALL:
@@ -101,8 +107,8 @@ def check_server(n_bytes: float = 0) -> None:
 
 
 def check_small_work() -> None:
-    """A new visitor or a small upload is refused only at the bound itself."""
-    if used() > bound():
+    """Work that has asked for no room is refused only when the bound itself is near."""
+    if used() > bound() * SMALL_WORK_SHARE:
         check_server()
 
 
@@ -114,10 +120,12 @@ def _fits(n_bytes: float) -> bool:
 
 
 def _free_until_it_fits(n_bytes: float) -> None:
-    """First the garbage, then the visitors' own caches, and last the one that they share."""
+    """First idle workers and garbage, then the visitors' own caches, and last the shared one."""
     global _last_freed
     if time.monotonic() < _last_freed + FREEING_SECONDS:
         return
+    for free in first_to_free:
+        free()
     own_caches = [visitor.cache for visitor in list(visitors.everyone.values())]
     for caches in ([], own_caches, [shared_cache()]):
         if _fits(n_bytes):

@@ -58,8 +58,8 @@ class _Worker:
             raise BrokenExecutor
         return 0
 
-    def kill(self) -> None:
-        self._pool.shutdown(wait=False, kill_workers=True)
+    def kill(self, wait: bool = False) -> None:
+        self._pool.shutdown(wait=wait, kill_workers=True)
 
     def _read_reports(self) -> None:
         while self._reports.poll():
@@ -74,6 +74,16 @@ _idle: list[_Worker] = []
 def _take_idle() -> _Worker:
     with _lock:
         return _idle.pop() if _idle else _Worker()
+
+
+def _end_idle() -> None:
+    with _lock:
+        idle, _idle[:] = list(_idle), []
+    for each in idle:
+        each.kill(wait=True)
+
+
+memory.first_to_free.append(_end_idle)
 
 
 def _wait_for(future: "Future[T]", meanwhile: Callable[[], None] = lambda: None) -> T:

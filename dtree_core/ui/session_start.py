@@ -12,7 +12,7 @@ from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.reading.reader import file_content
 from dtree_core.explain.translator import LANGUAGES
 from dtree_core.server.host import AppHost
-from dtree_core.server.memory import check_small_work
+from dtree_core.server.memory import check_small_work, is_lack_of_memory
 from dtree_core.server.visitors import session_visitor
 from dtree_core.teaching.exercises import is_sample
 from dtree_core.trees.cancellation import set_host
@@ -74,6 +74,8 @@ def _readable(session: Session, workspace: Workspace) -> Workspace:
     try:
         workspace.problem.read()
     except Refusal as refusal:
+        if is_lack_of_memory(refusal.note):  # which passes, so the table stays open
+            return workspace
         session.refused = workspace.table, refusal.note
         session.notes.append(refusal.note)
         first = WorkspaceTable.of_sample(OPENING[workspace.lang])

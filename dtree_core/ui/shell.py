@@ -1,10 +1,12 @@
 """What every screen shares: navigation, the header, and the start of a visit."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import cast
 
 import streamlit as st
 
+from dtree_core.data.notes import Refusal
 from dtree_core.data.paths import HOME
 from dtree_core.explain.translator import LANGUAGES
 from dtree_core.server.downloads import withdraw_others
@@ -101,7 +103,8 @@ def open_screen(name: str) -> Session:
         session.apply_pending()
     if ready:
         _enter(session, name)
-        session.write_link()
+        with suppress(Refusal):  # the screen says so, under a header that still leads elsewhere
+            session.write_link()
     if session.lang != lang:  # the stored workspace or the link has changed it
         _set_page(session, name)
 

@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 
 import streamlit as st
 
@@ -82,8 +83,19 @@ def progress(
 
 @contextmanager
 def computing(key: str, is_quick: bool = False) -> Iterator[Progress]:
-    """Show progress for work that the screen needs. If it is refused, say why and end the run."""
-    with stop_on_refusal(), progress(key, is_quick=is_quick) as report:
+    """Show progress for work that the screen needs, with a Stop button.
+
+    If it is refused or stopped, say so and end the run. It stays stopped until something changes.
+    """
+    state, work = st.session_state, (key, current_session().workspace)
+    if state.get("stopped") == work:
+        tr = current_session().tr
+        st.info(tr("app.stopped"))
+        st.button(tr("app.start_again"), on_click=state.pop, args=("stopped",))
+        st.stop()
+    state.pop("stopped", None)
+    stop = partial(state.__setitem__, "stopped", work)
+    with stop_on_refusal(), progress(key, stop, is_quick) as report:
         yield report
 
 

@@ -73,3 +73,16 @@ def test_stop_ends_the_reading_of_a_file_and_keeps_the_table(visit, server):
     expect(visitor.page.get_by_text("Stopped. Nothing has changed.")).to_be_visible()
     expect(visitor.page.locator(".sheet tbody tr")).to_have_count(14)
     wait_until(lambda: not reader.is_running(), "the worker to end")
+
+
+def test_stop_ends_a_forest_until_it_is_started_again(visit):
+    visitor = visit("/data")
+    visitor.upload({"name": "a.csv", "mimeType": "text/csv", "buffer": noisy_table(6_000, 20)})
+    visitor.wait_for_link("data=own")
+    visitor.settle().kept()
+    table = visitor.link["table"]
+    visitor.page.goto(f"{visitor.server.url}/beyond?data=own&table={table}&view=forest&trees=500")
+    for _ in range(2):
+        visitor.button("Stop").click()
+        expect(visitor.page.get_by_text("You stopped this.")).to_be_visible()
+        visitor.button("Start again").press("Enter")

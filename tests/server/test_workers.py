@@ -64,3 +64,11 @@ def test_a_worker_that_died_while_idle_costs_nothing():
 def test_a_job_is_stopped_at_its_visitors_bound(monkeypatch):
     monkeypatch.setattr(memory, "visitor_bound", lambda: 100 * 2**20)
     assert refusal_of(jobs.take_memory) == "memory.stopped"
+
+
+def test_a_full_server_ends_its_idle_workers_first(monkeypatch):
+    pid = in_worker(jobs.own_pid)
+    monkeypatch.setattr(memory, "used", lambda: memory.bound() if psutil.pid_exists(pid) else 0)
+    monkeypatch.setattr(memory, "FREEING_SECONDS", 0)
+    memory.check_server(2**20)
+    assert not psutil.pid_exists(pid)

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from dtree_core import fit
+from dtree_core import Refusal, fit
 from dtree_core.data.editing import Edits
 from dtree_core.data.reading.reader import Layout
+from dtree_core.ui.state import source
 from dtree_core.ui.state.choices import CELLS, TREE
 from dtree_core.ui.state.source import ColumnUse
 from tests.data.reading.sheets import ods_of_rows
@@ -269,3 +270,16 @@ def test_cells_of_half_a_megabyte_are_not_sent_whole_to_the_screen(browser):
     tab = browser.open("/data").upload("essays.csv", f"x,essay,y\n{rows}".encode())
     assert "word word" in tab.text
     assert len(tab.text) < 100_000
+
+
+def test_a_table_that_finds_no_memory_stays_open_under_the_header(browser, monkeypatch):
+    def refuse(n_bytes):
+        raise Refusal("memory.server", most=1200)
+
+    address = browser.open().upload("pay.csv", PAY).address
+    monkeypatch.setattr(source, "make_room", refuse)
+    tab = browser.open(address)
+    assert tab.session.workspace.table.name == "pay.csv"
+    assert "nearly all in use" in tab.text and "page_link 'Data'" in tab.text
+    monkeypatch.undo()
+    assert "24 rows" in tab.run().text

@@ -16,6 +16,7 @@ from dtree_core.data.reading.delimited import SEPARATORS
 from dtree_core.data.reading.reader import Layout
 from dtree_core.data.reading.workbook import is_workbook, sheet_names
 from dtree_core.data.table import MISSING_MARKERS, Table, excerpt
+from dtree_core.server.memory import is_lack_of_memory
 from dtree_core.ui.bindings import bind
 from dtree_core.ui.data.target import another_target
 from dtree_core.ui.session import Session
@@ -159,6 +160,15 @@ def reading_popover(
             controls.cell_controls()
 
 
+def _mending_controls(session: Session, entry: WorkspaceTable) -> None:
+    table = None
+    with suppress(Refusal):
+        table = entry.source.cells(session.lang)
+    if table:
+        another_target(session, table, _ReadingControls(session, entry, table, "mend").apply)
+    reading_popover(session, entry, table, "mend")
+
+
 def refused_table(session: Session) -> None:
     """Say why a table was refused, with controls that might fix that. The last table stays."""
     if not session.refused:
@@ -169,11 +179,7 @@ def refused_table(session: Session) -> None:
     if entry.id != session.workspace.current:
         text = tr("list.labelled", label=excerpt(entry.name), text=text)
     st.error(escape_markdown(tr("data.refused", why=text, rest=tr("app.unchanged"))))
-    table = None
-    with suppress(Refusal):
-        table = entry.source.cells(session.lang)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        if table:
-            another_target(session, table, _ReadingControls(session, entry, table, "mend").apply)
-        reading_popover(session, entry, table, "mend")
+        if not is_lack_of_memory(note):
+            _mending_controls(session, entry)
         st.button(tr("data.dismiss"), on_click=setattr, args=(session, "refused", None))

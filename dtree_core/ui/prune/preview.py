@@ -10,14 +10,14 @@ from dtree_core.trees.cancellation import Progress
 from dtree_core.ui.player.component import still_tree
 from dtree_core.ui.session import Session
 from dtree_core.ui.state import trees
-from dtree_core.ui.status import progress
+from dtree_core.ui.status import computing
 
 MANY_ROWS = 10_000  # with fewer, the wait is too short to show anything in
 
 
 @contextmanager
 def progress_beside_tree(session: Session, key: str) -> Iterator[Progress]:
-    """Like `progress`, but the first report also draws the tree. A cached result makes none."""
+    """Like `computing`, but the first report also draws the tree. A cached result makes none."""
     tr, place = session.tr, st.empty()
     needs_drawing = len(session.data) >= MANY_ROWS
 
@@ -28,7 +28,7 @@ def progress_beside_tree(session: Session, key: str) -> Iterator[Progress]:
             st.markdown(f"**{tr('app.grown_so_far', size=size_text(tree, tr))}**")
             still_tree(tree, tr, "grown")
 
-    with progress(key) as report:
+    with computing(key) as report:
 
         def draw_and_report(done: float) -> None:
             nonlocal needs_drawing
