@@ -29,7 +29,7 @@ TARGETS = {50: 10, 95: 4}  # percentile: times faster
 def table_for(nodes: int) -> pd.DataFrame:
     """The fewest rows of a noisy two-class table that grow a tree of about this size."""
     rng = np.random.default_rng(0)
-    x = rng.normal(size=(6000, 4)).round(2)
+    x = rng.normal(size=(max(6000, 4 * nodes), 4)).round(2)
     y = np.where(x[:, 0] + x[:, 1] * x[:, 2] + rng.normal(size=len(x)) > 0, "yes", "no")
     table = pd.DataFrame(x, columns=["x0", "x1", "x2", "x3"]).assign(y=y)
     rows = nodes

@@ -5,7 +5,7 @@
   const shown = player
     ? () => player.dataset.step === String(step)
     : () => says(".stGraphVizChart .graph > text") && says(".js-plotly-plot .gtitle");
-  const scene = () => player?.querySelector(".node");
+  const scene = () => player?.querySelector("[data-node]");
   const before = scene();
 
   window.lap = new Promise((resolve) => {

@@ -76,15 +76,41 @@ def test_a_lesson_fits_without_scrolling_in_text_of_at_least_13_px(visit, link):
         visitor.press("ArrowRight")
 
 
-def test_the_player_fills_the_screen_and_still_steps(visit):
+@pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])
+def test_full_screen_keeps_the_evidence_in_large_type_and_still_steps(visit, size):
     visitor = visit(TENNIS)
+    visitor.page.set_viewport_size({"width": size[0], "height": size[1]})
     visitor.do("fullScreen")
-    expect(visitor("[data-do=fullScreen]")).to_have_attribute("aria-pressed", "true")
-    visitor.settle()
-    assert visitor.player.bounding_box() == {"x": 0, "y": 0, "width": 1280, "height": 720}
     visitor.press("Space")
     visitor.at(1)
     visitor.wait_for_link("step=1")
-    assert visitor.player.evaluate("(player) => player.matches(':fullscreen')")
+    visitor.settle()
+    assert visitor.page.evaluate("document.fullscreenElement === document.documentElement")
+    expect(visitor.page.locator(".st-key-header")).to_be_hidden()
+    for part in (".headline", "[data-line=gain]:visible", ".board", "g.lit"):
+        expect(visitor(part)).to_be_in_viewport(ratio=0.99)
+    board = visitor(".scores").bounding_box()
+    assert (
+        board["y"] + board["height"] > size[1] - 16 and board["x"] + board["width"] > size[0] - 16
+    )
+    assert (
+        visitor(".board").evaluate("e => parseFloat(getComputedStyle(e).fontSize)") > size[1] / 40
+    )
+    assert not any(visitor.page.evaluate(OVERFLOW))
     visitor.press("f")
-    expect(visitor("[data-do=fullScreen]")).to_have_attribute("aria-pressed", "false")
+    expect(visitor.page.locator(".st-key-header")).to_be_visible()
+
+
+def test_full_screen_on_prune_keeps_the_curves_and_alpha_even_where_the_browser_has_none(visit):
+    visitor = visit("/prune?data=noisy&algorithm=cart").settle()
+    visitor.page.evaluate("delete Element.prototype.requestFullscreen")  # as on an iPhone
+    visitor.press("f")
+    expect(visitor.page.locator(".st-key-header")).to_be_hidden()
+    visitor.settle()
+    expect(visitor.page.locator(".main-svg").first).to_be_in_viewport(ratio=0.99)
+    slider = visitor.page.get_by_test_id("stSlider").bounding_box()
+    visitor.page.mouse.click(slider["x"] + 5, slider["y"] + 0.65 * slider["height"])
+    expect(visitor(".headline")).to_contain_text("finished")
+    expect(visitor.page.locator(".st-key-header")).to_be_hidden()
+    visitor.press("Escape")
+    expect(visitor.page.locator(".st-key-header")).to_be_visible()

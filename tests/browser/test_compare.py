@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.test_classroom import SMALL_TEXT
 from tests.browser.visitor import TENNIS
 
 
@@ -48,14 +49,9 @@ def test_dropping_one_melon_changes_the_root(visit):
     visitor = visit("/compare?view=unstable&data=watermelon_2")
     visitor.choose("Change", "Drop a row")
     expect(visitor(".detail")).to_contain_text("was dropped")
-    expect(visitor(".outline.top")).to_have_count(2)
+    expect(visitor(".ring:visible")).to_have_count(2)
     visitor.settle()
-    scales = visitor(".camera").evaluate_all(
-        "all => all.map(e => new DOMMatrix(e.style.transform).a)"
-    )
-    assert min(scales) >= 13 / 14  # the smallest text is 14 px
-    visitor("[data-do=fit]").first.click()
-    expect(visitor(".outline.top").first).to_be_hidden()
+    assert not visitor.player.evaluate(SMALL_TEXT)
 
 
 def test_a_teacher_hides_each_score_until_the_next_press(visit):

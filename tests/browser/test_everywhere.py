@@ -13,6 +13,7 @@ from tests.browser.visitor import TENNIS
 NAMES = {  # that Chinese books write in Latin letters too
     *("DTree", "Lab", "English", "Language", "CART", "Gini", "log", "ROC", "MDL", "SHAP", "Weka"),
     *("scikit", "learn", "Graphviz", "DOT", "PNG", "SVG", "PDF", "SQL", "CASE", "Python", "AUC"),
+    "LaTeX",
 }
 VISIBLE_TEXT = """() => {
   const texts = [];
@@ -91,7 +92,7 @@ def test_the_keyboard_alone_reaches_a_candidate_a_working_and_another_algorithm(
     tab_to(visitor("[data-opens=before]").first)
     visitor.press("Enter")
     expect(visitor("[data-line=before]").first).to_be_visible()
-    assert visitor(".camera").evaluate("(e) => getComputedStyle(e).transitionDuration") == "0s"
+    assert visitor(".boxes").evaluate("(e) => getComputedStyle(e).transitionDuration") == "0s"
     tab_to(visitor.page.get_by_role("radio", name="ID3"))
     visitor.press("ArrowRight")
     visitor.press("Enter")

@@ -29,7 +29,7 @@ def test_data_opens_as_the_first_request(first):
 def test_prune_opens_as_the_first_request_with_a_chart_and_a_tree(first):
     first.open("/prune")
     expect(first.page.locator(".js-plotly-plot")).to_be_visible()
-    expect(first(".node").first).to_be_visible()
+    expect(first(".leaf:visible").first).to_be_visible()
 
 
 def test_the_address_follows_the_player_and_opens_the_same_threshold(visit):
@@ -47,7 +47,7 @@ def test_the_address_follows_the_player_and_opens_the_same_threshold(visit):
 def test_a_forced_split_regrows_the_tree_and_survives_its_link(visit):
     visitor = visit(f"{TENNIS}&step=4")
     visitor.button("Split here instead").click()
-    expect(visitor(".lit .title")).to_have_text("Wind?")
+    expect(visitor(".lit text:first-of-type")).to_have_text("Wind?")
     visitor.wait_for_link("step=5")
     visitor.settle()
     other = visit(visitor.page.url.removeprefix(visitor.server.url))

@@ -32,7 +32,7 @@ main(["serve", "--no-browser"])
 
 
 def keep_cut(visitor):
-    return visitor(".node[data-state*=ghost]")
+    return visitor(":is(.edge, .band, .twig).ghost")
 
 
 def test_zhous_lesson_is_in_the_menu_and_has_the_books_numbers(visit):

@@ -1,8 +1,14 @@
 """The drawing of the tree. Node 1 of play tennis is Outlook = Sunny."""
 
+import re
+from itertools import groupby
+
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.visitor import TENNIS
+
+TITANIC = "/?data=titanic&algorithm=cart"
 
 # Where each node that has appeared is on screen, once the camera has come to rest.
 PLACES = """async (tree) => {
@@ -62,3 +68,84 @@ def test_the_tree_zooms_pans_and_fits_again(visit):
     assert places(visitor)["1"]["scale"] < zoomed["scale"]
     visitor.do("fit")
     assert places(visitor) == fitted
+
+
+# What is wrong with the bands on screen: marks outside the panel, and labels that cover something.
+FAULTS = """(tree) => {
+  const boxes = (css) => [...tree.querySelectorAll(css)]
+    .filter((e) => getComputedStyle(e).display !== "none")
+    .map((e) => (e.firstElementChild ?? e).getBoundingClientRect());
+  const [labels, marks] = [boxes(".scene .label"), boxes(".leaf:not(.ghost)")];
+  const panel = tree.getBoundingClientRect();
+  const reaches = (a, b) => a.left + 1 < b.right && a.top + 1 < b.bottom;
+  const meet = (a, b) => a !== b && reaches(a, b) && reaches(b, a);
+  const holds = (a, b) => a.left <= b.left && a.right >= b.right;
+  const inside = (a) => holds(panel, a) && a.top >= panel.top && a.bottom <= panel.bottom;
+  return {
+    outside: [...labels, ...marks].filter((box) => !inside(box)).length,
+    covering: labels.filter((a) => [...labels, ...marks].some((b) => meet(a, b))).length,
+    marks: marks.length,
+    labelled: labels.length > 0,
+  };
+}"""
+
+
+@pytest.mark.parametrize("size", [(390, 760), (1280, 720), (1920, 1080)])
+def test_every_leaf_of_a_large_tree_is_in_sight_and_no_label_covers_one(visit, size):
+    visitor = visit(f"{TITANIC}&step=9999")
+    visitor.page.set_viewport_size({"width": size[0], "height": size[1]})
+    visitor.settle()
+    expect(visitor(".headline")).to_contain_text("189 leaves")
+    faults = visitor(".tree").evaluate(FAULTS)
+    assert faults == {"outside": 0, "covering": 0, "marks": 189, "labelled": True}
+
+
+def test_bands_grow_without_moving_and_a_click_goes_to_a_node(visit):
+    visitor = visit(f"{TITANIC}&by=node&step=300").settle()
+    first_leaf = visitor(".leaf:visible").first
+    place, n_bands = first_leaf.bounding_box(), visitor(":is(.band, .twig):visible").count()
+    visitor.press("ArrowRight", 12)
+    visitor.settle()
+    assert first_leaf.bounding_box() == place
+    assert visitor(":is(.band, .twig):visible").count() > n_bands
+    visitor(
+        ".label:visible",
+    ).filter(has_text="sex = female").click()
+    visitor.at(0)
+
+
+def test_zooming_passes_through_the_levels_and_an_overview_shows_the_place(visit):
+    visitor, levels = visit("/prune?data=noisy&algorithm=cart").settle(), []
+    for action in ["zoomIn"] * 5 + ["zoomOut"] * 8:
+        levels.append(level := visitor(".tree").get_attribute("data-level"))
+        expect(visitor(".in-view")).to_be_visible(visible=level != "bands")
+        visitor.do(action)
+    assert [level for level, _ in groupby(levels)] == [
+        "bands",
+        "compact",
+        "boxes",
+        "compact",
+        "bands",
+    ]
+
+
+def test_titanic_is_pruned_in_about_ten_presses_counted_from_zero(visit):
+    visitor = visit("/prune?data=titanic&algorithm=cart").settle()
+    expect(visitor(".count")).to_contain_text("0 /")
+    left = [visitor(".leaf:not(.ghost):visible").count()]
+    while "finished" not in visitor(".headline").inner_text():
+        visitor.press("ArrowRight")
+        left.append(visitor.settle()(".leaf:not(.ghost):visible").count())
+    assert 8 <= len(left) - 1 <= 12
+    assert left[0] == 189 and left[-2] == 1 and left[-1] in left[:-1]
+    assert left[:-1] == sorted(set(left), reverse=True)
+
+
+def test_every_drifted_node_is_ringed(visit):
+    visitor = visit("/use?data=noisy&algorithm=cart&view=drift").settle()
+    visitor.page.get_by_role("slider").first.press("End")
+    said = visitor.page.get_by_text("outlined")
+    expect(said).to_be_visible()
+    n = int(re.search(r"\d+", visitor.settle() and said.inner_text())[0])
+    assert n > 6
+    expect(visitor(".ring:visible")).to_have_count(n)

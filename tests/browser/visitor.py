@@ -123,7 +123,7 @@ class Visitor:
     def open(self, link: str) -> "Visitor":
         path = urlsplit(link).path.rstrip("/")
         self.page.goto(self.server.url + link)
-        drawn = ".table-view" if path == "/data" else ".node, .js-plotly-plot, .role"
+        drawn = ".table-view" if path == "/data" else "[data-node], .js-plotly-plot, .role"
         expect(self.page.locator(drawn).first).to_be_attached()
         return self
 

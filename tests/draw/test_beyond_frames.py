@@ -26,6 +26,7 @@ BOOK = pd.DataFrame(
 
 def text(show, step, slot="story"):
     markup = show.window(str(step))["frames"][str(step)]["slots"][slot]
+    markup = re.sub("<button.*?</button>", "", markup)
     return " ".join(html.unescape(re.sub("<[^>]*>", " ", markup)).split())
 
 

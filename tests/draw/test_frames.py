@@ -22,6 +22,7 @@ from dtree_core.trees.steps import StepKind
 from tests.trees.support import ALGORITHMS, SMALL_SAMPLES
 
 BROKEN = re.compile(r"\{[a-z_]+\}|\bnan\b|\binf\b|−0\.0+\b")
+LATEX_BRACES = re.compile(r"\{(tabular|lr+)\}|\\bar\{y\}|\\text\{\w+\}")
 TWISTS = {
     "gaps": ["drop", "fill"],
     "quantiles": [3],
@@ -59,10 +60,13 @@ def check_frames(line, pruning=False):
         frames, seen = StepFrames(line, Translator(lang), pruning), {}
         while missing := set(map(str, range(frames.first, line.last + 1))) - seen.keys():
             window = frames.window(min(missing, key=int), "candidate")
-            assert not BROKEN.search(json.dumps(window, ensure_ascii=False, allow_nan=False))
+            sent = json.dumps(window, ensure_ascii=False, allow_nan=False)
+            assert not BROKEN.search(LATEX_BRACES.sub("", sent))
             for frame in window["frames"].values():
                 (stage,) = frame["stages"]
-                assert f'data-node="{stage["node"]}"' in window["scenes"][stage["scene"]]["svg"]
+                for layer in stage["layers"].values():
+                    ids = [id for id, *_ in window["scenes"][layer["name"]]["nodes"]]
+                    assert stage["node"] in (None, *ids)
             seen |= window["frames"]
         stories.append([seen[key]["slots"]["story"] for key in sorted(seen)])
     for english, chinese in zip(*stories, strict=True):

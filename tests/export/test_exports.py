@@ -105,7 +105,9 @@ def test_the_picture_has_every_node(case):
 def test_chinese_and_awkward_labels_are_intact_in_dot_and_svg():
     model = fit(table(0, gaps=0).drop(columns="w"), algorithm="id3", force=[KIND], lang="zh")
     svg = ElementTree.fromstring(model._repr_svg_())
-    texts = "\n".join(text.text for text in svg.findall(".//{*}text")).replace("\xa0", " ")
+    texts = "\n".join("".join(text.itertext()) for text in svg.findall(".//{*}text")).replace(
+        "\xa0", " "
+    )
     assert [label for label in [*KINDS, KIND, X, Y, "<maybe>"] if label not in texts] == []
     assert "青绿" in model.export("dot").decode()
     assert model.export("png").startswith(b"\x89PNG") and model.export("pdf").startswith(b"%PDF")

@@ -45,12 +45,11 @@ def test_a_large_picture_has_every_node_and_label_inside_it():
     random = np.random.default_rng(0)
     table = pd.DataFrame({"<x> & \\N": random.normal(size=400), "y": random.normal(size=400)})
     svg = ElementTree.fromstring(fit(table, algorithm="cart").export("svg"))
-    groups = {"node": [], "edge": [], "graph": []}
-    for group in svg.iter(f"{SVG}g"):
-        groups[group.get("class")].append([text.text for text in group.findall(f"{SVG}text")])
-    assert len(groups["node"]) == 799  # a leaf for each of the 400 rows
-    assert sum(lines[0] == "<x> & \\N?" for lines in groups["node"]) == 399
-    assert sorted(lines[0].split()[0] for lines in groups["edge"]) == [">"] * 399 + ["≤"] * 399
+    nodes = svg.findall(f".//{SVG}g[@class='node']")
+    texts = [[text.text for text in node.iter(f"{SVG}text")] for node in nodes]
+    assert len(nodes) == 799  # a leaf for each of the 400 rows
+    assert sum("<x> & \\N?" in lines for lines in texts) == 399
+    assert sorted(lines[0].split()[0] for lines in texts[1:]) == [">"] * 399 + ["≤"] * 399
 
 
 @pytest.mark.parametrize(

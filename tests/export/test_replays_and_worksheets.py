@@ -25,6 +25,8 @@ METHODS = [
     ("play_tennis", {"max_depth": 0}),
 ]
 
+SVG_NAMESPACE = "http://www.w3.org/2000/svg"  # a name, which nothing fetches
+
 
 def text(model, format, **how):
     return model.export(format, **how).decode()
@@ -46,7 +48,7 @@ def test_the_largest_textbook_replay_holds_every_threshold_in_under_a_megabyte()
     assert len(page.encode()) < 1_000_000
     density = [key for key in recording(page)["frames"] if key.startswith("7.")]
     assert len(density) == 16  # Zhou, section 4.4.1
-    assert not re.search(r"https?:|\bsrc=|\bhref=|url\(", page)
+    assert not re.search(r"https?:|\bsrc=|\bhref=|url\(", page.replace(SVG_NAMESPACE, ""))
 
 
 @pytest.mark.parametrize("format", ["replay", "worksheet", "markdown"])

@@ -105,6 +105,8 @@ class Student(Tab):
         if data["id"] != self._id:
             self._id, self.frames, self._forward = data["id"], {}, True
             self.key = self._told = data["start"]
+            self._has = []
+        self._has = sorted({*self._has, *data["scenes"]})
         self.frames |= data["frames"]
         self._answered = data.get("ticket", self._answered)
         self._look()
@@ -113,7 +115,7 @@ class Student(Tab):
         self.record.seen[self.setting].add((self.key, _fingerprint(self.frames[self.key])))
 
     async def _say(self, kind: str, **more: object) -> None:
-        message = {"id": self._id, "key": self.key, "by": "candidate", **more}
+        message = {"id": self._id, "key": self.key, "by": "candidate", "has": self._has, **more}
         with self.record.timing(kind):
             await self.tell(self.widget("bidi_component", "player"), **{kind: message})
         self.receive()

@@ -1,5 +1,7 @@
 // One scene on screen. It is already laid out, and each node knows the steps at which it changes.
 
+const MAX_FADING = 500; // nodes; more would make a cut stutter
+
 class Layer {
   constructor(plane) {
     this.plane = plane;
@@ -11,6 +13,7 @@ class Layer {
     if (name === this.name) return;
     Object.assign(this, { name, nodes: new Map(), size: "" });
     this.svg.innerHTML = scene.svg;
+    this.svg.classList.toggle("fading", scene.nodes.length <= MAX_FADING);
     for (const [id, parent, x, y, ...steps] of scene.nodes) {
       const [born, done, cut, gone, go] = steps.map((step) => step ?? Infinity);
       this.nodes.set(id, { id, parent: this.nodes.get(parent), x, y, born, done, cut, gone, go, elements: [] });

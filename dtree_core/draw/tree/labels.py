@@ -42,8 +42,8 @@ def fit_labels(labels: Sequence[Label], marks: Floats) -> None:
     """Set what each label needs to clear the marks, and those labels that come before it."""
     if not labels:
         return
-    boxes = np.array([(label.x, label.y, label.w, label.h) for label in labels], np.float32)
-    needs = _needs(boxes, marks.astype(np.float32)).max(1, initial=0)
+    boxes = np.array([(label.x, label.y, label.w, label.h) for label in labels])
+    needs = _needs(boxes, marks).max(1, initial=0)
     to_side = np.maximum(np.minimum(boxes[:, 0], 1 - boxes[:, 0]), 1e-6)
     needs[:, 0] = np.maximum(needs[:, 0], (boxes[:, 2] / 2 - MARGIN) / to_side)
     # A label that the marks hide at the usual size must not hide another.
