@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from playwright.sync_api import Browser
 
+from benchmarks._actions import iris_settings, timed
 from benchmarks.classroom import verdict
-from benchmarks.large import iris_settings, timed
 from benchmarks.starting import STEPPED
 from benchmarks.stepping import measure, table_for, walk
 from dtree_core import fit
@@ -49,7 +49,7 @@ def main() -> bool:
     step = steps[NODES][0] / steps[15][0]
     checks = {
         f"Stepping {step:.2f}x (at most {MOST_SLOWER_STEP}x)": step <= MOST_SLOWER_STEP,
-        f"Grown in {growing:.0f} ms and all shown in {ending:.0f} more, against {iris:.0f} on iris: "
+        f"Grown in {growing:.0f} ms, all shown in {ending:.0f} more, iris {iris:.0f}: "
         f"{(growing + ending) / iris:.1f}x (at most {MOST_SLOWER}x)": (
             growing + ending <= MOST_SLOWER * iris
         ),

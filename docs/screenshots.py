@@ -46,6 +46,7 @@ def share(visitor: Visitor) -> None:
 
 PICTURES = {
     "grow": Picture(f"/?{TENNIS}&step=8"),
+    "bands": Picture("/?data=titanic&algorithm=cart&step=784"),
     "lesson": Picture("/?lesson=thresholds&step=7"),
     "prune": Picture("/prune?data=noisy&algorithm=cart&prune=cost-complexity&step=281"),
     "choose": Picture(f"/practise?{TENNIS}", choose_wind),

@@ -5,7 +5,7 @@ const MAX_FADING = 500; // nodes; more would make a cut stutter
 class Layer {
   constructor(plane) {
     this.plane = plane;
-    [this.svg, this.overlay] = plane.querySelectorAll("svg");
+    [this.behind, this.svg, this.overlay] = plane.querySelectorAll("svg");
     this.nodes = new Map();
   }
 
@@ -38,7 +38,8 @@ class Layer {
     }
   }
 
-  highlight(svg) {
+  highlight(svg, behind) {
+    if (behind !== this.litBehind) this.behind.innerHTML = this.litBehind = behind;
     if (svg === this.lit) return;
     this.overlay.innerHTML = this.lit = svg;
     this.plane.classList.toggle("relabelled", Boolean(this.overlay.querySelector(".passed-label")));

@@ -16,6 +16,7 @@ class Layer(TypedDict):
     name: str  # of one of the window's scenes
     box: Bounds  # what must fit for the level to be shown whole
     overlay: str  # SVG of what is lit up
+    behind: str  # the same, under the scene
     focus: Bounds | None  # what the camera keeps in view
 
 

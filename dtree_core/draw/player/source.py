@@ -46,8 +46,8 @@ class Rendered(NamedTuple):
 def drawing(picture: Picture, highlight: Highlight, step: int = 0) -> Drawing:
     layers, scenes, node = {}, {}, highlight.current
     for level, (name, scene) in picture.scenes(node).items():
-        overlay, focus = scene.overlay(highlight, step)
-        layers[level] = Layer(name=name, box=scene.bounds, overlay=overlay, focus=focus)
+        svg, focus, behind = scene.overlay(highlight, step)
+        layers[level] = Layer(name=name, box=scene.bounds, overlay=svg, behind=behind, focus=focus)
         scenes[name] = scene.message
     stage = Stage(
         step=step,

@@ -43,10 +43,10 @@ class Stage {
   }
 
   load() {
-    const { layers, step, node } = this.frame, { name, scene, overlay } = layers[this.camera.level];
+    const { layers, step, node } = this.frame, { name, scene, overlay, behind } = layers[this.camera.level];
     this.layer.load(name, scene);
     this.layer.reveal(step, this.folded);
-    this.layer.highlight(this.layer.nodes.get(node)?.state === "hidden" ? "" : overlay);
+    this.layer.highlight(this.layer.nodes.get(node)?.state === "hidden" ? "" : overlay, behind);
   }
 
   // Another part of a large tree has its own layout. A node that is in both stays where it was.

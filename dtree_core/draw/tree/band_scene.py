@@ -4,7 +4,6 @@ from functools import cached_property
 from heapq import nlargest
 
 import numpy as np
-from markupsafe import Markup
 
 from dtree_core.draw.style import render, shorten, width
 from dtree_core.draw.tree.bands import Bands
@@ -113,18 +112,17 @@ class BandScene:
         trail = f'<path class="trail" d="{"".join(map(bands.line, lit))}"/>' if lit else ""
         svg = render(
             "band_overlay.svg",
-            trail=Markup(bands.stretched(trail)),
             rings=[
-                (bands.nodes[i].id, *bands.place(i), bands.radius(i), x) for i, x in ringed.items()
+                (bands.nodes[i].id, *bands.place(i), bands.radii[i], x) for i, x in ringed.items()
             ],
             labels=self._fitting(labels) if only_fitting else labels,
             callout=callout,
             place=bands.place(here) if node else None,
         )
-        return Overlay(svg, focus)
+        return Overlay(svg, focus, bands.stretched(trail))
 
     def _lit_labels(self, highlight: Highlight, lit: list[int]) -> list[Label]:
-        """The strong badges, and the conditions along a path. They replace the tree's labels."""
+        """The strong badges, and the conditions along a path."""
         bands, labels = self._bands, []
         badged = [
             bands.index[x] for x in highlight.strong if x in bands.index and x in highlight.badges
@@ -139,7 +137,9 @@ class BandScene:
             labels += [
                 self._label(i, "passed", self._names.node(bands.nodes[i]), 0.5) for i in plain
             ]
-        fit_labels(labels, np.zeros((0, 4)))
+        is_one_way = highlight.is_path or highlight.current  # then these matter more than the rest
+        in_the_way = [] if is_one_way else [(x.x, x.y, x.w, x.h) for x in self._labels[:MAX_BADGES]]
+        fit_labels(labels, np.array(in_the_way).reshape(-1, 4))
         return labels
 
     def _callout(self, node: Node, growth: Growth, x: float, y: float) -> str:

@@ -29,7 +29,7 @@ SHAPE_RADIUS = 2.5  # a smaller mark is a dot
 
 
 def heaviest_nodes(root: Node, most: int) -> list[Node]:
-    """The whole tree, parents first; or, if it is too large, without its lightest subtrees."""
+    """About so many nodes, parents first. The subtrees with the fewest rows are left out."""
     opened, n_drawn, tiebreak = set(), 1, count()
     heap = [(0.0, next(tiebreak), root)]
     while heap and n_drawn < most:
@@ -59,7 +59,8 @@ class Bands:
         size: tuple[int, int] = (WIDTH, HEIGHT),
     ) -> None:
         self.tree, self.size, self._palette = tree, size, colours.palette
-        self.nodes = nodes = heaviest_nodes(tree.root, most)
+        is_large = len(tree.nodes.arrays.nodes) > most
+        self.nodes = nodes = heaviest_nodes(tree.root, most) if is_large else list(tree.root.walk())
         self.index = {node.id: i for i, node in enumerate(nodes)}
         self.parents = [self.index[node.parent.id] if node.parent else None for node in nodes]
         self.steps = [steps(node) for node in nodes]
@@ -67,7 +68,6 @@ class Bands:
         self._colours, self._labels = colours.of(nodes), colours.labels(nodes)
         inner = set(self.parents)
         self.ends = [i for i in range(len(nodes)) if i not in inner]
-        self.is_merged = any(nodes[i].children for i in self.ends)
         self.xs, self.ys = self._lay_out()
 
     def _lay_out(self) -> tuple[list[float], list[float]]:
@@ -87,15 +87,16 @@ class Bands:
         """As shares of the width and the height."""
         return self.xs[i] / self.size[0], self.ys[i] / self.size[1]
 
-    def radius(self, i: int) -> float:
-        """Of a node's mark, in pixels."""
-        largest = min(self.size[0] / 66, 12)  # of a mark with all the rows, beyond the least
-        least = min(max(self._unit * 0.42, 1.2), largest / 2)
-        return float(least + largest * self.shares[i] ** 0.5)
+    @cached_property
+    def radii(self) -> list[float]:
+        """Of each node's mark, in pixels. Its area grows with its rows."""
+        growth = min(self.size[0] / 66, 12)
+        least = min(max(self._unit * 0.42, 1.2), growth / 2)
+        return list((least + growth * np.sqrt(self.shares)).round(1).tolist())
 
     def marks(self, shown: Sequence[int]) -> Floats:
         """The place, width and height of each of some marks."""
-        boxes = [(*self.place(i), 2 * self.radius(i), 2 * self.radius(i)) for i in shown]
+        boxes = [(*self.place(i), 2 * self.radii[i], 2 * self.radii[i]) for i in shown]
         return np.array(boxes).reshape(-1, 4)
 
     @cached_property
@@ -149,12 +150,12 @@ class Bands:
         return f'<path class="twig{ghost}" data-node="{id}" stroke="{stroke}" d="{self.line(i)}"/>'
 
     def _mark(self, i: int, classes: str) -> str:
-        (x, y), r, fill = self.place(i), self.radius(i), self._colours[i]
+        (x, y), r, fill = self.place(i), self.radii[i], self._colours[i]
         own = f'class="leaf face {classes}" data-node="{self.nodes[i].id}"'
         if r < SHAPE_RADIUS:
-            return f'<circle {own} cx="{x:.2%}" cy="{y:.1%}" r="{r:.1f}" fill="{fill}"/>'
+            return f'<circle {own} cx="{x:.2%}" cy="{y:.1%}" r="{r}" fill="{fill}"/>'
         shape = self._palette.shape(self._labels[i])
-        path = f'<path d="{shape}" transform="scale({r:.1f})" fill="{fill}"/>'
+        path = f'<path d="{shape}" transform="scale({r})" fill="{fill}"/>'
         return f'<svg {own} x="{x:.2%}" y="{y:.1%}" overflow="visible">{path}</svg>'
 
     def svg(self, step: int | None = None, provisional: bool = False) -> Markup:

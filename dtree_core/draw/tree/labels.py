@@ -26,16 +26,19 @@ class Label:
     needs: tuple[int, int] = (0, 0)  # the least width and height of a drawing that shows it
 
 
-def _needs(these: Floats, others: Floats) -> Floats:
-    """[this, other, width or height]: the size at which the two part. Rows are x, y, w and h.
+def _needs(these: Floats, others: Floats) -> tuple[Floats, Floats]:
+    """[this, other]: the width, and the height, at which the two part. Rows are x, y, w and h.
 
     Either growing wider or growing taller would do. Only the one that comes sooner is not 0.
     """
-    distances = np.abs(these[:, None, :2] - others[None, :, :2])
-    reaches = (these[:, None, 2:] + others[None, :, 2:]) / 2 + GAP
-    sizes = reaches / np.maximum(distances, 1e-6)
-    is_sooner_across = sizes[..., 0] * USUAL_SIZE[1] < sizes[..., 1] * USUAL_SIZE[0]
-    return np.asarray(sizes * np.stack([is_sooner_across, ~is_sooner_across], -1))
+    sizes = []
+    for axis in (0, 1):
+        distances = np.abs(these[:, axis, None] - others[:, axis])
+        reaches = (these[:, axis + 2, None] + others[:, axis + 2]) / 2 + GAP
+        sizes.append(reaches / np.maximum(distances, 1e-6))
+    across, down = sizes
+    is_sooner_across = across * USUAL_SIZE[1] < down * USUAL_SIZE[0]
+    return across * is_sooner_across, down * ~is_sooner_across
 
 
 def fit_labels(labels: Sequence[Label], marks: Floats) -> None:
@@ -43,14 +46,12 @@ def fit_labels(labels: Sequence[Label], marks: Floats) -> None:
     if not labels:
         return
     boxes = np.array([(label.x, label.y, label.w, label.h) for label in labels])
-    needs = _needs(boxes, marks).max(1, initial=0)
+    needs = np.column_stack([each.max(1, initial=0) for each in _needs(boxes, marks)])
     to_side = np.maximum(np.minimum(boxes[:, 0], 1 - boxes[:, 0]), 1e-6)
     needs[:, 0] = np.maximum(needs[:, 0], (boxes[:, 2] / 2 - MARGIN) / to_side)
     # A label that the marks hide at the usual size must not hide another.
     order = np.argsort(np.maximum((needs / USUAL_SIZE).max(1), 1), kind="stable")
-    comes_before = np.tri(len(labels), k=-1)[..., None]
-    needs[order] = np.maximum(
-        needs[order], (_needs(boxes[order], boxes[order]) * comes_before).max(1)
-    )
+    for axis, among_labels in enumerate(_needs(boxes[order], boxes[order])):
+        needs[order, axis] = np.maximum(needs[order, axis], np.tril(among_labels, -1).max(1))
     for label, (across, down) in zip(labels, np.ceil(needs).astype(int).tolist(), strict=True):
         label.needs = across, down

@@ -69,3 +69,4 @@ class Overlay(NamedTuple):
 
     svg: str
     focus: Bounds | None  # what to keep in view
+    behind: str = ""  # SVG that goes under the scene

@@ -61,7 +61,9 @@ def as_on_screen(picture: Picture, highlight: Highlight, step: int, room: tuple[
     if level == "bands":
         bands = picture.bands_of_size(room)
         overlay = bands.overlay(highlight, step, only_fitting=True)
-        return _framed(picture, f"{bands.svg(step)}{overlay.svg}", bands.bounds, True)
+        return _framed(
+            picture, f"{overlay.behind}{bands.svg(step)}{overlay.svg}", bands.bounds, True
+        )
     _, boxes = picture.scenes(highlight.current)[level]
     overlay = boxes.overlay(highlight, step)
     corners = np.array([boxes.bounds, overlay.focus or boxes.bounds])
