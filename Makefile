@@ -17,7 +17,7 @@ test: .venv/.dev
 	$(BIN)/dtree compile
 	$(PYTEST) $(ARGS)
 
-# Against nginx, Weka, PostgreSQL and MariaDB, from Debian's packages.
+# Against nginx, Weka, PostgreSQL, MariaDB, Firefox and WebKit, from Debian's packages.
 test-programs: .venv/.dev
 	@scripts/setup.sh programs
 	@scripts/setup.sh browser $(BIN)/python
