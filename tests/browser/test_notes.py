@@ -13,7 +13,13 @@ NAMES = [
     "Hours of sunshine on the day before",
     "距离最近的公共汽车站的步行时间",
 ]
-WORDS = ["about twenty or so", "not written down", "see the other sheet", "broken gauge", "ask Jo"]
+WORDS = [
+    "about twenty or so",
+    "not written down",
+    "see the other sheet",
+    "broken gauge",
+    "ask the caretaker",
+]
 
 
 def open_notes(visit, n_notes, lang):
