@@ -86,7 +86,7 @@ def test_awkward_text_stays_text_everywhere(visit):
         if step == 1:
             expect(visitor(".working:visible")).to_contain_text(AWKWARD[3])
         expect(markup).to_have_count(0)
-    expect(visitor(".node").first).to_contain_text("<b>bold</b>")
+    expect(visitor("[data-node]:has(text)").first).to_contain_text("<b>bold</b>")
     go(visitor, "Prune")
     expect(page.locator(".js-plotly-plot")).to_contain_text("Leaves")
     visitor.settle()

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from dtree_core import fit
 from tests.browser.visitor import TENNIS
 
-SHOWN = """(player) => [...player.querySelectorAll("[data-slot]:not([data-slot=scene])")]
+SHOWN = """(player) => [...player.querySelectorAll("[data-slot]:not([data-slot=count])")]
   .map((slot) => slot.textContent)"""
 OVERHANG = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
 

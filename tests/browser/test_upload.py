@@ -16,7 +16,7 @@ ROOT_SCORES = {
     "gini": ["0.343", "0.440", "0.367", "0.429"],
 }
 HEADLINES = {
-    0: "5 No, 9 Yes",
+    0: "(No or Yes) from Outlook",
     5: "Split on Outlook: its gain, 0.247",
     6: "3 No, 2 Yes",
     10: "Split on Humidity: its gain, 0.971",

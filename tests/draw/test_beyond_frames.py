@@ -26,7 +26,7 @@ BOOK = pd.DataFrame(
 
 def text(show, step, slot="story"):
     markup = show.window(str(step))["frames"][str(step)]["slots"][slot]
-    markup = re.sub("<button.*?</button>", "", markup)
+    markup = re.sub("<button.*?</button>|</?dfn[^>]*>", "", markup)
     return " ".join(html.unescape(re.sub("<[^>]*>", " ", markup)).split())
 
 

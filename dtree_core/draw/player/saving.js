@@ -66,13 +66,22 @@ function snapshot(frame, drawings, texts, background) {
   return picture;
 }
 
+// Firefox does not widen a non-scaling stroke when a canvas enlarges a picture, so the SVG is enlarged.
+function enlarge(picture) {
+  for (const side of ["width", "height"]) picture.setAttribute(side, Math.round(PNG_SCALE * picture.getAttribute(side)));
+  for (const line of picture.querySelectorAll("[style*=non-scaling-stroke]")) {
+    line.style.strokeWidth = `${PNG_SCALE * parseFloat(line.closest("[style*=stroke-width]").style.strokeWidth)}px`;
+  }
+}
+
 async function savePicture(picture, name, format) {
+  if (format === "png") enlarge(picture);
   const source = new XMLSerializer().serializeToString(picture);
   let file = new Blob([source], { type: "image/svg+xml" });
   if (format === "png") {
     const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(source)}` });
     await image.decode();
-    const canvas = Object.assign(document.createElement("canvas"), { width: PNG_SCALE * image.width, height: PNG_SCALE * image.height });
+    const canvas = Object.assign(document.createElement("canvas"), { width: image.width, height: image.height });
     canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
     file = await new Promise((done) => canvas.toBlob(done));
   }

@@ -6,7 +6,7 @@ import numpy as np
 from markupsafe import Markup
 
 from dtree_core.draw.player import TREE_CSS
-from dtree_core.draw.style import render, theme, width
+from dtree_core.draw.style import render, shorten, theme, width
 from dtree_core.draw.tree.picture import TALL_PANEL, Picture
 from dtree_core.draw.tree.scene import Bounds, Highlight
 
@@ -36,7 +36,7 @@ def _plain_css() -> str:
 
 def _framed(picture: Picture, body: str, bounds: Bounds, is_bands: bool) -> str:
     left, top, right, bottom = bounds
-    keys = picture.colours.keys()
+    keys = [(f"{shorten(picture.names.data.target.name, 30)}\u2003", ""), *picture.colours.keys()]
     if is_bands:
         keys.append(("\u2003" + picture.names.tr("player.yes_left"), FAINT))
     across = max(right - left, sum(width(text, 15) + 3 for text, _ in keys))
