@@ -354,15 +354,25 @@ def export(
 def lessons(lang: str) -> None:
     """Check each lesson's claims, and print it with its numbers."""
     from dtree_core.teaching.lesson_files import lesson_files, read_lesson
-    from dtree_core.ui.state.lessons import lesson_texts
+    from dtree_core.teaching.lesson_questions import ChoiceQuestion
+    from dtree_core.ui.state.lessons import lesson_question, lesson_texts
 
     with _reporting_refusals(lang) as tr:
         for name, path in lesson_files().items():
             try:
-                parts = lesson_texts(read_lesson(path), lang)
+                lesson = read_lesson(path)
+                parts, question = lesson_texts(lesson, lang), lesson_question(lesson, lang)
             except Refusal as refusal:
                 raise Refusal("lesson.fault", name=path, fault=tr.note(refusal.note)) from None
-            click.echo("\n    ".join([f"/?lesson={name}", *parts.values()]) + "\n")
+            lines = [f"/?lesson={name}", parts["title"], parts["text"], parts["question"]]
+            if isinstance(question, ChoiceQuestion):
+                for choice, label in question.labels.items():
+                    if choice != question.right:
+                        lines.append(f"✗ {label}  {question.hints.get(choice, '')}".rstrip())
+            if "hint" in parts:
+                lines.append(f"✗ {parts['hint']}")
+            lines += [f"✓ {question.solution}"] if question else []
+            click.echo("\n    ".join([*lines, parts["answer"]]) + "\n")
 
 
 @main.command("compile")

@@ -4,7 +4,8 @@ import streamlit as st
 
 from dtree_core.draw.charts.regions import has_map
 from dtree_core.trees.steps import TreeStep
-from dtree_core.ui.lessons import lesson_banner, lessons_menu
+from dtree_core.ui.course.plain import stop_at_plain_lesson
+from dtree_core.ui.lessons import lesson_banner, lessons_menu, start_button
 from dtree_core.ui.player.steps import play
 from dtree_core.ui.shell import open_screen
 from dtree_core.ui.state import trees
@@ -14,6 +15,7 @@ from dtree_core.ui.toolbar import toolbar
 from dtree_core.ui.widgets import chart, control_row
 
 session = open_screen("grow")
+stop_at_plain_lesson(session)
 tr = session.tr
 
 
@@ -29,6 +31,7 @@ if member := session.member:
         st.button(tr("member.own"), on_click=setattr, args=(session, "member", None))
 else:
     with toolbar(session):
+        start_button(session)
         lessons_menu(session)
 with computing("app.growing", is_quick=bool(session.source.sample)):
     options = trees.grow_screen_options(member or session.options, session[STRIDE])

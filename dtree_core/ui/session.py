@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import streamlit as st
 
@@ -16,8 +16,8 @@ from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.options import PRUNING, Options
 from dtree_core.ui.state.cache import clear_own_caches
 from dtree_core.ui.state.choices import END, STEP, VIEW, Choice
-from dtree_core.ui.state.lessons import OpenLesson, lesson_on_screen
-from dtree_core.ui.state.link import link_to, screen_parts, stepped_view
+from dtree_core.ui.state.lessons import OpenLesson, lesson_link, lesson_on_screen
+from dtree_core.ui.state.link import link_to, stepped_view
 from dtree_core.ui.state.merge import merge
 from dtree_core.ui.state.source import Problem, Source
 from dtree_core.ui.state.workspace import Workspace, WorkspaceTable
@@ -31,6 +31,13 @@ class Bookmark(NamedTuple):
 
     address: tuple[int, ...]
     offset: int
+
+
+class LessonReply(NamedTuple):
+    """The last answer that was given to the open lesson's question."""
+
+    given: str  # the name of a choice, or what was typed
+    verdict: Literal["right", "wrong", "unread", "shown"]  # "shown" if the answer was asked for
 
 
 class Undo(NamedTuple):
@@ -55,6 +62,7 @@ class Session:
     clicks: int = 0  # counts those that change nothing else but need a full rerun, as on a menu
     undo_notice: bool = True  # False once the user has dismissed it
     dialog: str | None = None  # the one that is open
+    reply: LessonReply | None = None
 
     @property
     def lang(self) -> str:
@@ -131,6 +139,8 @@ class Session:
         """Replace the workspace with one that may be at another table or step."""
         if workspace.current != self.workspace.current or self.workspace.files - workspace.files:
             self.guess = self.member = None
+        if workspace.lesson != self.workspace.lesson:
+            self.reply = None
         self.workspace = workspace
         self.jumps += 1
 
@@ -230,7 +240,7 @@ class Session:
 
     def write_link(self) -> None:
         if lesson := self.lesson:
-            link = {"lesson": lesson.name} | screen_parts(self.workspace)
+            link = lesson_link(self.workspace, lesson)
         else:
             link = link_to(self.workspace, self.member)
         if st.query_params.to_dict() != link:

@@ -8,19 +8,17 @@ from typing import Any
 import streamlit as st
 
 from dtree_core.data.declarations import Range
-from dtree_core.data.notes import Refusal
 from dtree_core.draw.charts.ensemble import loss_chart
 from dtree_core.draw.player.ensemble import EnsembleFrames
-from dtree_core.evaluation.holdout import assign_roles
 from dtree_core.explain.translator import Translator
 from dtree_core.training.ensemble import EnsembleTraining
-from dtree_core.trees.algorithm import Algorithm, Bag, Holdout
+from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.cancellation import Progress
 from dtree_core.trees.ensembles import EnsembleSettings
-from dtree_core.trees.options import Options
 from dtree_core.trees.tree import Tree
 from dtree_core.ui.beyond import side_by_side
 from dtree_core.ui.bindings import bind, bind_choice
+from dtree_core.ui.lessons import lesson_banner, lessons_menu
 from dtree_core.ui.player.component import still_tree
 from dtree_core.ui.player.slides import current_slide, slide_show
 from dtree_core.ui.row_number import row_input
@@ -28,12 +26,11 @@ from dtree_core.ui.session import Session
 from dtree_core.ui.state import choices
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.choices import Choice
+from dtree_core.ui.state.ensembles import CART, chosen_ensemble, offered_features
 from dtree_core.ui.state.source import Problem
 from dtree_core.ui.status import computing, stop_on_refusal
 from dtree_core.ui.toolbar import table_picker
 from dtree_core.ui.widgets import chart, compact_select, control_row, segmented
-
-CART = Options(algorithm="cart")
 
 
 def _number(session: Session, choice: Choice[Any], label: str, **look: Any) -> Any:
@@ -48,29 +45,19 @@ def _number(session: Session, choice: Choice[Any], label: str, **look: Any) -> A
     return st.number_input(session.tr(f"rounds.{label}"), least, most, **look, **binding)
 
 
-def _settings(session: Session) -> tuple[EnsembleSettings, Options, Holdout]:
-    """Draw the popover. Return the ensemble's settings, its trees' options and the holdout."""
-    data, view = session.data, session.view
+def _settings(session: Session) -> None:
+    view = session.view
     with st.popover(session.tr("settings.title"), key="plan"):
-        settings = EnsembleSettings(view, _number(session, choices.TREES, f"count_{view}", step=10))
+        _number(session, choices.TREES, f"count_{view}", step=10)
         if view == "forest":
-            n = len(session.problem.prepared.features)
-            usual = Bag(0, 0).offered(n, bool(data.classes))
-            default = n if session[choices.MAX_FEATURES] > n else usual
-            binding = bind_choice(choices.MAX_FEATURES, range(1, n + 1), default)
-            max_features = st.number_input(session.tr("rounds.offered"), 1, n, **binding)
-            return replace(settings, max_features=max_features), CART, Holdout()
-        rate = _number(session, choices.RATE, "rate", step=0.05, format="%g")
-        options = CART.with_value("max_depth", _number(session, choices.DEPTH, "depth"))
-        percent = 0
+            n, offered = len(session.problem.prepared.features), offered_features(session.workspace)
+            binding = bind_choice(choices.MAX_FEATURES, range(1, n + 1), offered)
+            st.number_input(session.tr("rounds.offered"), 1, n, **binding)
+            return
+        _number(session, choices.RATE, "rate", step=0.05, format="%g")
+        _number(session, choices.DEPTH, "depth")
         if not session[choices.SHOW_MAPS]:
-            percent = _number(session, choices.HELD_OUT, "held_out", step=10)
-    holdout = Holdout(validation=percent / 100 or None)
-    try:
-        assign_roles(data, holdout)
-    except Refusal:  # too few rows to spare any
-        holdout = Holdout()
-    return replace(settings, learning_rate=rate), options, holdout
+            _number(session, choices.HELD_OUT, "held_out", step=10)
 
 
 @cached()
@@ -118,16 +105,19 @@ def show(session: Session) -> None:
         table_picker(session)
         views = {0: tr("beyond.steps"), 1: tr("beyond.beside")}
         segmented(tr("view.which"), views, **bind_choice(choices.SHOW_MAPS))
-        settings, options, holdout = _settings(session)
-        algorithm = replace(options.resolve(data), holdout=holdout)
+        _settings(session)
+        algorithm, settings = chosen_ensemble(session.workspace)
         plain = CART.resolve(data)
         more = control_row()
+        if session.lesson:
+            lessons_menu(session)
     if session[choices.SHOW_MAPS]:
         with more, stop_on_refusal():
             columns = side_by_side.select_axes(session, plain, numeric=False)
         side_by_side.show(session, columns, plain, algorithm, settings)
         return
 
+    lesson_banner(session)
     place = st.empty()
 
     def show_first(tree: Tree) -> None:

@@ -110,6 +110,7 @@ def merge(base: Workspace, mine: Workspace, theirs: Workspace) -> Workspace:
         trees=tuple(trees.values()),
         new_rows=_changed_one(base.new_rows, mine.new_rows, theirs.new_rows),
         served=_changed_one(base.served, mine.served, theirs.served),
+        passed=tuple(sorted(_merge_by_key(dict.fromkeys(side.passed) for side in sides))),
     )
 
 

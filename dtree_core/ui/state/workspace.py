@@ -75,6 +75,7 @@ class Workspace:
     new_rows: NamedFile | None = None
     lesson: str | None = None
     served: str | None = None  # the ID of the table that the server last gave everyone
+    passed: tuple[str, ...] = ()  # the lessons whose questions were answered, by name
 
     @classmethod
     def first(cls, lang: str, served: WorkspaceTable | None = None) -> "Workspace":

@@ -11,6 +11,7 @@ from dtree_core.export.predictions import predictions_csv, two_columns, with_inp
 from dtree_core.server.visitors import Make
 from dtree_core.training.fitted import Fitted
 from dtree_core.ui.downloads import download, file_job, is_large_table
+from dtree_core.ui.lessons import lesson_banner
 from dtree_core.ui.player.slides import current_slide, slide_show
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.status import escape_markdown
@@ -34,6 +35,7 @@ _rules = cached()(RuleFrames)
 
 def show(selected: SelectedModel) -> None:
     tr, fitted, new = selected.session.tr, selected.fitted, selected.new
+    lesson_banner(selected.session)
     form, player = st.columns([1, 4.2])
     with form:
         if new:
@@ -48,7 +50,7 @@ def show(selected: SelectedModel) -> None:
         row = row_form(selected)
     with player:
         slides = _path_frames(fitted, row, tr)
-        slide_show(slides, start=slides.last)
+        slide_show(slides, start=0 if selected.session.lesson else slides.last)
 
 
 def show_rules(selected: SelectedModel) -> None:
