@@ -1,7 +1,7 @@
 """A lesson's checked question. Its right answer is worked out from the lesson's facts."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from dtree_core.data.notes import Refusal
 from dtree_core.teaching.lesson_facts import Fact, Facts, filled, holds, look_up
@@ -16,7 +16,7 @@ SLACK = 1 + 1e-9  # so that a difference of exactly half a digit passes
 class ChoiceQuestion:
     labels: dict[str, str]  # by the name of each choice
     right: str
-    hints: dict[str, str] = field(default_factory=dict)
+    hints: dict[str, str]
 
     @property
     def solution(self) -> str:

@@ -38,7 +38,8 @@ function listen(root, frames, signal) {
     if (by || to) go(by ? place.at + +by : +to);
   }, { signal });
   addEventListener("keydown", (event) => {
-    const isBusy = event.composedPath()[0].closest("input, textarea, [role=dialog], [role=menu]");
+    const isClicker = event.key.startsWith("Page");
+    const isBusy = !isClicker && event.composedPath()[0].closest("input, textarea, [role=dialog], [role=menu]");
     if (!MOVES[event.key] || isBusy || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     go(place.at + MOVES[event.key]);

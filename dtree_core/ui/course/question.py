@@ -9,6 +9,8 @@ from dtree_core.ui.session import LessonReply, Session
 from dtree_core.ui.state.course import with_passed
 from dtree_core.ui.status import escape_markdown
 
+MARKS = {"right": "✓ ", "wrong": "✗ "}  # on the button that was pressed
+
 
 def _reply(session: Session, name: str, question: LessonQuestion, given: str) -> None:
     if question.accepts(given):
@@ -24,7 +26,7 @@ def _choices(session: Session, name: str, question: ChoiceQuestion) -> None:
     """The chosen one has a mark, and a key that gives it its colour."""
     for i, (choice, label) in enumerate(question.labels.items()):
         verdict = session.reply.verdict if session.reply and session.reply.given == choice else ""
-        mark = {"right": "✓ ", "wrong": "✗ "}.get(verdict, "")
+        mark = MARKS.get(verdict, "")
         with st.container(key=f"chosen-{verdict}" if verdict else None, width="content"):
             args = (session, name, question, choice)
             st.button(mark + escape_markdown(label), key=f"choice-{i}", on_click=_reply, args=args)
@@ -36,8 +38,7 @@ def _number_box(session: Session, name: str, question: LessonQuestion) -> None:
     def check() -> None:
         _reply(session, name, question, st.session_state[key])
 
-    verdict = session.reply.verdict if session.reply else ""
-    mark = {"right": "✓ ", "wrong": "✗ "}.get(verdict, "")
+    mark = MARKS.get(session.reply.verdict, "") if session.reply else ""
     label = tr("course.number")
     with (
         st.form(f"form-{name}", border=False, width="content"),

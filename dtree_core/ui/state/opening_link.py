@@ -105,7 +105,7 @@ def open_link(
     if not table:
         faults.append(f"data={parts.pop('data')}")
         table = served or WorkspaceTable.of_sample(OPENING[workspace.lang])
-    workspace = stored = workspace.opened(table)
+    workspace = stored = replace(workspace.opened(table), lesson=None)  # the link names none
     stored_parts = links.table_parts(stored) | links.option_parts(stored, stored.table.options)
     if _only(parts, *_TREE_PARTS) != _without(stored_parts, "data", "table"):
         workspace, more = _follow_tree_parts(stored, parts)
