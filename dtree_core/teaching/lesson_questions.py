@@ -8,7 +8,7 @@ from dtree_core.teaching.lesson_facts import Fact, Facts, filled, holds, look_up
 from dtree_core.teaching.lesson_files import Lesson
 from dtree_core.teaching.typed_numbers import TypedNumber, readings
 
-COARSEST = 0.05  # the last digit of a rounded answer may be worth this share of the answer
+COARSEST = 0.1  # a last digit worth more than this share leaves under two significant digits
 SLACK = 1 + 1e-9  # so that a difference of exactly half a digit passes
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
 from dtree_core.data.notes import Note, Refusal
@@ -29,7 +29,17 @@ from dtree_core.trees.options import DECLARED
 from dtree_core.trees.steps import TreeStep
 from dtree_core.ui.state import choices, trees
 from dtree_core.ui.state.blob import Blob
-from dtree_core.ui.state.choices import END, ENSEMBLES, LINKED, ROW, STEP, STRIDE, TREE, VIEW
+from dtree_core.ui.state.choices import (
+    END,
+    ENSEMBLES,
+    LINKED,
+    ROW,
+    STEP,
+    STRIDE,
+    TREE,
+    VIEW,
+    Choice,
+)
 from dtree_core.ui.state.ensembles import chosen_ensemble
 from dtree_core.ui.state.link import PARTS, Link, follow, screen_parts
 from dtree_core.ui.state.source import Source
@@ -38,6 +48,14 @@ from dtree_core.ui.state.workspace import Workspace, WorkspaceTable
 # The screen of each path that a lesson may link to, and its views that can show a lesson.
 _SCREENS = {"": "grow", "grow": "grow", "prune": "prune", "use": "use", "beyond": "beyond"}
 _VIEWS = {"grow": ("grow",), "prune": ("steps",), "use": ("predict",), "beyond": ENSEMBLES}
+_ENSEMBLE_SETTINGS: tuple[Choice[Any], ...] = (
+    choices.TREES,
+    choices.MAX_FEATURES,
+    choices.RATE,
+    choices.DEPTH,
+    choices.HELD_OUT,
+    choices.SHOW_MAPS,
+)
 _Timelines = dict[tuple[Source, Algorithm], Timeline]
 
 
@@ -192,8 +210,7 @@ def _subject(workspace: Workspace, lesson: Lesson) -> tuple[object, ...]:
     """All that the lesson's text depends on."""
     view, table = workspace.view, workspace.table
     if view in ENSEMBLES:
-        own = (choices.TREES, choices.MAX_FEATURES, choices.RATE, choices.DEPTH, choices.HELD_OUT)
-        return view, table.source, workspace[choices.SHOW_MAPS], [workspace[x] for x in own]
+        return view, table.source, [workspace[choice] for choice in _ENSEMBLE_SETTINGS]
     tree = workspace[TREE] if view == "predict" else None
     return view, table.source, table.options.without(*lesson.adjustable), tree
 
@@ -212,12 +229,19 @@ def lesson_on_screen(workspace: Workspace) -> OpenLesson | None:
 
 
 def lesson_link(workspace: Workspace, shown: OpenLesson) -> Link:
-    """The link to an open lesson, with the options that were adjusted. A removed one is empty."""
-    link, data = {"lesson": shown.name}, workspace.problem.data
+    """The link to an open lesson, with its adjusted options. `unset` lists those removed."""
+    link, unset = {"lesson": shown.name}, []
     start = _lesson_workspace(shown.lesson, workspace.lang).table.options
     for name in shown.lesson.adjustable:
-        if (value := getattr(workspace.table.options, name)) != getattr(start, name):
-            link[name] = "" if value is None else DECLARED[name].write(value, data)
+        value = getattr(workspace.table.options, name)
+        if value == getattr(start, name):
+            continue
+        if value is None:
+            unset.append(name)
+        else:
+            link[name] = DECLARED[name].write(value, workspace.problem.data)
+    if unset:
+        link["unset"] = ",".join(unset)
     return link | screen_parts(workspace)
 
 

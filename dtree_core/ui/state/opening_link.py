@@ -92,9 +92,8 @@ def open_link(
             workspace = with_lesson(workspace, name)
         except Refusal as refusal:
             return OpenedLink(replace(workspace, lesson=None), None, [lesson_fault(name, refusal)])
-        if removed := [part for part in links.OPTION_PARTS if parts.get(part) == ""]:
-            workspace = workspace.with_options(**dict.fromkeys(removed))
-            parts = _without(parts, *removed)
+        if unset := set(parts.get("unset", "").split(",")) & set(links.OPTION_PARTS):
+            workspace = workspace.with_options(**dict.fromkeys(unset))
     if name or is_bare(parts):
         workspace, faults = follow(workspace, parts)
         return OpenedLink(workspace, None, _fault_notes(faults))
