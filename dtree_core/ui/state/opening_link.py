@@ -92,6 +92,8 @@ def open_link(
             workspace = with_lesson(workspace, name)
         except Refusal as refusal:
             return OpenedLink(replace(workspace, lesson=None), None, [lesson_fault(name, refusal)])
+        if unset := set(parts.get("unset", "").split(",")) & set(links.OPTION_PARTS):
+            workspace = workspace.with_options(**dict.fromkeys(unset))
     if name or is_bare(parts):
         workspace, faults = follow(workspace, parts)
         return OpenedLink(workspace, None, _fault_notes(faults))
@@ -102,7 +104,7 @@ def open_link(
     if not table:
         faults.append(f"data={parts.pop('data')}")
         table = served or WorkspaceTable.of_sample(OPENING[workspace.lang])
-    workspace = stored = workspace.opened(table)
+    workspace = stored = replace(workspace.opened(table), lesson=None)  # the link names none
     stored_parts = links.table_parts(stored) | links.option_parts(stored, stored.table.options)
     if _only(parts, *_TREE_PARTS) != _without(stored_parts, "data", "table"):
         workspace, more = _follow_tree_parts(stored, parts)
