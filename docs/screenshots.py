@@ -48,7 +48,7 @@ PICTURES = {
     "grow": Picture(f"/?{TENNIS}&step=8"),
     "bands": Picture("/?data=titanic&algorithm=cart&step=784"),
     "lesson": Picture("/?lesson=thresholds&step=7"),
-    "prune": Picture("/prune?data=noisy&algorithm=cart&prune=cost-complexity&step=281"),
+    "prune": Picture("/prune?data=noisy&algorithm=cart&prune=cost-complexity&step=280"),
     "choose": Picture(f"/practise?{TENNIS}", choose_wind),
     "check": Picture(f"/practise?{TENNIS}&view=check", answer("0.171")),
     "differences": Picture("/compare?data=play_tennis&rivals=id3,sklearn&view=differ"),

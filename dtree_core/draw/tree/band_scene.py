@@ -109,6 +109,9 @@ class BandScene:
                 callout = self._callout(node, highlight.growth, *bands.place(here))
         lit = sorted(i for i in outlined if bands.parents[i] in outlined)
         labels = self._lit_labels(highlight, lit)
+        if not highlight.is_path:  # a ring must not cross out its node's question
+            asking = (x for x in self._labels if x.kind == "question" and index[x.id] in ringed)
+            labels = [*(label for label in asking if self._shows(label, step)), *labels]
         trail = f'<path class="trail" d="{"".join(map(bands.line, lit))}"/>' if lit else ""
         svg = render(
             "band_overlay.svg",
