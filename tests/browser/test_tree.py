@@ -6,6 +6,7 @@ from itertools import groupby
 import pytest
 from playwright.sync_api import expect
 
+from dtree_core import fit
 from tests.browser.visitor import TENNIS
 
 TITANIC = "/?data=titanic&algorithm=cart"
@@ -98,6 +99,16 @@ def test_every_leaf_of_a_large_tree_is_in_sight_and_no_label_covers_one(visit, s
     expect(visitor(".headline")).to_contain_text("189 leaves")
     faults = visitor(".tree").evaluate(FAULTS)
     assert faults == {"outside": 0, "covering": 0, "marks": 189, "labelled": True}
+
+
+def test_a_tree_of_hundreds_of_leaves_has_a_dot_for_each_that_has_grown(visit):
+    tree, visitor = fit("diabetes").tree, visit("/?data=diabetes&algorithm=cart")
+    for step in (3000, 500, 5265):
+        visitor(".scrubber input").fill(str(step))
+        visitor.at(step)
+        dots = visitor(".ends").evaluate_all("all => all.map(e => e.getAttribute('d')).join('')")
+        grown = sum(leaf.last_step <= step for leaf in tree.leaves())
+        assert dots.count("M") + visitor(".scene .leaf:visible").count() == grown
 
 
 def test_bands_grow_without_moving_and_a_click_goes_to_a_node(visit):

@@ -59,6 +59,8 @@ class Stage {
   apply(glide) {
     const { camera, tree, layer } = this, { level, x, y, natural } = camera, [across, down] = camera.scale;
     tree.dataset.level = level;
+    tree.parentNode.classList.toggle("banded", level === "bands");
+    tree.parentNode.classList.toggle("fitted", !camera.zoomed);
     tree.classList.toggle("zoomed", camera.zoomed);
     tree.classList.toggle("partial", !camera.showsAll);
     layer.plane.classList.toggle("glide", glide && camera.zoomed);

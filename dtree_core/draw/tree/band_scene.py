@@ -1,5 +1,6 @@
 """The bands as a scene: with labels wherever they fit, and with what a frame lights up."""
 
+from dataclasses import replace
 from functools import cached_property
 from heapq import nlargest
 
@@ -21,11 +22,9 @@ CALLOUT_LEVEL = 100  # from the top of that box to its children's
 
 
 class BandScene:
-    is_whole = True
-
-    def __init__(self, bands: Bands, faces: Faces, compact: Faces, provisional: bool) -> None:
+    def __init__(self, bands: Bands, faces: Faces, compact: Faces) -> None:
         self._bands, self._faces, self._compact = bands, faces, compact
-        self._names, self._provisional = faces.names, provisional
+        self._names = faces.names
         self.bounds = [0.0, 0.0, *bands.size]
 
     def _label(self, i: int, kind: str, text: str, up: float = 0) -> Label:
@@ -51,8 +50,7 @@ class BandScene:
         """The nodes with the most rows come first. Those that are faded throughout have none."""
         bands, names = self._bands, self._names
         live = [i for i, steps in enumerate(bands.steps) if steps.gone >= 0]
-        ends = set(bands.ends)
-        leaves = [i for i in live if i in ends or bands.steps[i].cut < 0]
+        leaves = [i for i in live if i in bands.ends or bands.steps[i].cut < 0]
         inner = nlargest(MAX_QUESTIONS, set(live) - set(leaves), key=bands.shares.__getitem__)
         labels, branches = [], 0
         for i in inner:
@@ -71,7 +69,7 @@ class BandScene:
         bands, labels = self._bands, self._labels
         if step is not None:
             labels = [label for label in self._fitting(labels) if self._shows(label, step)]
-        return bands.svg(step, self._provisional) + render("band_labels.svg", labels=labels)
+        return bands.svg(step) + render("band_labels.svg", labels=labels)
 
     def _fitting(self, labels: list[Label]) -> list[Label]:
         across, down = self._bands.size
@@ -86,7 +84,9 @@ class BandScene:
     def message(self) -> SceneMessage:
         bands = self._bands
         nodes = list(map(node_record, bands.nodes, bands.xs, bands.ys, bands.steps))
-        return SceneMessage(svg=self.svg(), box=self.bounds, nodes=nodes, is_whole=True)
+        return SceneMessage(
+            svg=self.svg(), box=self.bounds, nodes=nodes, twigs=bands.twigs(), is_whole=True
+        )
 
     def _drawn(self, node: Node) -> int:
         """The index of a node, or of the subtree into which it is merged."""
@@ -109,9 +109,10 @@ class BandScene:
                 callout = self._callout(node, highlight.growth, *bands.place(here))
         lit = sorted(i for i in outlined if bands.parents[i] in outlined)
         labels = self._lit_labels(highlight, lit)
-        if not highlight.is_path:  # a ring must not cross out its node's question
+        if not highlight.is_path:  # a node that has a label has its ring around that
             asking = (x for x in self._labels if x.kind == "question" and index[x.id] in ringed)
-            labels = [*(label for label in asking if self._shows(label, step)), *labels]
+            shown = (label for label in asking if self._shows(label, step))
+            labels = [*(replace(label, ring=ringed[index[label.id]]) for label in shown), *labels]
         trail = f'<path class="trail" d="{"".join(map(bands.line, lit))}"/>' if lit else ""
         svg = render(
             "band_overlay.svg",

@@ -16,11 +16,12 @@ from dtree_core.data.dataset import Floats
 from dtree_core.draw.style import GREY
 from dtree_core.draw.tree.colours import NodeColours
 from dtree_core.draw.tree.layout import tidy_centres
-from dtree_core.draw.tree.scene import NEVER, NodeSteps
+from dtree_core.draw.tree.scene import NEVER, NodeSteps, Twig
 from dtree_core.trees.nodes import Node
 from dtree_core.trees.tree import Tree
 
 MAX_NODES = 6000  # past this, the subtrees with the fewest rows are merged
+MAX_ELEMENTS = 600  # nodes; with an element for each of more, the browser would step slowly
 WIDTH, HEIGHT = 600, 300  # of the drawing, before it is stretched
 ROOT_WIDTH = 0.06  # as a share of the drawing's
 THINNEST = 1.3  # a band that would be thinner is a line, in its node's colour
@@ -57,7 +58,9 @@ class Bands:
         steps: Callable[[Node], NodeSteps],
         most: int = MAX_NODES,
         size: tuple[int, int] = (WIDTH, HEIGHT),
+        provisional: bool = False,
     ) -> None:
+        self._provisional = provisional  # a node that is not yet decided is shown as a leaf
         self.tree, self.size, self._palette = tree, size, colours.palette
         is_large = len(tree.nodes.arrays.nodes) > most
         self.nodes = nodes = heaviest_nodes(tree.root, most) if is_large else list(tree.root.walk())
@@ -67,7 +70,7 @@ class Bands:
         self.shares = [node.weight / tree.root.weight for node in nodes]
         self._colours, self._labels = colours.of(nodes), colours.labels(nodes)
         inner = set(self.parents)
-        self.ends = [i for i in range(len(nodes)) if i not in inner]
+        self.ends = set(range(len(nodes))) - inner
         self.xs, self.ys = self._lay_out()
 
     def _lay_out(self) -> tuple[list[float], list[float]]:
@@ -142,11 +145,14 @@ class Bands:
             path = f"M{a} {y0}C{a} {m} {b} {m} {b} {y1}H{d}C{d} {n} {c} {n} {c} {y0}z"
             yield f'<path d="{path}" fill="{fill}" stroke="{fill}"/>'
 
+    def _twig_colour(self, i: int) -> str:
+        return self._colours[i] if self.shares[i] else GREY
+
     def _band(self, i: int, ghost: str) -> str:
         id = self.nodes[i].id
         if self._widths[i] >= THINNEST:
             return f'<g class="band{ghost}" data-node="{id}">{"".join(self._ribbons(i))}</g>'
-        stroke = self._colours[i] if self.shares[i] else GREY
+        stroke = self._twig_colour(i)
         return f'<path class="twig{ghost}" data-node="{id}" stroke="{stroke}" d="{self.line(i)}"/>'
 
     def _mark(self, i: int, classes: str) -> str:
@@ -158,20 +164,39 @@ class Bands:
         path = f'<path d="{shape}" transform="scale({r})" fill="{fill}"/>'
         return f'<svg {own} x="{x:.2%}" y="{y:.1%}" overflow="visible">{path}</svg>'
 
-    def svg(self, step: int | None = None, provisional: bool = False) -> Markup:
-        """The bands and marks at one step; or, for the player, all that there ever are.
+    def _as_leaf(self, i: int) -> list[str]:
+        """The faces in which a node has a mark."""
+        faces = ["done"] if i in self.ends else []
+        if self.steps[i].cut < NEVER:
+            faces.append("cut")
+        return [*faces, "waiting"] if self._provisional else faces
+
+    @cached_property
+    def _joined(self) -> list[int]:
+        """The thin nodes of a large tree. The player joins them into a few paths."""
+        if len(self.nodes) <= MAX_ELEMENTS:
+            return []
+        return [i for i, width in enumerate(self._widths) if width < THINNEST]
+
+    def twigs(self) -> list[Twig]:
+        return [
+            Twig(self.nodes[i].id, self._twig_colour(i), self.line(i), " ".join(self._as_leaf(i)))
+            for i in self._joined
+        ]
+
+    def svg(self, step: int | None = None) -> Markup:
+        """The bands and marks at one step; or, for the player, all but its `twigs` at every step.
 
         A template would take several times as long. None of this is the user's text.
         """
-        bands, marks, ends = [], [], set(self.ends)
+        bands, marks, left_out = [], [], set(self._joined if step is None else ())
         for i, steps in enumerate(self.steps):
-            if step is not None and step < steps.born:
+            if i in left_out or (step is not None and step < steps.born):
                 continue
             ghost = " ghost" if step is not None and step >= steps.gone else ""
             if i:
                 bands.append(self._band(i, ghost))
-            as_leaf = {"waiting": provisional, "done": i in ends, "cut": steps.cut < NEVER}
-            faces = [face for face, is_leaf in as_leaf.items() if is_leaf]
+            faces = self._as_leaf(i)
             if faces and (step is None or steps.face(step) in faces):
                 marks.append(self._mark(i, " ".join(faces) + ghost))
         return Markup(self.stretched("".join(bands)) + "".join(marks))

@@ -126,7 +126,9 @@ class BoxScene:
     @cached_property
     def message(self) -> SceneMessage:
         nodes = [node_record(node, box.x, box.y, box.steps) for node, box in self.boxes.items()]
-        return SceneMessage(svg=self.svg(), box=self.bounds, nodes=nodes, is_whole=self.is_whole)
+        return SceneMessage(
+            svg=self.svg(), box=self.bounds, nodes=nodes, twigs=[], is_whole=self.is_whole
+        )
 
     def overlay(self, highlight: Highlight, step: int) -> Overlay:
         if highlight.current and highlight.growth:

@@ -24,6 +24,7 @@ class Label:
     w: float
     h: float
     needs: tuple[int, int] = (0, 0)  # the least width and height of a drawing that shows it
+    ring: str | None = None  # as in a `Highlight`
 
 
 def _needs(these: Floats, others: Floats) -> tuple[Floats, Floats]:

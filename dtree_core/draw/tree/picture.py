@@ -57,8 +57,10 @@ class Picture:
         return self.bands_of_size((WIDTH, HEIGHT))
 
     def bands_of_size(self, size: tuple[int, int]) -> BandScene:
-        bands = Bands(self.tree, self.colours, self._steps, size=size)
-        return BandScene(bands, self._faces(FULL), self._faces(COMPACT), self._provisional)
+        bands = Bands(
+            self.tree, self.colours, self._steps, size=size, provisional=self._provisional
+        )
+        return BandScene(bands, self._faces(FULL), self._faces(COMPACT))
 
     def all_boxes(self) -> BoxScene:
         """Every node, with long names, for a file in which one can zoom."""

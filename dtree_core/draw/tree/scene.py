@@ -35,12 +35,22 @@ def node_record(node: Node, x: float, y: float, steps: NodeSteps) -> list[float 
     return [node.id, parent, x, y, *(None if step == NEVER else step for step in steps)]
 
 
+class Twig(NamedTuple):
+    """A thin band of a large tree, which has no element of its own."""
+
+    id: int
+    colour: str
+    path: str
+    as_leaf: str  # the faces in which its end has a dot
+
+
 class SceneMessage(TypedDict):
     """A scene, as the player gets it."""
 
     svg: str
     box: Bounds
     nodes: list[list[float | None]]  # parents first
+    twigs: list[Twig]
     is_whole: bool  # or else it is a part of a large tree
 
 
