@@ -72,7 +72,8 @@ class SplitExplainer:
         if unknown := self.scores.missing_weight(candidate):
             known, every = numbers.count(weight - unknown), numbers.count(weight)
             column, rows = self.names.title(split), self._n_missing(split)
-            remarks.append(self.tr("candidate.gaps", column=column, n=rows, known=known, all=every))
+            key = "candidate.gaps" if self.names.data.classes else "candidate.gaps_sum"  # has no ρ
+            remarks.append(self.tr(key, column=column, n=rows, known=known, all=every))
             if self.convention.missing_is_a_branch:
                 remarks[-1] += self.tr("candidate.gaps_are_a_branch")
         elif split.fallback and self._n_missing(split):

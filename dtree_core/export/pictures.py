@@ -4,7 +4,7 @@ from dtree_core.data.notes import Refusal
 from dtree_core.draw.player.steps import StepFrames
 from dtree_core.draw.tree.picture import Picture
 from dtree_core.draw.tree.scene import Highlight
-from dtree_core.draw.tree.still import all_boxes, as_on_screen
+from dtree_core.draw.tree.still import SCREEN, Page, all_boxes, at_step
 from dtree_core.explain.names import Names
 from dtree_core.explain.translator import Translator
 from dtree_core.training.timeline import Timeline
@@ -12,7 +12,6 @@ from dtree_core.training.timeline import Timeline
 PICTURES = ("svg", "png", "pdf")
 # A finished tree of more nodes is drawn as bands. One cannot zoom far into a PNG.
 MAX_BOXES = {"svg": 5000, "pdf": 5000, "png": 200}
-PAGE = (1240, 660)  # of bands
 PNG_SCALE = 2
 
 
@@ -32,13 +31,13 @@ def picture(names: Names, format: str) -> bytes:
     whole = Picture("whole", names)
     if len(whole.nodes) <= MAX_BOXES[format]:
         return _file(all_boxes(whole), format)
-    return _file(as_on_screen(whole, Highlight(), 0, PAGE), format)
+    return _file(at_step(whole, Highlight(), 0), format)
 
 
-def still_at(frames: StepFrames, address: str, room: tuple[int, int] = PAGE) -> str:
+def still_at(frames: StepFrames, address: str, page: Page = SCREEN) -> str:
     step = frames.find(address)
     highlight = frames.highlight(step, frames.explainer.explain(step).candidate)
-    return as_on_screen(frames.picture(step), highlight, step.number, room)
+    return at_step(frames.picture(step), highlight, step.number, page)
 
 
 def step_picture(timeline: Timeline, address: str, format: str, tr: Translator) -> bytes:

@@ -2,15 +2,14 @@
 
 from markupsafe import Markup
 
-from dtree_core.draw.player import CSS
+from dtree_core.draw.player import CSS, FITTING
 from dtree_core.draw.player.steps import StepFrames
 from dtree_core.draw.style import render
+from dtree_core.draw.tree.still import SLIDE
 from dtree_core.explain.translator import Translator
 from dtree_core.export.pictures import still_at
 from dtree_core.training.timeline import Timeline
 from dtree_core.trees.cancellation import Progress, no_progress
-
-ROOM = (560, 600)  # for bands, on a page of 1280 × 720
 
 
 def slides(
@@ -19,7 +18,7 @@ def slides(
     frames, pages = StepFrames(timeline, tr, with_rows=rows), []
     for step in range(timeline.last + 1):
         progress(step / (timeline.last + 1))
-        tree = Markup(still_at(frames, str(step), ROOM))
+        tree = Markup(still_at(frames, str(step), SLIDE))
         pages.append((tree, frames.rendered(str(step)).frame["slots"]))
     title = tr("exported.title", target=timeline.tree.data.target.name)
-    return render("slides.html", tr=tr, title=title, css=CSS, pages=pages)
+    return render("slides.html", tr=tr, title=title, css=CSS, script=FITTING, pages=pages)

@@ -15,8 +15,9 @@ function save(format) {
   savePicture(snapshot(chart, chart.querySelectorAll(".main-svg"), [], backgroundColor), "chart", format);
 }
 
-export default function ({ data }) {
-  buttons.replaceChildren(...Object.entries(data).map(([format, title]) =>
+// `titles` has each button's, by its format.
+function offerChartSaving(titles) {
+  buttons.replaceChildren(...Object.entries(titles).map(([format, title]) =>
     Object.assign(document.createElement("button"), { textContent: format.toUpperCase(), title, onclick: () => save(format) })));
   addEventListener("pointerover", offer);
 }

@@ -14,8 +14,8 @@ from dtree_core.server.visitors import session_visitor
 from dtree_core.ui.bindings import bind, bind_choice, pop_refusals
 from dtree_core.ui.browser_storage import BrowserStorage, exchange
 from dtree_core.ui.builtin_labels import translate_builtin_labels
-from dtree_core.ui.chart_saving import offer_chart_saving
 from dtree_core.ui.file_menu import file_menu, notices, open_dialog
+from dtree_core.ui.page_script import page_script
 from dtree_core.ui.qr_code import join_menu
 from dtree_core.ui.runs import as_run
 from dtree_core.ui.session import Session, current_session
@@ -26,7 +26,6 @@ from dtree_core.ui.widgets import (
     add_styles,
     control_row,
     read_asset,
-    script_component,
     segmented,
     translated,
 )
@@ -112,9 +111,8 @@ def open_screen(name: str) -> Session:
     with header:
         with st.container(key="unseen"):
             unseen = st.container()
-            script_component("dtree_page", "page.js")(key="page", on_back_change=lambda: None)
+            page_script(session.tr)
             translate_builtin_labels(session.tr)
-            offer_chart_saving(session.tr)
         if ready:
             _links(session, name)
             st.space("stretch")

@@ -125,6 +125,21 @@ def test_bands_grow_without_moving_and_a_click_goes_to_a_node(visit):
     visitor.at(0)
 
 
+def test_asking_first_on_the_bands_shows_the_node_and_not_its_split(visit):
+    visitor = visit(f"{TITANIC}&by=node").settle()
+    visitor.press("h")
+    visitor.press("ArrowRight")
+    expect(visitor(".callout:visible")).to_contain_text("500 : 809")
+    expect(visitor(".label:visible")).to_have_count(0)
+    visitor.press("ArrowRight")
+    expect(visitor(".label:visible").first).to_have_text("sex = female")
+
+
+def test_a_long_formulas_deciding_line_is_in_sight(visit):
+    visitor = visit("/?data=titanic&like=weka&step=47").settle()
+    expect(visitor(".working:visible .strong")).to_be_in_viewport(ratio=0.95)
+
+
 def test_zooming_passes_through_the_levels_and_an_overview_shows_the_place(visit):
     visitor, levels = visit("/prune?data=noisy&algorithm=cart").settle(), []
     for action in ["zoomIn"] * 5 + ["zoomOut"] * 8:

@@ -120,3 +120,16 @@ def test_users_text_stays_text_beside_terms_and_in_latex():
     marked = with_terms("<b>gain ratio</b> regained", Translator())
     assert marked == '&lt;b&gt;<dfn data-term="gain_ratio">gain ratio</dfn>&lt;/b&gt; regained'
     assert latex_text("50% & a_b ≤ $5 \\x{}") == r"50\% \& a\_b $\le$ \$5 $\backslash$x\{\}"
+
+
+def test_a_long_name_is_cut_short_on_the_bands_and_its_threshold_is_not():
+    table = pd.DataFrame({"a very long name " * 4: np.arange(400.0), "y": [*"ab"] * 200})
+    labels = drawn(fit(table).export("svg", step=99), "question-label")
+    texts = ["".join(label.itertext()) for label in labels]
+    assert texts and all(re.fullmatch(r"a very long .*… ≤ \d+\.5", text) for text in texts)
+
+
+def test_regression_with_missing_values_is_not_said_to_multiply_by_rho():
+    table = pd.DataFrame({"x": [1, 2, None, 4, 5], "y": [1.5, 2.5, 3.5, 8.5, 9.5]})
+    said = "\n".join(map(str, steps(table, task="regression", max_depth=1)))
+    assert "x is missing in one row" in said and "ρ" not in said

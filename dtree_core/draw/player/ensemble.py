@@ -32,8 +32,8 @@ from dtree_core.trees.conventions import TIE
 from dtree_core.trees.ensembles import boosting_targets, predict_round
 from dtree_core.trees.tree import Tree
 
-PAGE = 10  # trees that are seen side by side
-THUMBNAIL_NODES = 100
+SHOWN_TREES = 10  # side by side
+THUMBNAIL_NODES, THUMBNAIL_SIZE = 100, (120, 60)
 MAX_OFFERS = 15  # nodes whose features are listed
 MAX_DRAWS = 3  # rows that were drawn more often share this group
 CHIPS = 18  # of more rows, evenly spaced ones are named
@@ -61,7 +61,7 @@ class EnsembleFrames(FrameSource):
             first_rows = np.arange(min(len(self.data), MAX_ROWS))
             self._shown.append(self.data.take(first_rows[is_held_out | (first_rows != self._row)]))
         self._predicted = cache(self._predict)
-        self._thumbnail = lru_cache(maxsize=3 * PAGE)(self._draw_thumbnail)
+        self._thumbnail = lru_cache(maxsize=6 * SHOWN_TREES)(self._draw_thumbnail)
 
     def _predict(self, step: int) -> Floats:
         """What a round's trees predict for the rows that are shown."""
@@ -81,26 +81,19 @@ class EnsembleFrames(FrameSource):
         workings = [Working("sum", "", "", lines)] if lines else []
         explanation = replace(self.explainer.explain(step), workings=workings)
         slots["story"] = explanation_slot(explanation, self.explainer.names, step or 1)
-        slots["forest"] = self._small_multiples(step) if step else ""
+        slots["forest"] = self._small_multiples(step) if kind == "forest" and step else ""
         return one_tree(drawing(picture, Highlight(), step), **slots)
 
     def _small_multiples(self, step: int) -> str:
-        """The trees of a step's page, as far as that step, each with what it says of the row."""
-        first = (step - 1) // PAGE * PAGE + 1
-        trees = [(n, *self._thumbnail(n)) for n in range(first, step + 1)]
+        """The latest trees, each with what it says of the followed row."""
+        trees = [(n, *self._thumbnail(n)) for n in range(max(step - SHOWN_TREES, 0) + 1, step + 1)]
         return render("forest.html", trees=trees, current=step, classes=self.data.classes)
 
     def _draw_thumbnail(self, step: int) -> tuple[str, int | None, str]:
-        """A tree's bands, and the class and text of its prediction for the followed row."""
-        tree, predicted = self.ensemble.rounds[step - 1][self._output], self._predicted(step)[0]
-        names = Names(tree, self.tr)
-        bands = Bands(tree, NodeColours(names), lambda _: NodeSteps(), THUMBNAIL_NODES, (120, 60))
-        if self.ensemble.settings.kind == "boosting":
-            return (
-                bands.svg(0),
-                None,
-                numbers.fixed(predicted[self._output], self.explainer.names.digits),
-            )
+        """A tree's bands, and the class and the text of its prediction."""
+        (tree,), predicted = self.ensemble.rounds[step - 1], self._predicted(step)[0]
+        colours = NodeColours(Names(tree, self.tr))
+        bands = Bands(tree, colours, lambda _: NodeSteps(), THUMBNAIL_NODES, THUMBNAIL_SIZE)
         label = int(self.ensemble.base.majority(predicted)) if self.data.classes else None
         return bands.svg(0), label, self.explainer.names.predicted(predicted)
 

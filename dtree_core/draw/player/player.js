@@ -4,6 +4,7 @@ const RESERVE = { calm: [1, 1], brisk: [4, 16] }; // frames to have in hand, beh
 const BRISK_MS = 600; // between steps
 const MAX_FRAMES = 400, MAX_SCENES = 60;
 const STEP_MS = 1600, IDLE_MS = 250, DOCKED_IDLE_MS = 100, RETRY_MS = 3000, COPIED_MS = 1200;
+const SMALLEST_TYPE = 13;
 const ONE_NUMBER = /^\D*?([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\D*$/i; // as in "<=5.5" or "6cm"
 
 class Player {
@@ -12,6 +13,7 @@ class Player {
     Object.assign(this, { root, speed: 1, pace: "calm", tabs: {}, opened: new Set() });
     root.onclick = (event) => this.click(event);
     explainTerms(root);
+    new ResizeObserver(() => this.frame?.moves && this.fitStory()).observe(root);
     root.onkeydown = (event) => {
       if (event.key === "Enter" && event.target.matches("tr[data-go], [data-opens]")) this.click(event);
     };
@@ -153,6 +155,7 @@ class Player {
     this.opened.clear();
     this.$(".tip").hidden = true;
     this.showTabs();
+    this.fitStory();
     this.$(".scrubber input").value = frame.step;
     this.$(".scrubber").style.setProperty("--at", (frame.step - this.first) / (this.last - this.first || 1));
     const row = this.$(".scores .scroll tr.current");
@@ -169,6 +172,16 @@ class Player {
     stages.forEach((stage, i) => this.stages[i].show({ ...stage, step: stage.step - earlier }));
     const said = [...this.root.querySelectorAll(masked ? ".question" : ".headline, .said")];
     this.$(".announce")?.replaceChildren(said.map((line) => line.textContent).join(" "));
+  }
+
+  // A long sentence or formula gets smaller type. If it still scrolls, its deciding line is in sight.
+  fitStory() {
+    const [headline, detail] = [this.$(".story .headline"), this.$(".story .detail")];
+    if (!detail) return;
+    shrinkToFit(headline, 15);
+    shrinkToFit(detail, SMALLEST_TYPE);
+    const deciding = detail.querySelector(".working:not([hidden]) .strong");
+    if (deciding) detail.scrollTop = deciding.offsetTop + deciding.offsetHeight - detail.clientHeight;
   }
 
   centre(row) {
@@ -210,7 +223,7 @@ class Player {
   save(panel, format) {
     const chart = panel.querySelector(".pane:not([hidden]) .chart");
     const drawings = chart ? [chart] : panel.querySelectorAll(".plane > svg");
-    const picture = snapshot(chart ?? panel, drawings, panel.querySelectorAll(".keys"), getComputedStyle(panel).backgroundColor);
+    const picture = snapshot(chart ?? panel, drawings, panel.querySelectorAll(".keys, .yes-left"), getComputedStyle(panel).backgroundColor);
     savePicture(picture, `${chart ? "chart" : "tree"}${this.frame.moves ? `-${this.frame.key}` : ""}`, format);
   }
 
@@ -249,6 +262,7 @@ class Player {
       const first = target.parentNode.querySelector(":not([hidden])") === target;
       this.tabs[data("tabs")] = first || target.ariaPressed === "true" ? null : data("tab");
       this.showTabs();
+      this.fitStory();
     } else if (data("opens")) {
       if (!this.opened.delete(data("opens"))) this.opened = new Set([data("opens")]);
       this.showTabs();
@@ -267,7 +281,10 @@ class Player {
 
   act(action, stage) {
     const move = (by) => {
-      if (by > 0 && this.masked && !this.wanted) return this.mask(false);
+      if (by > 0 && this.masked && !this.wanted) {
+        this.mask(false);
+        return this.fitStory();
+      }
       this.pace = Date.now() - this.moved < BRISK_MS ? "brisk" : "calm";
       this.moved = Date.now();
       this.presses += by;

@@ -31,6 +31,10 @@ function styledCopy(element, above, colours) {
     if (value === (OWN[name] ?? above[name])) copy.removeAttribute(name);
     else copy.style.setProperty(name, (colours[value] ??= plainColour(value)));
   }
+  if (element.localName === "text" && !element.querySelector("tspan")) {
+    copy.setAttribute("textLength", element.getComputedTextLength()); // the page's font will be missing
+    copy.setAttribute("lengthAdjust", "spacingAndGlyphs");
+  }
   for (const child of element.childNodes) copy.append(child.nodeType === Node.TEXT_NODE ? child.data : styledCopy(child, values, colours));
   return copy;
 }
@@ -62,6 +66,8 @@ function snapshot(frame, drawings, texts, background) {
     const transform = `translate(${left - origin.left} ${top - origin.top}) scale(${shown / size.width})`;
     picture.appendChild(svgElement("g", { transform })).append(copy);
   }
+  const legend = texts[0]?.parentNode.offsetHeight; // a zoomed tree runs under it
+  if (legend) picture.append(svgElement("rect", { width, height: legend, fill: plainColour(background) }));
   for (const element of texts) picture.append(...copiedTexts(element, origin));
   return picture;
 }

@@ -59,7 +59,7 @@ class Stage {
   apply(glide) {
     const { camera, tree, layer } = this, { level, x, y, natural } = camera, [across, down] = camera.scale;
     tree.dataset.level = level;
-    tree.parentNode.classList.toggle("banded", level === "bands");
+    tree.parentNode.classList.toggle("banded", level === "bands" && !layer.plane.classList.contains("relabelled"));
     tree.parentNode.classList.toggle("fitted", !camera.zoomed);
     tree.classList.toggle("zoomed", camera.zoomed);
     tree.classList.toggle("partial", !camera.showsAll);
@@ -73,13 +73,12 @@ class Stage {
 
   // The bands in a corner, with a frame around the nodes that are in view.
   showOverview() {
-    const { bands, camera } = this, { name, scene, box } = this.frame.layers.bands;
+    const { bands } = this, { name, scene, box } = this.frame.layers.bands;
     bands.load(name, scene);
     bands.reveal(this.frame.step, this.folded);
     bands.stretch(...OVERVIEW);
     bands.plane.style.transform = "";
-    const inView = (node) => camera.place(node).every((at, axis) => at > -40 && at < camera.size[axis] + 20);
-    const seen = this.boxes.shown.filter(inView).map(({ id }) => bands.nodes.get(id)).filter(Boolean);
+    const seen = this.boxes.shown.filter((node) => this.isInView(node)).map(({ id }) => bands.nodes.get(id)).filter(Boolean);
     const xs = seen.map(({ x }) => (100 * x) / box[2]), ys = seen.map(({ y }) => (100 * y) / box[3]);
     const sides = [Math.min(...ys), 100 - Math.max(...xs), 100 - Math.max(...ys), Math.min(...xs)];
     Object.assign(bands.plane.querySelector(".in-view"), { hidden: !seen.length }).style.inset = sides.map((side) => `${side}%`).join(" ");
@@ -104,10 +103,16 @@ class Stage {
     return away < NEAR ? node : undefined;
   }
 
-  // Around a place in the panel; by default the current node's, or else the root's.
+  isInView(node) {
+    return this.camera.place(node).every((at, axis) => at > -40 && at < this.camera.size[axis] + 20);
+  }
+
+  // Around a place in the panel. By default that is the current node or the root, if it is in view.
   zoom(factor, at) {
     const { camera } = this, before = camera.level, [across, down] = camera.scale;
-    const node = at ? this.nearest(at).node : (this.layer.nodes.get(this.frame.node) ?? this.layer.shown[0]);
+    const current = this.layer.nodes.get(this.frame.node) ?? this.layer.shown[0];
+    if (!at && !this.isInView(current)) at = camera.size.map((length) => length / 2);
+    const node = at ? this.nearest(at).node : current;
     const place = camera.place(node), [x, y] = at ?? place;
     const point = { x: (x - camera.x) / across, y: (y - camera.y) / down };
     camera.zoom(factor, (level) => level === "bands" || camera.layers[level].scene.nodes.some(([id]) => id === node.id));

@@ -1,5 +1,6 @@
 """The bands as a scene: with labels wherever they fit, and with what a frame lights up."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from heapq import nlargest
@@ -13,10 +14,10 @@ from dtree_core.draw.tree.faces import COMPACT, FULL, TEXT, TITLE, Faces
 from dtree_core.draw.tree.labels import Label, fit_labels
 from dtree_core.draw.tree.scene import Growth, Highlight, Overlay, SceneMessage, node_record
 from dtree_core.trees.nodes import Node
-from dtree_core.trees.splits import ByMembership, ByValue
+from dtree_core.trees.splits import ByMembership, ByThreshold, ByValue, Split
 
 MAX_QUESTIONS, MAX_OTHER_LABELS, MAX_BADGES = 200, 60, 40
-LABEL_EMS, LABEL_HEIGHT = 17, 19
+LABEL_EMS, LABEL_HEIGHT = 14, 19
 CALLOUT_GAP = 14  # from the current node to its box
 CALLOUT_LEVEL = 100  # from the top of that box to its children's
 
@@ -29,7 +30,7 @@ class BandScene:
 
     def _label(self, i: int, kind: str, text: str, up: float = 0) -> Label:
         """`up` is how far it stands along the band towards the node's parent."""
-        bands, text = self._bands, shorten(text, LABEL_EMS)
+        bands = self._bands
         x, y = bands.place(i)
         if up and (parent := bands.parents[i]) is not None:
             above = bands.place(parent)
@@ -42,8 +43,16 @@ class BandScene:
         split = self._bands.nodes[i].split
         assert split
         if isinstance(split, ByValue | ByMembership):
-            return self._label(i, "question", self._names.title(split))
-        return self._label(i, "question", self._names.condition(split, 0))
+            return self._label(i, "question", shorten(self._names.title(split), LABEL_EMS))
+        return self._label(i, "question", self._condition(split, 0))
+
+    def _condition(self, split: Split, branch: int) -> str:
+        """A long name is cut short, and never a threshold."""
+        name = self._names.title(split)
+        rest = self._names.condition(split, branch).removeprefix(name).strip()
+        if not isinstance(split, ByThreshold):
+            rest = shorten(rest, LABEL_EMS / 2)
+        return f"{shorten(name, max(LABEL_EMS - width(rest, 1), LABEL_EMS / 2))} {rest}"
 
     @cached_property
     def _labels(self) -> list[Label]:
@@ -58,7 +67,7 @@ class BandScene:
             node = bands.nodes[i]
             if isinstance(node.split, ByValue | ByMembership):
                 for child in node.children[: max(MAX_OTHER_LABELS - branches, 0)]:
-                    text = names.branch(node.split, child.branch)
+                    text = shorten(names.branch(node.split, child.branch), LABEL_EMS / 2)
                     labels.append(self._label(bands.index[child.id], "branch", text, up=0.45))
                     branches += 1
         fit_labels(labels, bands.marks(leaves))
@@ -94,53 +103,64 @@ class BandScene:
             node = node.parent
         return self._bands.index[node.id]
 
-    def overlay(self, highlight: Highlight, step: int, only_fitting: bool = False) -> Overlay:
+    def overlay(self, highlight: Highlight, step: int, is_still: bool = False) -> Overlay:
         bands, index, node = self._bands, self._bands.index, highlight.current
         ringed = {index[id]: fill for id, fill in highlight.ringed.items() if id in index}
         outlined = {index[id] for id in highlight.outlined if id in index}
-        callout, focus = "", None
+        callout, focus, is_split = "", None, False
         if node:
             here = self._drawn(node)
             ringed.setdefault(here, "")
             focus = [bands.xs[here], bands.ys[here]] * 2
         if node and highlight.growth:
             outlined = {index[above.id] for above in bands.nodes[here].path()}
-            if not (highlight.growth.is_decided and node.split):  # or it would hide the new bands
+            # At a split it would hide the new bands, so it shows only while the class is asked.
+            is_split = bool(highlight.growth.is_decided and node.split)
+            if not (is_split and is_still):
                 callout = self._callout(node, highlight.growth, *bands.place(here))
         lit = sorted(i for i in outlined if bands.parents[i] in outlined)
         labels = self._lit_labels(highlight, lit)
-        if not highlight.is_path:  # a node that has a label has its ring around that
-            asking = (x for x in self._labels if x.kind == "question" and index[x.id] in ringed)
-            shown = (label for label in asking if self._shows(label, step))
-            labels = [*(replace(label, ring=ringed[index[label.id]]) for label in shown), *labels]
+        if not highlight.is_path:
+            labels = [*self._ringed_questions(ringed, node, step), *labels]
         trail = f'<path class="trail" d="{"".join(map(bands.line, lit))}"/>' if lit else ""
         svg = render(
             "band_overlay.svg",
             rings=[
                 (bands.nodes[i].id, *bands.place(i), bands.radii[i], x) for i, x in ringed.items()
             ],
-            labels=self._fitting(labels) if only_fitting else labels,
+            labels=self._fitting(labels) if is_still else labels,
             callout=callout,
+            is_split=is_split,
             place=bands.place(here) if node else None,
         )
         return Overlay(svg, focus, bands.stretched(trail))
 
+    def _ringed_questions(
+        self, ringed: Mapping[int, str], current: Node | None, step: int
+    ) -> list[Label]:
+        """A node that has a label has its ring around that. The current node always has one."""
+        index = self._bands.index
+        labels = {x.id: x for x in self._labels if x.kind == "question" and index[x.id] in ringed}
+        if current and current.split and current.id in index:
+            label = labels[current.id] = self._question(index[current.id])
+            inset = label.w / 2 / self._bands.size[0]
+            label.x = min(max(label.x, inset), 1 - inset)
+        shown = (label for label in labels.values() if self._shows(label, step))
+        return [replace(label, ring=ringed[index[label.id]]) for label in shown]
+
     def _lit_labels(self, highlight: Highlight, lit: list[int]) -> list[Label]:
         """The strong badges, and the conditions along a path."""
-        bands, labels = self._bands, []
-        badged = [
-            bands.index[x] for x in highlight.strong if x in bands.index and x in highlight.badges
-        ]
-        for i in nlargest(MAX_BADGES, badged, key=bands.shares.__getitem__):
-            text = highlight.badges[bands.nodes[i].id]
-            if highlight.is_path:
-                text = f"{self._names.node(bands.nodes[i])} · {text}"
-            labels.append(self._label(i, "badge", text, up=0.5))
+        bands, badges, labels = self._bands, highlight.badges, []
         if highlight.is_path:
-            plain = [i for i in lit if i not in badged][:MAX_OTHER_LABELS]
-            labels += [
-                self._label(i, "passed", self._names.node(bands.nodes[i]), 0.5) for i in plain
-            ]
+            for i in nlargest(MAX_OTHER_LABELS, lit, key=bands.shares.__getitem__):
+                node = bands.nodes[i]
+                assert node.parent and node.parent.split
+                texts = [self._condition(node.parent.split, node.branch), badges.get(node.id)]
+                labels.append(self._label(i, "passed", " · ".join(filter(None, texts)), up=0.5))
+        else:
+            badged = [bands.index[x] for x in highlight.strong if x in bands.index and x in badges]
+            for i in nlargest(MAX_BADGES, badged, key=bands.shares.__getitem__):
+                labels.append(self._label(i, "badge", badges[bands.nodes[i].id], up=0.5))
         is_one_way = highlight.is_path or highlight.current  # then these matter more than the rest
         in_the_way = [] if is_one_way else [(x.x, x.y, x.w, x.h) for x in self._labels[:MAX_BADGES]]
         fit_labels(labels, np.array(in_the_way).reshape(-1, 4))
@@ -151,7 +171,8 @@ class BandScene:
         if growth.candidate:
             face = self._faces.question(node, growth.candidate.split)
         else:
-            face = self._faces.leaf(node) if growth.is_decided else self._faces.waiting(node)
+            is_leaf = growth.is_decided and not node.split
+            face = self._faces.leaf(node) if is_leaf else self._faces.waiting(node)
         lit = Box.showing(face)
         children = self._compact.children(growth.candidate) if growth.candidate else []
         hanging = [Box.showing(face, label, lit) for face, label in children]

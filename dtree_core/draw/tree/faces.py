@@ -8,6 +8,7 @@ import numpy as np
 from dtree_core.data.dataset import Floats
 from dtree_core.draw.style import shorten, width
 from dtree_core.draw.tree.colours import NodeColours
+from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.explain.workings import node_impurity
 from dtree_core.trees.nodes import Node
@@ -15,7 +16,7 @@ from dtree_core.trees.scoreboard import Candidate
 from dtree_core.trees.splits import BySubset, ByThreshold, Split, line_of
 
 TITLE, TEXT = 15, 14  # font sizes
-PREVIEW_BRANCHES = 6
+PREVIEW_BRANCHES, PREVIEW_EMS = 6, 27  # at most, so that a candidate's children fit the panel
 
 
 class Text(NamedTuple):
@@ -108,12 +109,19 @@ class Faces:
         branches = list(range(len(sizes)))
         if len(branches) > PREVIEW_BRANCHES:
             branches = np.flatnonzero(sizes)[: PREVIEW_BRANCHES - 1].tolist()
+        ems = PREVIEW_EMS / min(len(sizes), PREVIEW_BRANCHES)
         children: list[tuple[Face, Text | None]] = []
         for branch in branches:
             tally = candidate.tally[:, branch]
             caption = self._impurity_text(tally) if sizes[branch] else self.tr("reason.empty")
-            face = self._face(Text.of(self.names.short_counts(tally), 14), [caption], tally)
-            children.append((face, self.branch(candidate.split, branch)))
+            counts = self.names.short_counts(tally)
+            title = Text(counts, counts)
+            if width(counts, 1) > ems:
+                title = Text(self.tr("node.rows", n=numbers.short_count(sizes[branch])), counts)
+            label = self.branch(candidate.split, branch)
+            if not isinstance(candidate.split, ByThreshold):
+                label = label._replace(short=shorten(label.short, ems))
+            children.append((self._face(title, [caption], tally), label))
         if rest := len(sizes) - len(branches):
             children.append(
                 (self._face(Text.of(f"+{rest}", 12), [self.tr("node.more")], None), None)

@@ -1,6 +1,7 @@
 """A tree at one step as a single SVG, with its legend, for a file."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 from markupsafe import Markup
@@ -55,12 +56,22 @@ def _framed(picture: Picture, body: str, bounds: Bounds, is_bands: bool) -> str:
     return NOT_IN_XML.sub("", svg)
 
 
-def as_on_screen(picture: Picture, highlight: Highlight, step: int, room: tuple[int, int]) -> str:
-    """At the level that the screen chooses. Bands fill the `room`."""
-    level = picture.richest_level(TALL_PANEL)
+class Page(NamedTuple):
+    """The room for boxes, which decides the level, and the size of bands."""
+
+    boxes: tuple[int, int]
+    bands: tuple[int, int]
+
+
+SCREEN = Page(TALL_PANEL, (1240, 660))
+SLIDE = Page((860, 900), (560, 600))  # its boxes may be scaled down
+
+
+def at_step(picture: Picture, highlight: Highlight, step: int, page: Page = SCREEN) -> str:
+    level = picture.richest_level(page.boxes)
     if level == "bands":
-        bands = picture.bands_of_size(room)
-        overlay = bands.overlay(highlight, step, only_fitting=True)
+        bands = picture.bands_of_size(page.bands)
+        overlay = bands.overlay(highlight, step, is_still=True)
         return _framed(
             picture, f"{overlay.behind}{bands.svg(step)}{overlay.svg}", bands.bounds, True
         )

@@ -86,9 +86,10 @@ def _gains(tree: Tree, train: Dataset | None, new: Dataset, tr: Translator) -> N
     now = _gains_on(tree, new, least)
     then = _gains_on(tree, train, least) if train else {}
     names, rows = Names(tree, tr), []
+    write = numbers.fixed if tree.data.classes else numbers.amount
     for node in largest:
         assert node.split
-        gains = [numbers.fixed(each[node]) if node in each else "–" for each in (then, now)]
+        gains = [write(each[node]) if node in each else "–" for each in (then, now)]
         rows.append([names.node(node), names.split(node.split), *gains])
     header = [tr(f"drift.{name}") for name in ("node", "split", "gain_then", "gain_now")]
     with st.container(key="gains"):

@@ -1,4 +1,4 @@
-"""Saving any chart as SVG or PNG. The browser does it, so the file is what the screen shows."""
+"""The script of every screen: the fixes in page.js, and the buttons that save a chart."""
 
 from collections.abc import Callable
 from functools import cache
@@ -13,9 +13,10 @@ from dtree_core.ui.widgets import read_asset
 
 @cache
 def _component() -> Callable[..., Any]:
-    return st.components.v2.component("dtree_charts", js=SAVING + read_asset("chart_saving.js"))
+    script = SAVING + read_asset("chart_saving.js") + read_asset("page.js")
+    return st.components.v2.component("dtree_page", js=script)
 
 
-def offer_chart_saving(tr: Translator) -> None:
+def page_script(tr: Translator) -> None:
     titles = {format: tr("player.save", format=format.upper()) for format in ("svg", "png")}
-    _component()(key="chart-saving", data=titles)
+    _component()(key="page", data=titles, on_back_change=lambda: None)
