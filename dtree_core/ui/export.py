@@ -48,7 +48,7 @@ def _show_picture(svg: bytes, tr: Translator) -> None:
 
 
 def _step_on_screen(session: Session) -> tuple[Timeline, str] | None:
-    """The timeline and the step that Grow or Prune is showing, unless that is the finished tree."""
+    """The timeline and the step that Grow or Prune is showing, unless it is the first or last."""
     if session.view == "grow":
         options = trees.grow_screen_options(session.member or session.options, session[STRIDE])
     elif session.view == "steps":
@@ -58,7 +58,7 @@ def _step_on_screen(session: Session) -> tuple[Timeline, str] | None:
     algorithm = options.resolve(session.data)
     frames = trees.frames(session.problem, algorithm, session.tr, session.view == "steps")
     address = frames.address(session.step)
-    return None if address == str(frames.last) else (frames.timeline, address)
+    return None if address in (str(frames.first), str(frames.last)) else (frames.timeline, address)
 
 
 def _export_picture(session: Session, fitted: Fitted, format: str, stem: str) -> None:

@@ -36,9 +36,10 @@ def check_tennis(visitor, step):
         expect(visitor(".headline")).to_contain_text(HEADLINES[step])
     if step == 0:
         expect(visitor(".working:visible")).to_contain_text("0.940")
+        expect(visitor(".board td")).to_have_text(["·"] * 4)  # only the deciding measure so far
     if 1 <= step <= 4:
         expect(visitor(".working:visible .strong")).to_contain_text(ROOT_SCORES["gain"][step - 1])
-    if step <= 5:
+    if 1 <= step <= 5:
         for measure, values in ROOT_SCORES.items():
             expect(visitor.scores(measure)).to_have_text((values[:step] + ["·"] * 4)[:4])
 

@@ -123,10 +123,12 @@ def test_users_text_stays_text_beside_terms_and_in_latex():
 
 
 def test_a_long_name_is_cut_short_on_the_bands_and_its_threshold_is_not():
-    table = pd.DataFrame({"a very long name " * 4: np.arange(400.0), "y": [*"ab"] * 200})
+    random = np.random.default_rng(0)
+    table = pd.DataFrame({"a very long name " * 4: random.integers(300, size=600)})
+    table["y"] = random.choice([*"ab"], 600)
     labels = drawn(fit(table).export("svg", step=99), "question-label")
     texts = ["".join(label.itertext()) for label in labels]
-    assert texts and all(re.fullmatch(r"a very long .*… ≤ \d+\.5", text) for text in texts)
+    assert texts and all(re.fullmatch(r"a very long .*… ≤ [\d.]+", text) for text in texts)
 
 
 def test_regression_with_missing_values_is_not_said_to_multiply_by_rho():

@@ -46,7 +46,7 @@ def _framed(picture: Picture, body: str, bounds: Bounds, is_bands: bool) -> str:
         "still.svg",
         size=size,
         scale=min(MAX_SIDE / max(size), 1),
-        fonts=", ".join([*CHINESE, *LATIN] if re.search("[一-鿿]", body) else [*LATIN, *CHINESE]),
+        fonts=", ".join([*CHINESE, *LATIN] if re.search("[一-鿿]", f"{keys}{body}") else LATIN),
         css=Markup(_plain_css()),
         keys=keys,
         corner=((size[0] - right - left) / 2, MARGIN + LEGEND_HEIGHT - top),

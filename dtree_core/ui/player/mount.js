@@ -1,7 +1,8 @@
 // Streamlit calls this at the start and whenever it sends the data, which is JSON as bytes.
 
 const REST_MS = 4000;
-let unreported = null; // Streamlit can mount a player afresh, as after a lost connection
+// Streamlit can mount a player afresh, as after a lost connection. This is what the last one had.
+let inherited = null;
 
 // A run of the server for every step would be most of a class's load. So the address is kept here,
 // and the step is reported to the server after a pause, or when the user moves away from the player.
@@ -64,11 +65,14 @@ class Reporter {
 
 function receive(player, data, send) {
   player.link.receive(data, send);
-  player.receive(data);
-  if (unreported?.id === data.id) {
-    player.go(unreported.key);
-    unreported = null;
+  const { frames, scenes, unreported } = inherited?.id === data.id ? inherited : {};
+  if (frames) {
+    inherited = null;
+    player.load(data);
+    Object.assign(player, { frames, scenes });
   }
+  player.receive(data);
+  if (unreported) player.go(unreported);
   if (player.link.moved && !player.idle) player.report();
 }
 
@@ -84,7 +88,8 @@ export default function ({ data, parentElement, setStateValue }) {
   root.player.received = text;
   root.player.link.send = setStateValue;
   return () => {
-    if (root.player.link.moved) unreported = { id: root.player.id, key: root.player.frame.key };
+    const { id, frame, frames, scenes, link } = root.player;
+    if (frame?.moves) inherited = { id, frames, scenes, unreported: link.moved && frame.key };
     root.mounted.abort();
     root.player.leave();
     root.player = null;
