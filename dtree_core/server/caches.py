@@ -48,10 +48,6 @@ class Cache(ABC):
                 self._add(key, value)
             return cast(T, value)
 
-    def clear(self) -> None:
-        with self._lock:
-            self._values.clear()
-
     def contents(self) -> list[object]:
         """All that it holds, and all that it has dropped but is still in use."""
         with self._lock:
@@ -70,6 +66,10 @@ class Cache(ABC):
 
 class OwnCache(Cache):
     """Holds each function's last few results."""
+
+    def clear(self) -> None:
+        with self._lock:
+            self._values.clear()
 
     def _before_making(self, key: Call) -> None:
         with self._lock:
@@ -90,10 +90,14 @@ class SharedCache(Cache):
     def size(self) -> int:
         return sum(self._sizes.values())
 
-    def clear(self) -> None:
+    def drop_larger_than(self, n_bytes: int) -> bool:
+        """Returns whether any value was."""
         with self._lock:
-            self._values.clear()
-            self._sizes.clear()
+            large = [key for key, size in self._sizes.items() if size > n_bytes]
+            for key in large:
+                del self._sizes[key]
+                self._values.pop(key, None)
+        return bool(large)
 
     def _before_making(self, key: Call) -> None:
         """A value's size is known only once it is made."""

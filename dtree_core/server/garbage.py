@@ -8,14 +8,16 @@ import sys
 
 YOUNG_OBJECTS = 20_000  # between two collections of them; at Python's 700, a tenth of a run
 NEVER = 2**30
-M_ARENA_MAX = -8  # from malloc.h
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # from malloc.h
+MALLOC_OPTIONS = {M_ARENA_MAX: 1, M_MMAP_THRESHOLD: 2 * 2**20, M_TRIM_THRESHOLD: 32 * 2**20}
 
 
-def use_one_heap() -> None:
-    """Otherwise glibc and Arrow keep a heap for each thread, and hand little of it back."""
+def hand_back_freed_memory() -> None:
+    """Otherwise glibc and Arrow keep a heap for each thread, with large arrays in it."""
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+        for option, value in MALLOC_OPTIONS.items():
+            ctypes.CDLL(None).mallopt(option, value)
 
 
 def collect_only_young() -> None:

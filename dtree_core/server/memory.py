@@ -23,9 +23,10 @@ MACHINE_SHARE = 1 / 2  # the default bound
 VISITOR_SHARE = 1 / 3
 SHARED_CACHE_SHARE, MAX_SHARED_CACHE = 1 / 8, 512 * MEGABYTE
 LARGE_WORK_SHARE, SMALL_WORK_SHARE = 0.85, 0.95
-SMALL = 4 * MEGABYTE
+LARGE_REQUEST_SHARE = 0.005  # work that asks for more at once is large
+SMALL, LARGE_SHARED_VALUE = 4 * MEGABYTE, 16 * MEGABYTE
 PROMISE_SECONDS = 0.5  # until memory that was granted shows as used
-FREEING_SECONDS = 3  # at least, between two attempts to free memory, which hold everyone up
+FREEING_SECONDS = 10  # at least, between two attempts to free memory, which hold everyone up
 
 _lock = threading.Lock()
 _promises: list[tuple[float, float]] = []  # when, and how many bytes
@@ -79,7 +80,10 @@ def make_room(n_bytes: float) -> None:
     """Before the current visitor takes so much more: drop what can be made again, or refuse."""
     if n_bytes > SMALL:
         check_visitor(visitors.current_visitor(), n_bytes)
-        check_server(n_bytes)
+        if n_bytes > bound() * LARGE_REQUEST_SHARE:
+            check_server(n_bytes)
+        else:
+            check_small_work()
 
 
 def check_visitor(visitor: Visitor | None, n_bytes: float) -> None:
@@ -107,7 +111,7 @@ def check_server(n_bytes: float = 0) -> None:
 
 
 def check_small_work() -> None:
-    """Work that has asked for no room is refused only when the bound itself is near."""
+    """Small work is refused only when the bound itself is near."""
     if used() > bound() * SMALL_WORK_SHARE:
         check_server()
 
@@ -120,17 +124,17 @@ def _fits(n_bytes: float) -> bool:
 
 
 def _free_until_it_fits(n_bytes: float) -> None:
-    """First idle workers and garbage, then the visitors' own caches, and last the shared one."""
+    """First idle workers, then the visitors' own caches, and last the large shared values."""
     global _last_freed
     if time.monotonic() < _last_freed + FREEING_SECONDS:
         return
     for free in first_to_free:
         free()
-    own_caches = [visitor.cache for visitor in list(visitors.everyone.values())]
-    for caches in ([], own_caches, [shared_cache()]):
-        if _fits(n_bytes):
-            break
-        for each in caches:
-            each.clear()
+    if not _fits(n_bytes):
+        for visitor in list(visitors.everyone.values()):
+            visitor.cache.clear()
+        garbage.collect_all()
+    # The small trees stay. They take little, and the whole class would wait for them again.
+    if not _fits(n_bytes) and shared_cache().drop_larger_than(LARGE_SHARED_VALUE):
         garbage.collect_all()
     _last_freed = time.monotonic()

@@ -22,7 +22,7 @@ def app_arguments(warm_up: Callable[[], None]) -> dict[str, Any]:
 
     @asynccontextmanager
     async def lifespan(app: st.App) -> AsyncIterator[None]:
-        garbage.use_one_heap()
+        garbage.hand_back_freed_memory()
         garbage.collect_only_young()
         threading.Thread(target=warm_up, daemon=True).start()
         if not st.get_option("server.headless"):

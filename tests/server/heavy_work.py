@@ -49,6 +49,8 @@ async def export_picture(server: Server) -> str:
     async with PatientTab(server, "algorithm=cart", "data") as tab:
         await tab.upload("picture.csv", noisy_table(2_400, 5, regression=True))
         await tab.turn_to("")
+        if tab.alerts:
+            return tab.alerts
         await tab.open_export("PNG picture")
         assert (await tab.download(".png")).startswith(b"\x89PNG")
         return ""

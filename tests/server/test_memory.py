@@ -91,3 +91,14 @@ def test_work_that_would_not_fit_is_refused_and_loses_nothing():
     with serve(DTREE_MEMORY="1000") as server:
         asyncio.run(lesson(server))
         assert "Traceback" not in server.output
+
+
+def test_the_small_trees_that_a_class_shares_outlast_a_large_request(monkeypatch):
+    shared = memory.SharedCache(500 * MB)
+    monkeypatch.setattr(memory, "shared_cache", lambda: shared)
+    monkeypatch.setattr(memory, "FREEING_SECONDS", 0)
+    cache_array(shared, "a lesson", 2)
+    cache_array(shared, "a large table", 40)
+    with pytest.raises(Refusal):
+        memory.check_server(memory.bound())
+    assert shared.size // MB == 2
