@@ -3,10 +3,12 @@
 import asyncio
 from contextlib import suppress
 from functools import cache
+from http import HTTPStatus
 from itertools import count
 
 import numpy as np
 import pandas as pd
+from requests import HTTPError
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 
 from tests.browser.server import Server
@@ -77,7 +79,13 @@ async def keep_busy(server: Server, n_visitors: int, seconds: float) -> list[tup
         await asyncio.sleep(2 * number)
         for turn in count(number):
             task = TASKS[turn % len(TASKS)]
-            finished.append((task.__name__, await task(server)))
+            try:
+                refusal = await task(server)
+            except HTTPError as error:
+                if error.response.status_code != HTTPStatus.INSUFFICIENT_STORAGE:
+                    raise
+                refusal = "The server had no room for the upload."
+            finished.append((task.__name__, refusal))
 
     with suppress(TimeoutError):
         async with asyncio.timeout(seconds), asyncio.TaskGroup() as visitors:
