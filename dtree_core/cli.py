@@ -19,8 +19,9 @@ from dtree_core.data.declarations import Option, declared
 from dtree_core.data.notes import Refusal
 from dtree_core.data.options import READING_OPTIONS, TABLE_OPTIONS, LayoutOptions
 from dtree_core.explain.translator import LANGUAGES, Translator
+from dtree_core.homework.settings import QUESTIONS, HomeworkSettings, read_marks
 from dtree_core.server import settings
-from dtree_core.terminal import Terminal
+from dtree_core.terminal import Terminal, progress_bar
 from dtree_core.trees.cancellation import set_host
 from dtree_core.trees.options import DECLARED
 
@@ -84,11 +85,10 @@ lessons_option = click.option(
 )
 lang_option = click.option("--lang", type=click.Choice(list(LANGUAGES)), default="en")
 layout_options = _options(*map(_click_option, declared(LayoutOptions).values()), lang_option)
-reading_options = _options(
-    click.argument("table"),
-    *map(_click_option, (TABLE_OPTIONS | READING_OPTIONS).values()),
-    lang_option,
+table_options = _options(
+    *map(_click_option, (TABLE_OPTIONS | READING_OPTIONS).values()), lang_option
 )
+reading_options = _options(click.argument("table"), table_options)
 growing_options = _options(*map(_click_option, DECLARED.values()))
 
 
@@ -130,6 +130,18 @@ def _check_output(source: str, output: str | None) -> None:
 
     if output:
         check_writable(output, file_path(source))
+
+
+def _first_given(options: Mapping[str, object]) -> str | None:
+    """The first of some options that the user has set, as it is typed."""
+    for name, value in options.items():
+        if value not in (None, (), {}) and value is not False:
+            return f"--{name.replace('_', '-')}"
+    return None
+
+
+def _echo_csv(content: bytes) -> None:
+    click.echo(content.decode("utf-8-sig").replace("\r\n", "\n"), nl=False)
 
 
 def _json(value: object) -> str:
@@ -300,7 +312,7 @@ def predict(model: str, table: str, lang: str, two_columns: bool, **options: Any
         result = layout(fitted, read, notes)
     for note in notes:
         click.echo(tr.note(note), err=True)
-    click.echo(to_csv(result).decode("utf-8-sig").replace("\r\n", "\n"), nl=False)
+    _echo_csv(to_csv(result))
 
 
 @main.command()
@@ -339,9 +351,8 @@ def export(
     with _reporting_refusals(lang) as tr:
         _check_output(table, output)
         if table.lower().endswith(".json"):
-            for name, value in options.items():
-                if value not in (None, (), {}) and value is not False:
-                    raise Refusal("export.already_grown", option=f"--{name.replace('_', '-')}")
+            if option := _first_given(options):
+                raise Refusal("export.already_grown", option=option)
             model = load(table, lang)
         else:
             model = api.fit(_load(table, options, tr)[1], lang=lang, **options)
@@ -350,6 +361,93 @@ def export(
         )
     if not output:
         click.echo(content, nl=False)
+
+
+@main.command()
+@click.argument("table", required=False)
+@click.option("--roster", required=True, metavar="FILE", help="Its first column holds the IDs.")
+@click.option("--seed", default="0", metavar="TEXT", help="Another seed gives other tables.")
+@click.option("-o", "--output", required=True, metavar="FOLDER", type=Path)
+@click.option("--algorithm", default="cart", metavar="id3|c45|cart", help="Default: cart.")
+@click.option(
+    "--questions",
+    metavar="NAME[=MARKS],…",
+    default=",".join(f"{name}={marks}" for name, marks in QUESTIONS.items()),
+    show_default=True,
+)
+@click.option(
+    "--subject",
+    metavar="picnic|exam|flat|seedling|phone|commute",
+    help="With no TABLE. Default: the seed picks one.",
+)
+@click.option("--rows", type=int, help="In each student's table. Default: 12, if TABLE allows.")
+@click.option("--features", type=int, help="How many of TABLE's to use. Default: up to 4.")
+@click.option("--splits", type=int, help="In each tree. Default: 3, or else 2 or 4.")
+@table_options
+def homework(
+    table: str | None, roster: str, output: Path, subject: str | None, lang: str, **options: Any
+) -> None:
+    """Make a different table for each student, with sheets, keys and quizzes.
+
+    The rows are drawn from TABLE, or else made up on a built-in subject.
+    """
+    from dtree_core.data.reading.reader import file_content
+    from dtree_core.homework.folder import check_folder, write_set
+    from dtree_core.homework.generation import make_set
+    from dtree_core.homework.roster import read_roster
+
+    with _reporting_refusals(lang) as tr:
+        given = {name: options.pop(name) for name in ("algorithm", "rows", "features", "splits")}
+        marks = read_marks(options.pop("questions"))
+        chosen = HomeworkSettings(options.pop("seed").strip(), marks=marks, lang=lang, **given)
+        if table and subject:
+            raise Refusal("homework.table_or_subject")
+        if not table and (option := _first_given(options)):
+            raise Refusal("homework.needs_table", option=option)
+        check_folder(output)
+        students = read_roster(file_content(roster), lang)
+        source = _load(table, options, tr)[1] if table else subject
+        with progress_bar() as progress:
+            class_set, notes = make_set(source, students, chosen, lambda x: progress(x / 2))
+            write_set(class_set, output, lambda x: progress((1 + x) / 2))
+    click.echo("\n".join(map(tr.note, notes)))
+    click.echo(tr("homework.written", sheets=str(output / "sheets")))
+
+
+@main.command()
+@click.argument("folder", type=Path)
+@click.argument("files", metavar="FILE…", nargs=-1, type=Path)
+@click.option("-o", "--output", metavar="MARKS.csv", help="Default: standard output.")
+@click.option("--report", metavar="FILE.html", help="Also write a chart and each student's detail.")
+@click.option("--lang", type=click.Choice(list(LANGUAGES)), help="Default: that of the set.")
+def mark(
+    folder: Path, files: tuple[Path, ...], output: str | None, report: str | None, lang: str | None
+) -> None:
+    """Print CSV with the marks of each student of the class set in FOLDER.
+
+    Each FILE is an answer file, or a folder or zip file of them.
+    """
+    from dtree_core.export.writing import check_writable, write
+    from dtree_core.homework.answer_files import read_paths
+    from dtree_core.homework.class_set import FILE_NAME
+    from dtree_core.homework.folder import read_set
+    from dtree_core.homework.results import mark_class
+
+    with _reporting_refusals(lang or "en"):
+        class_set = read_set(folder)
+        for path in filter(None, (output, report)):
+            for source in (folder, folder / FILE_NAME, *files):
+                check_writable(path, source)
+        tr = Translator(lang or class_set.lang)
+        with progress_bar() as progress:
+            results = mark_class(class_set, read_paths(files), tr, progress)
+        if report:
+            write(report, results.report())
+        if output:
+            write(output, results.csv())
+    click.echo("\n".join(results.lines()), err=True)
+    if not output:
+        _echo_csv(results.csv())
 
 
 @main.command()

@@ -15,6 +15,7 @@ session = open_screen("practise")
 add_styles("practise/page.css")
 with (row := toolbar(session)):
     exercise_box(session)
+    st.button(session.tr("homework.button"), on_click=setattr, args=(session, "dialog", "homework"))
     back_to_work_button(session)
 if session.options.splits == "oblique":
     st.info(session.tr("no_view.practise"))

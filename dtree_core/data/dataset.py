@@ -116,6 +116,7 @@ class Dataset:
     preprocessors: tuple[Preprocessor | None, ...] = ()  # for each feature, not yet fitted
     # Once they are fitted: each raw feature, without its rows, and its transform.
     transforms: tuple[tuple[Column, Transform], ...] = ()
+    title: str = ""  # the table's
 
     def __len__(self) -> int:
         return len(self.target.values)

@@ -72,7 +72,8 @@ class Edits:
             return replace(field, cells=cells.take(kept))
 
         fields = tuple(edited(place, field) for place, field in enumerate(table.fields))
-        return replace(table, fields=fields, lines=lines[kept], row_names=None, blank_lines=())
+        changed = replace(table, fields=fields, lines=lines[kept])
+        return replace(changed, row_names=None, blank_lines=(), title="")
 
 
 def _escape_formulas(texts: Texts) -> Texts:

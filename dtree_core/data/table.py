@@ -92,6 +92,7 @@ class Table:
     sheets: tuple[str, ...] = ()
     row_names: Field | None = None  # an unnamed first column, which is not among the fields
     blank_lines: tuple[int, ...] = ()  # of rows that have cells, all empty
+    title: str = ""  # an exercise's, which has its number
 
     def __len__(self) -> int:
         return len(self.lines)

@@ -65,7 +65,8 @@ def _blanked(line: FormulaLine) -> FormulaLine:
 class Worksheet:
     """A tree's steps, in sections.
 
-    With `blanks`, nodes go by number and rows, since a condition would give a choice away.
+    With `blanks`, every split under the root gets the same empty form. Its rows, its candidates
+    and the shape of its formulas would all give the splits above it away.
     """
 
     def __init__(self, timeline: Timeline, tr: Translator, blanks: bool, rows: bool) -> None:
@@ -74,6 +75,8 @@ class Worksheet:
         self._explainer = StepExplainer(timeline.training, tr, quotes=rows)
         self._names = self._explainer.names
         self.title = tr("exported.title", target=timeline.tree.data.target.name)
+        if exercise := timeline.tree.data.title:
+            self.title = f"{exercise} · {self.title}"
         self.notes = [describe_algorithm(timeline.tree, tr), *depth_note(timeline, tr)]
         self.notes.append(tr("worksheet.fill_in" if blanks else "worksheet.solution"))
 
@@ -83,7 +86,10 @@ class Worksheet:
         yield Section(tr("worksheet.table"), [self._table(*role) for role in roles.items()])
         growing = map(timeline.step, range(timeline.n_growth_steps))
         for node, steps in groupby(growing, lambda step: step.node):
-            yield Section(self._heading(node), list(map(self._growth_step, steps)))
+            if not (self.blanks and node.parent):
+                yield Section(self._heading(node), list(map(self._growth_step, steps)))
+            elif node.split:
+                yield Section(tr("worksheet.next_split"), [self._empty_form(node)])
         *pruning, done = timeline.pruning_steps
         if pruning:
             yield Section(tr("worksheet.grown"), [self._whole_tree(pruning[0])])
@@ -109,10 +115,23 @@ class Worksheet:
         return Block(title, prepared, [grid])
 
     def _heading(self, node: Node) -> str:
-        title = self.tr("worksheet.node", n=node.id)
-        if node.parent and self.blanks:
-            return f"{title} · {self.tr('worksheet.under', n=node.parent.id)}"
-        return f"{title} · {self._names.where(node, 6)}"
+        return f"{self.tr('worksheet.node', n=node.id)} · {self._names.where(node, 6)}"
+
+    def _empty_form(self, node: Node) -> Block:
+        tr, tree = self.tr, self.timeline.tree
+        scores = self._explainer.explain(self.timeline.step(tree.root.last_step)).scores
+        assert scores
+        impurity = tr(f"impurity.{tree.algorithm.criterion.impurity.name}")
+        facts = [[tr("worksheet.path"), tr("check.rows"), impurity], [BLANK] * 3]
+        measures = [tr(f"measure.{m}") for m in dict.fromkeys([scores.cut_by, scores.deciding])]
+        board = [[tr("board.candidate"), tr("worksheet.cut"), *measures]]
+        board += [[name, *[BLANK] * (1 + len(measures))] for name in tree.data.feature_names]
+        return Block(grids=[facts, board], conclusion=self._ask_split(node))
+
+    def _ask_split(self, node: Node) -> str:
+        if node.forced and node.split:
+            return self.tr("worksheet.ask_forced", split=self._names.split(node.split))
+        return self.tr("worksheet.ask_split")
 
     def _members(self, node: Node) -> list[str]:
         """The rows at a node, with their shares where missing values have divided them."""
@@ -149,8 +168,8 @@ class Worksheet:
         if step.kind is StepKind.OPEN:
             headline = [] if self.blanks else [explanation.headline]
             return replace(block, texts=[*block.texts, *headline])
-        if step.kind is StepKind.SPLIT:
-            return self._concluded(block, explanation, "ask_forced" if node.forced else "ask_split")
+        if step.kind is StepKind.SPLIT and self.blanks:
+            return replace(block, conclusion=self._ask_split(node))
         return self._concluded(block, explanation, "ask_leaf")
 
     def _candidate(self, step: TreeStep, explanation: Explanation) -> Block:
@@ -207,7 +226,9 @@ class Worksheet:
         lines = self._lines(explanation)
         if self.blanks:  # or the order of the choices would give the verdict away
             lines.sort(key=lambda line: line.label if line.is_choice else "")
-        title = f"{self._heading(step.node)} · {self.tr(f'method.{method}')}"
+        title = self.tr(f"method.{method}")
+        if not self.blanks:
+            title = f"{self._heading(step.node)} · {title}"
         return self._concluded(Block(title, lines=lines), explanation, "ask_verdict")
 
     def _whole_tree(self, step: TreeStep) -> Block:

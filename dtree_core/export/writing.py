@@ -11,7 +11,7 @@ from dtree_core.data.notes import Refusal
 
 
 @contextmanager
-def _refusing_failure(path: str | os.PathLike[str]) -> Iterator[None]:
+def refusing_failure(path: str | os.PathLike[str]) -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:  # the reader has had enough, which is no fault of the path
@@ -38,7 +38,7 @@ def _is_replaced(path: Path) -> bool:
 def check_writable(path: str, source: Path) -> None:
     """Refuse a path that `write` would fail on, or that is the input, and change nothing."""
     output = Path(path)
-    with _refusing_failure(path):
+    with refusing_failure(path):
         if output.is_dir() or path.endswith(("/", os.sep)):
             raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
         if output.exists() and source.exists() and output.samefile(source):
@@ -50,7 +50,7 @@ def check_writable(path: str, source: Path) -> None:
 
 def write(path: str | os.PathLike[str], content: bytes) -> None:
     """Write atomically: the new file is complete before it takes the old one's name."""
-    with _refusing_failure(path):
+    with refusing_failure(path):
         if not _is_replaced(Path(path)):
             Path(path).write_bytes(content)
             return

@@ -132,6 +132,8 @@ class Question:
         known, before, after = self._split()
         yield from self._wrong_means()
         yield Mistake.GAIN_AS_AFTER, before - after
+        if self.impurity is GINI:
+            yield Mistake.SQUARES, 1 - after
         if self.impurity is SQUARED_ERROR:
             yield Mistake.MEAN, after / known
 

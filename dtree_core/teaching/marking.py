@@ -41,7 +41,7 @@ def precision(question: Question) -> float:
     return PRECISION * 10.0 ** math.floor(math.log10(size))
 
 
-def _rounding_error(question: Question) -> float:
+def rounding_error(question: Question) -> float:
     """How far rounding each line of the working can move the result."""
     if question.measure == "gain_ratio":
         info = question.candidate.measures["split_info"]
@@ -52,7 +52,7 @@ def _rounding_error(question: Question) -> float:
 
 
 def _mark(question: Question, typed: TypedNumber) -> Mark:
-    answer, last_digit, allowance = question.answer, precision(question), _rounding_error(question)
+    answer, last_digit, allowance = question.answer, precision(question), rounding_error(question)
     same = SAME * last_digit
 
     def distance(x: float) -> float:

@@ -1,5 +1,6 @@
 """The File menu, its dialogs, and the notices that offer Undo or report a storage failure."""
 
+import re
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
@@ -54,10 +55,20 @@ def _open_tree(session: Session, name: str, file: Blob) -> None:
     session.go("use")
 
 
+def _open_homework(session: Session, name: str, content: bytes) -> None:
+    from dtree_core.ui.homework.state import homework_state  # late, to keep the first screen fast
+
+    state = homework_state()
+    state.add_file(name, content)
+    state.task, session.dialog = "mark", "homework"
+
+
 def _open_file(session: Session, name: str, content: bytes) -> None:
     st.session_state["file-menu"] = False
     if name.lower().endswith(".dtree") or serialization.is_packed(content):
         session.pending.append(partial(_open_workspace, session, name, content))
+    elif re.search(rb'"format": ?"dtree-(answers|class-set)"', content[:64]):
+        _open_homework(session, name, content)
     elif name.lower().endswith(".json") or content[:64].lstrip().startswith(b"{"):
         session.pending.append(partial(_open_tree, session, name, Blob(content)))
     else:
@@ -116,6 +127,11 @@ def open_dialog(session: Session) -> None:
 
         dialog = st.dialog(session.tr("export.title"), width="large", on_dismiss=close)
         dialog(as_run(export_dialog))(session, file_stem(session))
+    elif session.dialog == "homework":
+        from dtree_core.ui.homework.dialog import homework_dialog
+
+        dialog = st.dialog(session.tr("homework.title"), width="large", on_dismiss=close)
+        dialog(as_run(homework_dialog))(session)
 
 
 def notices(session: Session, storage: BrowserStorage) -> None:

@@ -111,6 +111,7 @@ def prepare(table: Table, all_on: bool = False, **given: Any) -> Dataset:
         case_and_markers=(table.keep_case, table.markers),
         decimal=table.spelling.decimal,
         preprocessors=per_feature if preprocessors else (),
+        title=table.title,
     )
 
 

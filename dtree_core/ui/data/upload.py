@@ -25,23 +25,31 @@ def file_box(
     label: str,
     on_file: Callable[[str, bytes], object],
     megabytes: int = MAX_MEGABYTES,
+    several: bool = False,
 ) -> None:
     """An upload box, which calls `on_file` with each file's name and content."""
     # A new key empties the box after each file, so that the same file can be fixed and sent again.
     key = f"{name}-{st.session_state.get('uploads', 0)}"
 
     def uploaded() -> None:
-        if isinstance(file := st.session_state[key], UploadedFile):  # not one already handled
-            st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
-            forget_upload(file.file_id)
-            try_change(on_file, file.name, file.getvalue())
+        for file in st.session_state[key] if several else [st.session_state[key]]:
+            if isinstance(file, UploadedFile):  # not one already handled
+                st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
+                forget_upload(file.file_id)
+                try_change(on_file, file.name, file.getvalue())
 
     # Streamlit labels its upload box in English only; shell.css shows these texts instead.
     texts = {"browse": "data.browse", "limit": f"{label}_kinds", "too_large": "data.too_large"}
     texts = {part: session.tr(entry, limit=megabytes) for part, entry in texts.items()}
     styles = [f"--{part}: {json.dumps(text, ensure_ascii=False)}" for part, text in texts.items()]
     st.html(f"<style>.st-key-{key} {{ {'; '.join(styles)} }}</style>")
-    st.file_uploader(session.tr(label), key=key, on_change=uploaded, max_upload_size=megabytes)
+    st.file_uploader(
+        session.tr(label),
+        key=key,
+        on_change=uploaded,
+        max_upload_size=megabytes,
+        accept_multiple_files=several,
+    )
 
 
 def open_table(session: Session, name: str, content: bytes, encoding: str | None = None) -> None:

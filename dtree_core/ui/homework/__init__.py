@@ -1,0 +1,1 @@
+"""The Homework dialog of Practise: making a class set, and marking its answers."""
