@@ -309,10 +309,10 @@ def predict(model: str, table: str, lang: str, two_columns: bool, **options: Any
 @click.option(
     "--format",
     required=True,
-    metavar="svg|png|pdf|dot|rules|text|python|sql|replay|slides|worksheet|markdown",
+    metavar="svg|png|pdf|dot|rules|text|python|sql|replay|slides|worksheet|markdown|practice",
 )
 @click.option("-o", "--output", metavar="FILE", help="Default: standard output.")
-@click.option("--no-rows", is_flag=True, help="Leave the rows out of a replay or worksheet.")
+@click.option("--no-rows", is_flag=True, help="Leave the table's rows out of the file.")
 @click.option("--blanks", is_flag=True, help="Leave a worksheet's answers to be filled in.")
 @click.option(
     "--dialect", metavar="sqlite|postgres|mysql", help="The SQL dialect. Default: sqlite."
@@ -330,6 +330,8 @@ def export(
     **options: Any,
 ) -> None:
     """Write the tree as a picture, rules or code, or its steps as a replay, slides or a worksheet.
+
+    The format `practice` is the Practise screen as one HTML file, which needs no server.
 
     For the tree alone, TABLE may also be a saved MODEL.json.
     """

@@ -253,11 +253,18 @@ class Model:
         Or its steps as a `replay`, `slides`, `worksheet` or `markdown`, with or without the table's
         `rows`. The last two can have `blanks` for their answers. SQL's `dialect` is `sqlite` (the
         default), `postgres` or `mysql`. With a `step`, a picture shows the tree at that step.
+        `practice` is the Practise screen as one HTML file, with or without the `rows`.
         """
-        from dtree_core.export import files  # it loads Graphviz, Jinja and Plotly, which is slow
+        # These load Graphviz, Jinja and Plotly, which is slow.
+        from dtree_core.export import files
+        from dtree_core.teaching.practice.page import practice_file
 
         with translating_refusals(self.lang) as tr:
-            content = files.export(self.fitted, format, tr, rows, blanks, dialect, step)
+            if format == files.PRACTICE:
+                files.check_options(self.fitted, format, blanks, dialect, step)
+                content = practice_file(files.timeline_of(self.fitted, format), tr, rows)
+            else:
+                content = files.export(self.fitted, format, tr, rows, blanks, dialect, step)
             if path is not None:
                 write(path, content)
         return content

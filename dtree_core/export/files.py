@@ -29,6 +29,7 @@ STEPPED = {
     "markdown": "worksheet",
 }
 WORKSHEETS = ["worksheet", "markdown"]
+PRACTICE = "practice"  # made by `teaching.practice`, which builds on this package
 
 
 def export_steps(
@@ -49,18 +50,13 @@ def export_steps(
     return (page(sheet) if format == "worksheet" else markdown(sheet)).encode()
 
 
-def export(
-    fitted: Fitted,
-    format: str,
-    tr: Translator,
-    rows: bool = True,
-    blanks: bool = False,
-    dialect: str | None = None,
-    step: int | None = None,
-) -> bytes:
-    """A file's content. `rows` quotes the table's rows; `blanks` leaves out the answers."""
-    if format not in FORMATS | STEPPED:
-        raise Refusal("option.choice", name="format", value=format, known=[*FORMATS, *STEPPED])
+def check_options(
+    fitted: Fitted, format: str, blanks: bool, dialect: str | None, step: int | None
+) -> None:
+    """Refuse an unknown format, an ensemble, and an option that the format has no use for."""
+    known = [*FORMATS, *STEPPED, PRACTICE]
+    if format not in known:
+        raise Refusal("option.choice", name="format", value=format, known=known)
     if fitted.ensemble:
         raise Refusal("no_view.one_tree")
     if blanks and format not in WORKSHEETS:
@@ -71,11 +67,31 @@ def export(
         raise Refusal("exported.no_effect", option="dialect", format=format, known=["sql"])
     if step is not None and format not in PICTURES:
         raise Refusal("exported.no_effect", option="step", format=format, known=PICTURES)
+
+
+def timeline_of(fitted: Fitted, format: str) -> Timeline:
+    """A tree's steps, for a format that needs them."""
+    if not fitted.training:
+        raise Refusal("exported.no_steps", format=format)
+    return Timeline(fitted.training.grown, fitted.training.algorithm)
+
+
+def export(
+    fitted: Fitted,
+    format: str,
+    tr: Translator,
+    rows: bool = True,
+    blanks: bool = False,
+    dialect: str | None = None,
+    step: int | None = None,
+) -> bytes:
+    """A file in any format but `PRACTICE`.
+
+    `rows` quotes the table's rows; `blanks` leaves out the answers.
+    """
+    check_options(fitted, format, blanks, dialect, step)
     if format in STEPPED or step is not None:
-        training = fitted.training
-        if not training:
-            raise Refusal("exported.no_steps", format=format)
-        timeline = Timeline(training.grown, training.algorithm)
+        timeline = timeline_of(fitted, format)
         if step is not None:
             return step_picture(timeline, str(step), format, tr)
         return export_steps(timeline, format, tr, rows, blanks)

@@ -1,8 +1,5 @@
 """The replay: the player and all its frames in one HTML file, which needs no server."""
 
-import base64
-import gzip
-import json
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -10,6 +7,7 @@ from dtree_core.draw.player import CSS, SCRIPT
 from dtree_core.draw.player.steps import StepFrames, step_address
 from dtree_core.draw.style import render
 from dtree_core.explain.translator import Translator
+from dtree_core.export.packing import pack
 from dtree_core.export.step_limits import MAX_STEPS, depth_note
 from dtree_core.training.timeline import Timeline
 from dtree_core.trees.algorithm import Order
@@ -47,7 +45,7 @@ def _packed(frames: StepFrames, steps: Sequence[TreeStep], progress: Progress) -
         "scenes": scenes,
         "contents": {slot: list(own) for slot, own in contents.items()},
     }
-    return base64.b64encode(gzip.compress(json.dumps(recording).encode(), mtime=0)).decode()
+    return pack(recording)
 
 
 def replay(

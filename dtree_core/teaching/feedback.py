@@ -32,7 +32,10 @@ def prompt_for_split(names: Names, scores: ScoreFormatter) -> Explanation:
     return Explanation(where(names, board), tr("choose.ask"), [remark])
 
 
-def feedback_on_split(names: Names, scores: ScoreFormatter, choice: Candidate) -> Explanation:
+def feedback_on_split(
+    names: Names, scores: ScoreFormatter, choice: Candidate, quotes: bool = True
+) -> Explanation:
+    """With `quotes`, it may quote a cell."""
     tr, board, explainer = names.tr, scores.board, SplitExplainer(names, scores)
     rank, best = rank_choice(board, choice), board.ties[0]
     # A column offers the cut of greatest gain, whatever then decides between the columns.
@@ -59,7 +62,7 @@ def feedback_on_split(names: Names, scores: ScoreFormatter, choice: Candidate) -
     if len(board.ties) > 1 and rank is not ChoiceRank.TIED_CUT:
         remarks.append(tr("choose.ties", splits=explainer.tied_splits()))
     remarks += explainer.remarks(
-        choice, board.alternatives(board.candidates.index(own)), whole=False
+        choice, board.alternatives(board.candidates.index(own)), whole=False, quotes=quotes
     )
     workings = SplitWorkings(names, scores, choice).all()[:1]
     return Explanation(where(names, board), tr(f"choose.{rank}", **facts), remarks, workings)

@@ -1,6 +1,6 @@
 """A tree that a student grows by choosing its splits, and how each choice ranks."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from enum import StrEnum
 
@@ -76,10 +76,21 @@ class ManualGrowth:
         splits = (step.node for step in builder.steps(Detail.NODE) if step.kind is StepKind.SPLIT)
         node = next((node for node in splits if not node.forced), None)
         self.board = Scoreboards(builder.tree, builder.table).at(node) if node else None
-        self.tree, self.here = _so_far(builder.tree, node)
+        self.tree, self.here = _so_far(builder.tree, node, _is_chosen_or_leaf)
 
 
-def _so_far(tree: Tree, current: Node | None) -> tuple[Tree, Node]:
+def _is_chosen_or_leaf(node: Node) -> bool:
+    return node.forced or not node.split
+
+
+def tree_before(tree: Tree, current: Node) -> tuple[Tree, Node]:
+    """A grown tree as it was before a node was split, and that node in it."""
+    return _so_far(tree, current, lambda node: node.id < current.id)
+
+
+def _so_far(
+    tree: Tree, current: Node | None, is_decided: Callable[[Node], bool]
+) -> tuple[Tree, Node]:
     """A copy that holds nothing of the splits still to be chosen, and the current node in it."""
     here = root = replace(tree.root)
     stack, number = [(tree.root, root)], 0
@@ -87,8 +98,8 @@ def _so_far(tree: Tree, current: Node | None) -> tuple[Tree, Node]:
         old, new = stack.pop()
         new.id, number = number, number + 1
         here = new if old is current else here
-        if old.split and not old.forced:
-            new.split, new.children = None, ()
+        if not is_decided(old):
+            new.split, new.reason, new.children = None, None, ()
         new.children = [replace(child, parent=new) for child in new.children]
         stack.extend(zip(old.children, new.children, strict=False))
     return replace(tree, nodes=nodes_under(root)), here

@@ -1,14 +1,17 @@
 """Practise's panels: the tree so far, a node's counts, and what is said about them."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from dtree_core.data.dataset import Floats
 from dtree_core.draw.panels.rows import rows_panel
 from dtree_core.draw.panels.scoreboard import scoreboard
+from dtree_core.draw.player import CSS
 from dtree_core.draw.player.messages import Window
 from dtree_core.draw.player.source import (
+    Drawing,
     drawing,
     explanation_slot,
     one_tree,
@@ -24,25 +27,37 @@ from dtree_core.explain.scores import ScoreFormatter
 from dtree_core.explain.steps import Explanation
 from dtree_core.explain.translator import Translator
 from dtree_core.teaching.manual_growth import ManualGrowth
+from dtree_core.teaching.marking import Mark, Outcome
 from dtree_core.trees.nodes import Node
 from dtree_core.trees.scoreboard import Candidate
 from dtree_core.trees.steps import StepKind, TreeStep
+from dtree_core.trees.tree import Tree
 
 MAX_BRANCHES, MAX_CLASSES = 40, 30
+PANELS_CSS = CSS + Path(__file__).with_name("panels.css").read_text("utf-8")
 
 
-def growth_window(growth: ManualGrowth, choice: Candidate | None, tr: Translator) -> Window:
-    """The tree so far, with any choice hanging under its node."""
+def growth_picture(tree: Tree, tr: Translator) -> Picture:
+    """A tree in which some nodes are still to be decided."""
 
     def steps(node: Node, above: NodeSteps) -> NodeSteps:
         return NodeSteps() if node.split or node.reason else NodeSteps(done=NEVER)
 
-    picture = Picture("turn", Names(growth.tree, tr), steps)
-    tree = drawing(picture, Highlight(growth.here, Growth(False, choice)))
+    return Picture("turn", Names(tree, tr), steps)
+
+
+def choice_drawing(picture: Picture, here: Node, choice: Candidate | None) -> Drawing:
+    """The tree so far, with any choice hanging under its node."""
+    tree = drawing(picture, Highlight(here, Growth(False, choice)))
     for level, layer in tree.stage["layers"].items():
         if level != "bands":  # leave room for what will hang under the node
             corners = np.array([layer["box"], layer["focus"]])
             layer["box"] = [*corners[:, :2].min(0).tolist(), *corners[:, 2:].max(0).tolist()]
+    return tree
+
+
+def growth_window(growth: ManualGrowth, choice: Candidate | None, tr: Translator) -> Window:
+    tree = choice_drawing(growth_picture(growth.tree, tr), growth.here, choice)
     shell, drawn = player_shell(growth.tree, tr), [scene["svg"] for scene in tree.scenes.values()]
     return still_window(
         str(hash((shell, *drawn))), shell, one_tree(tree), str(hash(str(tree.stage)))
@@ -54,6 +69,13 @@ def board_panel(names: Names, scores: ScoreFormatter, choice: Candidate) -> str:
     step = TreeStep(node.last_step, StepKind.SPLIT, node)
     body = scoreboard(step, names, scores, choice, linked=False)
     return render("panel.html", kind="scores", body=body)
+
+
+def tone_of(mark: Mark) -> str:
+    """The class in panels.css that colours the reply to an answer."""
+    if mark.right:
+        return "right"
+    return "amiss" if mark.outcome in (Outcome.MISTAKE, Outcome.WRONG) else ""
 
 
 def explanation_panel(

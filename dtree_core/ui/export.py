@@ -10,9 +10,16 @@ from streamlit.delta_generator import DeltaGenerator
 from dtree_core.data.notes import Refusal
 from dtree_core.explain.translator import Translator
 from dtree_core.export import jobs, saved
-from dtree_core.export.files import FORMATS, export
+from dtree_core.export.files import FORMATS, PRACTICE, export
 from dtree_core.export.pictures import PICTURES, step_picture
 from dtree_core.export.step_limits import MAX_STEPS, deepest_that_fits, too_many_steps
+from dtree_core.teaching.practice.limits import (
+    MAX_BEST_SPLITS,
+    check_practice,
+    deepest_to_practise,
+    n_best_splits,
+)
+from dtree_core.teaching.practice.page import practice_job
 from dtree_core.training.fitted import Fitted
 from dtree_core.training.timeline import Timeline
 from dtree_core.ui.downloads import download, file_job, is_large_table
@@ -122,8 +129,13 @@ def _limit_depth(session: Session, timeline: Timeline) -> Timeline:
     """The tree's timeline or, if some format cannot hold it, one regrown to a chosen depth."""
     if timeline.last < min(MAX_STEPS.values()):
         return timeline
-    tr, algorithm = session.tr, timeline.training.algorithm
     most = min(deepest_that_fits(timeline.tree, max(MAX_STEPS.values())), timeline.tree.depth - 1)
+    return _select_depth(session, timeline, most)
+
+
+def _select_depth(session: Session, timeline: Timeline, most: int) -> Timeline:
+    """Offer the whole tree and each depth up to `most`, and return the selected one's timeline."""
+    tr, algorithm = session.tr, timeline.training.algorithm
     depths = {WHOLE: tr("download.whole")}
     depths |= {n: tr("download.regrown", depth=n) for n in range(1, most + 1)}
     depth = select(tr("download.depth"), depths, width=300, key=f"depth-{most}-{session.lang}")
@@ -162,6 +174,24 @@ def _export_steps(session: Session, kind: str, stem: str) -> None:
             offer("blanks_markdown", "blanks.md", "markdown", blanks=True)
 
 
+def _export_practice(session: Session, stem: str) -> None:
+    tr, options = session.tr, selected_options(session)
+    st.markdown(tr("download.practice"))
+    timeline = trees.timeline(session.problem, options.resolve(session.data))
+    if n_best_splits(timeline) > MAX_BEST_SPLITS and (most := deepest_to_practise(timeline)):
+        timeline = _select_depth(session, timeline, most)
+    check_practice(timeline)
+    is_large = n_best_splits(timeline) > FEW_STEPS or is_large_table(session.table)
+
+    def offer(label: str, ending: str, rows: bool) -> None:
+        job = partial(practice_job, session.data, timeline.training.algorithm, tr, rows)
+        download(tr(f"download.{label}"), file_job(job, is_large), f"{stem}-{ending}", width=220)
+
+    with st.container(horizontal=True, width=460):
+        offer("with_rows", "practice.html", rows=True)
+        offer("without_rows", "practice-no-rows.html", rows=False)
+
+
 def export_dialog(session: Session, stem: str) -> None:
     tr = session.tr
     formats, preview = st.columns([1, 2.8], gap="medium")
@@ -171,7 +201,7 @@ def export_dialog(session: Session, stem: str) -> None:
         formats.caption(describe_model(fitted, tr))
         format = formats.radio(
             tr("export_dialog.format"),
-            [*FORMATS, *(STEP_FORMATS if fitted.training else ()), "saved"],
+            [*FORMATS, *([*STEP_FORMATS, PRACTICE] if fitted.training else []), "saved"],
             format_func=lambda name: tr(f"format.{name}"),
             label_visibility="collapsed",
             key=f"format-{session.lang}",
@@ -179,6 +209,8 @@ def export_dialog(session: Session, stem: str) -> None:
         with preview:
             if format in STEP_FORMATS:
                 _export_steps(session, format, stem)
+            elif format == PRACTICE:
+                _export_practice(session, stem)
             elif format in PICTURES:
                 _export_picture(session, fitted, format, stem)
             elif format == "saved":

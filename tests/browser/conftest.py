@@ -36,3 +36,21 @@ def visit(browser, server, tabs):
             return visitors.enter_context(Visitor(browser, server, tab)).open(link)
 
         yield visit
+
+
+@pytest.fixture
+def from_disk(browser):
+    """Opens a file. An error, or a request for anything else, fails the test."""
+    faults, context = [], browser.new_context(offline=True)
+    page = context.new_page()
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda message: faults.append(message.text))
+    page.on("request", lambda r: r.url.startswith(("file:", "data:")) or faults.append(r.url))
+
+    def open_file(path):
+        page.goto(path.as_uri())
+        return page
+
+    yield open_file
+    context.close()
+    assert not faults

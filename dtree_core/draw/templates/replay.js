@@ -1,10 +1,5 @@
 // Mounts the player, and answers its requests from the recording.
 
-async function unpack(base64) {
-  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
-}
-
 unpack(document.getElementById("recording").textContent).then(({ frames, contents, ...whole }) => {
   for (const { slots } of Object.values(frames)) {
     for (const slot in slots) slots[slot] = contents[slot][slots[slot]];

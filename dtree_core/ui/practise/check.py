@@ -11,8 +11,8 @@ import streamlit as st
 from dtree_core.explain.names import Names
 from dtree_core.teaching.feedback import scores_with_choice
 from dtree_core.teaching.hints import Hints, questions, title
-from dtree_core.teaching.marking import Outcome, mark
-from dtree_core.teaching.panels import counts_panel, explanation_panel, rows_of
+from dtree_core.teaching.marking import mark
+from dtree_core.teaching.panels import counts_panel, explanation_panel, rows_of, tone_of
 from dtree_core.trees.nodes import Node
 from dtree_core.ui.bindings import bind
 from dtree_core.ui.practise.panels import panels
@@ -99,15 +99,11 @@ def show(session: Session) -> None:
     question_key = json.dumps([node.address(), pick.column, pick.cut, measure])
     attempt = state.attempts.get(question_key, Attempt())
     hints = Hints(names, board, asked[measure])
-    tone = ""  # a class in panels.css
+    tone = ""
     reply = "" if attempt.hints else tr("check.how")
     if attempt.typed:
         marked = mark(asked[measure], attempt.typed)
-        reply = hints.reply(marked)
-        if marked.right:
-            tone = "right"
-        elif marked.outcome in (Outcome.MISTAKE, Outcome.WRONG):
-            tone = "amiss"
+        reply, tone = hints.reply(marked), tone_of(marked)
     with st.container(key="desk"):
         left, right = st.columns(2)
         with left:

@@ -2,13 +2,12 @@
 
 import streamlit as st
 
-from dtree_core.draw.player import CSS
-from dtree_core.ui.widgets import read_asset
+from dtree_core.teaching.panels import PANELS_CSS
 
 _component = st.components.v2.component(
     "dtree_panels",
     html='<div class="player panels"></div>',
-    css=CSS + read_asset("practise/panels.css"),
+    css=PANELS_CSS,
     js="""export default ({ data, parentElement }) => {
       parentElement.querySelector(".panels").innerHTML = data.html;
       parentElement.querySelector(".story:only-child .detail")?.scrollTo(0, 1e6); // the last hint

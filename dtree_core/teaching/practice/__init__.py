@@ -1,0 +1,1 @@
+"""The practice file: the Practise screen as one HTML file, which needs no server."""
