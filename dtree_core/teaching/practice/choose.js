@@ -98,8 +98,10 @@ class ChooseView {
     this.showFeatures(featureOf(node, picked));
     showCuts(byId("choose-cut"), node, picked);
     byId("split").disabled = picked === null;
+    const hasRows = Boolean(recording.panels[rows]); // if not, the counts take their place
+    byId("under-tree").hidden = !hasRows;
     showPanels(byId("under-tree"), recording, [counts]);
-    showPanels(byId("choose-panels"), recording, [node.prompt, rows]);
+    showPanels(byId("choose-panels"), recording, [node.prompt, hasRows ? rows : counts]);
     this.showTree(node.tree, "question");
   }
 
@@ -137,7 +139,7 @@ class ChooseView {
     byId("choices").replaceChildren();
     nodes.forEach((node, i) => {
       const row = byId("choices").insertRow(), choice = choices[i];
-      const own = choice ? `${choice.is_right ? "✓" : "✗"} ${choice.name}` : "–";
+      const own = choice ? `${choice.is_right ? "✓" : "✗"}\u00a0${choice.name}` : "–";
       for (const text of [node.name, own, node.splits.find((split) => split.is_taken).name]) row.insertCell().textContent = text;
     });
     this.player.receive(finished);

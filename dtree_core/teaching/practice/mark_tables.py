@@ -16,10 +16,9 @@ from dtree_core.teaching import marking
 from dtree_core.teaching.common_mistakes import Mistake, Mistakes, Question
 from dtree_core.teaching.marking import Mark, mark, precision
 
-# Decimals beyond the question's precision that have a table. A number with more is correctly
-# rounded only if `mark` takes it to be the same number, so it is marked as a fraction is.
-EXTRA_DECIMALS = 6
-EDGE_DECIMALS = 10  # beyond the question's precision, to which an edge is written
+# The tables go so many decimals beyond a question's precision. With more, a number is marked as a
+# fraction is.
+EXTRA_DECIMALS = 10
 
 
 class Intervals(NamedTuple):
@@ -100,13 +99,13 @@ class _Tabulator:
 
     def _by_value(self, spell: Callable[[float], str]) -> Intervals:
         exact = self._tolerance_edges | self._rounding_edges(0)
-        edges = sorted({round(edge, self._decimals + EDGE_DECIMALS) for edge in exact})
+        edges = sorted({round(edge, self._decimals + EXTRA_DECIMALS + 1) for edge in exact})
         beyond = self._last_digit + max(map(abs, edges))
         middles = [(low + high) / 2 for low, high in pairwise(edges)]
         return _merged(edges, [self._reply(spell(x)) for x in (-beyond, *middles, beyond)])
 
     def _whole_fraction(self, value: float) -> str:
-        scale = Fraction(10) ** (self._decimals + EDGE_DECIMALS + 1)
+        scale = Fraction(10) ** (self._decimals + EXTRA_DECIMALS + 2)
         fraction = round(Fraction(value) * scale) / scale
         return f"{fraction.numerator}/{fraction.denominator}"
 
@@ -126,9 +125,8 @@ class _Tabulator:
         reach = unit / 2 + self._same
         for centre in self._centres:
             first, last = math.ceil((centre - reach) / unit), math.floor((centre + reach) / unit)
-            for digits in range(first, last + 1):
-                if abs(digits * unit - centre) < self._same / 2:
-                    continue  # it is the same number, however it is typed
+            # Any digits between these two are the same number as the centre, however it is typed.
+            for digits in sorted({first, last}) if first <= last else ():
                 reply = self._reply(f"{digits}e{-decimals}")
                 if reply != fractions.replies[bisect_right(fractions.edges, digits * unit)]:
                     found[digits] = reply

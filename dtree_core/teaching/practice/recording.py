@@ -86,7 +86,7 @@ class Recorder:
     def _split(self, board: Scoreboard, candidate: Candidate) -> OfferedSplit:
         checkpoint()
         counts, rows = self._counts_and_rows(board, candidate)
-        name, cut = self._names.split(candidate.split), self._names.condition(candidate.split, 0)
+        name, cut = self._names.split(candidate.split), self._names.branch(candidate.split, 0)
         return OfferedSplit(name=name, cut=cut, counts=counts, rows=rows)
 
     def _choose_node(self, board: Scoreboard, every_cut: bool) -> ChooseNode:
