@@ -13,12 +13,12 @@ from dtree_core.homework.keys import WorkedKey, key_csv
 from dtree_core.homework.moodle import moodle_xml
 from dtree_core.homework.roster import file_stem
 from dtree_core.homework.sheet import Sheet
-from dtree_core.homework.sheet_page import sheet_page
+from dtree_core.homework.sheet_page import printable_page, sheet_page
 from dtree_core.homework.spreadsheet import spreadsheet
 from dtree_core.homework.zipping import zipped
 from dtree_core.trees.cancellation import Progress, no_progress
 
-OWN_NAMES = ("sheets", "tables", "keys", "key.csv", "moodle.xml", "canvas.zip")
+OWN_NAMES = ("sheets", "tables", "keys", "print.html", "key.csv", "moodle.xml", "canvas.zip")
 
 
 def _table_csv(class_set: ClassSet, student: Student) -> bytes:
@@ -39,6 +39,7 @@ def set_files(class_set: ClassSet, progress: Progress = no_progress) -> dict[str
         files[f"sheets/{stem}.html"] = sheet_page(sheet).encode()
         files[f"tables/{stem}.csv"] = _table_csv(class_set, student)
         files[f"keys/{stem}.html"] = page(WorkedKey(sheet)).encode()
+    files["print.html"] = printable_page(sheets).encode()
     files["key.csv"] = key_csv(sheets)
     files["moodle.xml"] = moodle_xml(sheets)
     files["canvas.zip"] = canvas_zip(sheets)

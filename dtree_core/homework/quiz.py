@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from dtree_core.explain.summary import describe_algorithm
 from dtree_core.homework.keys import tree_rules
 from dtree_core.homework.sheet import Sheet
-from dtree_core.homework.sheet_page import CellTable, grid, new_row_grid, rules
+from dtree_core.homework.sheet_page import CellTable, grid, new_row_grid, rules, task
 from dtree_core.teaching.common_mistakes import Question
 from dtree_core.teaching.marking import rounding_error
 
@@ -51,10 +50,7 @@ def _table_html(table: CellTable) -> str:
 def introduction(sheet: Sheet) -> str:
     """The algorithm and the student's table."""
     tr = sheet.names.tr
-    task = tr(
-        "sheet.task", target=sheet.data.target.name, algorithm=describe_algorithm(sheet.tree, tr)
-    )
-    texts = (task, rules(sheet), tr("quiz.digits"))
+    texts = (task(sheet), rules(sheet), tr("quiz.digits"))
     return "".join(map(paragraph, texts)) + _table_html(grid(sheet.data))
 
 

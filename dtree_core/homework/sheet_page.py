@@ -1,11 +1,11 @@
 """A student's sheet: one HTML file to print or to type into. It is given none of the answers."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from dtree_core.data.dataset import Dataset
 from dtree_core.draw.panels.rows import cell
 from dtree_core.draw.style import render
-from dtree_core.explain.summary import describe_algorithm
 from dtree_core.homework import answer_files
 from dtree_core.homework.roster import file_stem
 from dtree_core.homework.sheet import Sheet
@@ -37,6 +37,11 @@ def new_row_grid(sheet: Sheet) -> CellTable:
     return [header[1:], [*row[1:-1], "?"]]
 
 
+def task(sheet: Sheet) -> str:
+    tr, target = sheet.names.tr, sheet.data.target.name
+    return tr("sheet.task", target=target, algorithm=tr(f"algorithm.{sheet.algorithm.name}"))
+
+
 def rules(sheet: Sheet) -> str:
     """The algorithm's rules, as far as books differ over them."""
     tr, name = sheet.names.tr, sheet.algorithm.name
@@ -66,29 +71,23 @@ def _node_choices(sheet: Sheet) -> list[NodeChoice]:
     return choices
 
 
-def sheet_page(sheet: Sheet, is_preview: bool = False) -> str:
-    """A preview has no buttons and no script."""
+def _questions(sheet: Sheet) -> str:
     data, student, tr = sheet.data, sheet.student, sheet.names.tr
-    file = {"format": answer_files.FORMAT, "version": answer_files.VERSION, "student": student.id}
     subsets = {
         column: [_subset_label(sheet, split) for split in sheet.subsets(column)]
         for column, feature in enumerate(data.features)
         if sheet.has_cut(column) and not feature.numeric
     }
     return render(
-        "homework/sheet.html",
+        "homework/questions.html",
         tr=tr,
-        is_preview=is_preview,
         student=student,
         sheet_id=sheet.set.sheet_id(student),
-        file=file,
-        file_name=f"{file_stem(student.id)}.answers.json",
         marks=sheet.set.marks,
-        algorithm=describe_algorithm(sheet.tree, tr),
+        task=task(sheet),
         rules=rules(sheet),
         table=grid(data),
         features=data.features,
-        target=data.target.name,
         classes=data.classes,
         impurity=sheet.impurity.name,
         measures=sheet.measures,
@@ -97,4 +96,27 @@ def sheet_page(sheet: Sheet, is_preview: bool = False) -> str:
         choices=[choice._asdict() for choice in _node_choices(sheet)],
         new_row=new_row_grid(sheet) if "prediction" in sheet.set.marks else None,
         validation=grid(sheet.validation, "V"),
+    )
+
+
+def _footer(sheet: Sheet) -> str:
+    """The student's ID for the foot of each page, with every character escaped for CSS."""
+    return "".join(f"\\{ord(character):06x}" for character in sheet.student.id)
+
+
+def printable_page(sheets: Sequence[Sheet]) -> str:
+    """Sheets with no buttons and no script, each starting on a new page."""
+    parts = [(_footer(sheet), _questions(sheet)) for sheet in sheets]
+    return render("homework/sheets.html", tr=sheets[0].names.tr, sheets=parts, file=None)
+
+
+def sheet_page(sheet: Sheet) -> str:
+    student = sheet.student
+    file = {"format": answer_files.FORMAT, "version": answer_files.VERSION}
+    return render(
+        "homework/sheets.html",
+        tr=sheet.names.tr,
+        sheets=[(_footer(sheet), _questions(sheet))],
+        file=file | {"student": student.id, "sheet": sheet.set.sheet_id(student)},
+        file_name=f"{file_stem(student.id)}.answers.json",
     )

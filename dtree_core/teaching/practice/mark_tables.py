@@ -76,7 +76,7 @@ class _Tabulator:
 
     def _tolerances(self) -> Iterator[tuple[float, float]]:
         """Each value that marking compares a number with, and a distance that it allows."""
-        answer, allowance = self._question.answer, marking._rounding_error(self._question)
+        answer, allowance = self._question.answer, marking.rounding_error(self._question)
         relative = marking.MAX_RELATIVE_ERROR
         yield answer, allowance
         yield answer, min(marking.NEAR * allowance, 2 * relative * abs(answer))

@@ -11,7 +11,7 @@ from dtree_core.homework.folder import set_zip
 from dtree_core.homework.generation import make_set
 from dtree_core.homework.settings import MAX_MARKS, QUESTIONS, ROWS, HomeworkSettings
 from dtree_core.homework.sheet import Sheet
-from dtree_core.homework.sheet_page import sheet_page
+from dtree_core.homework.sheet_page import printable_page
 from dtree_core.server.workers import in_worker
 from dtree_core.teaching.exercise_themes import themes
 from dtree_core.trees.algorithm import ALGORITHMS
@@ -62,7 +62,7 @@ def _show_set(session: Session, made: MadeSet) -> None:
         make = file_job(partial(set_zip, made.set), is_large=True)
         download(tr("homework.download"), make, "homework.zip", primary=True)
         st.caption(tr("homework.keep"), width="stretch")
-    st.iframe(sheet_page(Sheet(made.set, made.set.students[0]), is_preview=True), height=330)
+    st.iframe(printable_page([Sheet(made.set, made.set.students[0])]), height=380)
 
 
 def _show_result(

@@ -1,8 +1,8 @@
 // Keeps what is typed, and saves it as an answer file. It knows no answers, and checks none.
 
 const form = document.forms[0], bar = document.querySelector("nav"), status = bar.querySelector("p");
-const tree = document.getElementById("tree"), filePicker = document.getElementById("file");
-const sheet = document.documentElement.dataset.sheet, storageKey = `dtree-sheet-${sheet}`;
+const tree = form.querySelector(".tree"), filePicker = document.getElementById("file");
+const identity = JSON.parse(bar.dataset.file), storageKey = `dtree-sheet-${identity.sheet}`;
 const choices = tree ? JSON.parse(tree.dataset.choices) : [];
 const KEEP_MS = 60000; // for the browser to save a file
 
@@ -69,7 +69,7 @@ function restore() {
 }
 
 function save() {
-  const file = { ...JSON.parse(bar.dataset.file), sheet, saved: new Date().toISOString(), answers: answers() };
+  const file = { ...identity, saved: new Date().toISOString(), answers: answers() };
   const blob = new Blob([JSON.stringify(file, null, 1)], { type: "application/json" });
   const link = make("a", { href: URL.createObjectURL(blob), download: bar.dataset.name });
   link.click();
@@ -80,7 +80,7 @@ function save() {
 async function openFile() {
   const file = await filePicker.files[0].text().then(JSON.parse).catch(() => null);
   filePicker.value = "";
-  if (file?.sheet !== sheet || !file.answers) return say("foreign");
+  if (file?.sheet !== identity.sheet || !file.answers) return say("foreign");
   show(file.answers);
   keep();
 }
