@@ -60,6 +60,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv(OWN_FOLDER, "")  # so that a command's change to it is undone
     Path("my-lessons").mkdir()
+    Path("class.csv").write_text("ID\n1001\n1002\n")
     for lesson in blocks(page, "toml"):
         Path("my-lessons/wind.toml").write_text(lesson, "utf-8")
     names = {"__name__": "__main__"}  # an example may use what an earlier one defined

@@ -65,10 +65,11 @@ class NumberGrader:
             grade, slip = Grade.WRONG, outcome.mistakes[0]
             self._charged |= CARRIED & {outcome.mistakes[0]}
         else:
-            is_rough = outcome.outcome in (Outcome.COARSE, Outcome.CLOSE)
+            is_rough = outcome.outcome in (Outcome.COARSE, Outcome.CLOSE) and typed.unit < 1
             grade, slip = Grade.WRONG, "rounding" if is_rough else ""
         if typed:
-            self._own[box] = OwnNumber(typed.value, grade is not Grade.WRONG or bool(slip))
+            is_named = bool(slip) and outcome.outcome is not Outcome.COARSE and typed.unit < 1
+            self._own[box] = OwnNumber(typed.value, grade is not Grade.WRONG or is_named)
         return GradedBox(question, label, excerpt(text), numbers.fixed(asked.answer), grade, slip)
 
     def impurity(self) -> GradedBox:

@@ -112,16 +112,31 @@ def test_a_worksheet_has_zhous_verdicts_and_li_hangs_cuts():
 
 
 @pytest.mark.parametrize(("sample", "options"), METHODS)
-def test_blanks_keep_every_formula_and_no_answer(sample, options):
+def test_blanks_keep_formulas_and_no_answer(sample, options):
     model = fit(sample, **options)
     solution, blanks = (text(model, "markdown", blanks=blanks) for blanks in (False, True))
     solved, open_ = (re.findall(r"\$(.*)\$", sheet) for sheet in (solution, blanks))
-    assert len(solved) == len(open_) > 0
+    assert len(solved) >= len(open_) > 0
     assert all(formula.isascii() for formula in solved + open_)
     constants = r"\\log_2|\^2|\{00\}|= 1 -|1 \+ z|[24]N"
     assert [f for f in open_ if re.search(r"\d", re.sub(constants, "", f))] == []
     assert not re.search(r"Split on|This is a leaf|Rule:|It gets|Cut:|Keep:", blanks)
     assert f": {model.n_leaves} leaves, depth" in solution or model.n_leaves == 1
+
+
+def test_blanks_do_not_show_which_split_won():
+    """Under the root, the sheet is the same whichever feature the root splits on."""
+    sheets = [
+        text(fit("play_tennis", algorithm="id3", max_depth=2, force=force), "markdown", blanks=True)
+        for force in (["Outlook"], ["Humidity"])
+    ]
+    outlook, humidity = (sheet[sheet.index("## A further split") :] for sheet in sheets)
+    assert outlook == humidity and not re.search(r"D\d|Sunny|High", outlook)
+
+
+def test_an_exercises_worksheet_and_key_bear_its_number():
+    for blanks in (True, False):
+        assert text(fit("exercise-42"), "markdown", blanks=blanks).startswith("# Exercise 42 · ")
 
 
 def test_a_users_text_stays_text():
