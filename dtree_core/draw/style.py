@@ -123,6 +123,7 @@ _templates = jinja2.Environment(
 _templates.globals |= {"palette": Palette.of, "theme": theme, "meanings": meanings, "width": width}
 _templates.filters |= {"count": numbers.count, "px": lambda x: f"{x:.1f}".removesuffix(".0")}
 _templates.filters["json"] = partial(json.dumps, ensure_ascii=False)
+_templates.globals["percent"] = numbers.percent
 _templates.filters["percent"] = "{:.2%}".format
 
 # These small parts recur so often that drawing each anew would take a third of a frame's time.

@@ -22,6 +22,7 @@ MACHINE_SHARE = 1 / 2  # the default bound
 # Shares of the bound:
 VISITOR_SHARE = 1 / 3
 SHARED_CACHE_SHARE, MAX_SHARED_CACHE = 1 / 8, 512 * MEGABYTE
+ROOMS_SHARE = 1 / 8
 LARGE_WORK_SHARE, SMALL_WORK_SHARE = 0.85, 0.95
 LARGE_REQUEST_SHARE = 0.005  # work that asks for more at once is large
 SMALL, LARGE_SHARED_VALUE = 4 * MEGABYTE, 16 * MEGABYTE
@@ -43,6 +44,10 @@ def bound() -> int:
 
 def visitor_bound() -> int:
     return int(bound() * VISITOR_SHARE)
+
+
+def rooms_bound() -> int:
+    return int(bound() * ROOMS_SHARE)
 
 
 @cache

@@ -7,6 +7,7 @@ from collections.abc import Hashable
 import streamlit as st
 
 from dtree_core.server import garbage, internals, memory, scheduling, visitors
+from dtree_core.server.rooms.registry import rooms
 
 MIN_PAUSE = 0.25  # seconds between two sweeps
 BUSY_PAUSE = 60  # at least, between two collections while people are at work
@@ -21,7 +22,8 @@ async def sweep_sessions() -> None:
     while True:
         await asyncio.sleep(max(st.get_option("server.disconnectedSessionTTL") / 8, MIN_PAUSE))
         present = internals.sessions()
-        if known - present:
+        has_closed_rooms = rooms.sweep()
+        if known - present or has_closed_rooms:
             collections_due = 2  # freeing one cycle can let go of another
         still_running = {each for each in known - present if not visitors.forget_session(each)}
         known = present | still_running

@@ -1,4 +1,4 @@
-"""The web application: Streamlit's own, with our downloads and our checks on each request."""
+"""The web application: Streamlit's own, with our downloads, rooms and checks on each request."""
 
 import asyncio
 import threading
@@ -10,10 +10,11 @@ from typing import Any
 import click
 import streamlit as st
 from starlette.middleware import Middleware
-from starlette.routing import Route
+from starlette.routing import Route, WebSocketRoute
 
 from dtree_core.server import address, downloads, garbage
 from dtree_core.server.gate import gate
+from dtree_core.server.rooms import routes as rooms
 from dtree_core.server.sweeping import sweep_sessions
 
 
@@ -31,9 +32,16 @@ def app_arguments(warm_up: Callable[[], None]) -> dict[str, Any]:
         yield
         sweeping.cancel()
 
-    path = PurePosixPath("/", st.get_option("server.baseUrlPath"), downloads.ROUTE)
-    route = Route(str(path), downloads.serve_download, methods=["GET", "POST"])
-    return {"lifespan": lifespan, "routes": [route], "middleware": [Middleware(gate)]}
+    routes = [
+        Route(full_path(downloads.ROUTE), downloads.serve_download, methods=["GET", "POST"]),
+        Route(full_path(rooms.PAGE), rooms.serve_page),
+        WebSocketRoute(full_path(rooms.SOCKET), rooms.serve_socket),
+    ]
+    return {"lifespan": lifespan, "routes": routes, "middleware": [Middleware(gate)]}
+
+
+def full_path(route: str) -> str:
+    return str(PurePosixPath("/", st.get_option("server.baseUrlPath"), route))
 
 
 def _open_browser() -> None:

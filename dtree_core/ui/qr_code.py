@@ -5,28 +5,32 @@ from functools import lru_cache
 import streamlit as st
 from markupsafe import Markup
 
+from dtree_core.explain.translator import Translator
 from dtree_core.server.address import urls
-from dtree_core.ui.session import Session
 
-_POSTER = Markup('<figure class="join"><img src="{}" alt="{}"><p>{}</p></figure>')
+_POSTER = Markup('<figure class="join {}"><img src="{}" alt="{}"><p>{}</p></figure>')
 
 
-@lru_cache(maxsize=16)
-def _code(address: str) -> str:
+@lru_cache(maxsize=64)
+def qr_code(address: str) -> str:
     import segno  # only a shared server needs it
 
     return segno.make_qr(address).svg_data_uri(light="white")
 
 
-def join_menu(session: Session) -> None:
-    """A popover with the QR code, drawn only if other devices can reach the app."""
+def shared_addresses() -> list[str]:
+    """Those at which other devices can reach the app, the likeliest first."""
     if "addresses" not in st.session_state:
         host, port = st.get_option("server.address"), st.get_option("server.port")
         st.session_state["addresses"] = urls(host or "0.0.0.0", port, st.context.url or "")
-    if addresses := st.session_state["addresses"]:
-        with st.popover(session.tr("join.button"), key="join"), st.container(width=640):
-            # A computer on several networks has an address on each.
-            several = len(addresses) > 1
-            tabs = st.tabs([f"`{a}`" for a in addresses]) if several else [st.container()]
-            for tab, address in zip(tabs, addresses, strict=True):
-                tab.html(_POSTER.format(_code(address), session.tr("join.code"), address))
+    addresses: list[str] = st.session_state["addresses"]
+    return addresses
+
+
+def posters(tr: Translator, path: str = "") -> None:
+    """A computer on several networks has an address on each, and so a tab for each."""
+    addresses = shared_addresses()
+    tabs = st.tabs([f"`{a}`" for a in addresses]) if len(addresses) > 1 else [st.container()]
+    for tab, address in zip(tabs, addresses, strict=False):
+        url = address + path
+        tab.html(_POSTER.format("long" if path else "", qr_code(url), tr("join.code"), url))

@@ -16,7 +16,7 @@ from dtree_core.ui.browser_storage import BrowserStorage, exchange
 from dtree_core.ui.builtin_labels import translate_builtin_labels
 from dtree_core.ui.file_menu import file_menu, notices, open_dialog
 from dtree_core.ui.page_script import page_script
-from dtree_core.ui.qr_code import join_menu
+from dtree_core.ui.room.menu import share_menu
 from dtree_core.ui.runs import as_run
 from dtree_core.ui.session import Session, current_session
 from dtree_core.ui.session_start import start_session, sync_workspace
@@ -116,7 +116,7 @@ def open_screen(name: str) -> Session:
         if ready:
             _links(session, name)
             st.space("stretch")
-            join_menu(session)
+            share_menu(session)
             file_menu(session)
             _language(session)
             notices(session, storage)

@@ -30,6 +30,8 @@ class Runs:
         return not (self._asked or self._running)
 
     def follow(self, socket: WebSocket) -> None:
+        if not socket.url.endswith("/_stcore/stream"):  # a live room's
+            return
         self._asked = self._running = False
         socket.on("framesent", self._sent)
         socket.on("framereceived", self._received)

@@ -18,7 +18,7 @@ function listen(player, signal) {
   addEventListener("keydown", (event) => {
     if (event.key === "Escape" && player.isProjected) player.project(false);
     tabbed ||= event.key === "Tab";
-    const action = KEYS[event.key];
+    const action = KEYS[event.key] ?? player.moreKeys?.[event.key];
     const target = event.composedPath()[0];
     if (!action || !player.frame?.moves || event.ctrlKey || event.metaKey || event.altKey) return;
     const typing = target.matches("textarea, input:not([type=range], [type=radio], [type=checkbox])");

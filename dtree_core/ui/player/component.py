@@ -3,13 +3,13 @@
 from collections.abc import Callable, Hashable
 from secrets import token_hex
 
-import msgspec
-import numpy as np
 import streamlit as st
 
 from dtree_core.draw.player import CSS, SCRIPT
+from dtree_core.draw.player.encoding import encode
 from dtree_core.draw.player.finished_tree import tree_window
 from dtree_core.draw.player.messages import Opening, Position, Request, Window
+from dtree_core.draw.room import POLL_CSS, ROOM_SOCKET
 from dtree_core.explain.translator import Translator
 from dtree_core.training.timeline import PRUNING_STRIDES, STRIDES
 from dtree_core.trees.pruning.pruned_tree import PrunedTree
@@ -17,31 +17,23 @@ from dtree_core.trees.tree import Tree
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.widgets import read_asset
 
-
-def _plain(value: object) -> object:
-    """msgspec knows neither NumPy's numbers nor Jinja's subclass of str."""
-    return value.item() if isinstance(value, np.generic) else str.__str__(value)
-
-
 _component = st.components.v2.component(
     "dtree_player",
     html='<div class="player" data-testid="player"></div>',
-    css=CSS,
-    js=SCRIPT + read_asset("player/mount.js"),
+    css=CSS + POLL_CSS + read_asset("room/teacher.css"),
+    js=SCRIPT + ROOM_SOCKET + read_asset("room/teacher.js") + read_asset("player/mount.js"),
 )
-# As bytes, since Streamlit would write a dict out twice, which is a tenth of a run.
-_encode = msgspec.json.Encoder(enc_hook=_plain).encode
 
 
 def mount_player(key: str, data: dict[str, object], on_position: Callable[[], None]) -> None:
     """Draw a player. A request for frames only reruns the fragment, which then reads it."""
-    sent = _encode(data)
+    sent = encode(data)  # Streamlit would write a dict out twice, which is a tenth of a run
     _component(key=key, data=sent, on_request_change=lambda: None, on_position_change=on_position)
 
 
 def still(window: Window, key: str = "still") -> None:
     """Draw one frame, with no controls to step."""
-    _component(key=key, data=_encode(window))
+    _component(key=key, data=encode(window))
 
 
 @cached(keep=2)

@@ -74,12 +74,13 @@ function receive(player, data, send) {
   player.receive(data);
   if (unreported) player.go(unreported);
   if (player.link.moved && !player.idle) player.report();
+  player.setRoom(data.room);
 }
 
 export default function ({ data, parentElement, setStateValue }) {
   const root = parentElement.querySelector(".player"), text = new TextDecoder().decode(data);
   if (!root.player) {
-    root.player = new Player(root);
+    root.player = new TeacherPlayer(root);
     root.mounted = new AbortController();
     root.player.link = new Reporter(root, root.mounted.signal);
     listen(root.player, root.mounted.signal);

@@ -10,6 +10,7 @@ from dtree_core.draw.player.steps import StepFrames
 from dtree_core.trees.steps import TreeStep
 from dtree_core.ui.fragments import PageSnapshot
 from dtree_core.ui.player.component import last_position, last_request, mount_player
+from dtree_core.ui.room.presenting import present
 from dtree_core.ui.runs import fragment
 from dtree_core.ui.session import Bookmark, Session, current_session
 from dtree_core.ui.state.choices import PRUNING_STRIDE, STRIDE
@@ -74,7 +75,7 @@ def _play(frames: StepFrames, opening: Opening, dock: Dock | None, page: PageSna
     only_this_step = request or position or len(frames.timeline.tree.data) > MANY_ROWS
     stride = (position or opening)["by"]
     window = frames.window(session.step, stride, Reach.HERE if only_this_step else Reach.CALM)
-    extras: dict[str, object] = {"at": session.step}
+    extras: dict[str, object] = {"at": session.step, "room": present(session, frames)}
     if request:  # it may be from an earlier look at this tree, so the current step is sent too
         asked = frames.window(request["key"], request["by"], Reach[request["reach"].upper()])
         window["frames"] |= asked["frames"]

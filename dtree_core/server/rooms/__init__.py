@@ -1,0 +1,1 @@
+"""Live rooms, in which students follow a teacher's steps and vote on their phones."""
