@@ -1,5 +1,6 @@
 """120 visitors on one server, six of them doing the heaviest work, beside one visitor alone.
 
+Then a live room, as in room.py.
 `python -m benchmarks.classroom [SECONDS [STUDENTS]]`; see docs/reference/server.md.
 """
 
@@ -10,11 +11,11 @@ from collections import Counter
 from collections.abc import Awaitable, Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from itertools import chain
 
-import numpy as np
 import psutil
 
+from benchmarks import room
+from benchmarks._verdicts import all_met, milliseconds
 from tests.browser.server import Server, serve
 from tests.server.heavy_work import keep_busy, noisy_table
 from tests.server.students import Pace, Record, attend
@@ -62,16 +63,6 @@ def heavy_visitors(server: Server, seconds: float) -> list[tuple[str, str]]:
     return asyncio.run(keep_busy(server, HEAVY_VISITORS, seconds))
 
 
-def milliseconds(record: Record, percentile: float, *kinds: str) -> float:
-    times = chain(*(record.seconds[kind] for kind in kinds or record.seconds))
-    return 1000 * np.percentile(list(times), percentile)
-
-
-def verdict(text: str, met: bool) -> bool:
-    print(f"{text}: {'met' if met else 'MISSED'}", flush=True)
-    return met
-
-
 def main(seconds: int = SECONDS, n_students: int = STUDENTS) -> bool:
     pace = Pace(seconds)
     noisy_table(335_000, 20)
@@ -114,7 +105,8 @@ def main(seconds: int = SECONDS, n_students: int = STUDENTS) -> bool:
             after <= MOST_OVER_IDLE * idle
         ),
     }
-    return all([verdict(text, met) for text, met in checks.items()])  # noqa: C419 (each is printed)
+    is_met = all_met(checks)
+    return room.main(lone=lone) and is_met
 
 
 if __name__ == "__main__":

@@ -44,6 +44,18 @@ def share(visitor: Visitor) -> None:
     visitor.button("Share").click()
 
 
+def vote(visitor: Visitor) -> None:
+    """A class of 24 votes on the root's split."""
+    address = visitor.open_room()
+    visitor.button("Ask the class").click()
+    visitor.button("Which split?").click()
+    for choice in ["Outlook"] * 13 + ["Temperature"] + ["Humidity"] * 8 + ["Wind"] * 2:
+        phone = visitor.context.browser.new_page()
+        phone.goto(address)
+        phone.get_by_role("button", name=choice).click()
+    visitor.page.get_by_text("24 votes").wait_for()
+
+
 PICTURES = {
     "grow": Picture(f"/?{TENNIS}&step=8"),
     "bands": Picture("/?data=titanic&algorithm=cart&step=784"),
@@ -59,6 +71,7 @@ PICTURES = {
     "forest": Picture("/beyond?data=iris&view=forest&trees=20&row=71&step=5"),
     # Share appears only at an address other than the default. This one is still loopback.
     "share": Picture(f"/?{TENNIS}&step=21", share, host="127.0.0.2"),
+    "vote": Picture(f"/?{TENNIS}", vote, host="127.0.0.2"),
     "grow-zh": Picture(f"/?{MELONS}&step=10"),
     "prune-zh": Picture("/?lesson=pruning&lang=zh&step=42"),
     "check-zh": Picture(f"/practise?{MELONS}&view=check", answer("0.075")),

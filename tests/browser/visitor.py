@@ -216,6 +216,14 @@ class Visitor:
             self.button(button).last.click()  # a dialog's comes after the screen's
         return Path(started.value.path()).read_bytes()
 
+    def open_room(self) -> str:
+        """Open a live room from Share, close the menu, and return the room's address."""
+        self.settle().page.locator(".st-key-join button").first.click()
+        self.page.locator(".st-key-room-row button").click()
+        address = self.page.locator(".join.long p").inner_text()
+        self.settle().press("Escape")
+        return address
+
     def grow(self) -> None:
         self.page.get_by_role("button", name="Grow the tree").click()
         self.at(0)

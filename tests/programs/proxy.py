@@ -12,14 +12,14 @@ TEMPORARY = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
 
 
 @contextmanager
-def nginx(folder: Path, replicas: list[Server]) -> Iterator[Server]:
+def nginx(folder: Path, replicas: list[Server], host: str = "127.0.0.1") -> Iterator[Server]:
     if not (
         program := shutil.which("nginx", path=os.pathsep.join([os.environ["PATH"], "/usr/sbin"]))
     ):
         raise FileNotFoundError("No nginx was found. `make test-programs` installs it.")
     port, site = free_port(), (ROOT / "docs/nginx.conf").read_text("utf-8")
     changes = {f":{8501 + i};": f":{replica.port};" for i, replica in enumerate(replicas)}
-    for old, new in (changes | {"listen 8080;": f"listen 127.0.0.1:{port};"}).items():
+    for old, new in (changes | {"listen 8080;": f"listen {host}:{port};"}).items():
         assert old in site
         site = site.replace(old, new)
     paths = "".join(f"{kind}_temp_path {kind};" for kind in TEMPORARY)
@@ -28,5 +28,7 @@ def nginx(folder: Path, replicas: list[Server]) -> Iterator[Server]:
         "http { log_format replica '$cookie_dtree_seat $upstream_addr';"
         f"access_log access.log replica; {paths}\n{site} }}"
     )
-    with serve(program, "-e", "stderr", "-p", folder, "-c", "nginx.conf", port=port) as server:
+    with serve(
+        program, "-e", "stderr", "-p", folder, "-c", "nginx.conf", host=host, port=port
+    ) as server:
         yield server

@@ -30,7 +30,7 @@ class FollowerPlayer extends Player {
 
   clear() {
     this.leave();
-    Object.assign(this, { id: null, frame: null, frames: new Map(), scenes: new Map(), stages: [] });
+    Object.assign(this, { id: null, frame: null, idle: null, frames: new Map(), scenes: new Map(), stages: [] });
     this.root.replaceChildren();
   }
 }

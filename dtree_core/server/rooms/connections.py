@@ -137,7 +137,8 @@ class TeacherConnection(RoomConnection):
 
     async def update(self) -> None:
         await self.send_state(teacher_state(self.room))
-        await asyncio.sleep(CHART_SECONDS)
+        if self._state["chart"]:
+            await asyncio.sleep(CHART_SECONDS)
 
 
 class FollowerConnection(RoomConnection):

@@ -59,5 +59,10 @@ def follower_state(room: Room, voter: str) -> RoomState:
 
 
 def _own_vote(voting: Voting, voter: str) -> str:
-    vote = voting.votes.get(voter)
-    return render("poll_vote.html", tr=voting.poll.tr, vote=vote, revealed=voting.is_revealed)
+    return render(
+        "poll_vote.html",
+        tr=voting.poll.tr,
+        vote=voting.votes.get(voter),
+        has_choices=bool(voting.poll.choices),
+        revealed=voting.is_revealed,
+    )

@@ -72,7 +72,9 @@ def share_menu(session: Session) -> None:
         room.withdraw_all_but([id for id in map(private_id, session.workspace.tables) if id])
     if not (shared_addresses() or room):
         return
-    label = tr("room.button" if room else "join.button")
+    table, label = private_id(session.workspace.table), tr("join.button")
+    if room:
+        label = tr("room.button" if room.may_show(table) else "room.paused")
     with st.popover(label, key="join"), st.container(width=640, key="share-menu"):
         posters(tr, page_path(room) if room else "")
         if room:
@@ -82,7 +84,6 @@ def share_menu(session: Session) -> None:
                 st.markdown(tr("room.about"))
                 on_click = _on_click(session, lambda: open_room(session))
                 st.button(tr("room.open"), type="primary", on_click=on_click)
-    table = private_id(session.workspace.table)
     if room and table and table not in room.consent and session.workspace.screen in SHOWN_SCREENS:
         with control_row("room-notice"):
             _ask_consent(session, room, table, "notice")

@@ -74,7 +74,8 @@ def present(session: Session, frames: StepFrames) -> RoomMessage | None:
         presentation = Presentation(frames, title, private_id(table), n_bytes)
         if rooms.has_space(room, presentation, memory.rooms_bound()):
             room.present(presentation, session.step)
-        else:
+        elif st.session_state.get("too large") != frames.id:  # said once, and not at every step
+            st.session_state["too large"] = frames.id
             st.toast(escape_markdown(tr("room.too_large")), duration="long")
     is_shown = _shows(room, frames)
     address, path = next(iter(shared_addresses()), ""), page_path(room)
