@@ -1,6 +1,6 @@
 """A teacher steps and asks, in a live room of 120 followers, beside one visitor alone.
 
-`python -m benchmarks.room [STEPS [FOLLOWERS]]`; see docs/reference/rooms.md.
+`python -m benchmarks.room [STEPS [FOLLOWERS]]`; see docs/reference/server.md.
 """
 
 import asyncio

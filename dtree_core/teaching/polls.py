@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dtree_core.data.dataset import Floats
+from dtree_core.draw.style import width
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.explain.splits import SplitExplainer
@@ -23,9 +24,10 @@ from dtree_core.teaching.panels import counts_panel, explanation_panel, rows_of
 from dtree_core.teaching.typed_numbers import readings
 from dtree_core.trees.scoreboard import Candidate, Scoreboard
 
-MAX_BARS = 8  # that a projector has room for
+MAX_BARS, MAX_BARS_WITH_BRANCHES = 8, 6  # that a projector has room for
 MAX_BRANCHES = 4  # listed under a choice
-SHOWN_FIGURES = 6  # of a typed number
+LINE_EMS, CLASS_BAR_EMS = 28, 3.4  # the width of the chart, and of a branch's bar with its gaps
+DECIMAL_FIGURES, FRACTION_FIGURES = 12, 4  # with which a typed number is charted
 
 
 class Vote(NamedTuple):
@@ -66,6 +68,14 @@ class Poll(ABC):
 
     def __init__(self, names: Names, board: Scoreboard) -> None:
         self.tr, self.classes, self.where = names.tr, names.data.classes, where(names, board)
+
+    @property
+    def charts_branches(self) -> bool:
+        """Whether the chart has room for a line of branches under each choice."""
+        return 0 < len(self.choices) <= MAX_BARS_WITH_BRANCHES and all(
+            sum(width(x.name + x.text, 1) + CLASS_BAR_EMS for x in choice.branches) <= LINE_EMS
+            for choice in self.choices
+        )
 
     @abstractmethod
     def read(self, given: str) -> Vote | None:
@@ -182,8 +192,10 @@ class NumberPoll(Poll):
         given = given.strip()
         if not (meant := readings(given)):
             return None
-        # 1,250 has two readings, so it is shown as it was typed.
-        label = numbers.rounded(meant[0].value, SHOWN_FIGURES) if len(meant) == 1 else given
+        label = given  # if it has two readings, as 1,250 does
+        if len(meant) == 1:
+            figures = DECIMAL_FIGURES if meant[0].unit else FRACTION_FIGURES
+            label = numbers.rounded(meant[0].value, figures)
         marked = mark(self._question, given)
         return Vote(given, label, marked.right, self._group(marked), self._reply(marked))
 

@@ -71,8 +71,10 @@ function showState() {
   fill(poll, page);
   fill(poll.querySelector(".mine"), mine);
   for (const choice of poll.querySelectorAll("[data-choice]")) choice.ariaPressed = choice.dataset.choice === given;
-  if (isNew && given) poll.querySelector("input")?.setAttribute("value", given);
-  if (isNew) scrollTo(0, 0);
+  if (!isNew) return;
+  poll.querySelector("input")?.setAttribute("value", given ?? "");
+  settleVote("");
+  scrollTo(0, 0);
 }
 
 function showFrames(message) {
@@ -108,10 +110,13 @@ function vote(message) {
 }
 
 function confirmVote({ given, counted }) {
-  if (given !== unconfirmed?.given) return; // a later vote is on its way
+  if (given === unconfirmed?.given) settleVote(counted ? "counted" : "refused"); // or a later one is on its way
+}
+
+function settleVote(outcome) {
   unconfirmed = null;
   clearTimeout(voteTimer);
-  poll.dataset.vote = counted ? "counted" : "refused";
+  poll.dataset.vote = outcome;
 }
 
 function answer(given) {

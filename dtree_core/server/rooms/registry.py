@@ -4,11 +4,14 @@ import re
 import secrets
 import threading
 import time
+from typing import TYPE_CHECKING
 
 from dtree_core.data.notes import Refusal
 from dtree_core.explain.translator import Translator
-from dtree_core.server.rooms.presentation import Presentation
 from dtree_core.server.rooms.room import Clock, Room
+
+if TYPE_CHECKING:
+    from dtree_core.server.rooms.presentation import Presentation
 
 MAX_ROOMS = 200
 CODE_LETTERS, CODE_LENGTH = "abcdefghjkmnpqrstuvwxyz23456789", 6  # none looks like another
@@ -44,7 +47,7 @@ class Rooms:
                 return self.with_code(room.code)
         return None
 
-    def has_space(self, room: Room, presentation: Presentation, most_bytes: int) -> bool:
+    def has_space(self, room: Room, presentation: "Presentation", most_bytes: int) -> bool:
         """Rooms keep their frames, trees and tables in memory. Shared frames count once."""
         steps = [other.step for other in list(self._rooms.values()) if other is not room]
         shown = [presentation, *(step.presentation for step in steps if step)]

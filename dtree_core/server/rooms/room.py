@@ -1,14 +1,18 @@
 """One room: what its teacher shows, who follows, and how they have voted."""
 
+from __future__ import annotations
+
 import threading
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from secrets import token_hex
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from dtree_core.explain.translator import Translator
-from dtree_core.server.rooms.presentation import Presentation
-from dtree_core.teaching.polls import Poll, Vote
+
+if TYPE_CHECKING:  # importing them would delay the server's start
+    from dtree_core.server.rooms.presentation import Presentation
+    from dtree_core.teaching.polls import Poll, Vote
 
 MAX_FOLLOWERS, MAX_TEACHER_TABS = 500, 10  # connections
 MAX_VOTES = 1000  # on one question

@@ -1,4 +1,7 @@
-"""A room's two addresses: the followers' page, and the WebSocket."""
+"""A room's two addresses: the followers' page, and the WebSocket.
+
+What draws and marks is imported late, so that the server listens sooner.
+"""
 
 import asyncio
 import re
@@ -11,13 +14,6 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from dtree_core.draw.room import follower_page, no_room_page
-from dtree_core.server.rooms.connections import (
-    FollowerConnection,
-    TeacherConnection,
-    receive_text,
-    send,
-)
 from dtree_core.server.rooms.messages import Hello
 from dtree_core.server.rooms.registry import rooms
 from dtree_core.server.rooms.room import LONGEST_SECONDS
@@ -35,6 +31,8 @@ def _voter(cookies: dict[str, str]) -> str:
 
 
 async def serve_page(request: Request) -> Response:
+    from dtree_core.draw.room import follower_page, no_room_page
+
     if not (room := rooms.with_code(request.path_params["code"])):
         return HTMLResponse(no_room_page(), 404, HEADERS)
     response = HTMLResponse(follower_page(room.tr), headers=HEADERS)
@@ -43,18 +41,20 @@ async def serve_page(request: Request) -> Response:
 
 
 async def serve_socket(socket: WebSocket) -> None:
+    from dtree_core.server.rooms import connections
+
     origin = socket.headers.get("origin")
     if origin and urlsplit(origin).netloc != socket.headers.get("host"):  # another site's page
         await socket.close()
         return
     await socket.accept()
     with suppress(WebSocketDisconnect, TimeoutError, msgspec.DecodeError):
-        text = await asyncio.wait_for(receive_text(socket), HELLO_SECONDS)
+        text = await asyncio.wait_for(connections.receive_text(socket), HELLO_SECONDS)
         secret = msgspec.json.decode(text, type=Hello).secret
         room = rooms.with_code(socket.path_params["code"])
         if room and not secret:
-            await FollowerConnection(socket, room, _voter(socket.cookies)).serve()
+            await connections.FollowerConnection(socket, room, _voter(socket.cookies)).serve()
         elif room and rooms.with_secret(secret) is room:
-            await TeacherConnection(socket, room).serve()
+            await connections.TeacherConnection(socket, room).serve()
         else:
-            await send(socket, {"type": "closed"})
+            await connections.send(socket, {"type": "closed"})

@@ -7,16 +7,16 @@ from typing import Any
 import streamlit as st
 
 from dtree_core.draw.room import ROOM_SOCKET
-from dtree_core.server.rooms.room import LONGEST_SECONDS, Room
+from dtree_core.server.rooms.room import Room
 from dtree_core.ui.bindings import try_change
 from dtree_core.ui.qr_code import posters, shared_addresses
 from dtree_core.ui.room.presenting import (
-    TEACHER_COOKIE,
     current_room,
     open_room,
     page_path,
     private_id,
     socket_path,
+    teacher_cookie,
 )
 from dtree_core.ui.session import Session
 from dtree_core.ui.status import escape_markdown
@@ -55,9 +55,8 @@ def _ask_consent(session: Session, room: Room, table: str, place: str) -> None:
 
 def _room_controls(session: Session, room: Room) -> None:
     tr, table = session.tr, private_id(session.workspace.table)
-    cookie = f"{TEACHER_COOKIE}={room.secret}; max-age={LONGEST_SECONDS}; path=/; samesite=lax"
     with control_row("room-row"):
-        data = {"socket": socket_path(room), "secret": room.secret, "cookie": cookie}
+        data = {"socket": socket_path(room), "secret": room.secret, "cookie": teacher_cookie(room)}
         _followers()(key="followers", data=data)
         st.button(tr("room.close"), on_click=_on_click(session, room.close))
     if table and not room.may_show(table):

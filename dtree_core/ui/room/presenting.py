@@ -10,7 +10,7 @@ from dtree_core.server import memory
 from dtree_core.server.rooms import routes
 from dtree_core.server.rooms.presentation import Presentation
 from dtree_core.server.rooms.registry import SEAT_COOKIE, rooms
-from dtree_core.server.rooms.room import Room
+from dtree_core.server.rooms.room import LONGEST_SECONDS, Room
 from dtree_core.server.sizes import size_in_bytes
 from dtree_core.server.web import full_path
 from dtree_core.ui.qr_code import qr_code, shared_addresses
@@ -29,6 +29,7 @@ class RoomMessage(TypedDict):
 
     socket: str
     secret: str
+    cookie: str
     frames: str  # the ID of those that the room shows
     isAsking: bool
     canAsk: bool
@@ -48,6 +49,11 @@ def open_room(session: Session) -> None:
     if not current_room():
         room = rooms.open(session.tr, st.context.cookies.get(SEAT_COOKIE, ""))
         st.session_state["room"] = room.secret
+
+
+def teacher_cookie(room: Room) -> str:
+    """For a script to set, so that the role outlasts a reload."""
+    return f"{TEACHER_COOKIE}={room.secret}; max-age={LONGEST_SECONDS}; path=/; samesite=lax"
 
 
 def page_path(room: Room) -> str:
@@ -82,6 +88,7 @@ def present(session: Session, frames: StepFrames) -> RoomMessage | None:
     return RoomMessage(
         socket=socket_path(room),
         secret=room.secret,
+        cookie=teacher_cookie(room),
         frames=frames.id if is_shown else "",
         isAsking=room.voting is not None,
         canAsk=is_shown and not frames.first,

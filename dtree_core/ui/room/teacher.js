@@ -9,6 +9,7 @@ class TeacherPlayer extends Player {
     this.room = room;
     if (!room) return;
     if (!this.socket) {
+      document.cookie = room.cookie;
       this.socket = new RoomSocket(room.socket, room.secret, (message) => this.heard(message));
       if (room.isAsking) this.cover(" "); // until the question arrives
     }
