@@ -5,6 +5,7 @@ BIN := .venv/bin
 # Files run in order, so the slow tests/browser comes first and each worker opens one browser for it.
 PYTEST := PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 # These take under ten minutes. The longer ones are classroom, scaling, large, waiting and features.
+# classroom ends with room, which can also be run alone.
 BENCHMARKS := growing ensembles pruning using reading starting stepping drawing
 
 .PHONY: run test test-programs lint bench screenshots
