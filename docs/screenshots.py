@@ -1,6 +1,7 @@
 """Remake the manual's pictures from the real app: `python -m docs.screenshots [NAME ...]`."""
 
 import sys
+import zipfile
 from collections.abc import Callable
 from io import BytesIO
 from pathlib import Path
@@ -11,6 +12,7 @@ from PIL import Image
 from tests.browser.chromium import launch
 from tests.browser.server import DTREE, serve
 from tests.browser.visitor import Visitor
+from tests.homework.students import Solver
 
 IMAGES = Path(__file__).with_name("images")
 TENNIS = "data=play_tennis&algorithm=id3"
@@ -56,6 +58,33 @@ def vote(visitor: Visitor) -> None:
     visitor.page.get_by_text("24 votes").wait_for()
 
 
+def make_homework(visitor: Visitor) -> None:
+    roster = "\n".join(["ID", *(str(2024001 + n) for n in range(12))]).encode()
+    visitor.button("Homework").click()
+    box = visitor.settle().page.locator("[class*=st-key-roster] input")
+    box.set_input_files({"name": "class.csv", "mimeType": "text/csv", "buffer": roster})
+    visitor.page.get_by_text("12 students").wait_for()
+    visitor.settle().button("Make the set").click()
+    visitor.page.locator("iframe").wait_for()
+
+
+def mark_homework(visitor: Visitor) -> None:
+    """The naive learner answers eleven of the sheets, in a few ways."""
+    make_homework(visitor)
+    with zipfile.ZipFile(BytesIO(visitor.download("Download the set"))) as archive:
+        pages = [archive.read(x).decode() for x in archive.namelist() if x.startswith("sheets/")]
+    right, with_ln = Solver.right, Solver.with_natural_logarithms
+    ways = [right, with_ln, Solver.with_one_split, right, with_ln] * 2 + [Solver.wrong]
+    files = []
+    for n, (page, way) in enumerate(zip(pages, ways, strict=False)):
+        solver = Solver(page, "id3")
+        content = solver.answer_file(right(solver) | way(solver))
+        files.append({"name": f"{n}.json", "mimeType": "text/plain", "buffer": content})
+    visitor.switch("Mark answers")
+    visitor.settle().page.locator("[class*=st-key-answers] input").set_input_files(files)
+    visitor.page.locator(".overview").wait_for()
+
+
 PICTURES = {
     "grow": Picture(f"/?{TENNIS}&step=8"),
     "bands": Picture("/?data=titanic&algorithm=cart&step=784"),
@@ -63,6 +92,8 @@ PICTURES = {
     "prune": Picture("/prune?data=noisy&algorithm=cart&prune=cost-complexity&step=280"),
     "choose": Picture(f"/practise?{TENNIS}", choose_wind),
     "check": Picture(f"/practise?{TENNIS}&view=check", answer("0.171")),
+    "homework": Picture(f"/practise?{TENNIS}", make_homework),
+    "marks": Picture(f"/practise?{TENNIS}", mark_homework),
     "differences": Picture("/compare?data=play_tennis&rivals=id3,sklearn&view=differ"),
     "data": Picture("/data?data=penguins"),
     "rules": Picture("/use?data=penguins&algorithm=cart&max_depth=2&gaps=drop&view=rules"),

@@ -79,7 +79,7 @@ def test_a_round_of_homework(visit, from_disk, tmp_path):
     box = teacher.settle().page.locator("[class*=st-key-answers] input")
     box.set_input_files([*files, tmp_path / "homework.zip"])
     expect(teacher.page.get_by_text("3 of 120 students marked")).to_be_visible()
-    expect(teacher.page.locator(".overview figure")).to_contain_text("Natural logarithm")
+    expect(teacher.page.locator(".overview figure")).to_contain_text("Natural log")
     lines = read_csv(teacher.download("Marks (CSV)").decode())
     assert [line["total"] for line in lines] == ["20", "19", "0", *[""] * 117]
     by_command = read_csv(run("mark", tmp_path, *files).stdout)

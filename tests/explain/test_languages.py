@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections import Counter
 from importlib.resources import files
 from string import Formatter
 
@@ -39,6 +40,16 @@ def test_the_catalogues_have_the_same_keys_and_placeholders():
     assert set(en) - singular == set(zh) - singular
     assert {key: (en[key], zh[key]) for key in set(en) - singular if en[key] != zh[key]} == {}
     assert all(zh[key] - {"n"} == en[key] - {"n"} for key in singular & set(zh))
+
+
+def test_no_key_stands_in_two_files():
+    keys = Counter(
+        f"{section}.{key}"
+        for path in (files("dtree_core.explain") / "en").iterdir()
+        for section, entries in tomllib.loads(path.read_text("utf-8")).items()
+        for key in entries
+    )
+    assert [key for key, n in keys.items() if n > 1] == []
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)

@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from dataclasses import replace
 from fractions import Fraction
 from math import log
 
@@ -143,6 +144,10 @@ class Solver:
             for measure in set(MEASURES[self.algorithm]) - {"gain_ratio"}:
                 form[f"{split.column}.{measure}"] = f"{split.measures[measure] * log(2):.3f}"
         return form
+
+    def with_one_split(self):
+        leaves = [replace(child, children=[]) for child in self.root.children]
+        return self.tree(replace(self.root, children=leaves))
 
     def wrong(self):
         """Every number is a guess, every choice is wrong, and there is no tree."""

@@ -3,7 +3,6 @@
 import json
 import random
 import zipfile
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -64,7 +63,7 @@ def test_guesses_that_agree_with_each_other_do_not_follow(marks, entropy):
 def test_the_wrong_logarithm_is_named_and_charged_once(marks, algorithm):
     for line in marks(Solver.with_natural_logarithms, algorithm):
         assert (line["total"], line["impurity"], line["followed"]) == ("19", "0", "gains")
-        assert line["slips"] == "Natural logarithm (ln) for log₂"
+        assert line["slips"] == "Natural log (ln), not log₂"
 
 
 def test_a_gain_follows_from_a_miscounted_entropy(marks):
@@ -116,8 +115,7 @@ def test_a_leaf_in_place_of_a_subtree_loses_the_subtree(marks):
         nodes = list(solver.root.walk())
         done = 2 + sum(not child.children for child in solver.root.children)
         expected.append(8 * done / sum(2 if node.children else 1 for node in nodes))
-        leaves = [replace(child, children=[]) for child in solver.root.children]
-        return solver.tree(replace(solver.root, children=leaves))
+        return solver.with_one_split()
 
     lines = marks(stump, "cart")
     assert [float(line["tree"]) for line in lines] == pytest.approx(expected, abs=0.005)
@@ -204,7 +202,7 @@ def test_files_that_are_not_marked_are_named(made, tmp_path):
         "broken.zip cannot be opened",
         "lost.json cannot be opened",
         "4 students: 002, 003, 004, 005",
-        "Natural logarithm",
+        "Natural log",
     ]:
         assert note in result.stderr and note in (tmp_path / "report.html").read_text("utf-8")
 
