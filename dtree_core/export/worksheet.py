@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
+import numpy as np
+
 from dtree_core.data.dataset import Column, Dataset
 from dtree_core.draw.panels.rows import cell
 from dtree_core.explain import numbers
-from dtree_core.explain.formulas import Atom, number, sign
+from dtree_core.explain.formulas import Atom, equals, impurity_formula, number, sign
 from dtree_core.explain.names import Names
 from dtree_core.explain.steps import Explanation, StepExplainer
 from dtree_core.explain.summary import describe_algorithm, preparation_lines
@@ -150,7 +152,15 @@ class Worksheet:
         repeated = ("before", self.tr("formula.before"))
         lines = explanation.workings[0].lines if explanation.workings else []
         lines = [line for line in lines if (line.name, line.label) != repeated]
-        return list(map(_blanked, lines)) if self.blanks else lines
+        return [_blanked(self._with_every_class(line)) for line in lines] if self.blanks else lines
+
+    def _with_every_class(self, line: FormulaLine) -> FormulaLine:
+        """A term for each class, since a shorter sum would show that a branch is pure."""
+        if line.tally is None or not line.name.startswith("branch"):
+            return line
+        impurity = self.timeline.tree.algorithm.criterion.impurity
+        terms = impurity_formula(impurity, np.ones(len(line.tally)), equals(line.result))
+        return replace(line, terms=terms)
 
     def _concluded(self, block: Block, explanation: Explanation, question: str) -> Block:
         if self.blanks:

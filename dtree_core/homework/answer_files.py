@@ -15,11 +15,12 @@ from dtree_core.data.notes import Note
 from dtree_core.data.table import excerpt
 from dtree_core.homework import class_set
 from dtree_core.homework.class_set import ClassSet, StoredFormat, stored_format
+from dtree_core.trees.cancellation import checkpoint
 
 FORMAT, VERSION = "dtree-answers", 1
 MAX_BYTES = 100_000  # of an answer file, which has a few hundred
 MAX_SET_BYTES = 10_000_000
-MAX_ZIP_BYTES, MAX_MEMBERS = 100_000_000, 20_000
+MAX_ZIP_BYTES, MAX_MEMBERS, MAX_INNER_MEMBERS = 1_000_000_000, 20_000, 50
 BOM = b"\xef\xbb\xbf"
 
 
@@ -40,33 +41,40 @@ class Submission(NamedTuple):
     file: AnswerFile
 
 
-def _unzipped(name: str, content: bytes) -> Iterator[HandedIn]:
-    """The members of a zip file, as a learning platform gives all the submissions."""
+def _unzipped(name: str, content: bytes, is_inner: bool) -> Iterator[HandedIn]:
+    """A learning platform gives all the submissions as a zip file, and a student's may be one."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         members = [member for member in archive.infolist() if not member.is_dir()]
-        if len(members) > MAX_MEMBERS:
+        if len(members) > (MAX_INNER_MEMBERS if is_inner else MAX_MEMBERS):
             raise zipfile.BadZipFile
         if any(PurePosixPath(member.filename).name == "moodle.xml" for member in members):
             members = [x for x in members if x.filename.endswith(".json")]  # it is a class set
         for member in members:
+            checkpoint()
             path = PurePosixPath(member.filename)
             if path.name.startswith("."):  # macOS adds these
                 continue
-            most = MAX_SET_BYTES if path.name == class_set.FILE_NAME else MAX_BYTES
+            is_zip = path.suffix.lower() == ".zip" and not is_inner
+            most = MAX_SET_BYTES if is_zip or path.name == class_set.FILE_NAME else MAX_BYTES
             try:
                 with archive.open(member) as file:
-                    yield HandedIn(f"{name}/{path}", file.read(most + 1))
+                    own = file.read(most + 1)
             except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError):
                 yield HandedIn(f"{name}/{path}", None)
+                continue
+            if is_zip:
+                yield from unpacked(f"{name}/{path}", own, is_inner=True)
+            else:
+                yield HandedIn(f"{name}/{path}", own)
 
 
-def unpacked(name: str, content: bytes) -> Iterator[HandedIn]:
+def unpacked(name: str, content: bytes, is_inner: bool = False) -> Iterator[HandedIn]:
     """A file or, if it is a zip file, its members."""
     if not name.lower().endswith(".zip"):
         yield HandedIn(name, content)
         return
     try:
-        yield from _unzipped(name, content)
+        yield from _unzipped(name, content, is_inner)
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
         yield HandedIn(name, None)
 
@@ -93,6 +101,8 @@ def _read(content: bytes | None) -> AnswerFile | str:
     if content is None:
         return "unreadable"
     content = content.removeprefix(BOM)
+    if content.startswith(b"PK"):  # a zip file, or a document that is one
+        return "foreign"
     if b"data-sheet=" in content:
         return "sheet"
     stored = stored_format(content) if len(content) <= MAX_BYTES else None
@@ -109,7 +119,7 @@ def _read(content: bytes | None) -> AnswerFile | str:
 def sort_files(
     homework: ClassSet, files: Iterable[HandedIn]
 ) -> tuple[dict[str, Submission], list[Note]]:
-    """Each student's last saved file, by ID, and a note on every file that is not marked."""
+    """Each student's last file that has answers, by ID, and a note on every other file."""
     sheets = {student.id: homework.sheet_id(student) for student in homework.students}
     by_student: dict[str, list[Submission]] = defaultdict(list)
     notes = []
@@ -124,10 +134,11 @@ def sort_files(
             by_student[file.student].append(Submission(name, file))
     marked = {}
     for id, submissions in by_student.items():
-        marked[id] = last = max(submissions, key=lambda submission: submission.file.saved)
+        marked[id] = last = max(submissions, key=lambda x: (bool(x.file.answers), x.file.saved))
         for other in submissions:
             if other is not last:
                 key = "copy" if other.file.answers == last.file.answers else "earlier"
+                key = key if other.file.answers else "blank"
                 facts = {"file": other.file_name, "id": id, "marked": last.file_name}
                 notes.append(Note(f"handed_in.{key}", facts))
     if missing := [id for id in sheets if id not in marked]:

@@ -55,8 +55,8 @@ class ClassSet(StoredFormat, frozen=True):
         return sum(self.marks.values())
 
     def sheet_id(self, student: Student) -> str:
-        """Ties an answer file to its sheet. Other marks, or other students, leave it the same."""
-        asked = [student.id, self.algorithm, list(self.marks), self.columns, student.variant]
+        """Ties an answer file to its sheet. Other marks, students or language leave it the same."""
+        asked = [student.id, self.algorithm, list(self.marks), student.variant]
         return sha256(msgspec.json.encode(asked)).hexdigest()[:12]
 
 

@@ -20,6 +20,7 @@ class DrawnNode:
     split: Split | None = None
     label: int | None = None
     children: list["DrawnNode"] = field(default_factory=list)
+    lacks_threshold: bool = False  # the student gave none, so the best one stands in
 
     def walk(self) -> Iterator["DrawnNode"]:
         yield self

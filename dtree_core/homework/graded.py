@@ -1,7 +1,9 @@
 """What the marking says of one box of a sheet."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from statistics import fmean
 
 
 class Grade(StrEnum):
@@ -24,3 +26,7 @@ class GradedBox:
     @property
     def has_credit(self) -> bool:
         return self.grade in (Grade.RIGHT, Grade.FOLLOWS)
+
+
+def credit_share(boxes: Sequence[GradedBox]) -> float:
+    return fmean([box.has_credit for box in boxes], [box.weight for box in boxes])

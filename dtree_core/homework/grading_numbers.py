@@ -1,6 +1,6 @@
 """Marks the root's impurity, each feature's scores and the winner, following through from slips."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from statistics import fmean
 from typing import NamedTuple
 
@@ -13,9 +13,10 @@ from dtree_core.teaching.common_mistakes import Mistake, Question
 from dtree_core.teaching.marking import PRECISION, Outcome, mark, rounding_error
 from dtree_core.teaching.typed_numbers import TypedNumber, readings
 from dtree_core.trees.scoreboard import Candidate
+from dtree_core.trees.splits import Split
 
 # Slips in the impurity's own formula. They run through all the working, and are charged once.
-CARRIED = {Mistake.NATURAL_LOG, Mistake.COMMON_LOG, Mistake.SQUARES}
+CARRIED = {Mistake.NATURAL_LOG, Mistake.COMMON_LOG, Mistake.SQUARES, Mistake.SIGN}
 SAME = 1e-9
 
 
@@ -23,7 +24,7 @@ class OwnNumber(NamedTuple):
     """A number that the student gave, which later working may use."""
 
     value: float
-    is_explained: bool  # it has credit, or comes from a known slip
+    is_worked: bool  # it has credit, or comes from a known slip, so it is no guess
 
 
 def _is_near(typed: TypedNumber, x: float, allowance: float) -> bool:
@@ -37,20 +38,19 @@ class NumberGrader:
 
     def __init__(self, sheet: Sheet, form: Form, tr: Translator) -> None:
         self._sheet, self._form, self._tr = sheet, form, tr
+        self._columns = range(len(sheet.data.features))
         self._own: dict[str, OwnNumber] = {}  # by box
         self._charged: set[Mistake] = set()
-        self.own_cuts: dict[int, Candidate] = {}  # by column
+        self._own_cuts: dict[int, Candidate] = {}  # by column
+        self._root_column = sheet.winner  # that the student has reason to split the root on
 
     def _number(
-        self,
-        question: str,
-        box: str,
-        label: str,
-        asked: Question,
-        own: Question,
-        result: float | None,
-    ) -> GradedBox:
-        """`own` is about the student's cut. `result` is what their earlier numbers give."""
+        self, box: str, asked: Question, own: Question, result: float | None
+    ) -> tuple[str, str, Grade, str]:
+        """What was given and expected, the grade, and any slip.
+
+        `own` is about the student's cut. `result` is what their earlier numbers give.
+        """
         text, allowance = self._form.get(box, "").strip(), rounding_error(own)
         typed = min(readings(text), key=lambda x: abs(x.value - own.answer), default=None)
         outcome, slip = mark(own, text), ""
@@ -68,26 +68,37 @@ class NumberGrader:
             is_rough = outcome.outcome in (Outcome.COARSE, Outcome.CLOSE) and typed.unit < 1
             grade, slip = Grade.WRONG, "rounding" if is_rough else ""
         if typed:
-            is_named = bool(slip) and outcome.outcome is not Outcome.COARSE and typed.unit < 1
-            self._own[box] = OwnNumber(typed.value, grade is not Grade.WRONG or is_named)
-        return GradedBox(question, label, excerpt(text), numbers.fixed(asked.answer), grade, slip)
+            is_copied = Mistake.BEFORE in outcome.mistakes
+            is_slip = bool(slip) and typed.unit < 10 * PRECISION + SAME and not is_copied
+            self._own[box] = OwnNumber(typed.value, grade is not Grade.WRONG or is_slip)
+        return excerpt(text), numbers.fixed(asked.answer), grade, slip
 
     def impurity(self) -> GradedBox:
         question = self._sheet.impurity_question
         label = self._tr(f"impurity.{self._sheet.impurity.name}")
-        return self._number("impurity", "impurity", label, question, question, None)
+        return GradedBox("impurity", label, *self._number("impurity", question, question, None))
 
-    def _result(
-        self, first: str, second: str, formula: Callable[[float, float], float]
-    ) -> float | None:
-        """What two of the student's numbers give. Two guesses, or impossible ones, give None."""
-        a, b = self._own.get(first), self._own.get(second)
-        if first == "impurity" and not a:  # it was not asked, or not answered
-            a = OwnNumber(self._sheet.impurity_question.answer, True)
-        if not (a and b and (a.is_explained or b.is_explained)) or min(a.value, b.value) < 0:
-            return None
-        result = formula(a.value, b.value)
-        return result if result >= 0 else None
+    def _own_numbers(self, measure: str) -> list[OwnNumber | None]:
+        return [self._own.get(f"{column}.{measure}") for column in self._columns]
+
+    def _knows_how(self, measure: str) -> bool:
+        """Whether half the features' numbers are worked out. Then the others are honest errors."""
+        return fmean(bool(own and own.is_worked) for own in self._own_numbers(measure)) >= 0.5
+
+    def _usable(self, column: int, measure: str) -> float | None:
+        own = self._own.get(f"{column}.{measure}")
+        return own.value if own and (own.is_worked or self._knows_how(measure)) else None
+
+    def _by_own_numbers(self, column: int, measure: str) -> float | None:
+        """A gain, or a gain ratio, from the student's earlier numbers. Guesses give none."""
+        sheet = self._sheet
+        if measure == sheet.gain and (after := self._usable(column, sheet.after)) is not None:
+            before = self._own.get("impurity")
+            return (before.value if before else sheet.impurity_question.answer) - after
+        if measure == "gain_ratio":
+            gain, info = self._usable(column, sheet.gain), self._usable(column, "split_info")
+            return gain / info if gain is not None and info else None
+        return None
 
     def _cut(self, column: int) -> GradedBox:
         sheet, text = self._sheet, self._form.get(f"{column}.cut", "").strip()
@@ -95,72 +106,75 @@ class NumberGrader:
         own = split and sheet.candidate_for(split)
         grade, slip = Grade.WRONG if text else Grade.BLANK, ""
         if own:
-            self.own_cuts[column] = own
+            self._own_cuts[column] = own
             is_best = own.measures[sheet.gain] >= best.measures[sheet.gain] - SAME
             grade, slip = (Grade.RIGHT, "") if is_best else (Grade.WRONG, "other_cut")
         label = f"{sheet.data.features[column].name} · {self._tr('sheet.cut')}"
         given = sheet.names.branch(split, 0) if split else excerpt(text)
         return GradedBox("gains", label, given, sheet.names.branch(best.split, 0), grade, slip)
 
+    def _score(self, column: int, measure: str) -> GradedBox:
+        sheet = self._sheet
+        candidate = self._own_cuts.get(column, sheet.board.candidates[column])
+        asked, own = sheet.question(column, measure), Question(sheet.tree.root, candidate, measure)
+        graded = self._number(
+            f"{column}.{measure}", asked, own, self._by_own_numbers(column, measure)
+        )
+        label = f"{sheet.data.features[column].name} · {self._tr(f'measure.{measure}')}"
+        return GradedBox("gains", label, *graded)
+
     def gains(self) -> Iterator[GradedBox]:
+        """They are marked a measure at a time, and listed a feature at a time."""
         sheet = self._sheet
-        for column, feature in enumerate(sheet.data.features):
-            if sheet.has_cut(column):
-                yield self._cut(column)
-            candidate = self.own_cuts.get(column, sheet.board.candidates[column])
-            after, gain = f"{column}.{sheet.after}", f"{column}.{sheet.gain}"
-            for measure in sheet.measures:
-                result = None
-                if measure == sheet.gain:
-                    result = self._result("impurity", after, lambda a, b: a - b)
-                elif measure == "gain_ratio":
-                    result = self._result(gain, f"{column}.split_info", lambda a, b: b and a / b)
-                label = f"{feature.name} · {self._tr(f'measure.{measure}')}"
-                asked = sheet.question(column, measure)
-                own = Question(sheet.tree.root, candidate, measure)
-                yield self._number("gains", f"{column}.{measure}", label, asked, own, result)
+        boxes = [[self._cut(column)] if sheet.has_cut(column) else [] for column in self._columns]
+        for measure in sheet.measures:
+            for column in self._columns:
+                boxes[column].append(self._score(column, measure))
+        for own in boxes:
+            yield from own
 
-    def _own_scores(self, measure: str) -> list[float] | None:
-        """The student's score for every feature, unless some are missing or most are guesses."""
-        boxes = [f"{column}.{measure}" for column in range(len(self._sheet.data.features))]
-        own = [self._own[box] for box in boxes if box in self._own]
-        if len(own) < len(boxes) or fmean(number.is_explained for number in own) < 0.5:
+    def _winner_by_own_scores(self) -> int | None:
+        """None if some scores are missing, most are guesses, or the best two are equal."""
+        sheet = self._sheet
+        gains, scores = (
+            [x for column in self._columns if (x := self._usable(column, measure)) is not None]
+            for measure in (sheet.gain, sheet.measures[-1])
+        )
+        if not len(gains) == len(scores) == len(self._columns):
             return None
-        return [number.value for number in own]
-
-    def _winners_by_own_scores(self) -> list[int]:
-        sheet = self._sheet
-        gains, scores = self._own_scores(sheet.gain), self._own_scores(sheet.measures[-1])
-        afters = [self._own.get(f"{i}.{sheet.after}") for i in range(len(sheet.data.features))]
-        if not (gains and scores and any(after and after.is_explained for after in afters)):
-            return []
         least = fmean(gains) - SAME if sheet.algorithm.average_gain else min(gains)
-        eligible = [column for column, gain in enumerate(gains) if gain >= least]
-        best = max(scores[column] for column in eligible)
-        return [column for column in eligible if scores[column] == best]
+        eligible = [column for column in self._columns if gains[column] >= least]
+        best = [c for c in eligible if scores[c] == max(scores[other] for other in eligible)]
+        return best[0] if len(best) == 1 else None
 
     def _winner_slip(self, column: int) -> str:
-        scores = self._sheet.board.feature_scores
-        ratios = [candidate.measures["gain_ratio"] for candidate in self._sheet.board.candidates]
+        candidates = self._sheet.board.candidates
+        gains = [candidate.measures[self._sheet.gain] for candidate in candidates]
+        ratios = [candidate.measures["gain_ratio"] for candidate in candidates]
         if self._sheet.algorithm.criterion.ratio and ratios[column] == max(ratios):
             return "below_average"
-        if scores.gain[column] == scores.gain[: len(ratios)].max():
+        if gains[column] == max(gains):
             return "by_gain"
-        return "worst_feature" if scores.gain[column] == scores.gain[: len(ratios)].min() else ""
-
-    def own_winner(self) -> int | None:
-        places = {str(column): column for column in range(len(self._sheet.data.features))}
-        return places.get(self._form.get("winner", ""))
+        return "worst_feature" if gains[column] == min(gains) else ""
 
     def winner(self) -> GradedBox:
-        names, column, slip = self._sheet.data.feature_names, self.own_winner(), ""
+        names, slip = self._sheet.data.feature_names, ""
+        column = {str(x): x for x in self._columns}.get(self._form.get("winner", ""))
         if column is None:
             grade = Grade.BLANK
         elif column == self._sheet.winner:
             grade = Grade.RIGHT
-        elif column in self._winners_by_own_scores():
+        elif column == self._winner_by_own_scores():
             grade = Grade.FOLLOWS
         else:
             grade, slip = Grade.WRONG, self._winner_slip(column)
+        if column is not None and (grade is Grade.FOLLOWS or slip in ("below_average", "by_gain")):
+            self._root_column = column
         given, label = "" if column is None else names[column], self._tr("question.winner")
         return GradedBox("winner", label, given, names[self._sheet.winner], grade, slip)
+
+    def own_roots(self) -> list[Split]:
+        """The root splits that follow from the student's own scores and cuts."""
+        column = self._root_column
+        candidates = (self._sheet.board.candidates[column], self._own_cuts.get(column))
+        return [candidate.split for candidate in candidates if candidate]

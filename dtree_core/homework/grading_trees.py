@@ -7,7 +7,7 @@ from dtree_core.data.table import excerpt
 from dtree_core.explain.names import Names
 from dtree_core.explain.translator import Translator
 from dtree_core.homework.drawn_tree import DrawnNode, class_counts, is_same_split, verdict_of
-from dtree_core.homework.graded import Grade, GradedBox
+from dtree_core.homework.graded import Grade, GradedBox, credit_share
 from dtree_core.homework.sheet import Form, Sheet
 from dtree_core.teaching.typed_numbers import readings
 from dtree_core.trees.driver import TreeBuilder
@@ -23,6 +23,7 @@ class TreeGrader:
     def __init__(self, sheet: Sheet, form: Form, tr: Translator) -> None:
         self._sheet, self._form, self._tr = sheet, form, tr
         self._names, self._root = Names(sheet.tree, tr), sheet.read_tree(form)
+        self._is_worked = False  # the tree is good enough for later answers to follow from it
 
     def _right_node(self, rows: Ints) -> tuple[list[Split], int]:
         """The best splits of some rows, or none for a leaf; and the weight of their whole tree."""
@@ -38,9 +39,11 @@ class TreeGrader:
     def _leaf_text(self, label: int) -> str:
         return self._tr("sheet.leaf", label=self._sheet.data.classes[label])
 
-    def tree(self, earlier_choices: Collection[Split]) -> Iterator[GradedBox]:
-        """`earlier_choices` are root splits that follow from the student's earlier answers."""
-        yield from self._nodes(self._root, self._root.rows, [], Grade.RIGHT, earlier_choices)
+    def tree(self, own_roots: Collection[Split]) -> list[GradedBox]:
+        """`own_roots` follow from the student's earlier answers."""
+        boxes = list(self._nodes(self._root, self._root.rows, [], Grade.RIGHT, own_roots))
+        self._is_worked = credit_share(boxes) >= 0.5
+        return boxes
 
     def _nodes(
         self,
@@ -77,7 +80,10 @@ class TreeGrader:
                 if not is_among(excused, node.split):
                     is_right_column = any(split.column == node.split.column for split in best)
                     grade, slip = Grade.WRONG, "other_cut" if is_right_column else "other_feature"
-            yield box(names.split(node.split), grade, slip, SPLIT_WEIGHT)
+            given = names.split(node.split)
+            if node.lacks_threshold:
+                given, grade, slip = names.column(node.split), Grade.WRONG, "no_threshold"
+            yield box(given, grade, slip, SPLIT_WEIGHT)
             for branch, child in enumerate(node.children):
                 below = [*path, names.condition(node.split, branch)]
                 yield from self._nodes(child, node.rows, below, credit, ())
@@ -87,7 +93,7 @@ class TreeGrader:
         given = {str(k): k for k in range(len(sheet.data.classes))}.get(
             self._form.get("prediction", "")
         )
-        own = sheet.prediction(self._root) if self._root.split else None
+        own = sheet.prediction(self._root) if self._is_worked else None
         grade = _grade(given, sheet.right_prediction, own)
         slip = "other_leaf" if grade is Grade.WRONG and own is not None else ""
         text, expected = "" if given is None else sheet.data.classes[given], sheet.right_prediction
@@ -95,7 +101,8 @@ class TreeGrader:
         return GradedBox("prediction", label, text, sheet.data.classes[expected], grade, slip)
 
     def pruning(self) -> Iterator[GradedBox]:
-        tr, right, own = self._tr, self._sheet.right_trial, self._sheet.trial(self._root)
+        tr, right = self._tr, self._sheet.right_trial
+        own = self._sheet.trial(self._root) if self._is_worked else None
         counts, is_worked = [], False
         for name, expected, by_own_tree in (
             ("kept", right.errors_kept, own and own.errors_kept),
@@ -117,7 +124,9 @@ class TreeGrader:
 
         verdicts = {verdict: tr(f"sheet.verdict_{verdict}") for verdict in ("keep", "cut")}
         given = self._form.get("pruning.verdict", "")
-        by_own_counts = verdict_of(*counts) if len(counts) == 2 and is_worked else None
+        by_own_counts = None
+        if len(counts) == 2 and is_worked:  # books differ over a tie, so either verdict follows
+            by_own_counts = given if counts[0] == counts[1] else verdict_of(*counts)
         grade = _grade(given if given in verdicts else None, right.verdict, by_own_counts)
         slip = "verdict" if grade is Grade.WRONG and by_own_counts else ""
         label, expected_text = tr("sheet.verdict"), verdicts[right.verdict]

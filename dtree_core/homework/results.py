@@ -12,7 +12,7 @@ from dtree_core.explain import numbers
 from dtree_core.explain.translator import Translator
 from dtree_core.homework.answer_files import HandedIn, sort_files
 from dtree_core.homework.class_set import ClassSet, Student
-from dtree_core.homework.graded import Grade, GradedBox
+from dtree_core.homework.graded import Grade, GradedBox, credit_share
 from dtree_core.homework.grading_numbers import NumberGrader
 from dtree_core.homework.grading_trees import TreeGrader
 from dtree_core.homework.sheet import Form, Sheet
@@ -32,11 +32,7 @@ def grade_sheet(sheet: Sheet, form: Form, tr: Translator) -> list[GradedBox]:
     if "winner" in asked:
         boxes.append(scores.winner())
     if "tree" in asked:
-        # A root that repeats the student's own winner or cut has been charged for already.
-        column = scores.own_winner() if "winner" in asked else None
-        column = sheet.winner if column is None else column
-        roots = (sheet.board.candidates[column], scores.own_cuts.get(column))
-        boxes += trees.tree([candidate.split for candidate in roots if candidate])
+        boxes += trees.tree(scores.own_roots())
     if "prediction" in asked:
         boxes.append(trees.prediction())
     if "pruning" in asked:
@@ -64,8 +60,7 @@ def _marks(class_set: ClassSet, boxes: Sequence[GradedBox]) -> dict[str, float]:
     """To two decimals, so that the total is the sum of what is printed."""
     marks = {}
     for question, most in class_set.marks.items():
-        own = [box for box in boxes if box.question == question]
-        share = fmean([box.has_credit for box in own], [box.weight for box in own])
+        share = credit_share([box for box in boxes if box.question == question])
         marks[question] = float(numbers.fixed(most * share, 2))
     return marks
 

@@ -4,12 +4,17 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from dtree_core.data.notes import Refusal
+from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.reading.reader import read_table
-from dtree_core.data.table import Table, excerpt
+from dtree_core.data.table import Field, Table, excerpt
 
 MAX_STUDENTS, MAX_ID, MAX_NAME = 2000, 60, 80
-_NAME_COLUMN = re.compile(r"(?i)\b(first|last|full|sur)?name$|姓名|名字")
+# Headings, in lower case and without their spaces and punctuation:
+_NAME = re.compile(r"(first|last|full|sur|given|family|student)?name|student|(学生)?姓名|名字")
+_STUDENT_ID = re.compile(r"(student|sisuser)?id(number)?|student(number|no)|(学生)?学号|学籍号")
+_NOT_AN_ID = re.compile(r"|no|nr|sn|row|序号|编号")  # if another column is headed as one
+_ANY_HEADING = re.compile(r"id$|name$|^(student|user|login|email|pupil|number|code|roll)|[号名]")
+_NOT_A_STUDENT = re.compile(r"合计|总计|总人数|制表|(total|points possible)\b", re.IGNORECASE)
 _DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")  # Windows has no such files
 
 
@@ -29,26 +34,43 @@ def file_stem(id: str) -> str:
     return f"_{stem}" if _DEVICE.match(stem) else stem
 
 
-def _ids(table: Table) -> list[str]:
-    return [
-        " ".join(text.split()) for text in (table.row_names or table.fields[0]).texts().tolist()
-    ]
+def _letters(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.lower())
 
 
-def _pattern(text: str) -> str:
-    """`S2024-17` becomes `A9-9`."""
-    return re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "A", text))
+def _cells(field: Field) -> list[str]:
+    return [" ".join(text.split()) for text in field.texts().tolist()]
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
+def _is_student(heading: str, ids: list[str]) -> bool:
+    """Whether what was read as the heading is the first ID. If in doubt it is, so none is lost."""
+    if _has_digit(heading) != (2 * sum(map(_has_digit, ids)) >= len(ids)):
+        return False
+    is_code = "@" in heading or (_has_digit(heading) and heading.isascii())
+    return is_code or not _ANY_HEADING.search(_letters(heading))
+
+
+def _id_column(table: Table) -> Field:
+    """The first, unless that holds row numbers or names, and another is headed as the IDs."""
+    first = table.row_names or table.fields[0]
+    if table.row_names or any(x.fullmatch(_letters(first.name)) for x in (_NOT_AN_ID, _NAME)):
+        return next((x for x in table.fields if _STUDENT_ID.fullmatch(_letters(x.name))), first)
+    return first
 
 
 def _roster_table(content: bytes, lang: str) -> Table:
     """A roster is words, often in one column, so two of the reader's guesses are checked."""
     table, separator = read_table(content, lang=lang), None
-    if table.separator == " " and not all("9" in _pattern(id) for id in _ids(table)):
+    if table.separator == " " and not all(map(_has_digit, _cells(table.fields[0]))):
         separator = ","  # the spaces are inside the IDs
         table = read_table(content, lang=lang, separator=separator)
-    heading = _pattern(table.names[0])
-    is_named = all(note.key != "note.no_header" for note in table.notes)
-    if is_named and "9" in heading and heading in map(_pattern, _ids(table)):
+    ids = _id_column(table)
+    has_heading = ids.name and all(note.key != "note.no_header" for note in table.notes)
+    if has_heading and _is_student(ids.name, _cells(ids)):
         return read_table(content, lang=lang, separator=separator, header=0)
     return table
 
@@ -60,16 +82,19 @@ def read_roster(content: bytes, lang: str) -> Roster:
         raise Refusal("roster.unreadable", cause=refusal.note) from None
     if len(table) > MAX_STUDENTS:
         raise Refusal("roster.too_long", n=len(table), most=MAX_STUDENTS)
-    names = [
-        field.texts().tolist() for field in table.fields[1:] if _NAME_COLUMN.search(field.name)
-    ]
+    ids, firsts = _id_column(table), _cells(table.fields[0])
+    names = [_cells(x) for x in table.fields if x is not ids and _NAME.fullmatch(_letters(x.name))]
     students, lines = [], dict[str, int]()
-    for row, (id, line) in enumerate(zip(_ids(table), table.lines.tolist(), strict=True)):
+    for row, (id, line) in enumerate(zip(_cells(ids), table.lines.tolist(), strict=True)):
+        if _NOT_A_STUDENT.match(id or firsts[row]):
+            continue
         if not 0 < len(id) <= MAX_ID or not id.isprintable():
             raise Refusal("roster.bad_id", line=line, most=MAX_ID)
         first = lines.setdefault(file_stem(id).casefold(), line)
         if first != line:
             raise Refusal("roster.repeated", id=id, first=first, line=line)
-        name = " ".join(" ".join(column[row] for column in names).split())
+        name = " ".join(column[row] for column in names).strip()
         students.append(RosterEntry(id, excerpt(name, MAX_NAME)))
-    return Roster(table.names[0], students)
+    if not students:
+        raise Refusal("roster.unreadable", cause=Note("refusal.no_rows"))
+    return Roster(ids.name, students)

@@ -129,6 +129,14 @@ class Sheet:
         rows = self.root.rows
         return next((c for c in candidates if is_same_split(c.split, split, self.data, rows)), None)
 
+    def _best_split(self, column: int, rows: Ints) -> Split | None:
+        if not len(rows):
+            return None
+        builder = TreeBuilder.of(self.data.take(rows), self.algorithm)
+        tree = builder.finish()
+        candidates = Scoreboards(tree, builder.table).at(tree.root).candidates
+        return next((own.split for own in candidates if own.split.column == column), None)
+
     def read_tree(self, form: Form) -> DrawnNode:
         """A student's tree. A split that cannot be read, or that divides nothing, is a blank."""
         labels = {f"leaf:{label}": label for label in range(len(self.data.classes))}
@@ -140,11 +148,16 @@ class Sheet:
             column, _, subset = rest.partition(":")
             if kind != "split" or column not in columns:
                 return DrawnNode(rows, label=labels.get(text))
-            split = self.read_split(columns[column], subset or form.get(f"{box}.cut", ""))
+            cut = subset or form.get(f"{box}.cut", "").strip()
+            if box == "tree":  # the root's threshold may have been given with the scores
+                cut = cut or form.get(f"{column}.cut", "").strip()
+            split = self.read_split(columns[column], cut)
+            if lacks_threshold := not (split or cut):
+                split = self._best_split(columns[column], rows)
             parts = divide(split, self.data, rows) if split else []
             if sum(len(part) > 0 for part in parts) < 2:
                 return DrawnNode(rows)
             children = [node(f"{box}.{branch}", part) for branch, part in enumerate(parts)]
-            return DrawnNode(rows, split, children=children)
+            return DrawnNode(rows, split, children=children, lacks_threshold=lacks_threshold)
 
         return node("tree", np.arange(len(self.data)))

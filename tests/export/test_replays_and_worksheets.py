@@ -132,6 +132,8 @@ def test_blanks_do_not_show_which_split_won():
     ]
     outlook, humidity = (sheet[sheet.index("## A further split") :] for sheet in sheets)
     assert outlook == humidity and not re.search(r"D\d|Sunny|High", outlook)
+    sunny, overcast = (re.search(f"- {x}: (.*)", sheets[0])[1] for x in ("Sunny", "Overcast"))
+    assert sunny == overcast  # though only one is pure
 
 
 def test_an_exercises_worksheet_and_key_bear_its_number():

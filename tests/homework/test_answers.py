@@ -1,7 +1,9 @@
 """Marking answer files that the naive learner has written."""
 
+import io
 import json
 import random
+import re
 import zipfile
 from pathlib import Path
 
@@ -97,15 +99,58 @@ class WrongAtTheRoot(Learner):
         return min(candidates[1:3], key=self.gain)
 
 
-def test_a_wrong_root_is_charged_once_and_the_rest_follows(marks):
+def test_under_a_wrong_root_the_rest_follows(marks):
     def answer(solver):
         return solver.right() | solver.uses_of(WrongAtTheRoot(solver.rows, "id3").grow())
 
+    def from_a_miscount(solver):
+        column = answer(solver)["winner"]
+        scores = {f"{column}.entropy": "0.011", f"{column}.gain": f"{solver.impurity - 0.011:.3f}"}
+        return answer(solver) | scores
+
     for line in marks(answer, "id3"):
-        assert (line["winner"], line["tree"], line["prediction"]) == ("0", "8", "1")
-        assert "tree" in line["followed"]
-    for line in marks(lambda solver: answer(solver) | {"winner": ""}, "id3"):
+        assert (line["winner"], line["prediction"]) == ("0", "1")
         assert 6 < float(line["tree"]) < 8 and "does not win" in line["slips"]
+    for line in marks(from_a_miscount, "id3"):
+        assert (line["gains"], line["winner"], line["tree"]) == ("5.33", "1", "8")
+
+
+def test_nothing_follows_from_copied_or_invented_scores(marks):
+    def invented(solver, afters):
+        form = {"impurity": f"{solver.impurity:.3f}", "winner": solver.wrong()["winner"]}
+        for column, after in enumerate(afters):
+            form[f"{column}.entropy"] = f"{after:.3f}"
+            form[f"{column}.gain"] = f"{solver.impurity - after:.3f}"
+        return form
+
+    lines = marks(lambda solver: invented(solver, [solver.impurity] * 4), "id3")
+    assert {line["winner"] for line in lines} == {"0"}
+    lines = marks(lambda solver: invented(solver, [1.11, 1.22, 1.33, 1.44]), "id3")
+    assert {(line["total"], line["followed"]) for line in lines} == {("1", "")}
+
+
+def test_a_lost_minus_sign_is_charged_once(marks):
+    def negated(solver):
+        form = solver.right()
+        return form | {
+            x: f"-{form[x]}" for x in form if x.endswith(("impurity", "entropy", "gain"))
+        }
+
+    assert {(x["total"], x["slips"]) for x in marks(negated, "id3")} == {("19", "Wrong sign")}
+
+
+def test_a_threshold_that_is_left_out_costs_only_its_split(marks):
+    expected = []
+
+    def without_thresholds(solver):
+        nodes = list(solver.root.walk())
+        lost = sum(2 for node in nodes[1:] if node.split and node.split.groups is None)
+        expected.append(8 - 8 * lost / sum(2 if node.children else 1 for node in nodes))
+        return {x: text for x, text in solver.right().items() if not re.match("tree.*cut", x)}
+
+    lines = marks(without_thresholds, "cart")
+    assert [float(line["tree"]) for line in lines] == pytest.approx(expected, abs=0.005)
+    assert min(expected) < 8
 
 
 def test_a_leaf_in_place_of_a_subtree_loses_the_subtree(marks):
@@ -163,7 +208,8 @@ def test_files_that_are_not_marked_are_named(made, tmp_path):
     files = {
         "=last.json": b"\xef\xbb\xbf" + right,
         "copy.json": right,
-        "draft.json": first.answer_file({}, saved="2027-03-01T17:00:00+08:00"),
+        "draft.json": first.answer_file({"winner": "0"}, saved="2027-03-01T17:00:00+08:00"),
+        "blank.json": first.answer_file({}, saved="2027-03-02T10:00:00Z"),
         "cut short.json": right[:-20],
         "empty.json": b"",
         "sheet.html": first.page.encode(),
@@ -175,10 +221,10 @@ def test_files_that_are_not_marked_are_named(made, tmp_path):
     }
     for name, content in files.items():
         (tmp_path / name).write_bytes(content)
+    with zipfile.ZipFile(inner := io.BytesIO(), "w") as archive:
+        archive.writestr("answers.json", second.answer_file(second.with_natural_logarithms()))
     with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
-        archive.writestr(
-            "Bo_123/answers.json", second.answer_file(second.with_natural_logarithms())
-        )
+        archive.writestr("Bo_123/work.zip", inner.getvalue())
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(tmp_path)
         result = run("mark", folder, *files, "all.zip", "lost.json", "--report", "report.html")
@@ -191,6 +237,7 @@ def test_files_that_are_not_marked_are_named(made, tmp_path):
     assert lines[0]["file"] == "'=last.json"
     for note in [
         "copy.json repeats",
+        "blank.json is from 000, and has no answers",
         "draft.json has other answers",
         "cut short.json is damaged",
         "empty.json is damaged",

@@ -131,6 +131,10 @@ def test_a_set_that_cannot_be_made_says_why(tmp_path, arguments, cause):
     [
         (b"007\n008\n", [("007", ""), ("008", "")]),
         (b"S01,Ann Lee\nS02,Bo\nS03,Cy\n", [("S01", ""), ("S02", ""), ("S03", "")]),
+        (b"asmith\nbjones\ncwu", [("asmith", ""), ("bjones", ""), ("cwu", "")]),
+        (b"Username\nbjones\ncwu", [("bjones", ""), ("cwu", "")]),
+        (b"Student,ID,Quiz\nPoints Possible,,5\nAnn,71,4\nBo,72,3", [("71", "Ann"), ("72", "Bo")]),
+        ("序号,学号,姓 名\n1,07,张\n2,09,李\n合计：2人,,".encode(), [("07", "张"), ("09", "李")]),
         (b"Student ID\nA 1\nA 2\n", [("A 1", ""), ("A 2", "")]),
         (b"ID;First name;Last name\n1;Ann;Lee\n2;Bo;Xi", [("1", "Ann Lee"), ("2", "Bo Xi")]),
         ("三班名单\n学号,姓名\n01,张三\n02,李四\n".encode("gbk"), [("01", "张三"), ("02", "李四")]),

@@ -13,6 +13,10 @@ from dtree_core.homework.roster import Roster, read_roster
 MAX_MEGABYTES = 20  # of the answer files that are held
 
 
+def _size(file: HandedIn) -> int:
+    return len(file.name) + len(file.content or b"")
+
+
 class MadeSet(NamedTuple):
     inputs: object  # that it was made from
     set: ClassSet
@@ -37,16 +41,16 @@ class HomeworkState:
 
     def add_file(self, name: str, content: bytes) -> None:
         """A class set takes the place of the one to mark. Anything else was handed in."""
-        files = list(self.handed_in)
-        size = sum(len(file.content or b"") for file in files)
+        files = dict.fromkeys(self.handed_in)
+        size = sum(map(_size, files))
         try:
             for file in unpacked(name, content):
                 stored = stored_format(file.content or b"")
                 if file.content and stored and stored.format == FORMAT:
                     self.to_mark = load_set(file.content)
                 elif file not in files:
-                    files.append(file)
-                    size += len(file.content or b"")
+                    files[file] = None
+                    size += _size(file)
                 if size > MAX_MEGABYTES * 2**20:
                     raise Refusal("homework.too_many_files", most=MAX_MEGABYTES)
             self.handed_in = tuple(files)

@@ -74,7 +74,10 @@ function save() {
   const link = make("a", { href: URL.createObjectURL(blob), download: bar.dataset.name });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), KEEP_MS);
-  say("saved");
+  const isEmpty = (box) => !box.disabled && !file.answers[box.name];
+  const empty = [...form.elements].find(isEmpty);
+  say(empty ? "savedUnfinished" : "saved");
+  empty?.focus();
 }
 
 async function openFile() {
