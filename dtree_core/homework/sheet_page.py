@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from dtree_core.data.dataset import Dataset
 from dtree_core.draw.panels.rows import cell
-from dtree_core.draw.style import render
+from dtree_core.draw.style import render, width
 from dtree_core.homework import answer_files
 from dtree_core.homework.roster import file_stem
 from dtree_core.homework.sheet import Sheet
 from dtree_core.trees.splits import Split
 
 CellTable = list[list[str]]  # its first row is the header
+FONT_SCALE, CELL_PADDING = 1.15, 1.2  # a margin for wide fonts; in ems
 
 
 class NodeChoice(NamedTuple):
@@ -30,6 +31,14 @@ def grid(data: Dataset, prefix: str = "") -> CellTable:
         [f"{prefix}{i + 1}", *(cell(column, i) for column in columns)] for i in range(len(data))
     ]
     return [["#", *(column.name for column in columns)], *rows]
+
+
+def _ems(table: CellTable) -> float:
+    """About how wide a table is if only its header wraps."""
+    ems = 0.0
+    for name, *cells in zip(*table, strict=True):
+        ems += max(width(text, FONT_SCALE) for text in (*name.split(), *cells)) + CELL_PADDING
+    return ems
 
 
 def new_row_grid(sheet: Sheet) -> CellTable:
@@ -87,6 +96,7 @@ def _questions(sheet: Sheet) -> str:
         task=task(sheet),
         rules=rules(sheet),
         table=grid(data),
+        ems=_ems,
         features=data.features,
         classes=data.classes,
         impurity=sheet.impurity.name,

@@ -24,6 +24,7 @@ USUAL_ROWS, USUAL_FEATURES = exercise_themes.ROWS, 4
 VALIDATION_ROWS = 4
 SPARE_ROWS = 12  # that are drawn with a table, to choose its validation rows from
 MAX_VALUES = 4  # of a category or of the target, for a dozen rows to show each a few times
+MAX_LETTERS = 30  # of a category, for a row to fit across a page
 RARE = 0.04  # a value with a smaller share of the rows would be in few students' tables
 
 
@@ -77,10 +78,12 @@ def _common_values(column: Column) -> Column:
 
 
 def _can_be_asked(column: Column) -> bool:
-    """Whether most rows have a value, and those values are numbers or a few categories."""
+    """Whether most rows have a value, and those values are numbers or a few short categories."""
     known = column.known_values
     is_varied = len(known) > len(column.values) / 2 and known.min() < known.max()
-    return bool(is_varied) and len(column.labels or ()) <= MAX_VALUES
+    labels = column.labels or ()
+    is_short = all(len(label) <= MAX_LETTERS for label in labels)
+    return bool(is_varied) and is_short and len(labels) <= MAX_VALUES
 
 
 def usable_columns(data: Dataset) -> Dataset:
@@ -89,13 +92,13 @@ def usable_columns(data: Dataset) -> Dataset:
         raise Refusal("homework.needs_classes", target=data.target.name)
     if data.weight_column:
         raise Refusal("homework.weighted", column=data.weight_column)
-    data = fit_transform(data)
+    data, limits = fit_transform(data), {"most": MAX_VALUES, "letters": MAX_LETTERS}
     target = _common_values(data.target)
     if not _can_be_asked(target):
-        raise Refusal("homework.classes", target=target.name, n=len(data.classes), most=MAX_VALUES)
+        raise Refusal("homework.classes", target=target.name, n=len(data.classes), **limits)
     features = tuple(filter(_can_be_asked, map(_common_values, data.features)))
     if len(features) < 2:
-        raise Refusal("homework.few_features", n=len(features), most=MAX_VALUES)
+        raise Refusal("homework.few_features", n=len(features), **limits)
     usable = Dataset(features, target, data.row_numbers)
     usable = usable.take(np.flatnonzero(~np.isnan(target.values)))
     builder = TreeBuilder.of(usable, replace(CART, limits=Limits(max_depth=1)))

@@ -24,7 +24,7 @@ def tables(page):
     """Each table of rows, with its header first."""
     return [
         [
-            list(map(html.unescape, re.findall(r"<t[hd]>(.*?)</t", row)))
+            list(map(html.unescape, re.findall(r"<t[hd]>(?:<span>)?(.*?)</", row)))
             for row in table.split("<tr>")[1:]
         ]
         for table in re.findall(r"<table (?:class=\"rows\"|border).*?</table>", page, re.S)

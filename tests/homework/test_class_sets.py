@@ -78,7 +78,7 @@ def test_sheets_differ_only_in_their_rows_and_student(made):
     """So nothing in a sheet can depend on its answers."""
     forms = set()
     for path in (made("cart") / "sheets").iterdir():
-        page = re.sub(r'<table class="rows">.*?</table>', "", path.read_text("utf-8"), flags=re.S)
+        page = re.sub(r'<table class="rows".*?</table>', "", path.read_text("utf-8"), flags=re.S)
         page = re.sub(r'\b[0-9a-f]{12}\b|content: ".*?"', "", page)
         forms.add(re.sub(rf"\b{path.stem}\b", "", page.replace("#000", "")))
     assert len(forms) == 1
