@@ -19,8 +19,10 @@ def _nodes(timeline: Timeline, step: TreeStep, is_masked: bool) -> list[Node]:
         return searched
     later = islice(timeline.nodes, step.node.id + 1, None)
     following = list(islice((node for node in later if node.split), 1))
-    is_open = step.number < step.node.last_step or is_masked
-    return searched + following if is_open else following + searched
+    if step.number >= step.node.last_step and not is_masked:
+        return following + searched
+    # The name of a node below an undecided one would give away the split between them.
+    return searched + [node for node in following if step.node not in node.path()]
 
 
 class PollMenu:

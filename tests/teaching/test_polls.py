@@ -45,6 +45,12 @@ def test_once_a_node_is_split_the_question_is_about_the_next_split():
     assert menu(step=5, picks={"node": "0"}).poll("split").where == "Root · 14 rows"
 
 
+def test_the_menu_names_no_node_below_a_split_that_is_still_hidden():
+    assert "Outlook = Sunny" in menu(step=5).html()
+    for hidden in (menu(step=0), menu(step=4), menu(step=5, masked=True)):
+        assert "Outlook = Sunny" not in hidden.html()
+
+
 def test_every_tied_split_is_right():
     """Under 纹理 = 清晰, 根蒂, 脐部 and 触感 all gain 0.458."""
     results = menu("watermelon_2", step=7).poll("split").results([])
