@@ -28,6 +28,10 @@ MAX_BARS, MAX_BARS_WITH_BRANCHES = 8, 6  # that a projector has room for
 MAX_BRANCHES = 4  # listed under a choice
 LINE_EMS, CLASS_BAR_EMS = 28, 3.4  # the width of the chart, and of a branch's bar with its gaps
 DECIMAL_FIGURES, FRACTION_FIGURES = 12, 4  # with which a typed number is charted
+EXCLUSIONS = {
+    ChoiceRank.RULED_OUT: "board.ruled_out",
+    ChoiceRank.BELOW_AVERAGE: "poll.below_average",
+}
 
 
 class Vote(NamedTuple):
@@ -152,8 +156,7 @@ class SplitPoll(Poll):
             rank, given = rank_choice(board, candidate), str(place)
             reply = feedback_on_split(names, scores, candidate).headline
             self._votes[given] = Vote(given, bar.label, rank.right, given, reply)
-            is_excluded = rank in (ChoiceRank.RULED_OUT, ChoiceRank.BELOW_AVERAGE)
-            note = tr(f"board.{rank}") if is_excluded else ""
+            note = tr(EXCLUSIONS[rank]) if rank in EXCLUSIONS else ""
             self._marked.append(
                 bar._replace(is_right=rank.right, score=scores(candidate), note=note)
             )

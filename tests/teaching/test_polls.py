@@ -58,6 +58,11 @@ def test_every_tied_split_is_right():
     assert right == dict.fromkeys(["根蒂", "脐部", "触感"], "0.458")
 
 
+def test_beside_a_gain_ratio_it_is_the_gain_that_is_said_to_be_below_average():
+    humidity, wind = menu(algorithm="c45").poll("split").results([])[2:]
+    assert (humidity.note, wind.note) == ("", "gain below average")
+
+
 def test_the_best_split_is_right_though_the_teacher_has_forced_another():
     poll = menu(force=(ForcedSplit((), 3),)).poll("split")
     assert [bar.label for bar in poll.results([]) if bar.is_right] == ["Outlook"]
