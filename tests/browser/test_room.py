@@ -50,3 +50,10 @@ def test_a_phone_follows_looks_around_and_votes_through_reloads(browser):
         expect(student(".headline")).to_be_hidden()
         teacher.press("PageDown")
         expect(student(".headline")).to_be_visible()
+
+        first = teacher.page
+        teacher.new_tab().open("/?data=iris")
+        expect(student.page.locator("h1")).to_have_text("Iris flowers")
+        teacher.turn_to_tab(first).press("PageDown")
+        expect(student.page.locator("h1")).to_have_text("Play tennis", timeout=3000)
+        student.at(2)

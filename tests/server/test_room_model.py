@@ -72,7 +72,7 @@ def test_a_private_table_is_shown_only_from_consent_until_its_removal(rooms):
     room.withdraw_all_but(["marks"])
     assert room.step.presentation is marks and room.voting
     room.withdraw_all_but([])
-    assert room.step is room.voting is None
+    assert room.step is room.voting is room.presented(marks.frames.id) is None
 
 
 def test_a_room_expires_an_hour_after_its_teacher_leaves(rooms, clock):

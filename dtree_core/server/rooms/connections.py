@@ -12,8 +12,10 @@ from dtree_core.data.notes import Refusal
 from dtree_core.draw.player.encoding import encode
 from dtree_core.draw.player.source import Reach
 from dtree_core.draw.style import render
+from dtree_core.server import memory
 from dtree_core.server.rooms import messages
 from dtree_core.server.rooms.presentation import PackedWindow, Presentation, in_thread
+from dtree_core.server.rooms.registry import rooms
 from dtree_core.server.rooms.room import Member, Room
 from dtree_core.server.rooms.views import RoomState, follower_state, teacher_state
 from dtree_core.teaching.poll_menu import PollMenu
@@ -109,6 +111,7 @@ class TeacherConnection(RoomConnection):
     async def handle(self, text: str) -> None:
         match self._decode(text):
             case messages.GoTo(id, key, masked):
+                self._present_again(id, key)
                 self.room.go_to(id, key, masked)
             case messages.AskClass(kind, picks):
                 try:
@@ -121,6 +124,17 @@ class TeacherConnection(RoomConnection):
                 self.room.reveal()
             case messages.EndVoting():
                 self.room.end_voting()
+
+    def _present_again(self, frames_id: str, address: str) -> None:
+        """Take the lead back, if another of the teacher's tabs has shown other frames since."""
+        room, step = self.room, self.room.step
+        if step and step.presentation.frames.id == frames_id:
+            return
+        if earlier := room.presented(frames_id):
+            frames, details = earlier
+            presentation = Presentation(frames, *details)
+            if rooms.has_space(room, presentation, memory.rooms_bound()):
+                room.present(presentation, address)
 
     async def _ask(self, kind: str, picks: dict[str, str]) -> None:
         if not (step := self.room.step):

@@ -7,10 +7,12 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from secrets import token_hex
 from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakKeyDictionary
 
 from dtree_core.explain.translator import Translator
 
 if TYPE_CHECKING:  # importing them would delay the server's start
+    from dtree_core.draw.player.steps import StepFrames
     from dtree_core.server.rooms.presentation import Presentation
     from dtree_core.teaching.polls import Poll, Vote
 
@@ -25,6 +27,14 @@ class TeacherStep(NamedTuple):
     presentation: Presentation
     address: str
     is_masked: bool = False  # by the player's "Ask first"
+
+
+class FramesDetails(NamedTuple):
+    """What a presentation has besides its frames."""
+
+    title: str
+    table: str | None
+    n_bytes: int
 
 
 @dataclass(eq=False)
@@ -50,9 +60,9 @@ class Room:
         self.step: TeacherStep | None = None
         self.voting: Voting | None = None
         self.is_closed = False
-        self.consent: dict[
-            str, bool
-        ] = {}  # for each private table that the teacher was asked about
+        self.consent: dict[str, bool] = {}  # by private table, once the teacher has answered
+        # All frames shown so far, for as long as one of the teacher's tabs keeps them.
+        self._presented: WeakKeyDictionary[StepFrames, FramesDetails] = WeakKeyDictionary()
         self._members: set[Member] = set()
         self._clock, self._lock = clock, threading.Lock()
         self._opened_at = self._teacher_seen_at = clock()
@@ -96,12 +106,23 @@ class Room:
             if self.may_show(presentation.table) and not self.is_closed:
                 self.step = TeacherStep(presentation, address)
                 self.tr = presentation.frames.tr
+                self._presented[presentation.frames] = FramesDetails(
+                    presentation.title, presentation.table, presentation.n_bytes
+                )
         self._wake()
+
+    def presented(self, frames_id: str) -> tuple[StepFrames, FramesDetails] | None:
+        """Frames that the room shows, or has shown and may show again."""
+        with self._lock:
+            return next((x for x in self._presented.items() if x[0].id == frames_id), None)
 
     def withdraw_all_but(self, tables: Collection[str]) -> None:
         """Stop showing a private table that the teacher has removed, or no longer shares."""
         kept = {None, *filter(self.may_show, tables)}
         with self._lock:
+            for frames, details in list(self._presented.items()):
+                if details.table not in kept:
+                    del self._presented[frames]
             if self.step and self.step.presentation.table not in kept:
                 self.step = None
                 self._wake()

@@ -30,7 +30,7 @@ class RoomMessage(TypedDict):
     socket: str
     secret: str
     cookie: str
-    frames: str  # the ID of those that the room shows
+    frames: str  # the ID of this tab's frames, if the room may show them
     isAsking: bool
     canAsk: bool
     button: str  # HTML
@@ -75,15 +75,18 @@ def present(session: Session, frames: StepFrames) -> RoomMessage | None:
     room, table, tr = current_room(), session.workspace.table, session.tr
     if not room:
         return None
-    if room.may_show(private_id(table)) and not _shows(room, frames):
+    # A tab also runs while idle, and must not then take the lead from another.
+    is_new = st.session_state.get("presented") != frames.id or not room.presented(frames.id)
+    if room.may_show(private_id(table)) and is_new:
         title, n_bytes = table.title(session.lang), size_in_bytes(frames)
         presentation = Presentation(frames, title, private_id(table), n_bytes)
         if rooms.has_space(room, presentation, memory.rooms_bound()):
             room.present(presentation, session.step)
+            st.session_state["presented"] = frames.id
         elif st.session_state.get("too large") != frames.id:  # said once, and not at every step
             st.session_state["too large"] = frames.id
             st.toast(escape_markdown(tr("room.too_large")), duration="long")
-    is_shown = _shows(room, frames)
+    is_shown = room.may_show(private_id(table)) and room.presented(frames.id) is not None
     address, path = next(iter(shared_addresses()), ""), page_path(room)
     return RoomMessage(
         socket=socket_path(room),
@@ -95,8 +98,3 @@ def present(session: Session, frames: StepFrames) -> RoomMessage | None:
         button=_BUTTON.format(tr("poll.ask_about"), tr("poll.ask")),
         join=_JOIN.format(address, path, qr_code(address + path), tr("join.code")),
     )
-
-
-def _shows(room: Room, frames: StepFrames) -> bool:
-    step = room.step
-    return step is not None and step.presentation.frames is frames

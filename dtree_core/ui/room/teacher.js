@@ -35,14 +35,16 @@ class TeacherPlayer extends Player {
     this.tellStep();
   }
 
-  tellStep() {
-    if (this.frame && this.room?.frames && this.id.startsWith(this.room.frames)) {
-      this.socket?.send({ type: "step", id: this.room.frames, key: this.frame.key, masked: Boolean(this.masked) });
-    }
+  // Telling a step makes this tab lead the room, so the same step is told again only on request.
+  tellStep({ again = false } = {}) {
+    if (!this.frame || !this.room?.frames || !this.id.startsWith(this.room.frames)) return;
+    const step = { type: "step", id: this.room.frames, key: this.frame.key, masked: Boolean(this.masked) };
+    if (again || JSON.stringify(step) !== this.toldStep) this.socket?.send(step);
+    this.toldStep = JSON.stringify(step);
   }
 
   heard(message) {
-    if (message.type === "online") this.tellStep();
+    if (message.type === "online") this.tellStep({ again: true });
     else if (message.type === "closed" || message.type === "full") this.leaveRoom();
     else if (message.type === "menu") this.menu = message.html;
     if (message.page) this.menu = null;
@@ -84,6 +86,7 @@ class TeacherPlayer extends Player {
   askClass(kind, picked) {
     const lists = [...(this.poll?.querySelectorAll("select") ?? [])];
     this.picked = picked;
+    this.tellStep({ again: true }); // the question is about this tab's tree
     this.socket?.send({ type: "ask", kind, picks: Object.fromEntries(lists.map(({ name, value }) => [name, value])) });
   }
 
