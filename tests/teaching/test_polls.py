@@ -98,7 +98,7 @@ def test_numbers_are_charted_as_typed_and_then_grouped_by_mistake():
     ]
     assert [(bar.label, bar.n_votes) for bar in poll.results(votes)] == [
         ("Right: 0.247", 3),
-        ("Natural log, not log₂", 1),
+        ("Natural log (ln), not log₂", 1),
         ("What is left, not the gain", 1),
         ("Close, or too few digits", 1),
         ("Other numbers", 1),
