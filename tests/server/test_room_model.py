@@ -10,6 +10,7 @@ from dtree_core.server.rooms import room as limits
 from dtree_core.server.rooms.presentation import Presentation
 from dtree_core.server.rooms.registry import Rooms
 from dtree_core.server.rooms.room import Member
+from dtree_core.server.rooms.views import follower_state
 from dtree_core.teaching.poll_menu import PollMenu
 from dtree_core.training.timeline import Timeline
 from tests.teaching.support import problem
@@ -40,7 +41,7 @@ def tennis(table=None, n_bytes=0):
 
 
 def ask(room, table=None):
-    room.ask(PollMenu(tennis().frames, "0", False, {}).poll("split"), table)
+    room.ask(PollMenu(tennis().frames, "0", False, {}).poll("split"), table, "Tennis")
     return room.voting
 
 
@@ -57,6 +58,15 @@ def test_a_browser_has_one_vote_which_it_can_change_until_reveal(rooms):
     room.reveal()
     assert not room.vote("ann", voting.id, "2")
     assert {voter: vote.label for voter, vote in voting.votes.items()} == {"ann": "Outlook"}
+
+
+def test_a_question_keeps_its_tables_title_when_the_teacher_changes_table(rooms):
+    room = rooms.open(TR)
+    ask(room)
+    room.present(Presentation(tennis().frames, "Iris", None), "0")
+    assert follower_state(room, "ann")["title"] == "Tennis"
+    room.end_voting()
+    assert follower_state(room, "ann")["title"] == "Iris"
 
 
 def test_a_private_table_is_shown_only_from_consent_until_its_removal(rooms):

@@ -147,7 +147,7 @@ class TeacherConnection(RoomConnection):
             html = await in_thread(_teachers_threads, lambda: menu().html())
             await send(self.socket, {"type": "menu", "html": html})
         elif poll := await in_thread(_teachers_threads, lambda: menu().poll(kind)):
-            self.room.ask(poll, step.presentation.table)
+            self.room.ask(poll, step.presentation.table, step.presentation.title)
 
     async def update(self) -> None:
         await self.send_state(teacher_state(self.room))

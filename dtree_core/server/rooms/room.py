@@ -41,6 +41,7 @@ class FramesDetails(NamedTuple):
 class Voting:
     poll: Poll
     table: str | None  # as in the presentation that it was asked about
+    title: str  # of that table
     id: str = field(default_factory=lambda: token_hex(4))
     votes: dict[str, Vote] = field(default_factory=dict)  # by voter
     is_revealed: bool = False
@@ -136,9 +137,9 @@ class Room:
                 self.step = TeacherStep(self.step.presentation, address, is_masked)
         self._wake()
 
-    def ask(self, poll: Poll, table: str | None) -> None:
+    def ask(self, poll: Poll, table: str | None, title: str) -> None:
         if self.may_show(table) and not self.is_closed:
-            self.voting = Voting(poll, table)
+            self.voting = Voting(poll, table, title)
             self._wake()
 
     def vote(self, voter: str, voting_id: str, given: str) -> bool:

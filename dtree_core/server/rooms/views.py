@@ -46,10 +46,11 @@ def teacher_state(room: Room) -> RoomState:
 def follower_state(room: Room, voter: str) -> RoomState:
     step, voting = room.step, room.voting
     vote = voting.votes.get(voter) if voting else None
+    shown = voting or (step.presentation if step else None)
     return {
         "lang": room.tr.lang,
         "words": follower_words(room.tr),
-        "title": step.presentation.title if step else "",
+        "title": shown.title if shown else "",
         "frames": step.presentation.frames.id if step and not room.hides_frames else "",
         "masked": bool(step and step.is_masked),
         "page": _page(voting, for_teacher=False) if voting else "",
