@@ -57,7 +57,7 @@ class TeacherPlayer extends Player {
     this.cover(page || this.menu || "");
     const slots = { "[data-live]": chart, ".poll-join": this.room.join, ".n-votes": votes, ".n-followers": followers };
     for (const [selector, html] of Object.entries(slots)) fill(this.poll?.querySelector(selector), html);
-    for (const panel of this.poll?.querySelectorAll(".poll-chart, .detail") ?? []) shrinkToFit(panel, SMALLEST_TYPE);
+    for (const panel of this.poll?.querySelectorAll(".poll-chart, .detail, .counts .scroll") ?? []) shrinkToFit(panel, SMALLEST_TYPE);
   }
 
   // Covers the page with a question or the menu of questions. With no HTML, uncovers it.
@@ -66,7 +66,7 @@ class TeacherPlayer extends Player {
     if (!html) return (this.poll = this.poll?.remove());
     this.pause();
     if (!this.poll) {
-      this.poll = Object.assign(document.createElement("div"), { className: "player poll covering" });
+      this.poll = Object.assign(document.createElement("div"), { className: "player poll covering", tabIndex: -1 });
       this.poll.onclick = (event) => this.clickPoll(event);
       this.poll.onchange = ({ target }) => this.askClass("menu", `[name=${target.name}]`);
       this.poll.onkeydown = ({ key }) => key === "Escape" && this.closeMenu();
@@ -95,10 +95,21 @@ class TeacherPlayer extends Player {
     this.showRoom();
   }
 
-  // While the page is covered, a clicker's Next presses Reveal, and then returns to the tree.
+  // Turns a page of a long working, down for 1 and up for -1. False if there is no more that way.
+  turnWorking(direction) {
+    const working = this.poll.querySelector(".detail");
+    if (!working) return false;
+    const before = working.scrollTop;
+    working.scrollTop += direction * 0.85 * working.clientHeight;
+    return Math.abs(working.scrollTop - before) > SMALLEST_TYPE;
+  }
+
+  // While the page is covered, a clicker's Next presses Reveal, pages through the working, and returns to the tree.
   act(action, stage) {
     if (action === "fullScreen" || !(this.poll || action === "poll")) super.act(action, stage);
-    else if (action === "next") this.poll.querySelector("[data-next]")?.click();
-    else if (action === "poll" && !this.poll && this.room?.canAsk) this.askClass("menu");
+    else if (!this.poll) this.room?.canAsk && this.askClass("menu");
+    else if (action === "back") this.turnWorking(-1);
+    else if (action === "next" && !this.turnWorking(1)) this.poll.querySelector("[data-next]")?.click();
+    if (this.menu) this.poll?.focus(); // a clicker's key drops the focus, which Escape needs
   }
 }
