@@ -25,6 +25,11 @@ def test_a_phone_follows_looks_around_and_votes_through_reloads(browser):
         student.at(0)
 
         teacher.press("a")
+        expect(teacher.button("Which split?")).to_be_focused()
+        teacher.press("PageDown")
+        teacher.press("Escape")
+        expect(teacher.button("Which split?")).to_be_hidden()
+        teacher.press("a")
         teacher.button("Which split?").click()
         student.button("Wind").click()
         student.button("Humidity").click()
@@ -41,6 +46,9 @@ def test_a_phone_follows_looks_around_and_votes_through_reloads(browser):
         teacher.press("PageDown")
         expect(poll.locator(".score")).to_have_text(["0.247", "0.029", "0.152", "0.048"])
         expect(student.page.locator(".mine")).to_contain_text("Outlook wins")
+        poll.locator(".detail").evaluate("working => working.style.maxHeight = '200px'")
+        teacher.press("PageDown")
+        expect(poll.locator(".detail math").last).to_be_in_viewport(ratio=0.9)
         teacher.press("PageDown")
         expect(poll).to_be_hidden()
         teacher.press("h")
@@ -50,3 +58,10 @@ def test_a_phone_follows_looks_around_and_votes_through_reloads(browser):
         expect(student(".headline")).to_be_hidden()
         teacher.press("PageDown")
         expect(student(".headline")).to_be_visible()
+
+        first = teacher.page
+        teacher.new_tab().open("/?data=iris")
+        expect(student.page.locator("h1")).to_have_text("Iris flowers")
+        teacher.turn_to_tab(first).press("PageDown")
+        expect(student.page.locator("h1")).to_have_text("Play tennis", timeout=3000)
+        student.at(2)

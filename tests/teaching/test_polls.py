@@ -45,11 +45,22 @@ def test_once_a_node_is_split_the_question_is_about_the_next_split():
     assert menu(step=5, picks={"node": "0"}).poll("split").where == "Root · 14 rows"
 
 
+def test_the_menu_names_no_node_below_a_split_that_is_still_hidden():
+    assert "Outlook = Sunny" in menu(step=5).html()
+    for hidden in (menu(step=0), menu(step=4), menu(step=5, masked=True)):
+        assert "Outlook = Sunny" not in hidden.html()
+
+
 def test_every_tied_split_is_right():
     """Under 纹理 = 清晰, 根蒂, 脐部 and 触感 all gain 0.458."""
     results = menu("watermelon_2", step=7).poll("split").results([])
     right = {bar.label: bar.score for bar in results if bar.is_right}
     assert right == dict.fromkeys(["根蒂", "脐部", "触感"], "0.458")
+
+
+def test_beside_a_gain_ratio_it_is_the_gain_that_is_said_to_be_below_average():
+    humidity, wind = menu(algorithm="c45").poll("split").results([])[2:]
+    assert (humidity.note, wind.note) == ("", "gain below average")
 
 
 def test_the_best_split_is_right_though_the_teacher_has_forced_another():

@@ -7,10 +7,12 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from secrets import token_hex
 from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakKeyDictionary
 
 from dtree_core.explain.translator import Translator
 
 if TYPE_CHECKING:  # importing them would delay the server's start
+    from dtree_core.draw.player.steps import StepFrames
     from dtree_core.server.rooms.presentation import Presentation
     from dtree_core.teaching.polls import Poll, Vote
 
@@ -27,10 +29,19 @@ class TeacherStep(NamedTuple):
     is_masked: bool = False  # by the player's "Ask first"
 
 
+class FramesDetails(NamedTuple):
+    """What a presentation has besides its frames."""
+
+    title: str
+    table: str | None
+    n_bytes: int
+
+
 @dataclass(eq=False)
 class Voting:
     poll: Poll
     table: str | None  # as in the presentation that it was asked about
+    title: str  # of that table
     id: str = field(default_factory=lambda: token_hex(4))
     votes: dict[str, Vote] = field(default_factory=dict)  # by voter
     is_revealed: bool = False
@@ -50,9 +61,9 @@ class Room:
         self.step: TeacherStep | None = None
         self.voting: Voting | None = None
         self.is_closed = False
-        self.consent: dict[
-            str, bool
-        ] = {}  # for each private table that the teacher was asked about
+        self.consent: dict[str, bool] = {}  # by private table, once the teacher has answered
+        # All frames shown so far, for as long as one of the teacher's tabs keeps them.
+        self._presented: WeakKeyDictionary[StepFrames, FramesDetails] = WeakKeyDictionary()
         self._members: set[Member] = set()
         self._clock, self._lock = clock, threading.Lock()
         self._opened_at = self._teacher_seen_at = clock()
@@ -96,12 +107,23 @@ class Room:
             if self.may_show(presentation.table) and not self.is_closed:
                 self.step = TeacherStep(presentation, address)
                 self.tr = presentation.frames.tr
+                self._presented[presentation.frames] = FramesDetails(
+                    presentation.title, presentation.table, presentation.n_bytes
+                )
         self._wake()
+
+    def presented(self, frames_id: str) -> tuple[StepFrames, FramesDetails] | None:
+        """Frames that the room shows, or has shown and may show again."""
+        with self._lock:
+            return next((x for x in self._presented.items() if x[0].id == frames_id), None)
 
     def withdraw_all_but(self, tables: Collection[str]) -> None:
         """Stop showing a private table that the teacher has removed, or no longer shares."""
         kept = {None, *filter(self.may_show, tables)}
         with self._lock:
+            for frames, details in list(self._presented.items()):
+                if details.table not in kept:
+                    del self._presented[frames]
             if self.step and self.step.presentation.table not in kept:
                 self.step = None
                 self._wake()
@@ -115,9 +137,9 @@ class Room:
                 self.step = TeacherStep(self.step.presentation, address, is_masked)
         self._wake()
 
-    def ask(self, poll: Poll, table: str | None) -> None:
+    def ask(self, poll: Poll, table: str | None, title: str) -> None:
         if self.may_show(table) and not self.is_closed:
-            self.voting = Voting(poll, table)
+            self.voting = Voting(poll, table, title)
             self._wake()
 
     def vote(self, voter: str, voting_id: str, given: str) -> bool:
