@@ -4,11 +4,11 @@ BIN := .venv/bin
 # The tests start many servers, each of which would compile every module if no bytecode were written.
 # Files run in order, so the slow tests/browser comes first and each worker opens one browser for it.
 PYTEST := PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
-# These take under ten minutes. The longer ones are classroom, scaling, large, waiting and features.
+# These take under ten minutes. The longer ones are classroom, homework, scaling, large, waiting and features.
 # classroom ends with room, which can also be run alone.
 BENCHMARKS := growing ensembles pruning using reading starting stepping drawing
 
-.PHONY: run test test-programs lint bench screenshots
+.PHONY: run test test-long test-programs lint bench screenshots
 
 run: .venv/.app
 	$(BIN)/dtree serve $(ARGS)
@@ -16,7 +16,13 @@ run: .venv/.app
 test: .venv/.dev
 	@scripts/setup.sh browser $(BIN)/python
 	$(BIN)/dtree compile
-	$(PYTEST) $(ARGS)
+	$(PYTEST) -m "not long" $(ARGS)
+
+# Random walks through the app, heavy loads, and every view in turn.
+test-long: .venv/.dev
+	@scripts/setup.sh browser $(BIN)/python
+	$(BIN)/dtree compile
+	$(PYTEST) -m long $(ARGS)
 
 # Against nginx, Weka, PostgreSQL, MariaDB, Firefox and WebKit, from Debian's packages.
 test-programs: .venv/.dev

@@ -34,6 +34,7 @@ from dtree_core.trees.steps import StepKind, TreeStep
 from dtree_core.trees.tree import Tree
 
 MAX_BRANCHES, MAX_CLASSES = 40, 30
+SUM_DIGITS = 12
 PANELS_CSS = CSS + Path(__file__).with_name("panels.css").read_text("utf-8")
 
 
@@ -91,6 +92,13 @@ def rows_of(names: Names, scores: ScoreFormatter, candidate: Candidate | None) -
     return render("panel.html", kind="evidence", body=rows)
 
 
+def _sum_text(x: float) -> str:
+    """A long sum gets an exponent, since zeros in place of its last digits would be wrong."""
+    if abs(x) < 10**SUM_DIGITS:
+        return numbers.rounded(x, SUM_DIGITS)
+    return f"{x:.{SUM_DIGITS - 1}e}".replace("-", "−")
+
+
 def counts_panel(names: Names, scores: ScoreFormatter, candidate: Candidate | None) -> str:
     """Each branch's class counts or, for regression, its n, Σy and Σy²."""
     node, tr, classes = scores.board.node, names.tr, names.data.classes
@@ -104,9 +112,7 @@ def counts_panel(names: Names, scores: ScoreFormatter, candidate: Candidate | No
         (n, first, second), centre = tally.tolist(), node.mean  # a tally is measured from the mean
         sums = first + n * centre, second + 2 * centre * first + n * centre**2
         noise = 1e-12 * (n * (centre**2 + node.tally[2] / node.weight) ** 0.5)
-        texts = [
-            numbers.rounded(x, 12) if abs(x) > noise**k else "0" for k, x in enumerate(sums, 1)
-        ]
+        texts = [_sum_text(x) if abs(x) > noise**k else "0" for k, x in enumerate(sums, 1)]
         return [*texts, numbers.count(n)]
 
     lines, branches = [], []

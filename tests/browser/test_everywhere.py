@@ -33,6 +33,7 @@ NO_WIDER = """() => {
 
 
 @pytest.mark.parametrize("screen", SCREENS)
+@pytest.mark.long
 def test_each_view_is_all_chinese_passes_axe_and_fits_a_phone(visit, screen):
     scheme = ("light", "dark")[len(screen) % 2]
     visitor = visit("/?data=watermelon_3&lang=zh&step=8", color_scheme=scheme)
@@ -147,6 +148,7 @@ def wander(visitor, seed, moves):
 
 
 @pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.long
 def test_a_wanderer_meets_no_exception(visit, seed):
     visitor = visit(("/?data=watermelon_3", "/prune?data=watermelon_2_missing&lang=zh")[seed % 2])
     assert len(wander(visitor, seed, 35)) > 8

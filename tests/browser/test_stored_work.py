@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.server import free_port, serve
@@ -68,6 +69,7 @@ def test_a_page_left_open_goes_on_with_its_own_table_when_its_server_comes_back(
         visitor.context.close()
 
 
+@pytest.mark.long
 def test_a_table_of_50_mb_is_kept(visit, tmp_path):
     numbers = np.random.default_rng(0).random((130_000, 21))
     pd.DataFrame(numbers).add_prefix("x").assign(y=numbers[:, 0] > 0.5).to_csv(

@@ -52,6 +52,7 @@ def slow_table():
     return frame.assign(y=rng.choice(["p", "q"], len(frame))).to_csv(index=False).encode()
 
 
+@pytest.mark.long
 def test_a_class_sees_only_its_own_data_and_the_right_frames(server):
     record = asyncio.run(attend(server, 8, Pace(2, (0.05, 0.1), 1)))
     assert set(record.seconds) == {
@@ -72,6 +73,7 @@ async def logged(server, word, since, times=1):
             await asyncio.sleep(0.02)
 
 
+@pytest.mark.long
 def test_growing_holds_nobody_up_and_ends_when_its_visitor_leaves(server, slow_table, hold):
     async def lesson():
         since = len(server.output)
@@ -112,6 +114,7 @@ def test_a_search_holds_nobody_up_and_ends_when_it_is_stopped(server, slow_table
     assert said == {"Growing": n, "Cancelled": n, "Ended": n}
 
 
+@pytest.mark.long
 def test_a_download_arrives_whoever_else_is_busy(server, slow_table, hold):
     async def lesson():
         async with Tab(server, page="data") as analyst, Tab(server, "data=iris") as student:

@@ -74,6 +74,7 @@ def test_a_trees_estimated_size_is_near_what_it_takes():
     assert 0.7 < size_in_bytes(timeline) / taken < 1.5
 
 
+@pytest.mark.long
 def test_work_that_would_not_fit_is_refused_and_loses_nothing():
     async def lesson(server):
         async with PatientTab(server, "view=forest&trees=2", "data") as tab:

@@ -156,3 +156,11 @@ def test_what_is_sent_does_not_grow_with_the_table_and_text_stays_text():
             )
             assert len(sent) < 60_000
             assert not re.search("<(i>[0-9]|u>|b>[?<])", sent)
+
+
+def test_a_long_sum_of_squares_is_not_padded_with_zeros():
+    y = [7_000_001, 1_000_003, 5.5]
+    turn = ManualGrowth(*problem(pd.DataFrame({"x": [1, 2, 3], "y": y})), [])
+    names, board = Names(turn.tree, Translator()), turn.board
+    panel = counts_panel(names, scores_with_choice(names, board, None), None)
+    assert f"{sum(value**2 for value in y):.11e}" in panel

@@ -72,6 +72,7 @@ def elsewhere(tab, screen):
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.long
 def test_after_any_move_a_fresh_visit_shows_the_same_and_a_look_changes_nothing(seed):
     rng, browser = random.Random(seed), Browser()
     tab = browser.open("/beyond?view=forest&trees=3").upload("own.csv", OWN).go("grow")
