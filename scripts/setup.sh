@@ -8,7 +8,7 @@
 set -eu
 
 FONTS="fonts-dejavu-core fonts-noto-cjk"
-PROGRAMS="nginx-light weka postgresql mariadb-server sqlite3 firefox-esr webkit2gtk-driver xvfb xauth"
+PROGRAMS="nginx-light weka r-cran-rpart postgresql mariadb-server sqlite3 firefox-esr webkit2gtk-driver xvfb xauth"
 # Each service that those bring, and the package that holds its start-up script.
 SERVICES="nginx:nginx-common postgresql:postgresql-common mariadb:mariadb-server"
 # While this program exits with 101, installing a package starts no service.

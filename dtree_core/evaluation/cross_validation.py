@@ -1,6 +1,6 @@
 """Cross-validation. A fold's tree learns everything, fills and weights too, from its own rows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
@@ -8,8 +8,8 @@ from typing import TypeVar
 import numpy as np
 
 from dtree_core.data.dataset import Dataset, Floats
-from dtree_core.evaluation.holdout import fold_numbers, split_fold, with_class_weights
-from dtree_core.trees.algorithm import Algorithm
+from dtree_core.evaluation.holdout import Fold, make_folds, with_class_weights
+from dtree_core.trees.algorithm import Algorithm, Sampling
 from dtree_core.trees.cancellation import Progress, no_progress
 from dtree_core.trees.conventions import TIE
 from dtree_core.trees.driver import estimate_work
@@ -23,7 +23,7 @@ class FoldLosses:
     """The held-out mean loss of several trees, from the most complex to the simplest."""
 
     by_fold: Floats  # [fold, tree]
-    mean: Floats  # over all the rows
+    mean: Floats  # over all the rows or, as in scikit-learn, over the folds
 
     @property
     def error(self) -> Floats:
@@ -42,18 +42,18 @@ class FoldLosses:
 def over_folds(
     data: Dataset,
     algorithm: Algorithm,
+    folds: Sequence[Fold],
     job: Callable[[Dataset, Dataset], Result],
     progress: Progress = no_progress,
     n_trees: int = 1,
 ) -> Iterator[Result]:
     """The one loop over folds. A job gets training and held-out rows, and grows `n_trees`."""
-    fold = fold_numbers(data, algorithm.holdout)
 
-    def run(number: int) -> Result:
-        train, held = split_fold(data, fold, number)
+    def run(fold: Fold) -> Result:
+        train, held = fold.split(data)
         return job(train, with_class_weights(held, train, algorithm))
 
-    jobs = [partial(run, number) for number in range(fold.max() + 1)]
+    jobs = [partial(run, fold) for fold in folds]
     return in_parallel(jobs, len(jobs) * n_trees * estimate_work(data, algorithm), progress)
 
 
@@ -69,5 +69,9 @@ def cross_validate(
     def job(train: Dataset, held: Dataset) -> tuple[Floats, float]:
         return losses(train, held), held.weight
 
-    by_fold, weights = zip(*over_folds(data, algorithm, job, progress, n_trees), strict=True)
+    folds = make_folds(data, algorithm.holdout)
+    results = over_folds(data, algorithm, folds, job, progress, n_trees)
+    by_fold, weights = zip(*results, strict=True)
+    if algorithm.holdout.sampling is Sampling.SKLEARN:
+        return FoldLosses(np.array(by_fold), np.mean(by_fold, axis=0))
     return FoldLosses(np.array(by_fold), np.average(by_fold, axis=0, weights=weights))

@@ -1,5 +1,7 @@
-"""Divides rows into training, validation and test rows, or into folds: seeded and stratified."""
+"""Divides rows into training, validation and test rows, or into folds."""
 
+import math
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -7,7 +9,8 @@ import numpy as np
 
 from dtree_core.data.dataset import Dataset, Ints
 from dtree_core.data.notes import Refusal
-from dtree_core.trees.algorithm import Algorithm, Holdout
+from dtree_core.evaluation import sklearn_sampling, weka_sampling
+from dtree_core.trees.algorithm import Algorithm, Holdout, Sampling
 from dtree_core.trees.preparation import prepare_rows
 
 TRAINING, VALIDATION, TEST = range(3)
@@ -49,6 +52,26 @@ def _draw(data: Dataset, rows: Ints, n: int, seed: int) -> Ints:
     return np.asarray(order[np.unique(nearest_spare)])
 
 
+def _hold_out(
+    data: Dataset, rows: Ints, role: int, share: float, holdout: Holdout
+) -> tuple[Ints, Ints]:
+    """The rows that are left, in the order in which the program leaves them, and those held out."""
+    if holdout.sampling is Sampling.SKLEARN:
+        n = math.ceil(share * len(data))
+        left, held = sklearn_sampling.train_test_split(rows, n, holdout.seed)
+    elif holdout.sampling is Sampling.WEKA and role == TEST and len(rows) == len(data):
+        left, held = weka_sampling.percentage_split(data, share, holdout.seed)
+    else:
+        if holdout.sampling is Sampling.WEKA and role == VALIDATION:
+            held = weka_sampling.pruning_set(data, rows, share)
+        else:
+            held = _draw(data, rows, max(1, round(share * len(data))), holdout.seed)
+        left = rows[~np.isin(rows, held)]
+    if not len(held):
+        raise Refusal("prune.none_held", n=len(data))
+    return left, held
+
+
 def assign_roles(data: Dataset, holdout: Holdout) -> Ints:
     """Each row's role. Rows named by the user go first. A share is a share of the whole table."""
     wanted = {TEST: holdout.test, VALIDATION: holdout.validation}
@@ -58,13 +81,25 @@ def assign_roles(data: Dataset, holdout: Holdout) -> Ints:
             if roles[list(rows)].any():
                 raise Refusal("prune.two_roles")
             roles[list(rows)] = role
+    left = np.flatnonzero(roles == TRAINING)
     for role, share in wanted.items():  # the test rows first, so they are the same for every pruner
         if share and not isinstance(share, tuple):
-            n = max(1, round(share * len(data)))
-            roles[_draw(data, np.flatnonzero(roles == TRAINING), n, holdout.seed)] = role
+            left, held = _hold_out(data, left, role, share, holdout)
+            roles[held] = role
     if roles.all():
         raise Refusal("prune.no_training")
     return roles
+
+
+def without_test_rows(data: Dataset, holdout: Holdout) -> Dataset:
+    """The rows to cross-validate. A program's folds depend on the order that its split leaves."""
+    if not holdout.test:
+        return data
+    if isinstance(holdout.test, tuple) or isinstance(holdout.validation, tuple):
+        rows = np.flatnonzero(assign_roles(data, holdout) != TEST)
+    else:
+        rows, _ = _hold_out(data, np.arange(len(data)), TEST, holdout.test, holdout)
+    return data.take(rows)
 
 
 def split_rows(data: Dataset, holdout: Holdout) -> HoldoutSplit:
@@ -81,19 +116,48 @@ def weighted_split(data: Dataset, algorithm: Algorithm) -> HoldoutSplit:
     return HoldoutSplit(train, *(x and with_class_weights(x, train, algorithm) for x in held_out))
 
 
-def fold_numbers(data: Dataset, holdout: Holdout) -> Ints:
-    """Each row's fold. With fewer rows than folds, each row is a fold."""
-    n_folds = min(holdout.folds, len(data))
-    if n_folds < 2:
-        raise Refusal("prune.too_few", n=len(data))
+class Fold(NamedTuple):
+    """The places of a fold's rows."""
+
+    training: Ints
+    held: Ints
+    unlabelled: int  # rows with no target that count as training rows, for J48
+
+    def split(self, data: Dataset) -> tuple[Dataset, Dataset]:
+        train = replace(data.take(self.training), unlabelled=self.unlabelled)
+        return train, data.take(self.held)
+
+
+def _fold_numbers(data: Dataset, holdout: Holdout, n_folds: int) -> Ints:
+    """Each row's fold."""
+    if holdout.xval:
+        return np.asarray(np.array(holdout.xval)[data.row_numbers - 1])
+    if holdout.sampling is Sampling.SKLEARN:
+        return sklearn_sampling.fold_numbers(data, n_folds)
     rows, fold = np.arange(len(data)), np.empty(len(data), np.intp)
     fold[_stratified_order(data, rows, holdout.seed)] = rows % n_folds
     return fold
 
 
-def split_fold(data: Dataset, fold: Ints, number: int) -> tuple[Dataset, Dataset]:
-    """One fold's training and held-out rows."""
-    return data.take(np.flatnonzero(fold != number)), data.take(np.flatnonzero(fold == number))
+def _folds(data: Dataset, holdout: Holdout, n_folds: int) -> Iterator[Fold]:
+    if holdout.sampling is Sampling.WEKA:
+        shuffle = bool(holdout.validation)
+        for train, held in weka_sampling.folds(data, n_folds, holdout.seed, shuffle):
+            labelled = train[train != weka_sampling.NO_CLASS]
+            yield Fold(labelled, held[held != weka_sampling.NO_CLASS], len(train) - len(labelled))
+        return
+    fold = _fold_numbers(data, holdout, n_folds)
+    for number in np.unique(fold):
+        yield Fold(np.flatnonzero(fold != number), np.flatnonzero(fold == number), data.unlabelled)
+
+
+def make_folds(data: Dataset, holdout: Holdout) -> list[Fold]:
+    """With fewer rows than folds, each row is a fold."""
+    n_folds = min(holdout.folds, len(data))
+    folds = [x for x in _folds(data, holdout, n_folds) if len(x.held)] if n_folds > 1 else []
+    if len(folds) < 2:
+        raise Refusal("prune.too_few", n=len(data))
+    return folds
 
 
 def with_class_weights(held: Dataset, train: Dataset, algorithm: Algorithm) -> Dataset:

@@ -1,6 +1,7 @@
-"""Scores of predictions. scikit-learn is slow to import, so each method imports it when called."""
+"""Scores of predictions. scikit-learn is slow to import, so a method that needs it imports it."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -40,6 +41,7 @@ class Evaluation:
     predicted: Floats  # [row, class], or [row, 1]
     positive: int = 0
     threshold: float | None = None  # the positive class is predicted from this probability up
+    folds: Sequence[Ints] = ()  # if given, a score is the mean of its values on these rows
 
     @cached_property
     def labels(self) -> Ints:
@@ -63,13 +65,8 @@ class Evaluation:
     @cached_property
     def confusion(self) -> Ints:
         """[true class, predicted class]."""
-        from sklearn.metrics import confusion_matrix
-
         n = len(self.data.classes)
-        codes = np.arange(max(n, 2))  # it warns of a matrix of one cell
-        return np.asarray(
-            confusion_matrix(self.data.class_codes, self.labels, labels=codes)[:n, :n]
-        )
+        return np.bincount(self.data.class_codes * n + self.labels, minlength=n * n).reshape(n, n)
 
     def by_class(self) -> dict[str, Floats]:
         """Each class's precision, recall and F1. NaN where there is nothing to divide by."""
@@ -81,18 +78,22 @@ class Evaluation:
 
     def scores(self) -> dict[str, float]:
         """The baseline always predicts the training rows' commonest class, or their mean."""
-        from sklearn.metrics import accuracy_score, r2_score, root_mean_squared_error
+        parts = [self.scores_on(rows) for rows in self.folds or [np.arange(len(self.data))]]
+        return {name: float(np.mean([part[name] for part in parts])) for name in parts[0]}
 
-        y = self.data.target.values
+    def scores_on(self, rows: Ints) -> dict[str, float]:
+        """The scores on some of the rows."""
+        y = self.data.target.values[rows]
         if self.data.classes:
             return {
-                "accuracy": accuracy_score(y, self.labels),
-                "baseline": accuracy_score(y, np.full(len(y), self.commonest)),
+                "accuracy": float(np.mean(y == self.labels[rows])),
+                "baseline": float(np.mean(y == self.commonest)),
             }
+        squared_error = float(np.mean((y - self.predicted[rows, 0]) ** 2))
         return {
-            "rmse": root_mean_squared_error(y, self.predicted[:, 0]),
-            "r2": r2_score(y, self.predicted[:, 0]) if y.var() else math.nan,
-            "baseline": root_mean_squared_error(y, np.full(len(y), self.tree.root.mean)),
+            "rmse": math.sqrt(squared_error),
+            "r2": 1 - squared_error / float(y.var()) if y.var() else math.nan,
+            "baseline": math.sqrt(np.mean((y - self.tree.root.mean) ** 2)),
         }
 
     def curves(self) -> dict[str, CurvePoints]:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable
 from functools import cached_property
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +12,10 @@ from dtree_core.data.dataset import Dataset
 from dtree_core.data.notes import Refusal
 from dtree_core.inspection.causes import Cause, find_cause
 from dtree_core.inspection.tree_diff import NodePair, paired_nodes, same_partition
-from dtree_core.training.refit import out_of_fold, refit
+from dtree_core.training.out_of_fold import out_of_fold
+from dtree_core.training.refit import refit
 from dtree_core.training.timeline import Timeline
-from dtree_core.trees.algorithm import Algorithm
+from dtree_core.trees.algorithm import Algorithm, Holdout
 from dtree_core.trees.cancellation import Progress, no_progress
 from dtree_core.trees.nodes import Node
 from dtree_core.trees.options import Options
@@ -40,11 +42,11 @@ MAX_TIES = 200  # nodes looked at for a tie, and splits looked at in one
 
 
 def suitable_presets(data: Dataset) -> dict[str, Algorithm]:
-    """The presets that suit a table."""
+    """The presets that suit a table. All are cross-validated on the same folds."""
     found = {}
     for name, options in PRESETS.items():
         try:
-            found[name] = options.resolve(data)
+            found[name] = replace(options.resolve(data), holdout=Holdout())
         except Refusal:
             continue
     return found

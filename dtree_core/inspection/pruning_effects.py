@@ -8,7 +8,7 @@ import numpy as np
 
 from dtree_core.data.dataset import Dataset, Floats, Ints, evenly_spaced
 from dtree_core.evaluation.cross_validation import FoldLosses
-from dtree_core.evaluation.holdout import TEST, assign_roles
+from dtree_core.evaluation.holdout import TEST, assign_roles, without_test_rows
 from dtree_core.evaluation.tuning import sweep
 from dtree_core.training.single_tree import GrownTree, Training
 from dtree_core.training.timeline import Timeline
@@ -118,19 +118,21 @@ def _pruned_trees(
     data: Dataset, methods: Mapping[str, Options]
 ) -> Iterator[tuple[str, Tree, Dataset]]:
     """Each method's name, tree and test rows. Methods that train on the same rows share a tree."""
-    # The test rows are fixed first, or named validation rows would move them for some methods.
+    # Named validation rows would move the test rows for some methods, unless those are fixed.
     roles = assign_roles(data, methods["pre"].resolve(data).holdout)
     test_rows = tuple(np.flatnonzero(roles == TEST).tolist())
     grown_trees: dict[Holdout, GrownTree] = {}
     for name, options in methods.items():
         algorithm = options.resolve(data)
-        algorithm = replace(algorithm, holdout=replace(algorithm.holdout, test=test_rows))
+        if methods["pre"].validation_rows:
+            algorithm = replace(algorithm, holdout=replace(algorithm.holdout, test=test_rows))
         if algorithm.holdout not in grown_trees:
             grown_trees[algorithm.holdout] = GrownTree(data, algorithm)
         grown = grown_trees[algorithm.holdout]
-        train, _, test = grown.rows
+        test = grown.rows.test
         assert test
         yield name, Training(grown, algorithm).finish(), test
         if name == "none":
+            train = without_test_rows(data, algorithm.holdout)
             depths = sweep(train, options.without(*TEST_OPTIONS), "max_depth")
             yield "depth", depths.trees[depths.curve.choose()].tree(), test

@@ -39,7 +39,7 @@ class EnsembleTraining:
     """
 
     def __init__(self, data: Dataset, algorithm: Algorithm, settings: EnsembleSettings) -> None:
-        self.rows = weighted_split(data, algorithm)
+        self.data, self.rows = data, weighted_split(data, algorithm)
         self.ensemble, self._rounds = start_ensemble(self.rows.training, algorithm, settings)
         self.roles = self.rows.by_role() | {"training": self.ensemble.base.data}
         self._is_validation = assign_roles(data, algorithm.holdout) == VALIDATION

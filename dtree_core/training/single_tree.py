@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dtree_core.data.dataset import Dataset
 from dtree_core.data.notes import Refusal
 from dtree_core.evaluation.alpha_selection import AlphaPath, alpha_path
-from dtree_core.evaluation.holdout import weighted_split
-from dtree_core.trees.algorithm import Algorithm
+from dtree_core.evaluation.holdout import weighted_split, without_test_rows
+from dtree_core.trees.algorithm import Algorithm, Sampling
 from dtree_core.trees.cancellation import Progress, no_progress
 from dtree_core.trees.driver import TreeBuilder
 from dtree_core.trees.nodes import collector_paused
@@ -23,8 +23,9 @@ class GrownTree:
     """A tree grown once on its training rows, which can then be pruned in any number of ways."""
 
     def __init__(self, data: Dataset, algorithm: Algorithm) -> None:
-        self.rows = weighted_split(data, algorithm)
-        self.builder = TreeBuilder.of(self.rows.training, algorithm.without_pruning())
+        self.data, self.rows = data, weighted_split(data, algorithm)
+        pruning_set = self.rows.validation if algorithm.holdout.sampling is Sampling.WEKA else None
+        self.builder = TreeBuilder.of(self.rows.training, algorithm.without_pruning(), pruning_set)
         self.tree = self.builder.tree
         self.boards = Scoreboards(self.tree, self.builder.table)
         self.alpha_paths: dict[str, AlphaPath] = {}  # by cost, for every α that the user tries
@@ -100,7 +101,8 @@ class Training:
         pruner, paths = self.algorithm.pruner, self.grown.alpha_paths
         assert isinstance(pruner, CostComplexity)
         if pruner.cost not in paths:
-            start, train = self.pruned.before(self.last_pruner_from), self.grown.rows.training
+            start = self.pruned.before(self.last_pruner_from)
+            train = without_test_rows(self.grown.data, self.algorithm.holdout)
             paths[pruner.cost] = alpha_path(
                 start, train, self.algorithm, pruner.cost, self._progress
             )

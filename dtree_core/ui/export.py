@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from dtree_core.data.notes import Refusal
 from dtree_core.explain.translator import Translator
 from dtree_core.export import jobs, saved
-from dtree_core.export.files import FORMATS, PRACTICE, export
+from dtree_core.export.files import FORMATS, LAYOUTS, PRACTICE, export, formats_for
 from dtree_core.export.pictures import PICTURES, step_picture
 from dtree_core.export.step_limits import MAX_STEPS, deepest_that_fits, too_many_steps
 from dtree_core.teaching.practice.limits import (
@@ -36,6 +36,7 @@ STEP_FORMATS = ("replay", "slides", "worksheet")
 MAX_SHOWN = 20_000  # characters in a preview
 # A tree of more nodes has no preview, and its file is made by a worker.
 MAX_PICTURED, MAX_WRITTEN = 60, 600
+MAX_REGROWN = 20_000  # rows, for a preview of rpart's table, which may grow further trees
 FEW_STEPS = 40
 WHOLE = -1  # in place of a depth: the whole tree
 
@@ -102,8 +103,12 @@ def _export_tree(
             dialect = segmented(label, DATABASES, default="sqlite", key="dialect")
         job = partial(jobs.tree_file, fitted.without_training(), format, tr, dialect)
         is_large = _n_nodes(fitted) > (MAX_PICTURED if is_picture else MAX_WRITTEN)
+        if format == "rpart" and len(fitted.tree.data) > MAX_REGROWN:
+            is_large = True
         name = f"{stem}.{FORMATS[format]}"
         download(tr("data.download"), file_job(job, is_large), name, primary=True)
+    if format in LAYOUTS:
+        st.caption(tr(f"layout.{format}"))
     if is_large:
         st.info(tr("export_dialog.no_preview"))
     elif is_picture:
@@ -199,9 +204,10 @@ def export_dialog(session: Session, stem: str) -> None:
         with preview, spinner("app.growing"):
             fitted = selected_tree(session)
         formats.caption(describe_model(fitted, tr))
+        steps = [*STEP_FORMATS, PRACTICE] if fitted.training else []
         format = formats.radio(
             tr("export_dialog.format"),
-            [*FORMATS, *([*STEP_FORMATS, PRACTICE] if fitted.training else []), "saved"],
+            [*formats_for(fitted), *steps, "saved"],
             format_func=lambda name: tr(f"format.{name}"),
             label_visibility="collapsed",
             key=f"format-{session.lang}",

@@ -13,7 +13,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from dtree_core import DTreeClassifier, DTreeRegressor, fit
 from dtree_core.cli import main
-from dtree_core.training.refit import out_of_fold
+from dtree_core.training.out_of_fold import out_of_fold
 from tests.seeded_models import CLASSES, KIND, RECIPES, X, Y, Z, grown, new_rows, table
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")

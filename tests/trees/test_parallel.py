@@ -10,7 +10,7 @@ from joblib import parallel_config
 
 from dtree_core import Refusal, fit
 from dtree_core.evaluation.grid_search import GridSearch
-from dtree_core.training.refit import out_of_fold
+from dtree_core.training.out_of_fold import out_of_fold
 from dtree_core.trees.cancellation import checkpoint
 from dtree_core.trees.compilation.compiler import WORTH_LOADING
 from dtree_core.trees.options import Options

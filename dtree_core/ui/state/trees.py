@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from dtree_core.data.dataset import Dataset
 from dtree_core.draw.player.steps import StepFrames
-from dtree_core.evaluation.holdout import split_rows
+from dtree_core.evaluation.holdout import without_test_rows
 from dtree_core.evaluation.tuning import SweepResult, sweep
 from dtree_core.explain.translator import Translator
 from dtree_core.training.fitted import Fitted
@@ -47,7 +47,8 @@ def tuning_options(options: Options, *names: str) -> Options:
 
 
 def training_rows(problem: Problem, options: Options) -> Dataset:
-    return split_rows(problem.data, options.resolve(problem.data).holdout).training
+    """The rows that tuning cross-validates."""
+    return without_test_rows(problem.data, options.resolve(problem.data).holdout)
 
 
 @cached()

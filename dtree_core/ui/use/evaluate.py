@@ -1,5 +1,6 @@
 """The Evaluate view: the tree's scores, confusion matrix and curves, on the chosen rows."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -11,11 +12,16 @@ from dtree_core.draw.charts.evaluation import confusion_chart, curve_chart, resi
 from dtree_core.draw.panels.rows import cell
 from dtree_core.evaluation.metrics import Evaluation, class_counts
 from dtree_core.explain import numbers
+from dtree_core.explain.cross_validation import correct_text, decimal_text, folds_text
 from dtree_core.explain.names import Names
 from dtree_core.explain.translator import Translator
-from dtree_core.training.refit import out_of_fold
+from dtree_core.training.fitted import Fitted
+from dtree_core.training.out_of_fold import cross_validation
+from dtree_core.trees.algorithm import Holdout
+from dtree_core.trees.cancellation import Progress
 from dtree_core.trees.tree import Tree
 from dtree_core.ui.bindings import bind_choice
+from dtree_core.ui.settings import option_number
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.choices import EVALUATED_ON, POSITIVE, THRESHOLD_PERCENT
 from dtree_core.ui.status import computing, escape_markdown
@@ -25,7 +31,12 @@ from dtree_core.ui.widgets import chart, html_table, select, select_name, transl
 MAX_ROWS, MAX_COLUMNS = 50, 12  # listed for a cell of the confusion matrix
 MANY_ROWS = 1_000  # in a fold; with fewer, all the folds are done too soon to show the first
 
-_out_of_fold = cached()(out_of_fold)
+
+@cached()
+def _cross_validation(
+    fitted: Fitted, *, progress: Progress, show_first: Callable[[Dataset, Floats], None]
+) -> Evaluation:
+    return cross_validation(fitted.tree, fitted.without_test_rows(), progress, show_first)
 
 
 @cached()
@@ -38,7 +49,7 @@ def _headline(evaluation: Evaluation, rows: str, tr: Translator) -> str:
     if classes := evaluation.data.classes:
         facts = {name: numbers.percent(x) for name, x in scores.items()}
         return tr("evaluate.accuracy", rows=rows, label=classes[evaluation.commonest], **facts)
-    r2 = "–" if np.isnan(scores["r2"]) else numbers.fixed(scores["r2"])
+    r2 = decimal_text(scores["r2"])
     rmse, baseline = names.mean(scores["rmse"]), names.mean(scores["baseline"])
     return tr("evaluate.error", rows=rows, rmse=rmse, r2=r2, baseline=baseline)
 
@@ -61,10 +72,12 @@ def _evaluate(selected: SelectedModel, headline: DeltaGenerator) -> tuple[Evalua
             text = _headline(Evaluation(tree, held, predicted), rows, tr)
             headline.markdown(escape_markdown(text))
 
-    train = roles["training"]
+    holdout = tree.algorithm.holdout
+    if selected.fitted.training and not holdout.xval:  # a saved tree keeps its own settings
+        with st.container(width=130):
+            option_number(selected.session, "folds", Holdout.folds)
     with computing("evaluate.working") as report:
-        predicted = _out_of_fold(train, tree.algorithm, progress=report, show_first=show_first)
-    return Evaluation(tree, train, predicted), role
+        return _cross_validation(selected.fitted, progress=report, show_first=show_first), role
 
 
 def _cell_rows(tr: Translator, evaluation: Evaluation, true: int, predicted: int) -> None:
@@ -125,6 +138,9 @@ def show(selected: SelectedModel) -> None:
 
     headline = _headline(evaluation, tr(f"evaluated_on.{role}_rows", n=len(evaluation.data)), tr)
     caveat = tr(f"caveat.{role}")
+    if role == "folds" and (whose := folds_text(evaluation, tr)):
+        counted = [correct_text(evaluation, tr)] if classes and not evaluation.folds else []
+        caveat = escape_markdown(" ".join([*counted, whose]))
     if selected.new and role == "new" and (n := len(selected.new.table) - len(evaluation.data)):
         target = evaluation.data.target.name
         caveat += " " + escape_markdown(tr("evaluate.left_out", n=n, target=target))

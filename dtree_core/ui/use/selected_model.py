@@ -14,7 +14,7 @@ from dtree_core.explain.summary import describe_algorithm, size_text
 from dtree_core.explain.translator import Translator
 from dtree_core.training.fitted import Fitted
 from dtree_core.trees.cancellation import Progress, no_progress
-from dtree_core.trees.options import Options
+from dtree_core.trees.options import FOLD_OPTIONS, Options
 from dtree_core.ui.bindings import bind_choice
 from dtree_core.ui.data.upload import file_box
 from dtree_core.ui.session import Session
@@ -77,7 +77,10 @@ def selected_options(session: Session, report: Progress = no_progress) -> Option
         swept = trees.limit_sweep(session.problem, base, name, report=report)
         value = swept.values[trees.index_or_best(swept, session[LIMIT_VALUE[name]])]
         return trees.pruning_options(options.changed(session.data, prune="none", **{name: value}))
-    return trees.grow_screen_options(session.member or options, session[STRIDE])
+    if session.member:
+        return trees.grow_screen_options(session.member, session[STRIDE])
+    folds = {name: getattr(options, name) for name in FOLD_OPTIONS}
+    return replace(trees.grow_screen_options(options, session[STRIDE]), **folds)
 
 
 def selected_tree(session: Session, report: Progress = no_progress) -> Fitted:

@@ -7,15 +7,14 @@ import numpy as np
 
 from dtree_core import fit, read_table
 from dtree_core.data.preprocessing.prepare import prepare
-from dtree_core.evaluation.holdout import fold_numbers, split_fold
+from dtree_core.evaluation.holdout import make_folds
 from dtree_core.trees.algorithm import Holdout
 from tests import naive
 from tests.trees.support import frame, random_rows, task
 
 
 def folds(data, holdout):
-    fold = fold_numbers(data, holdout)
-    return [split_fold(data, fold, number) for number in range(fold.max() + 1)]
+    return [fold.split(data) for fold in make_folds(data, holdout)]
 
 
 def dataset(source, **options):

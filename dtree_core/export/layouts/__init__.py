@@ -1,0 +1,1 @@
+"""A tree as Weka, scikit-learn or rpart prints it, to compare line by line. Never translated."""
