@@ -115,7 +115,7 @@ def _load(source: str, options: dict[str, Any], tr: Translator) -> "tuple[Table,
     reading = {name: options.pop(name) for name in READING_OPTIONS}
     table, notes = read_table(source, lang=tr.lang, **reading), []
     if not (options["target"] or table.target) and (Path(source).exists() or not is_sample(source)):
-        notes.append(last_column_note(table))
+        notes.append(last_column_note(table, options["count"]))
         click.echo(tr.note(notes[0]), err=True)  # now, since that column may be refused
     data = prepare(table, **{name: options.pop(name) for name in TABLE_OPTIONS})
     for note in data.notes:
@@ -321,7 +321,7 @@ def predict(model: str, table: str, lang: str, two_columns: bool, **options: Any
 @click.option(
     "--format",
     required=True,
-    metavar="svg|png|pdf|dot|rules|text|python|sql|replay|slides|worksheet|markdown|practice",
+    metavar="svg|png|pdf|dot|rules|simplified-rules|text|python|sql|replay|slides|worksheet|markdown|practice",
 )
 @click.option("-o", "--output", metavar="FILE", help="Default: standard output.")
 @click.option("--no-rows", is_flag=True, help="Leave the table's rows out of the file.")

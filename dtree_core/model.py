@@ -19,10 +19,11 @@ from dtree_core.data.preprocessing.new_rows import likely_language, why_unlabell
 from dtree_core.data.reading.dataframe import from_dataframe
 from dtree_core.data.reading.reader import Readable, read_table
 from dtree_core.data.table import Table
-from dtree_core.evaluation.metrics import Evaluation, loss_to_score
+from dtree_core.evaluation.metrics import Evaluation
 from dtree_core.explain import rules
 from dtree_core.explain.ensembles import ensemble_lines
 from dtree_core.explain.names import Names
+from dtree_core.explain.simplified_rules import simplified_lines
 from dtree_core.explain.text import tree_lines
 from dtree_core.explain.translator import LANGUAGES, Translator
 from dtree_core.export import saved
@@ -39,6 +40,7 @@ from dtree_core.inspection.shap import shap_values
 from dtree_core.reports import DriftReport, EvaluationReport
 from dtree_core.terminal import Terminal
 from dtree_core.training.fitted import Fitted
+from dtree_core.training.scores import scores
 from dtree_core.trees import cancellation
 from dtree_core.trees.options import Options
 from dtree_core.trees.tree import Tree
@@ -115,12 +117,7 @@ class Model:
     @cached_property
     def scores(self) -> dict[str, float]:
         """Accuracy, or root mean squared error, on the training rows and any that are held out."""
-        scores = {}
-        for role, rows in self.fitted.roles.items():
-            rows = self._base.data if role == "training" else rows  # as the tree prepared them
-            loss = self._base.mean_loss(rows, self.fitted.predict(rows.features))
-            scores[role] = float(loss_to_score(loss, bool(self.classes)))
-        return scores
+        return scores(self.fitted)
 
     @contextmanager
     def _reading(self, source: Readable | RowValues) -> Iterator[tuple[Table, list[Note]]]:
@@ -182,8 +179,11 @@ class Model:
             changes[column.name] = column.labels[int(value)] if column.labels else value
         return changes
 
-    def rules(self) -> list[str]:
-        """A sentence for each leaf, with its support and confidence."""
+    def rules(self, simplified: bool = False) -> list[str]:
+        """A sentence for each leaf, with its support and confidence; or C4.5's shorter list."""
+        if simplified:
+            with translating_refusals(self.lang):
+                return list(simplified_lines(self._names))
         return list(rules.rule_lines(self._names))
 
     def importance(self) -> dict[str, float]:

@@ -13,7 +13,7 @@ from dtree_core.ui.data import grid
 from dtree_core.ui.data.columns import column_controls
 from dtree_core.ui.data.reading_options import reading_popover, refused_table
 from dtree_core.ui.data.stored_work import stored_work_menu
-from dtree_core.ui.data.target import target_controls
+from dtree_core.ui.data.target import count_toggle, target_controls
 from dtree_core.ui.data.upload import load_controls
 from dtree_core.ui.shell import open_screen
 from dtree_core.ui.state.choices import EDITING
@@ -35,6 +35,7 @@ with choices:
     load_controls(session)
     table_picker(session, labelled=True)
     target_controls(session)
+    count_toggle(session)
     st.button(tr("data.grow"), type="primary", width="stretch", on_click=session.go, args=("grow",))
     if name := session.source.sample:
         st.caption(escape_markdown(sample(name).credit[session.lang]))

@@ -24,4 +24,4 @@ if session.options.splits == "oblique":
 elif session.view == "choose":
     choose.show(session, row)
 else:
-    check.show(session)
+    check.show(session, row)

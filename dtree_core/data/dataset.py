@@ -117,6 +117,8 @@ class Dataset:
     # Once they are fitted: each raw feature, without its rows, and its transform.
     transforms: tuple[tuple[Column, Transform], ...] = ()
     title: str = ""  # the table's
+    notation: str = "plain"  # the table's
+    count_column: str | None = None  # each line of the table is repeated as often as it says
 
     def __len__(self) -> int:
         return len(self.target.values)
@@ -164,6 +166,9 @@ class Dataset:
     @cached_property
     def all_numeric(self) -> bool:
         return all(column.numeric for column in self.features)
+
+    def repeated(self, counts: Ints) -> "Dataset":
+        return self.take(np.arange(len(self)).repeat(counts))
 
     def take(self, rows: Ints) -> "Dataset":
         """Some of the rows, with every label keeping its code."""

@@ -53,6 +53,7 @@ class TableOptions:
         "Rename a class, as in 0=died.", metavar="CLASS=NAME"
     ).field()
     weight: str | None = _per_column("Take each row's weight from a column.").field()
+    count: str | None = _per_column("Repeat each row as often as a column says.").field()
     ordinal: Mapping[str, Sequence[str]] | None = Option(
         "Put a column's values in order.", metavar="COLUMN=A,B,…"
     ).field()

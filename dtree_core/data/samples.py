@@ -1,12 +1,11 @@
 """The sample tables and their credits."""
 
-import tomllib
 from dataclasses import dataclass, replace
 from functools import cache
 
 import pyarrow as pa
 
-from dtree_core.data.reading.reader import SAMPLES, read_table
+from dtree_core.data.reading.reader import SAMPLES, read_table, sample_catalogue
 from dtree_core.data.table import Field, Table
 
 
@@ -39,7 +38,7 @@ def _read(name: str) -> Table:
 @cache
 def samples() -> dict[str, Sample]:
     """Every sample by name, in teaching order."""
-    catalogue = tomllib.loads((SAMPLES / "catalogue.toml").read_text("utf-8"))
+    catalogue = sample_catalogue()
     glossaries = catalogue["glossary"]
     return {
         name: Sample(name, e["rows"], e["title"], e["credit"], glossaries.get(e.get("english"), {}))

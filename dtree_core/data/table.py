@@ -93,6 +93,7 @@ class Table:
     row_names: Field | None = None  # an unnamed first column, which is not among the fields
     blank_lines: tuple[int, ...] = ()  # of rows that have cells, all empty
     title: str = ""  # an exercise's, which has its number
+    notation: str = "plain"  # that of a sample's book
 
     def __len__(self) -> int:
         return len(self.lines)

@@ -18,6 +18,7 @@ from dtree_core.data.dataset import Floats
 from dtree_core.data.paths import HOME
 from dtree_core.draw.terms import meanings, with_terms
 from dtree_core.explain import numbers
+from dtree_core.explain.formulas import scripts
 
 # Okabe and Ito's colour-blind-safe palette. With a mark each, 56 classes all look different.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#c9b800", "#8c8c8c")
@@ -121,6 +122,7 @@ _templates = jinja2.Environment(
     undefined=jinja2.StrictUndefined,
 )
 _templates.globals |= {"palette": Palette.of, "theme": theme, "meanings": meanings, "width": width}
+_templates.globals["scripts"] = scripts
 _templates.filters |= {"count": numbers.count, "px": lambda x: f"{x:.1f}".removesuffix(".0")}
 _templates.filters["json"] = partial(json.dumps, ensure_ascii=False)
 _templates.globals["percent"] = numbers.percent

@@ -1,5 +1,7 @@
 """Formulas with a node's own counts filled in, as data that becomes MathML or plain text."""
 
+import re
+import string
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,10 +11,11 @@ from dtree_core.trees.criteria import ENTROPY, ERROR, GINI, Impurity
 
 MAX_TERMS = 12  # a longer sum is written with dots
 SYMBOLS = {ENTROPY: "H", GINI: "Gini", ERROR: "Err"}
+_SMALL_DIGITS = {"_": "₀₁₂₃₄₅₆₇₈₉", "^": "⁰¹²³⁴⁵⁶⁷⁸⁹"}
 
 
 class Atom(NamedTuple):
-    """One symbol. `kind` is sign, name, number, result, fraction, squared, log or words."""
+    """`kind` is sign, name, notation, number, result, fraction, squared, log or words."""
 
     kind: str
     text: str = ""
@@ -67,13 +70,26 @@ def impurity_terms(impurity: Impurity, tally: Floats) -> list[Term]:
     return [[number("1"), sign("−"), fraction(max(counts), total)]]
 
 
-def impurity_formula(impurity: Impurity, tally: Floats, result: Term) -> list[Term]:
-    return [[symbol(SYMBOLS[impurity]), sign("=")], *impurity_terms(impurity, tally), result]
+def impurity_formula(name: Term, impurity: Impurity, tally: Floats, result: Term) -> list[Term]:
+    return [name, *impurity_terms(impurity, tally), result]
+
+
+def scripts(text: str) -> list[tuple[str, str, str]]:
+    """A book's symbol in parts: some text, then `_`, `^` or nothing, and then its script."""
+    return [part for part in re.findall(r"(.*?)(?:([_^])\{(.*?)\}|$)", text) if any(part)]
+
+
+def _plain_script(mark: str, script: str) -> str:
+    if script.isdecimal():
+        return script.translate(str.maketrans(string.digits, _SMALL_DIGITS[mark]))
+    return mark + script
 
 
 def _plain_atom(atom: Atom) -> str:
     if atom.kind == "log":
         return "log₂"
+    if atom.kind == "notation":
+        return "".join(text + _plain_script(*script) for text, *script in scripts(atom.text))
     if not atom.under:
         return atom.text
     fraction = "/".join(f"({text})" if " " in text else text for text in (atom.text, atom.under))

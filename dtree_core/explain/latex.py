@@ -12,6 +12,7 @@ _COMMANDS = {
     "×": r"\times ",
     "⋯": r"\cdots ",
     "Σ": r"\sum ",
+    "χ": r"\chi ",
     "ȳ": r"\bar{y}",
     "²": "^2",
     "ₜ": "_t",
@@ -50,9 +51,19 @@ def _symbols(text: str) -> str:
     return text.translate(str.maketrans(_COMMANDS))
 
 
+def _notation(text: str) -> str:
+    """Words are upright, and single letters are italic."""
+    text = re.sub(r"[A-Za-z]{2,}(?:[_ ][A-Za-z]+)?", r"\\mathrm{\g<0>}", text)
+    text = re.sub(r"_(?!\{)|(?<=[a-z]) ", r"\\\g<0>", text)
+    text = re.sub("(.)\u0303", r"\\tilde{\1}", text)
+    return text.replace("Δ", r"\Delta ").replace("|", r"\mid ")
+
+
 @lru_cache(maxsize=4096)
 def _atom(atom: Atom) -> str:
     """It holds only numbers and our symbols, so nothing needs escaping."""
+    if atom.kind == "notation":
+        return _notation(atom.text)
     return _SHAPES.get(atom.kind, "{0}").format(_symbols(atom.text), _symbols(atom.under))
 
 

@@ -53,6 +53,9 @@ class SplitExplainer:
                 key, split = "no_threshold", self.names.column(candidate.split)
         elif self.convention.mdl and numeric and gain < tolerance:
             key = "mdl_too_dear"
+        elif self.algorithm.criterion.chi_square:
+            score, p = self.scores(candidate), self.scores(candidate, "p_value")
+            return self.tr("candidate.chi_square", split=split, score=score, p=p)
         elif share < 1e-9:
             key = "no_fewer_errors" if impurity is ERROR else "useless"
         elif self.names.data.classes and (np.count_nonzero(candidate.tally, axis=0) <= 1).all():
@@ -73,6 +76,8 @@ class SplitExplainer:
             known, every = numbers.count(weight - unknown), numbers.count(weight)
             column, rows = self.names.title(split), self._n_missing(split)
             key = "candidate.gaps" if self.names.data.classes else "candidate.gaps_sum"  # has no ρ
+            if self.algorithm.criterion.chi_square:
+                key = "candidate.gaps_chi_square"
             remarks.append(self.tr(key, column=column, n=rows, known=known, all=every))
             if self.convention.missing_is_a_branch:
                 remarks[-1] += self.tr("candidate.gaps_are_a_branch")
@@ -164,6 +169,9 @@ class SplitExplainer:
             key = "lowest" if scores.lowest_wins else "highest"
         if winner.measures[GAIN[self.algorithm.criterion.impurity]] <= board.tolerance:
             remarks.append(tr("split.no_gain"))
+        if (significance := self.algorithm.limits.significance) and not self.node.forced:
+            p = scores(winner, "p_value")
+            remarks.append(tr("split.significant", p=p, significance=numbers.value(significance)))
         headline = tr(f"split.{key}", splits=self.tied_splits(), **facts)
         return headline, [
             *remarks,

@@ -5,7 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from dtree_core.explain import numbers
+from dtree_core.explain import (
+    numbers,
+    penalty,  # noqa: F401 (it registers its verdict)
+)
 from dtree_core.explain.missing_values import rule_notes
 from dtree_core.explain.names import MAX_NAMED, Names
 from dtree_core.explain.pruning import VerdictContext, explain_verdict
@@ -139,6 +142,7 @@ class StepExplainer:
         )
         purity = numbers.percent(algorithm.limits.purity or 1, 0)
         limits = vars(algorithm.limits) | {"purity": purity}
+        limits["significance"] = numbers.value(algorithm.limits.significance or 1)
         prediction, why = self.names.prediction(node), self.tr(f"leaf.{node.reason}", **limits)
         key = "leaf.headline" if classes else "leaf.headline_mean"
         headline = self.tr(key, prediction=prediction, why=why)

@@ -21,8 +21,10 @@ from dtree_core.trees.tree import Tree
 
 
 def worked_lines(explanation: Explanation, tr: Translator) -> list[str]:
-    lines = explanation.workings[0].lines
-    return [tr("list.labelled", label=line.label, text=plain(line.terms)) for line in lines]
+    working = explanation.workings[0]
+    pairs = [(label, " · ".join(cells)) for label, *cells in working.table]
+    pairs += [(line.label, plain(line.terms)) for line in working.lines]
+    return [tr("list.labelled", label=label, text=text) for label, text in pairs]
 
 
 def step_text(step: TreeStep, explanation: Explanation, tr: Translator) -> str:

@@ -1,7 +1,7 @@
 """The arithmetic behind each measure, line by line."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -21,7 +21,9 @@ from dtree_core.explain.formulas import (
     symbol,
 )
 from dtree_core.explain.names import Names
+from dtree_core.explain.notations import impurity_symbol, measure_symbol
 from dtree_core.explain.scores import AFTER, GAIN, ScoreFormatter
+from dtree_core.trees.chi_square import deviation, expected_table
 from dtree_core.trees.criteria import ENTROPY, GINI, SQUARED_ERROR, TINY, Impurity
 from dtree_core.trees.nodes import Node
 from dtree_core.trees.scoreboard import Candidate
@@ -52,6 +54,7 @@ class Working:
     title: str
     value: str
     lines: list[FormulaLine]
+    table: Sequence[Sequence[str]] = ()  # that goes above them; its first row is the header
 
 
 def _spread(names: Names, tally: Floats, centre: float, result: Term) -> list[Term]:
@@ -64,8 +67,8 @@ def _spread(names: Names, tally: Floats, centre: float, result: Term) -> list[Te
     ]
 
 
-def node_workings(names: Names, node: Node) -> list[Working]:
-    """A node's impurity by each measure, the tree's own first."""
+def node_workings(names: Names, node: Node, branch: int | None = None) -> list[Working]:
+    """A node's impurity by each measure, the tree's own first. It may stand for a `branch`."""
     own = names.tree.algorithm.criterion.impurity
     workings = []
     for impurity in dict.fromkeys([own, ENTROPY, GINI] if names.data.classes else [own]):
@@ -73,7 +76,10 @@ def node_workings(names: Names, node: Node) -> list[Working]:
         if impurity is SQUARED_ERROR:
             terms = _spread(names, node.tally, node.mean, equals(text, result=True))
         else:
-            terms = impurity_formula(impurity, node.tally, equals(text, result=impurity is own))
+            name = impurity_symbol(names.tree.algorithm.notation, impurity, branch)
+            terms = impurity_formula(
+                name, impurity, node.tally, equals(text, result=impurity is own)
+            )
         tally = node.tally if names.data.classes else None
         workings.append(FormulaLine(title, terms, tally=tally, strong=impurity is own))
     first = workings[0]
@@ -95,17 +101,22 @@ class SplitWorkings:
     def __init__(self, names: Names, scores: ScoreFormatter, candidate: Candidate) -> None:
         self.names, self.tr, self.scores, self.candidate = names, names.tr, scores, candidate
         self.node, self.criterion = scores.board.node, scores.criterion
+        self._notation = names.tree.algorithm.notation
         sizes = self.criterion.impurity.weight(candidate.tally)
         self.branches: list[int] = np.flatnonzero(sizes).tolist()
         self.sizes: list[float] = sizes[self.branches].tolist()
         self.known, self.has_missing = sum(self.sizes), bool(scores.missing_weight(candidate))
 
     def all(self) -> list[Working]:
-        """The deciding measure's working, then the others."""
+        """The deciding measure's working, then the others that the scoreboard shows."""
+        workings = self.every_measure()
+        return [working for working in workings if working.measure in self.scores.shown]
+
+    def every_measure(self) -> list[Working]:
         if not self.names.data.classes:
             return [self._working(self.scores.deciding, self._squared_error())]
         own = self.criterion.impurity
-        gini = self.scores.deciding if own is GINI else "gini"
+        gini = self.scores.deciding if own is GINI and not self.criterion.chi_square else "gini"
         workings = [
             self._working("gain", self._gain(ENTROPY)),
             self._working("gain_ratio", self._ratio()),
@@ -113,6 +124,8 @@ class SplitWorkings:
         ]
         if own not in (ENTROPY, GINI):
             workings.append(self._working(self.scores.deciding, self._gain(own)))
+        if self.criterion.chi_square:
+            workings.append(self._chi_square())
         return sorted(workings, key=lambda working: working.measure != self.scores.deciding)
 
     def _working(self, measure: str, lines: list[FormulaLine]) -> Working:
@@ -123,7 +136,8 @@ class SplitWorkings:
         decides = measure == self.scores.deciding
         text = numbers.result(self.candidate.measures[measure], self.scores.digits[measure])
         result = equals(text, decides)
-        return FormulaLine(self.tr(f"formula.{measure}"), [*terms, result], measure, strong=decides)
+        terms = [*measure_symbol(self._notation, measure), *terms, result]
+        return FormulaLine(self.tr(f"formula.{measure}"), terms, measure, strong=decides)
 
     def _branch_line(self, branch: int, terms: list[Term], folded: bool = False) -> FormulaLine:
         label = self.names.branch(self.candidate.split, branch)
@@ -162,11 +176,16 @@ class SplitWorkings:
             [fraction(size, self.known), sign("×"), number(text, f"branch-{branch}")]
             for branch, size, text in zip(self.branches, self.sizes, impurities, strict=True)
         ]
-        before = impurity_formula(impurity, known, equals(before_text))
+
+        def formula(branch: int | None, own: Floats, text: str) -> list[Term]:
+            name = impurity_symbol(self._notation, impurity, branch, self.has_missing)
+            return impurity_formula(name, impurity, own, equals(text))
+
+        before = formula(None, known, before_text)
         return [
             FormulaLine(self._before_label(), before, "before", known, folded=True),
             *(
-                self._branch_line(b, impurity_formula(impurity, tally[:, b], equals(text)), folded)
+                self._branch_line(b, formula(b, tally[:, b], text), folded)
                 for b, text in zip(self.branches[:MAX_TERMS], impurities, strict=False)
             ),
             self._line(after, series(weighted, "+")),
@@ -189,6 +208,48 @@ class SplitWorkings:
             self._line("split_info", impurity_terms(ENTROPY, np.array(sizes))),
             self._line("gain_ratio", [[Atom("fraction", gain, info)]]),
         ]
+
+    def _chi_square(self) -> Working:
+        """A table of the observed and expected counts, and then the test."""
+        tr, measures = self.tr, self.candidate.measures
+        classes = np.flatnonzero(self.candidate.tally.sum(1)).tolist()
+        tally = self.candidate.tally[np.ix_(classes, self.branches)]
+        observed = [numbers.count(max(x, 0.0), 6) for x in tally.T.ravel().tolist()]
+        expected = numbers.operands(
+            expected_table(tally).T.ravel().tolist(),
+            lambda values: float(deviation(tally.T.ravel(), np.array(values)).sum()),
+            self.scores.digits["chi_square"],
+        )
+        pairs = list(zip(observed, expected, strict=True))
+        table = [[tr("formula.observed"), *(self.names.data.classes[k] for k in classes)]]
+        for i, branch in enumerate(self.branches[:MAX_TERMS]):
+            cells = [f"{o} ({e})" for o, e in pairs[i * len(classes) : (i + 1) * len(classes)]]
+            table.append([self.names.branch(self.candidate.split, branch), *cells])
+        if len(self.branches) > MAX_TERMS:
+            table.append(["⋯"] * len(table[0]))
+
+        first = [self.sizes[0], float(tally[0].sum()), self.known]
+        size, of_class, known = numbers.counts(first, lambda x: x[0] * x[1] / x[2], expected[0])
+        example = [[symbol("E"), sign("="), Atom("fraction", f"{size} × {of_class}", known)]]
+        label = tr("formula.expected", branch=table[1][0], label=table[0][1])
+        cells_sum = series([[Atom("fraction", f"({o} − {e})²", e)] for o, e in pairs], "+")
+        product = [
+            [number(f"({len(self.branches)} − 1)"), sign("×"), number(f"({len(classes)} − 1)")]
+        ]
+        degrees = equals(numbers.count(measures["degrees_of_freedom"]))
+        p = self.scores(self.candidate, "p_value")
+        p_terms = (
+            [symbol("p"), sign("<"), number(p[2:])] if p[0] == "<" else [symbol("p"), *equals(p)]
+        )
+        lines = [
+            FormulaLine(label, [*example, equals(expected[0])], "expected"),
+            self._line("chi_square", [[symbol("χ²"), sign("=")], *cells_sum]),
+            FormulaLine(
+                tr("formula.degrees_of_freedom"), [*product, degrees], "degrees_of_freedom"
+            ),
+            FormulaLine(tr("formula.p_value"), [p_terms], "p_value"),
+        ]
+        return replace(self._working("chi_square", lines), table=table)
 
     def _squared_error(self) -> list[FormulaLine]:
         """Li Hang's form: each branch's squared error about its own mean, summed."""

@@ -3,6 +3,7 @@
 from dtree_core.data.notes import Refusal
 from dtree_core.explain.names import Names
 from dtree_core.explain.rules import export_text, rule_lines
+from dtree_core.explain.simplified_rules import simplified_lines
 from dtree_core.explain.translator import Translator
 from dtree_core.export.dialects import DIALECTS
 from dtree_core.export.dot import dot
@@ -20,7 +21,7 @@ from dtree_core.trees.cancellation import Progress, no_progress
 
 # Each format's file ending.
 FORMATS = {ending: ending for ending in (*PICTURES, "dot")}
-FORMATS |= {"rules": "txt", "text": "txt", "python": "py", "sql": "sql"}
+FORMATS |= {"rules": "txt", "simplified-rules": "txt", "text": "txt", "python": "py", "sql": "sql"}
 # The formats that show steps, each with the limit that it keeps to.
 STEPPED = {
     "replay": "replay",
@@ -99,6 +100,7 @@ def export(
     texts = {
         "dot": lambda: dot(names),
         "rules": lambda: "\n".join([*rule_lines(names), ""]),
+        "simplified-rules": lambda: "\n".join([*simplified_lines(names, with_steps=True), ""]),
         "text": lambda: "\n".join([*export_text(names), ""]),
         "python": lambda: python_source(fitted.tree),
         "sql": lambda: sql_source(fitted.tree, DIALECTS[dialect or "sqlite"]),

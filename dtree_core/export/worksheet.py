@@ -54,7 +54,7 @@ def _blanked(line: FormulaLine) -> FormulaLine:
 
     def blank(atom: Atom, following: Atom) -> Atom:
         constant = (atom, following) == (number("1"), sign("−"))
-        if atom.kind in ("sign", "name", "log") or constant or "N" in atom.text:
+        if atom.kind in ("sign", "name", "notation", "log") or constant or "N" in atom.text:
             return atom
         log = "log₂ " if atom.text.startswith("log") else ""
         return atom._replace(text=log + BLANK, under=atom.under and BLANK)
@@ -159,7 +159,9 @@ class Worksheet:
         if line.tally is None or not line.name.startswith("branch"):
             return line
         impurity = self.timeline.tree.algorithm.criterion.impurity
-        terms = impurity_formula(impurity, np.ones(len(line.tally)), equals(line.result))
+        terms = impurity_formula(
+            line.terms[0], impurity, np.ones(len(line.tally)), equals(line.result)
+        )
         return replace(line, terms=terms)
 
     def _concluded(self, block: Block, explanation: Explanation, question: str) -> Block:
@@ -190,8 +192,14 @@ class Worksheet:
         grids = self._parts(step, n) if self.rows and 0 < n <= MAX_PARTS else []
         key = "worksheet.parts" if grids else "worksheet.best_part"
         texts = [self.tr(key, n=n)] if n else []
+        table = [list(row) for row in explanation.workings[0].table]
         if not self.blanks:
-            return Block(self._names.split(split), [*texts, *explanation.remarks], grids, lines)
+            texts, grids = [*texts, *explanation.remarks], [*grids, table] if table else grids
+            return Block(self._names.split(split), texts, grids, lines)
+        if table:  # its branches, here and in the first line's label, would show the best cut
+            lines[0] = replace(lines[0], label=BLANK)
+            empty = [table[0], *([BLANK] * len(row) for row in table[1:])]
+            return Block(self._names.column(split), texts, [*grids, empty], lines)
         if not grids:
             return Block(self._names.split(split), texts, grids, lines)
         # The best cut is for the student to find.

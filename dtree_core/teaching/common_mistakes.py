@@ -103,7 +103,7 @@ class Question:
                 yield Mistake.WHOLE_TABLE, mistakes[Mistake.WHOLE_TABLE]
         elif self.measure == "gain_ratio":
             yield from self._ratio_mistakes()
-        else:
+        elif self.measure != "chi_square":
             yield from self._gain_mistakes() if self.is_gain else self._after_mistakes()
             yield Mistake.BEFORE, _amount(self.impurity, self.node.tally)
             if self.impurity is ENTROPY:

@@ -27,6 +27,8 @@ def questions(names: Names, board: Scoreboard, candidate: Candidate) -> dict[str
     impurities = [own, ENTROPY, GINI] if names.data.classes else [SQUARED_ERROR]
     branches = np.flatnonzero(own.weight(candidate.tally))[:MAX_BRANCHES].tolist()
     found = {}
+    if "chi_square" in candidate.measures:
+        found["chi_square"] = Question(node, candidate, "chi_square")
     for impurity in impurities:
         found[f"node-{impurity.name}"] = Question(node, candidate, impurity)
         for branch in branches if impurity is own else ():
@@ -70,9 +72,10 @@ class Hints:
         question = self.question
         if isinstance(question.measure, Impurity):
             label = self.tr(f"impurity.{question.measure.name}")
-            (working,) = node_workings(self.names, replace(question.node, tally=question.tally))
+            node = replace(question.node, tally=question.tally)
+            (working,) = node_workings(self.names, node, question.branch)
             return [line for line in working.lines if line.label == label]
-        workings = SplitWorkings(self.names, self._scores, question.candidate).all()
+        workings = SplitWorkings(self.names, self._scores, question.candidate).every_measure()
         lines = next(
             working.lines[: i + 1]
             for working in workings

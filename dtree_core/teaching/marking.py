@@ -46,6 +46,8 @@ def rounding_error(question: Question) -> float:
     if question.measure == "gain_ratio":
         info = question.candidate.measures["split_info"]
         return PRECISION * ((1.5 + abs(question.answer)) / info + 0.5)
+    if question.measure == "chi_square":  # each cell is rounded, and so is the E in it
+        return PRECISION * (question.candidate.tally.size / 2 + question.answer)
     if question.impurity is SQUARED_ERROR:
         return max(2 * PRECISION * question.answer, precision(question))
     return PRECISION * (1.5 if question.is_gain else 1)

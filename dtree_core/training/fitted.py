@@ -8,6 +8,7 @@ import numpy as np
 
 from dtree_core.data.dataset import Column, Dataset, Floats
 from dtree_core.data.notes import Note, Refusal
+from dtree_core.data.preprocessing.counts import read_counts
 from dtree_core.data.preprocessing.new_rows import encode, encode_target
 from dtree_core.data.preprocessing.prepare import read_ids, read_weights
 from dtree_core.data.table import CellOptions, Table
@@ -83,6 +84,8 @@ class Fitted:
             data = replace(data, weights=weights).take(np.flatnonzero(weights))
         if template.ids:
             data = replace(data, ids=read_ids(table, template.ids.name, data.row_numbers - 1))
+        if field := template.count_column and table.find(template.count_column):
+            data = data.repeated(read_counts(table, field, data.row_numbers - 1))
         used = tuple(field.take(data.row_numbers - 1) for field in table.fields)
         notes: list[Note] = []
         encode(replace(table, fields=used, lines=data.row_numbers), template.features, notes)

@@ -37,6 +37,7 @@ class Limits:
     max_leaf_nodes: int | None = None
     min_gain: float | None = None  # of the deciding measure, at the node
     min_impurity_decrease: float | None = None  # the gain times the node's share of all rows
+    significance: float | None = None  # the highest p-value of χ² at which a node is split
     purity: float | None = None  # a node whose largest class has this share is a leaf
     cp: float | None = None  # a split must remove this share of the root's errors
 
@@ -92,6 +93,7 @@ class Algorithm:
     overlap: float = 0.5  # of fuzzy sets that are placed from the data, from 0 to 1
     sets: tuple[tuple[int, tuple[float, ...]], ...] = ()  # a column, and its sets' corners
     bag: Bag | None = None
+    notation: str = "plain"  # whose symbols its formulas use
 
     def without_pruning(self) -> "Algorithm":
         return replace(self, pruner=NoPruning())

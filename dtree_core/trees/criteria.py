@@ -176,11 +176,15 @@ def risk(classes: bool, tally: Floats) -> Number:
 
 @dataclass(frozen=True)
 class Criterion:
-    """Each feature offers its split of greatest gain. They then compete by gain, or its ratio."""
+    """Each feature offers its split of greatest gain. They then compete by gain, or its ratio.
+
+    With `chi_square`, χ² takes the gain's place, and the impurity only describes the nodes.
+    """
 
     name: str
     impurity: Impurity
     ratio: bool = False
+    chi_square: bool = False
 
 
 CRITERIA = {
@@ -190,6 +194,7 @@ CRITERIA = {
         Criterion("gain-ratio", ENTROPY, ratio=True),
         Criterion("gini", GINI),
         Criterion("error", ERROR),
+        Criterion("chi-square", GINI, chi_square=True),
         Criterion("squared-error", SQUARED_ERROR),
     )
 }

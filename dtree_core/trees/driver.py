@@ -48,7 +48,8 @@ class TreeBuilder:
         self.tree = Tree(data, algorithm, self._nodes)
         rules = search_rules(algorithm, data)
         capacity = min(2 * len(data), 2 ** min(rules.max_depth + 1, 32), FIRST_NODES)
-        make_room(table.order.nbytes + len(data) * WORKING_BYTES)
+        tally_bytes = 2 * 8 * rules.n_classes if rules.chi_square else 0  # for both sides of a cut
+        make_room(table.order.nbytes + len(data) * (WORKING_BYTES + tally_bytes))
         self._build = new_build(table, rules, root_lists(table), capacity)
         if algorithm.bag:
             self._build.waiting[0]["seed"] = node_seed(algorithm.bag)

@@ -40,6 +40,7 @@ from dtree_core.trees.pruning.pruner import Pruner
 from dtree_core.trees.pruning.reduced_error import ReducedError
 
 VALIDATION_SHARE = 0.3
+NOTATIONS = ("plain", "zhou", "li-hang", "mitchell", "han", "tan")
 TEST_OPTIONS = ("test", "test_rows")
 # Each program that `like` can name, with its own defaults.
 PROGRAMS = {
@@ -131,6 +132,11 @@ class Options:
     max_leaf_nodes: int | None = Option("Most leaves. Grows best-first.", Range(2)).field()
     min_gain: float | None = Option("Least gain, or gain ratio, at a node.", Range(0.0)).field()
     min_impurity_decrease: float | None = Option("As in scikit-learn.", Range(0.0)).field()
+    significance: float | None = Option(
+        "Stop when the best χ² has a higher p-value, such as 0.05.",
+        Range(0.000001, 1.0),
+        needs={"criterion": "chi-square"},
+    ).field()
     purity: float | None = Option(
         "Stop when one class has this share.", Range(0.0, 1.0), step=0.05, needs_classes=True
     ).field()
@@ -168,10 +174,16 @@ class Options:
         methods=("cost-complexity",),
         of_table=True,
     ).field()
+    leaf_cost: float | None = Option(
+        "The penalty for each leaf, in rows or bits. Default: 0.5.",
+        Range(0.0, 1e15),
+        step=0.5,
+        methods=("penalty",),
+    ).field()
     cost: str | None = Option(
-        "What cost-complexity pruning counts as the cost.",
-        choices=("impurity", "errors"),
-        methods=("cost-complexity",),
+        "What cost-complexity or penalty pruning counts as the cost.",
+        choices=("impurity", "errors", "entropy"),
+        methods=("cost-complexity", "penalty"),
     ).field()
     rule: str | None = Option(
         "How cross-validation chooses α.", choices=("min", "1se"), methods=("cost-complexity",)
@@ -187,6 +199,12 @@ class Options:
     ).field()
     seed: int | None = Option(
         "The random seed. Default: 0.", Range(0, 2**31), of_pruning=True
+    ).field()
+
+    notation: str | None = Option(
+        "Whose symbols the formulas use. Default: plain, or a sample's own book's.",
+        choices=NOTATIONS,
+        needs_classes=True,
     ).field()
 
     def __post_init__(self) -> None:
@@ -222,6 +240,8 @@ class Options:
             return _CRITERIA.get(like, every) if data.classes else ["squared-error"]
         if name == "categories":
             return _CATEGORIES.get(like, ["values", "subsets", "one-vs-rest"])
+        if name == "cost" and not (self.method == "penalty" and data.classes):
+            return ["impurity", "errors"]
         if name == "splits" and like in PROGRAMS:
             return ["crisp"]
         if name == "algorithm" and like in PROGRAMS:
@@ -306,6 +326,7 @@ class Options:
             quantiles=self.quantiles,
             gaps=self.gaps or base.gaps,
             class_weight=read_class_weight(self.class_weight, data),
+            notation=self.notation or data.notation,
             splits=self.splits or base.splits,
             overlap=base.overlap if self.overlap is None else self.overlap,
             sets=read_sets(self.sets, fit_transform(data)) if self.sets else (),
@@ -340,6 +361,8 @@ class Options:
             for name, option in DECLARED.items()
             if option.methods and method not in option.methods
         ]
+        if self.cost == "entropy" and method != "penalty":
+            foreign.append("cost")
         return replace(self.without(*foreign), prune=method)
 
     def pruner(self) -> Pruner:

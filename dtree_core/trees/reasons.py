@@ -23,6 +23,7 @@ class LeafReason(StrEnum):
     PURITY = "purity"
     CP = "cp"
     PRUNED = "pruned"
+    NOT_SIGNIFICANT = "not_significant"
 
 
 REASONS = (None, *LeafReason)  # by their numbers in compiled code

@@ -7,6 +7,7 @@ import numpy as np
 
 from dtree_core.data.dataset import Floats, Ints, drop_missing
 from dtree_core.trees.algorithm import ForcedSplit
+from dtree_core.trees.chi_square import degrees_of_freedom, deviation, expected_table, p_value
 from dtree_core.trees.conventions import MissingRule
 from dtree_core.trees.criteria import ENTROPY, IMPURITIES, SQUARED_ERROR, gain_ratio, split_info
 from dtree_core.trees.node_search import FeatureCuts, NodeSearch
@@ -37,6 +38,8 @@ class ColumnSplits:
         self.measures = board.measure(cuts.tallies, cuts.bits)
         self.best = int(cuts.numbers.searchsorted(best))
         after = board.impurity.total(cuts.tallies).sum(0)
+        if "chi_square" in self.measures:
+            after = -self.measures["chi_square"]
         after[cuts.allowed != cuts.allowed[self.best]] = np.inf
         ties = after <= after.min() + board.tolerance * board.node.weight
         self.tied: list[int] = np.flatnonzero(ties).tolist()
@@ -69,7 +72,7 @@ class Scoreboard:
     """
 
     def __init__(self, tree: Tree, table: SortedTable, node: Node, rows: Rows) -> None:
-        self.node, self.rows, self.data, self._algorithm = node, rows, tree.data, tree.algorithm
+        self.node, self.rows, self.data, self.algorithm = node, rows, tree.data, tree.algorithm
         self.impurity = tree.algorithm.criterion.impurity
         self.used = {
             n.split.column for n in node.path()[:-1] if n.split and exhausts_column(n.split)
@@ -107,7 +110,7 @@ class Scoreboard:
         for place in sorted(places, key=lambda place: self.columns[place] != winner):
             splits = self.alternatives(place)
             parts = list(dict.fromkeys([splits.best, *splits.tied]))
-            if self._algorithm.criterion.ratio:
+            if self.algorithm.criterion.ratio:
                 ratio = splits.measures["gain_ratio"]
                 parts = [p for p in parts if abs(ratio[p] - ratio[splits.best]) <= self.tolerance]
             tied += [splits[part] for part in parts]
@@ -167,7 +170,7 @@ class Scoreboard:
         gain = ENTROPY.gain(branches, weight) - bits / weight
         sizes = branches.sum(0)
         unknown = np.maximum(weight - sizes.sum(0), 0.0)
-        info = split_info(sizes, unknown if self._algorithm.convention.missing_is_a_branch else 0.0)
+        info = split_info(sizes, unknown if self.algorithm.convention.missing_is_a_branch else 0.0)
         measures = {
             "entropy": ENTROPY.after(branches),
             "gain": gain,
@@ -177,7 +180,19 @@ class Scoreboard:
         for other in IMPURITIES[1:]:
             measures[other.name] = other.after(branches)
             measures[f"{other.name}_gain"] = other.gain(branches, weight)
-        return measures
+        return (
+            measures | _chi_square_test(branches)
+            if self.algorithm.criterion.chi_square
+            else measures
+        )
+
+
+def _chi_square_test(branches: Floats) -> dict[str, Floats]:
+    chi_square = deviation(branches, expected_table(branches)).sum((0, 1))
+    n_branches, n_classes = (np.count_nonzero(branches.sum(axis), 0) for axis in (0, 1))
+    degrees = degrees_of_freedom(n_branches, n_classes)
+    p = np.vectorize(p_value, otypes=[float])(chi_square, degrees)
+    return {"chi_square": chi_square, "degrees_of_freedom": degrees * 1.0, "p_value": p}
 
 
 class Scoreboards:

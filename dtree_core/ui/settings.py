@@ -79,6 +79,8 @@ def _weight_column(session: Session) -> None:
         session.set_source(weight=None if place == UNSET else place)
 
     tr, names, data, weight = session.tr, session.table.names, session.data, session.source.weight
+    if data.count_column:
+        return
     numeric = [names.index(c.name) for c in data.features if c.numeric and (c.values >= 0).all()]
     places = numeric if len(data.features) > 1 else []
     places += [names.index(name) for name, why in data.off.items() if why == "declared"]
@@ -120,7 +122,7 @@ def _limits(session: Session) -> None:
     if session.data.classes:
         names.append("purity")
     # A limit that a link has set is shown too, so that it can be cleared.
-    given = session.options.without("max_depth").given()
+    given = session.options.without("max_depth", "significance").given()
     names += [name for name in vars(limits) if name in given]
     for name in dict.fromkeys(names):
         option_number(session, name, getattr(limits, name))
@@ -142,6 +144,7 @@ def _method(session: Session, stepped: bool) -> None:
         option_select(session, "gaps", "keep", base.convention.missing)
     if data.classes:
         _class_weights(session)
+        option_select(session, "notation", data.notation)
     _weight_column(session)
     if stepped and not session.options.max_leaf_nodes and session[STRIDE] != "level":
         option_select(session, "order", "depth")
@@ -187,6 +190,8 @@ def settings_popover(session: Session, stepped: bool) -> None:
             option_select(session, "like", "textbook")
             option_select(session, "criterion", options.base.criterion.name)
             option_number(session, "max_depth", options.base.limits.max_depth)
+            if options.criterion == "chi-square":
+                option_number(session, "significance")
         if options.like == "weka" and stepped:
             _j48_pruning(session)
         on_change = partial(count_opening, "more")

@@ -14,11 +14,12 @@ from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.options import TableOptions
 from dtree_core.data.preprocessing.categorical import in_order
 from dtree_core.data.preprocessing.column_types import Reading, read_column
+from dtree_core.data.preprocessing.counts import likely_count_column, read_counts
 from dtree_core.data.preprocessing.identifiers import ID_NAME
 from dtree_core.data.preprocessing.leakage import gives_away
 from dtree_core.data.preprocessing.numeric import read_numbers
 from dtree_core.data.preprocessing.preprocessors import Bins, Ordered, TargetEncoded
-from dtree_core.data.preprocessing.target import name_classes, read_target
+from dtree_core.data.preprocessing.target import last_column, name_classes, read_target
 from dtree_core.data.table import ColumnKind, Field, Table, first_few
 
 TARGET_KINDS: dict[str, ColumnKind] = {"classification": "categorical", "regression": "numeric"}
@@ -41,7 +42,8 @@ def prepare(table: Table, all_on: bool = False, **given: Any) -> Dataset:
     if task is not None and task not in TARGET_KINDS:
         raise Refusal("refusal.unknown_task", task=task)
     task_kind = TARGET_KINDS[task] if task else None
-    default_target = table.target or table.names[-1]
+    count_field = None if options.count is None else _field(table, options.count)
+    default_target = table.target or last_column(table, options.count)
     target_field = _field(table, default_target if options.target is None else options.target)
     orders = {_field(table, name).name: order for name, order in (options.ordinal or {}).items()}
     rules = {_field(table, name).name: rule for name, rule in (options.bins or {}).items()}
@@ -78,6 +80,17 @@ def prepare(table: Table, all_on: bool = False, **given: Any) -> Dataset:
         weights = read_weights(table, weight_column, rows, notes)
         rows, weights = rows[weights > 0], weights[weights > 0]
         chosen[weight_column] = "ignore"
+    counts = None
+    if count_field:
+        if count_field is target_field or count_field.name == weight_column:
+            raise Refusal("counts.two_roles", column=count_field.name)
+        counts = read_counts(table, count_field, rows)
+        weights = None if weights is None else weights[counts > 0]
+        rows, counts = rows[counts > 0], counts[counts > 0]
+        chosen[count_field.name] = "ignore"
+        notes.append(Note("counts.used", {"column": count_field.name, "n": int(counts.sum())}))
+    elif (likely := likely_count_column(table)) and likely not in (weight_column, *chosen):
+        notes.append(Note("counts.offered", {"column": likely}))
     y = y.take(rows)
 
     readings = _read_features(table, target_field, rows, chosen, all_on)
@@ -97,7 +110,7 @@ def prepare(table: Table, all_on: bool = False, **given: Any) -> Dataset:
     id_names = [name for name, why in off.items() if why == "id"]
     id_names.sort(key=lambda name: not ID_NAME.search(name))  # those named like an ID come first
     ids = (read_ids(table, name, rows) for name in id_names)
-    return Dataset(
+    data = Dataset(
         features,
         y,
         rows + 1,
@@ -112,7 +125,10 @@ def prepare(table: Table, all_on: bool = False, **given: Any) -> Dataset:
         decimal=table.spelling.decimal,
         preprocessors=per_feature if preprocessors else (),
         title=table.title,
+        notation=table.notation,
+        count_column=count_field.name if count_field else None,
     )
+    return data if counts is None else data.repeated(counts)
 
 
 def _read_features(

@@ -18,6 +18,7 @@ from dtree_core.data.limits import LISTED_NAMES, MAX_CLASSES
 from dtree_core.data.notes import Note, Refusal
 from dtree_core.data.preprocessing.categorical import read_labels
 from dtree_core.data.preprocessing.column_types import is_numeric, numeric_column, read_column
+from dtree_core.data.preprocessing.counts import COUNT_NAME
 from dtree_core.data.preprocessing.numeric import FEW_VALUES, is_continuous, read_numbers
 from dtree_core.data.table import ColumnKind, Field, Table, first_few
 
@@ -50,6 +51,8 @@ def guess_target(table: Table) -> TargetGuess:
     fields = tuple(field.take(rows) for field in table.fields)
     sample = replace(table, fields=fields, lines=table.lines[rows])
     last_first = [field for field in reversed(sample.fields) if field.declared != "ignore"]
+    if len(last_first) > 2 and COUNT_NAME.fullmatch(lowered(last_first[0].name)):
+        last_first.append(last_first.pop(0))  # more likely a count of rows
 
     def count_values(field: Field) -> int:
         return len(pc.unique(pc.utf8_lower(field.texts().filter(~sample.is_missing(field)))))
@@ -71,9 +74,16 @@ def guess_target(table: Table) -> TargetGuess:
     return TargetGuess(next(filter(can_be_predicted, last_first), table.fields[-1]).name, "last")
 
 
-def last_column_note(table: Table) -> Note:
+def last_column(table: Table, count: str | None) -> str:
+    """The last column, apart from that of the counts."""
+    counts = None if count is None else table.find(count)
+    others = [field for field in table.fields if field is not counts]
+    return (others or table.fields)[-1].name
+
+
+def last_column_note(table: Table, count: str | None = None) -> Note:
     """Tell the user of a command that names no target that the last column is used."""
-    last, guess = table.names[-1], guess_target(table)
+    last, guess = last_column(table, count), guess_target(table)
     if guess.reason == "name" and guess.name != last:
         return Note("note.last_column_but", {"column": last, "other": guess.name})
     return Note("note.last_column", {"column": last})

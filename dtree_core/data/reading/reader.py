@@ -1,8 +1,10 @@
 """Reads a table from bytes, a file, a sample's name or a DataFrame."""
 
 import os
+import tomllib
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -70,6 +72,11 @@ def parse(data: bytes, layout: Layout) -> Table:
     return replace(table, encoding=encoding, notes=(note, *table.notes))
 
 
+@cache
+def sample_catalogue() -> dict[str, Any]:
+    return tomllib.loads((SAMPLES / "catalogue.toml").read_text("utf-8"))
+
+
 def _samples() -> dict[str, Path]:
     return {sample.stem: sample for sample in SAMPLES.glob("*.csv")}
 
@@ -125,9 +132,14 @@ def read_table(source: Readable, *, lang: str = "en", **given: Any) -> Table:
     elif not isinstance(source, Table):
         data = source if isinstance(source, bytes) else file_content(os.fspath(source))
         layout = Layout(options.encoding, options.separator, options.sheet, options.header, lang)
-        if not isinstance(source, bytes) and file_path(os.fspath(source)).parent == SAMPLES:
-            layout = _as_sample(layout)
-        source = parse(data, layout)
+        path = None if isinstance(source, bytes) else file_path(os.fspath(source))
+        if path and path.parent == SAMPLES:
+            notation = (
+                sample_catalogue()["sample"].get(path.stem, {}).get("notation", Table.notation)
+            )
+            source = replace(parse(data, _as_sample(layout)), notation=notation)
+        else:
+            source = parse(data, layout)
     missing, not_missing = _markers(options.missing), _markers(options.not_missing)
     cell_options = CellOptions(options.decimal, options.keep_case, missing, not_missing)
     return source.with_cell_options(cell_options)

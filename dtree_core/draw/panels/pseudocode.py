@@ -25,7 +25,9 @@ def pseudocode(step: TreeStep, names: Names, timeline: Timeline) -> str:
     measure = GAIN[ENTROPY] if by_gain else AFTER[criterion.impurity]
     if criterion.ratio:
         measure = "gain_ratio"
-    choose = "highest" if by_gain else "lowest"
+    elif criterion.chi_square:
+        measure = "chi_square"
+    choose = "highest" if by_gain or criterion.chi_square else "lowest"
     order = "best" if algorithm.limits.max_leaf_nodes else algorithm.order
     lines = {
         "grow": "grow",

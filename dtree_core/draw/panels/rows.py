@@ -94,6 +94,14 @@ def _group_codes(
     return rows, np.zeros_like(rows.indices)
 
 
+def _by_line(data: Dataset, rows: Rows, codes: Ints) -> tuple[Rows, Ints]:
+    """One row for all the copies of a line in each group, with their shares added up."""
+    lines = np.column_stack([data.row_numbers[rows.indices], codes])
+    _, first, copies = np.unique(lines, axis=0, return_index=True, return_inverse=True)
+    shares = np.bincount(copies.ravel(), rows.shares).astype(np.float64)
+    return Rows(rows.indices[first], shares), codes[first]
+
+
 def rows_panel(
     names: Names, node: Node, rows: Rows, split: Split | None, made: Partition | None = None
 ) -> str:
@@ -102,6 +110,8 @@ def rows_panel(
     shown = _columns(names, node, split)
     columns = [data.row_names, *(data.features[c] for c in shown), data.target]
     rows, codes = _group_codes(data, rows, split, made)
+    if data.count_column:
+        rows, codes = _by_line(data, rows, codes)
     numeric = split and data.features[columns_of(split)[0]].numeric
     order = split_values(split, data.features, rows.indices) if split and numeric else rows.indices
     weights = rows.weights(data.weights)
@@ -144,5 +154,6 @@ def rows_panel(
         groups=groups,
         chips=len(codes) > FITS,
         weighted=bool((weights != 1).any()),
+        weight_name=data.count_column or tr("rows.weight"),
         caption=caption,
     )

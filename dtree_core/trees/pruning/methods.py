@@ -3,6 +3,7 @@
 from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.pruning.collapse import Collapse
 from dtree_core.trees.pruning.cost_complexity import CostComplexity
+from dtree_core.trees.pruning.penalty import Penalty
 from dtree_core.trees.pruning.pessimistic import Pessimistic
 from dtree_core.trees.pruning.pruner import NoPruning, Pruner
 from dtree_core.trees.pruning.reduced_error import PrePruning, ReducedError
@@ -10,7 +11,7 @@ from dtree_core.trees.pruning.rpart_cp import RpartCp
 
 PRUNERS: dict[str, type[Pruner]] = {
     pruner.name: pruner
-    for pruner in (NoPruning, PrePruning, ReducedError, Pessimistic, CostComplexity)
+    for pruner in (NoPruning, PrePruning, ReducedError, Pessimistic, CostComplexity, Penalty)
 }
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from dtree_core.trees.arrays import EACH_VALUE, FUZZY, NONE, SOME_VALUES, Records
 from dtree_core.trees.bagging import shuffle
+from dtree_core.trees.chi_square import p_value
 from dtree_core.trees.compilation.compilable import compilable, entry_point, inlined
 from dtree_core.trees.reasons import GO_ON, LeafReason, reason_code
 from dtree_core.trees.search.partition import gather_rows
@@ -21,6 +22,7 @@ NO_AVERAGE = reason_code(LeafReason.NO_AVERAGE)
 NO_GAIN = reason_code(LeafReason.NO_GAIN)
 MIN_GAIN = reason_code(LeafReason.MIN_GAIN)
 MIN_IMPURITY_DECREASE = reason_code(LeafReason.MIN_IMPURITY_DECREASE)
+NOT_SIGNIFICANT = reason_code(LeafReason.NOT_SIGNIFICANT)
 
 
 @compilable
@@ -85,9 +87,13 @@ def why_not_split(build: BuildState, index: int, winner: int) -> int:
     if build.waiting[index]["forced_split"] != NONE:
         return GO_ON
     if winner != NONE:
-        tolerance = build.counts[0]["tolerance"]
-        if rules.min_gain and scores[winner]["score"] < rules.min_gain - tolerance:
+        tolerance, score = build.counts[0]["tolerance"], scores[winner]["score"]
+        scale = nodes[index]["weight"] if rules.chi_square else 1.0
+        if rules.min_gain and (score + tolerance) * scale < rules.min_gain:
             return MIN_GAIN
+        degrees = scores[winner]["degrees"]
+        if rules.significance and p_value(score * scale, degrees) > rules.significance:
+            return NOT_SIGNIFICANT
         gain = scores[winner]["gain"] + tolerance
         decrease = gain * nodes[index]["weight"] / nodes[0]["weight"]
         if rules.min_impurity_decrease and decrease < rules.min_impurity_decrease:

@@ -16,6 +16,7 @@ class SearchRules(NamedTuple):
 
     formula: int
     ratio: bool
+    chi_square: bool
     average_gain: bool
     n_classes: int  # 0 for regression
     n_offered: int  # the features that a node is offered at a time
@@ -46,6 +47,7 @@ class SearchRules(NamedTuple):
     max_leaf_nodes: int
     min_gain: float
     min_impurity_decrease: float
+    significance: float
     purity: float
     cp: float
 
@@ -58,6 +60,7 @@ def search_rules(algorithm: Algorithm, data: Dataset) -> SearchRules:
     return SearchRules(
         formula=algorithm.criterion.impurity.formula,
         ratio=algorithm.criterion.ratio,
+        chi_square=algorithm.criterion.chi_square,
         average_gain=algorithm.average_gain and algorithm.criterion.ratio,
         n_classes=n_classes,
         n_offered=bag.offered(n_features, n_classes > 0) if bag else n_features,
@@ -88,6 +91,7 @@ def search_rules(algorithm: Algorithm, data: Dataset) -> SearchRules:
         max_leaf_nodes=min(limits.max_leaf_nodes or 0, 2**62),
         min_gain=float(limits.min_gain or 0),
         min_impurity_decrease=float(limits.min_impurity_decrease or 0),
+        significance=float(limits.significance or 0),
         purity=float(limits.purity or 0),
         cp=float(limits.cp or 0),
     )

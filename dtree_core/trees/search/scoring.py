@@ -18,6 +18,7 @@ from dtree_core.trees.search.cuts import (
     record_branch,
     rule_out_small,
 )
+from dtree_core.trees.search.independence import rescore_by_chi_square
 from dtree_core.trees.search.state import ALLOWED, TOO_SMALL, BuildState
 from dtree_core.trees.search.table import CATEGORIES, FUZZY_SETS, LINE
 from dtree_core.trees.search.thresholds import list_thresholds
@@ -47,6 +48,9 @@ def score_feature(build: BuildState, node: int, feature: int) -> bool:
         before = list_thresholds(build, feature, keys, rows, n_known)
     if score["n_cuts"] == 0:
         return False
+    if rules.chi_square:  # the gain is then χ² over the node's weight
+        rescore_by_chi_square(build, feature)
+        before = 0.0
     has_thresholds = kind != CATEGORIES and kind != FUZZY_SETS
     n_allowed = _apply_min_rows(build, feature, has_thresholds, n_known)
     cut = score["cut"] = best_cut(cuts, score, build.counts[0]["tolerance"] * weight)

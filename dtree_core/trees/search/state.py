@@ -67,6 +67,7 @@ SCORE = record_type(
     cut=np.int64,  # the number of its best cut
     n_cuts=np.int64,
     n_branches=np.int64,  # of each cut, not counting empty ones
+    degrees=np.int64,  # of freedom, under χ²
     tried=np.bool_,
     divides=np.bool_,  # it has two values here, so it divides the rows and is a candidate
     known_pure=np.bool_,  # it would be one, but the rows that have a value all have one target
@@ -96,7 +97,7 @@ class CutBuffers(NamedTuple):
     impurities: Floats
     weights: Floats  # these two only if a rule asks for them
     sizes: Floats
-    tallies: Floats  # [branch, class], but only for a scoreboard
+    tallies: Floats  # [branch, class], but only for a scoreboard or for χ²
 
 
 class NodeRows(NamedTuple):
@@ -203,7 +204,7 @@ def new_build(table: SortedTable, rules: SearchRules, lists: RowLists, n_nodes: 
         np.empty(2 * n_cuts),
         np.empty(2 * n_cuts),
         np.empty(2 * n_cuts),
-        np.empty((0, width)),
+        np.empty((2 * n_cuts if rules.chi_square else 0, width)),
     )
     scratch = _new_scratch(table, width, n_values, most_branches)
     counts, waiting = np.zeros(1, COUNTS), np.zeros(n_nodes, WAITING)

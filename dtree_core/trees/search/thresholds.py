@@ -174,7 +174,7 @@ def _sum_sides(amounts: Floats, rows: RowNumbers, left: float, right: float, sum
 
 @compilable
 def _keep_tallies(build: BuildState, rows: RowNumbers, side: int, first_cut: int) -> None:
-    """Record one side's whole tally for each cut, which only a scoreboard needs."""
+    """Record one side's whole tally for each cut, which only a scoreboard and χ² need."""
     here, tally, classes = build.here, build.scratch.whole, build.rules.n_classes > 0
     clear(tally)
     add_tally(tally, build.scratch.left if side == LEFT else build.scratch.right, 1.0)

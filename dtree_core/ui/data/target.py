@@ -109,6 +109,21 @@ def _class_names(session: Session) -> None:
         st.text_input(title, width=160, **binding)
 
 
+def count_toggle(session: Session) -> None:
+    """Offer a column that is named like a count as the number of rows that each line stands for."""
+    data = session.data
+    offered = (note.args["column"] for note in data.notes if note.key == "counts.offered")
+    name = data.count_column or next(offered, None)
+    if name is None or name == data.target.name:
+        return
+
+    def switch(on: bool) -> None:
+        session.set_source(count=session.table.names.index(str(name)) if on else None)
+
+    label = escape_markdown(session.tr("counts.use", column=name))
+    st.toggle(label, **bind("count", bool(data.count_column), switch))
+
+
 def target_controls(session: Session) -> None:
     data, source = session.data, session.source
     _target_picker(session)

@@ -74,6 +74,7 @@ RANDOM_SEARCH = Choice("prune.random", False)
 _TREE_KINDS = ("grow", "prune", "limits", "file")
 TREE = Choice("use.tree", "grow", _TREE_KINDS, link="tree", views=SCREENS["use"])
 TREE_FILE = Choice("use.file", "")  # its digest
+SIMPLIFIED = Choice("use.simplified", 0, Range(0, 1), link="simplified", views=("rules",))
 ROW = Choice("use.row", 1, Range(1), of_table=True)
 CELLS = Choice("use.cells", "", of_table=True)  # the cells of that row that the user has changed
 IMPORTANCE_PART = Choice("use.why", "importance", ("importance", "row", "all"))
@@ -96,6 +97,9 @@ PERTURBATION = Choice("compare.change", next(iter(CHANGES)), CHANGES)
 BLANKED = Choice("compare.blanked", UNSET, of_table=True)
 CHANGED_ROW = {name: Choice(f"compare.{name}", UNSET, Range(1), of_table=True) for name in CHANGES}
 
+OWN_COUNTS = Choice("practise.own_counts", False)  # Check answers uses a typed table of counts
+TYPED_COUNTS = Choice("practise.counts", "")
+
 MAP_AXES = {axis: Choice(f"beyond.{axis}", UNSET, of_table=True) for axis in ("across", "up")}
 FUZZY_COLUMN = Choice("beyond.column", UNSET, of_table=True)
 SETS = Choice("beyond.sets", "", of_table=True, link="corners", views=("fuzzy",))
@@ -116,4 +120,12 @@ OUTPUT = _of_ensembles("output", 1, Range(1), of_table=True)  # the class whose 
 SHOW_MAPS = _of_ensembles("beside", 0, Range(0, 1))  # 1 for decision regions, 0 for the steps
 
 _ENSEMBLE_CHOICES = (TREES, MAX_FEATURES, RATE, DEPTH, HELD_OUT, FOLLOWED_ROW, OUTPUT, SHOW_MAPS)
-LINKED: tuple[Choice[Any], ...] = (STRIDE, TREE, COMPARED, SETS, OVERLAP, *_ENSEMBLE_CHOICES)
+LINKED: tuple[Choice[Any], ...] = (
+    STRIDE,
+    TREE,
+    SIMPLIFIED,
+    COMPARED,
+    SETS,
+    OVERLAP,
+    *_ENSEMBLE_CHOICES,
+)

@@ -20,7 +20,16 @@ Link = dict[str, str]
 OWN = "own"  # stands for a table in the visitor's browser, which the part `table` picks
 SERVED = "served"  # stands for the table that everyone was given
 _CHOICES = {choice.link: choice for choice in LINKED if choice.link}
-SOURCE_PARTS = ("target", "task", "class_threshold", "class_names", "weight", "columns", "use")
+SOURCE_PARTS = (
+    "target",
+    "task",
+    "class_threshold",
+    "class_names",
+    "weight",
+    "count",
+    "columns",
+    "use",
+)
 _ENSEMBLE_OPTIONS = ("ensemble", "trees", "learning_rate")  # Advanced has choices for these
 OPTION_PARTS = tuple(name for name in DECLARED if name not in _ENSEMBLE_OPTIONS)
 # Every query parameter, in the order in which they are applied.
@@ -48,7 +57,11 @@ def table_parts(workspace: Workspace) -> Link:
     if not (source.sample or (table.id == workspace.served and source.is_public)):
         return {"data": OWN, "table": table.id}
     link, names = {"data": source.sample or SERVED}, _names(workspace)
-    for name, place in (("target", source.target), ("weight", source.weight)):
+    for name, place in (
+        ("target", source.target),
+        ("weight", source.weight),
+        ("count", source.count),
+    ):
         if place is not None:
             link[name] = names[place]
     if source.task:
@@ -137,7 +150,7 @@ def _follow_part(workspace: Workspace, name: str, text: str) -> Workspace:
 
 
 def _source_change(workspace: Workspace, name: str, text: str) -> dict[str, Any]:
-    if name in ("target", "weight"):
+    if name in ("target", "weight", "count"):
         own = _names(workspace)
         return {name: (own if text in own else workspace.problem.table.names).index(text)}
     if name == "class_names":

@@ -55,6 +55,7 @@ class Source:
     off: tuple[tuple[int, str], ...] = ()  # columns that started switched off, and why
     class_threshold: float | None = None
     class_names: tuple[tuple[str | int, str], ...] = ()  # by label; a sample's by position
+    count: int | None = None  # the column that says how many rows each line stands for
 
     @classmethod
     def of_table(cls, table: Table) -> "Source":
@@ -106,19 +107,20 @@ class Source:
 
     def _prepare(self, table: Table) -> Dataset:
         names = table.names
-        places = [self.target, self.weight, *(self.columns or ()), *(x.column for x in self.uses)]
+        roles = (self.target, self.weight, self.count)
+        places = [*roles, *(self.columns or ()), *(x.column for x in self.uses)]
         if any(place is not None and place not in range(len(names)) for place in places):
             raise Refusal("refusal.no_column", column="?", names=list(names[:20]))
-        target, weight = (None if i is None else names[i] for i in (self.target, self.weight))
+        target, weight, count = (None if i is None else names[i] for i in roles)
         options: dict[str, Any] = {"target": target, "task": self.task, "weight": weight}
-        options["class_threshold"] = self.class_threshold
+        options |= {"class_threshold": self.class_threshold, "count": count}
         data = prepare(table, **options)
         if self.columns is None and not self.uses:
             return data
 
         guessed = {column.name for column in data.features}
         on = guessed if self.columns is None else {names[i] for i in self.columns}
-        on -= {data.target.name, weight}
+        on -= {data.target.name, weight, count}
         uses = {names[use.column]: use for use in self.uses if names[use.column] in on}
         kinds = dict.fromkeys(on - guessed, "categorical")
         kinds |= {name: use.kind for name, use in uses.items()}
@@ -164,6 +166,7 @@ class Source:
             task="classification" if data.classes else "regression",
             columns=tuple(use.column for use in uses),
             weight=place(data.weight_column) if data.weight_column else None,
+            count=place(data.count_column) if data.count_column else None,
             uses=tuple(uses),
             class_threshold=data.class_threshold,
             class_names=tuple(data.target.format.spellings.items()),
@@ -185,6 +188,8 @@ class Source:
                 source = replace(source, columns=(*self.columns, old))
         if self.weight == place:
             source = replace(source, weight=None)
+        if self.count == place:
+            source = replace(source, count=None)
         return replace(source, target=place, task=None, class_threshold=None, class_names=())
 
     def editable(self, table: Table, data: Dataset) -> "Source":
@@ -242,8 +247,12 @@ class Problem:
 
     @property
     def possible_features(self) -> list[int]:
-        """The position of every column but the target and the weights."""
-        taken = (self.table.names.index(self.data.target.name), self.source.weight)
+        """The position of every column but the target, the weights and the counts."""
+        taken = (
+            self.table.names.index(self.data.target.name),
+            self.source.weight,
+            self.source.count,
+        )
         return [place for place in range(len(self.table.names)) if place not in taken]
 
     @property

@@ -6,14 +6,17 @@ import streamlit as st
 
 from dtree_core.data.table import Table
 from dtree_core.draw.player.finished_tree import PathFrames, RuleFrames
+from dtree_core.draw.player.simplified_rules import SimplifiedRuleFrames
 from dtree_core.explain.translator import Translator
 from dtree_core.export.predictions import predictions_csv, two_columns, with_input_columns
 from dtree_core.server.visitors import Make
 from dtree_core.training.fitted import Fitted
+from dtree_core.ui.bindings import bind
 from dtree_core.ui.downloads import download, file_job, is_large_table
 from dtree_core.ui.lessons import lesson_banner
 from dtree_core.ui.player.slides import current_slide, slide_show
 from dtree_core.ui.state.cache import cached
+from dtree_core.ui.state.choices import SIMPLIFIED
 from dtree_core.ui.status import escape_markdown
 from dtree_core.ui.use.row_form import FormRow, as_columns, row_form
 from dtree_core.ui.use.selected_model import SelectedModel
@@ -30,7 +33,7 @@ def _path_frames(fitted: Fitted, row: FormRow, tr: Translator) -> PathFrames:
     return PathFrames(fitted.tree, as_columns(fitted, row), tr)
 
 
-_rules = cached()(RuleFrames)
+_rules, _simplified_rules = cached()(RuleFrames), cached()(SimplifiedRuleFrames)
 
 
 def show(selected: SelectedModel) -> None:
@@ -54,5 +57,16 @@ def show(selected: SelectedModel) -> None:
 
 
 def show_rules(selected: SelectedModel) -> None:
-    slides = _rules(selected.fitted.tree, selected.session.tr)
+    session, tree = selected.session, selected.fitted.tree
+
+    def switch(on: bool) -> None:
+        session[SIMPLIFIED], session.step = int(on), "0"
+
+    is_offered = bool(tree.data.classes and len(tree.data)) and tree.algorithm.splits == "crisp"
+    is_simplified = is_offered and bool(session[SIMPLIFIED])
+    if is_offered:
+        selected.toolbar.toggle(
+            session.tr("simplify.toggle"), **bind("simplified", is_simplified, switch)
+        )
+    slides = (_simplified_rules if is_simplified else _rules)(tree, session.tr)
     slide_show(slides, current_slide(slides.last))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dtree_core.data.dataset import Column, Dataset
 from dtree_core.data.notes import Note, Refusal
@@ -42,6 +43,7 @@ class SelectedModel:
     session: Session
     fitted: Fitted
     new: NewRows | None
+    toolbar: DeltaGenerator  # where a view may add a control
 
     def warn_of_unknown_labels(self) -> bool:
         """Show a warning and return True if the new rows have labels, but none the tree knows."""
@@ -146,6 +148,7 @@ def select_model(session: Session) -> SelectedModel:
     with (row := control_row("toolbar")):
         _tree_picker(session)
         _new_rows_menu(session)
+        more = st.container(width="content")
     with computing("app.pruning") as report:
         fitted = selected_tree(session, report)
     row.caption(describe_model(fitted, session.tr))
@@ -154,4 +157,4 @@ def select_model(session: Session) -> SelectedModel:
         new = _read(rows.file, fitted, session.lang) if rows else None
     except Refusal as refusal:
         st.warning(note_markdown(refusal.note))
-    return SelectedModel(session, fitted, new)
+    return SelectedModel(session, fitted, new, more)
