@@ -23,6 +23,7 @@ from dtree_core.homework.settings import QUESTIONS, HomeworkSettings, read_marks
 from dtree_core.server import settings
 from dtree_core.terminal import Terminal, progress_bar
 from dtree_core.trees.cancellation import set_host
+from dtree_core.trees.fold_numbers import take_xval_column
 from dtree_core.trees.options import DECLARED
 
 if TYPE_CHECKING:
@@ -89,7 +90,9 @@ table_options = _options(
     *map(_click_option, (TABLE_OPTIONS | READING_OPTIONS).values()), lang_option
 )
 reading_options = _options(click.argument("table"), table_options)
-growing_options = _options(*map(_click_option, DECLARED.values()))
+growing_options = _options(
+    *(_click_option(option) for name, option in DECLARED.items() if name != "cross_validate")
+)
 
 
 @contextmanager
@@ -117,6 +120,7 @@ def _load(source: str, options: dict[str, Any], tr: Translator) -> "tuple[Table,
     if not (options["target"] or table.target) and (Path(source).exists() or not is_sample(source)):
         notes.append(last_column_note(table, options["count"]))
         click.echo(tr.note(notes[0]), err=True)  # now, since that column may be refused
+    take_xval_column(table, options)
     data = prepare(table, **{name: options.pop(name) for name in TABLE_OPTIONS})
     for note in data.notes:
         click.echo(tr.note(note), err=True)
@@ -261,6 +265,7 @@ def steps(table: str, lang: str, as_json: bool, **options: Any) -> None:
 @main.command()
 @reading_options
 @growing_options
+@_click_option(DECLARED["cross_validate"])
 @json_option
 @click.option("-o", "--output", metavar="MODEL.json", help="Also save the tree.")
 @click.option("--with-table", is_flag=True, help="Save the table's rows with it.")
@@ -269,8 +274,11 @@ def fit(
 ) -> None:
     """Print the tree."""
     from dtree_core import api
+    from dtree_core.evaluation.cp_table import cp_table
+    from dtree_core.explain.cross_validation import cross_validation_lines
     from dtree_core.explain.names import Names
     from dtree_core.explain.records import split_record
+    from dtree_core.export.layouts.rpart import cp_table_lines
     from dtree_core.model import Model
 
     with _reporting_refusals(lang) as tr:
@@ -279,14 +287,28 @@ def fit(
         model = api.fit(data, lang=lang, **options)
         if output:
             Model(replace(model.fitted, table=read), lang).save(output, with_table)
+        fitted = model.fitted
+        folds = fitted.cross_validation if options["cross_validate"] else None
+        cps = cp_table(fitted.tree) if options["like"] == "rpart" and not fitted.ensemble else None
     if not as_json:
         click.echo(model)
+        if cps:
+            click.echo("\n".join(["", *cp_table_lines(cps.rows)]))
+        if folds:
+            click.echo("\n".join(["", *cross_validation_lines(folds, tr)]))
         return
     with warnings.catch_warnings(action="ignore"):  # this table's notes are already printed
         predictions = model.predict(replace(read, blank_lines=())).tolist()
     root = split_record(model.fitted.tree.root.split, Names(model.fitted.tree, tr))
     sizes = {"nodes": model.n_nodes, "leaves": model.n_leaves, "depth": model.depth}
-    pruning = {"ccp_alpha": model.ccp_alpha, "scores": model.scores}
+    pruning: dict[str, object] = {"ccp_alpha": model.ccp_alpha, "scores": model.scores}
+    if cps:
+        pruning["cp_table"] = [row._asdict() for row in cps.rows]
+    if folds and model.classes:
+        pruning["confusion"] = {
+            true: dict(zip(data.classes, counts, strict=True))
+            for true, counts in zip(data.classes, folds.confusion.tolist(), strict=True)
+        }
     click.echo(_json(sizes | {"root": root} | pruning | {"predictions": predictions}))
 
 
@@ -321,7 +343,9 @@ def predict(model: str, table: str, lang: str, two_columns: bool, **options: Any
 @click.option(
     "--format",
     required=True,
-    metavar="svg|png|pdf|dot|rules|simplified-rules|text|python|sql|replay|slides|worksheet|markdown|practice",
+    metavar="FORMAT",
+    help="svg, png, pdf, dot, rules, simplified-rules, text, python, sql, replay, slides,"
+    " worksheet, markdown or practice; or weka, sklearn or rpart, for the layout of --like.",
 )
 @click.option("-o", "--output", metavar="FILE", help="Default: standard output.")
 @click.option("--no-rows", is_flag=True, help="Leave the table's rows out of the file.")

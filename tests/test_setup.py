@@ -9,9 +9,7 @@ from tests.browser.server import ROOT
 
 INSTALL = "apt-get -qq install --yes --no-install-recommends --no-remove"
 FONTS = "fonts-dejavu-core fonts-noto-cjk"
-PROGRAMS = (
-    "nginx-light weka r-cran-rpart postgresql mariadb-server sqlite3 firefox-esr webkit2gtk-driver xvfb xauth"
-)
+PROGRAMS = "nginx-light weka r-cran-rpart postgresql mariadb-server sqlite3 firefox-esr webkit2gtk-driver xvfb xauth"
 POLICY = "/usr/sbin/policy-rc.d"
 STUBS = {
     "id": 'echo "${USER_ID-1000}"',
@@ -117,7 +115,8 @@ def test_new_services_neither_start_nor_wait_for_the_next_boot(setup, tmp_path):
 def test_the_machines_own_services_and_policy_stay(setup):
     calls, _ = setup("programs", installed="nginx-common mariadb-server", HAS_POLICY="yes")
     assert calls[1:] == [
-        f"{INSTALL} nginx-light weka r-cran-rpart postgresql sqlite3 firefox-esr webkit2gtk-driver xvfb xauth",
+        f"{INSTALL} nginx-light weka r-cran-rpart postgresql"
+        " sqlite3 firefox-esr webkit2gtk-driver xvfb xauth",
         "update-rc.d postgresql disable",
     ]
 

@@ -94,6 +94,6 @@ def percentage_split(data: Dataset, share: float, seed: int) -> tuple[Ints, Ints
 
 
 def pruning_set(data: Dataset, rows: Ints, share: float) -> Ints:
-    """Those of the rows that `J48 -R -N n` prunes with: the last of n folds, if the share is 1/n."""
+    """Those of the rows that `J48 -R -N n` prunes with: the last of n folds, for a share of 1/n."""
     order = np.concatenate(_dealt(rows, data.class_codes, max(round(1 / share), 2)))
     return order[len(order) - math.floor(share * len(order) + ROUNDING) :]

@@ -39,7 +39,7 @@ from dtree_core.trees.pruning.pessimistic import (
 )
 from dtree_core.trees.pruning.pruned_tree import PrunedTree
 from dtree_core.trees.pruning.pruner import Verdict
-from dtree_core.trees.pruning.reduced_error import ValidationVerdict
+from dtree_core.trees.pruning.reduced_error import J48ReducedError, ValidationVerdict
 from dtree_core.trees.pruning.rpart_cp import CpVerdict
 from dtree_core.trees.steps import StepKind, TreeStep
 
@@ -201,6 +201,9 @@ def _validation(verdict: ValidationVerdict, context: VerdictContext) -> VerdictT
     remarks = [context.headline(verdict, "_equal_why")] if ending else []
     if not verdict.rows.n:
         remarks.append(tr("reduced-error.no_rows"))
+    has_gaps = any(np.isnan(column.values).any() for column in held.features)
+    if isinstance(pruner, J48ReducedError) and has_gaps:
+        remarks.append(tr("reduced-error.fractions"))
     remarks.append(tr("reduced-error.whole_tree", n=len(held), measure=measure))
     return VerdictText(context.headline(verdict, ending, **facts), remarks, deciding_last(lines))
 

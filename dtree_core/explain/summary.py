@@ -78,6 +78,8 @@ def preparation_lines(names: Names) -> list[str]:
         lines.append(tr("prepared.bagged", member=bag.member, offered=offered, columns=n))
     if data.weights is not None:
         lines.append(tr("prepared.weighted"))
+    if names.tree.algorithm.laplace:
+        lines.append(tr("prepared.laplace"))
     if quantiles := names.tree.algorithm.quantiles:
         lines.append(tr("prepared.quantiles", n=quantiles))
     return lines

@@ -7,6 +7,9 @@ from dtree_core.explain.simplified_rules import simplified_lines
 from dtree_core.explain.translator import Translator
 from dtree_core.export.dialects import DIALECTS
 from dtree_core.export.dot import dot
+from dtree_core.export.layouts.j48 import j48_lines
+from dtree_core.export.layouts.rpart import rpart_lines
+from dtree_core.export.layouts.sklearn import sklearn_lines
 from dtree_core.export.pictures import PICTURES, picture, step_picture
 from dtree_core.export.printing import markdown, page
 from dtree_core.export.python import python_source
@@ -19,9 +22,12 @@ from dtree_core.training.fitted import Fitted
 from dtree_core.training.timeline import Timeline
 from dtree_core.trees.cancellation import Progress, no_progress
 
+# Each program's own layout, under the name of its convention.
+LAYOUTS = {"weka": j48_lines, "sklearn": sklearn_lines, "rpart": rpart_lines}
 # Each format's file ending.
 FORMATS = {ending: ending for ending in (*PICTURES, "dot")}
-FORMATS |= {"rules": "txt", "simplified-rules": "txt", "text": "txt", "python": "py", "sql": "sql"}
+FORMATS |= {"rules": "txt", "simplified-rules": "txt", "text": "txt"}
+FORMATS |= dict.fromkeys(LAYOUTS, "txt") | {"python": "py", "sql": "sql"}
 # The formats that show steps, each with the limit that it keeps to.
 STEPPED = {
     "replay": "replay",
@@ -31,6 +37,11 @@ STEPPED = {
 }
 WORKSHEETS = ["worksheet", "markdown"]
 PRACTICE = "practice"  # made by `teaching.practice`, which builds on this package
+
+
+def formats_for(fitted: Fitted) -> list[str]:
+    """Those of `FORMATS` that suit a tree: all but other programs' layouts."""
+    return [name for name in FORMATS if name not in LAYOUTS or name == fitted.options.like]
 
 
 def export_steps(
@@ -60,6 +71,8 @@ def check_options(
         raise Refusal("option.choice", name="format", value=format, known=known)
     if fitted.ensemble:
         raise Refusal("no_view.one_tree")
+    if format in LAYOUTS and format not in formats_for(fitted):
+        raise Refusal("exported.other_program", format=format)
     if blanks and format not in WORKSHEETS:
         raise Refusal("exported.no_effect", option="blanks", format=format, known=WORKSHEETS)
     if dialect and dialect not in DIALECTS:
@@ -96,6 +109,8 @@ def export(
         if step is not None:
             return step_picture(timeline, str(step), format, tr)
         return export_steps(timeline, format, tr, rows, blanks)
+    if format in LAYOUTS:
+        return "\n".join([*LAYOUTS[format](fitted.tree), ""]).encode()
     names = Names(fitted.tree, tr)
     texts = {
         "dot": lambda: dot(names),

@@ -18,7 +18,7 @@ from dtree_core.data.table import ColumnKind, Field, Table
 from dtree_core.explain.summary import alpha_text
 from dtree_core.export.saved_nodes import Json, check, place_in, read_nodes, write_nodes
 from dtree_core.training.fitted import Fitted
-from dtree_core.trees.algorithm import Algorithm, ForcedSplit
+from dtree_core.trees.algorithm import Algorithm, ForcedSplit, Sampling
 from dtree_core.trees.criteria import CRITERIA
 from dtree_core.trees.ensembles import Ensemble, EnsembleSettings, resolve_ensemble
 from dtree_core.trees.nodes import nodes_under
@@ -26,7 +26,7 @@ from dtree_core.trees.option_parsing import read_sets
 from dtree_core.trees.options import DECLARED, Options
 from dtree_core.trees.tree import Tree
 
-FORMAT, VERSION = "dtree-lab", 2
+FORMAT, VERSION = "dtree-lab", 3
 _NO_ROWS = np.zeros(0)
 
 
@@ -126,12 +126,20 @@ def chosen_alpha(fitted: Fitted) -> float | None:
     return float(alpha_text(training.alpha_path.stages, training.chosen_stage))
 
 
+def _oldest_version(algorithm: Algorithm) -> int:
+    """Version 3 added the programs' own sampling, `xval`, and J48's `-A` and `-B`."""
+    holdout = algorithm.holdout
+    new_sampling = holdout.sampling is not Sampling.STRATIFIED or holdout.xval
+    return 3 if new_sampling or algorithm.laplace or algorithm.picks_value_by_ratio else 2
+
+
 def dumps(fitted: Fitted, with_table: bool = False) -> str:
     tree, data = fitted.tree, fitted.template
     preprocessors = data.preprocessors or [None] * len(data.features)
     transforms = [transform for _, transform in tree.data.transforms]
     transforms = transforms or [Identity()] * len(data.features)
-    given = fitted.options.given()
+    version, options = _oldest_version(tree.algorithm), fitted.options.without("cross_validate")
+    given = (options.without("sampling", "laplace") if version == 2 else options).given()
     settings: Json = {name: DECLARED[name].saved(value, tree.data) for name, value in given.items()}
     rounds = None
     if fitted.ensemble:
@@ -139,7 +147,7 @@ def dumps(fitted: Fitted, with_table: bool = False) -> str:
     settings["algorithm"] = tree.algorithm.name
     saved = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": version,
         "target": _write_column(data.target),
         "class_threshold": data.class_threshold,
         "id_column": data.ids and data.ids.name,
@@ -231,6 +239,8 @@ def _read(saved: Json) -> Fitted:
         for name, x in saved["settings"].items()
     }
     options = Options(**settings, force=forces)
+    if saved["version"] < 3 and options.sampled_as is not Sampling.STRATIFIED:
+        options = replace(options, sampling="stratified")  # so that it keeps the rows that it had
     rowless = replace(options, validation_rows=None, test_rows=None, sets=None)
     if options.ensemble:
         algorithm, ensemble_settings = resolve_ensemble(rowless, template)
@@ -268,7 +278,7 @@ def loads(content: bytes | str) -> Fitted:
     if isinstance(version, int) and version > VERSION:
         raise Refusal("saved.newer", version=version, known=VERSION)
     try:
-        check(version in (1, VERSION) and not isinstance(version, bool))
+        check(version in range(1, VERSION + 1) and not isinstance(version, bool))
         return _read(_from_version_1(saved) if version == 1 else saved)
     except (Refusal, ValueError, TypeError, LookupError, AttributeError, ArithmeticError):
         raise Refusal("saved.damaged") from None

@@ -2,8 +2,8 @@
 
 import time
 from collections.abc import Iterable
-from functools import cached_property
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np

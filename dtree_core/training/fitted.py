@@ -12,8 +12,10 @@ from dtree_core.data.preprocessing.counts import read_counts
 from dtree_core.data.preprocessing.new_rows import encode, encode_target
 from dtree_core.data.preprocessing.prepare import read_ids, read_weights
 from dtree_core.data.table import CellOptions, Table
-from dtree_core.evaluation.holdout import weighted_split
+from dtree_core.evaluation.holdout import weighted_split, without_test_rows
+from dtree_core.evaluation.metrics import Evaluation
 from dtree_core.training.ensemble import EnsembleTraining
+from dtree_core.training.out_of_fold import cross_validation
 from dtree_core.training.single_tree import Training
 from dtree_core.trees.ensembles import Ensemble, resolve_ensemble
 from dtree_core.trees.options import Options
@@ -36,6 +38,7 @@ class Fitted:
     roles: dict[str, Dataset] = field(default_factory=dict)  # raw rows, by what they were for
     alpha: float | None = None  # that cross-validation chose, as a saved file records it
     ensemble: Ensemble | None = None  # if there are many trees, `tree` is only their common root
+    data: Dataset | None = None  # the raw rows of every role
 
     @classmethod
     def of(cls, training: Training, options: Options, table: Table | None, tree: Tree) -> "Fitted":
@@ -43,7 +46,8 @@ class Fitted:
         rows = training.grown.rows
         # The grown tree is shared by every way of pruning, so its algorithm names no pruner.
         tree = replace(tree, algorithm=replace(tree.algorithm, pruner=training.algorithm.pruner))
-        return cls(tree, options, rows.training.take(NO_ROWS), table, training, rows.by_role())
+        template, data = rows.training.take(NO_ROWS), training.grown.data
+        return cls(tree, options, template, table, training, rows.by_role(), data=data)
 
     @classmethod
     def of_ensemble(
@@ -51,11 +55,12 @@ class Fitted:
     ) -> "Fitted":
         ensemble, rows = training.finish(), training.rows
         template = rows.training.take(NO_ROWS)
-        return cls(ensemble.base, options, template, table, roles=rows.by_role(), ensemble=ensemble)
+        fitted = cls(ensemble.base, options, template, table, ensemble=ensemble)
+        return replace(fitted, roles=rows.by_role(), data=training.data)
 
     def without_training(self) -> "Fitted":
         """What a worker needs in order to predict with the tree, or to export it."""
-        return replace(self, training=None, table=None, roles={})
+        return replace(self, training=None, table=None, roles={}, data=None)
 
     def with_table(self, table: Table) -> "Fitted":
         """A saved tree, with the rows of the table that was saved beside it."""
@@ -71,7 +76,17 @@ class Fitted:
             raise Refusal("saved.damaged")
         train = replace(train, transforms=self.tree.data.transforms, fills=self.tree.data.fills)
         tree = Tree(train, algorithm, self.tree.nodes)
-        return replace(self, tree=tree, table=table, roles=rows.by_role())
+        return replace(self, tree=tree, table=table, roles=rows.by_role(), data=data)
+
+    def without_test_rows(self) -> Dataset:
+        """The rows that cross-validation uses."""
+        assert self.data
+        return without_test_rows(self.data, self.tree.algorithm.holdout)
+
+    @cached_property
+    def cross_validation(self) -> Evaluation:
+        settings = self.ensemble.settings if self.ensemble else None
+        return cross_validation(self.tree, self.without_test_rows(), ensemble=settings)
 
     def _saved_rows(self, table: Table) -> Dataset:
         """The saved table as a dataset. It is refused if it cannot be the training table."""

@@ -5,10 +5,16 @@ from dtree_core.training.fitted import Fitted
 
 
 def scores(fitted: Fitted) -> dict[str, float]:
-    """Accuracy, or root mean squared error, on the training rows and any that are held out."""
+    """Accuracy, or root mean squared error, on the training rows and any that are held out.
+
+    With the option `cross_validate`, also `cross_validated`, in which every row counts once.
+    """
     tree, found = fitted.tree, {}
     for role, rows in fitted.roles.items():
         rows = tree.data if role == "training" else rows  # as the tree prepared them
         loss = tree.mean_loss(rows, fitted.predict(rows.features))
         found[role] = float(loss_to_score(loss, bool(tree.data.classes)))
+    if fitted.options.cross_validate and fitted.data:
+        name = "accuracy" if tree.data.classes else "rmse"
+        found["cross_validated"] = fitted.cross_validation.scores()[name]
     return found

@@ -5,7 +5,7 @@ from enum import StrEnum
 from math import isqrt
 from typing import NamedTuple
 
-from dtree_core.trees.conventions import TEXTBOOK, Convention
+from dtree_core.trees.conventions import TEXTBOOK, WEKA, Convention
 from dtree_core.trees.criteria import CRITERIA, Criterion
 from dtree_core.trees.pruning.pruner import NoPruning, Pruner
 
@@ -25,6 +25,14 @@ class Order(StrEnum):
 
     DEPTH = "depth"
     LEVEL = "level"
+
+
+class Sampling(StrEnum):
+    """How held-out rows and folds are drawn."""
+
+    STRATIFIED = "stratified"
+    WEKA = "weka"
+    SKLEARN = "sklearn"
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,8 @@ class Holdout:
     test: float | tuple[int, ...] | None = None
     folds: int = 10
     seed: int = 0
+    sampling: Sampling = Sampling.STRATIFIED
+    xval: tuple[int, ...] = ()  # the fold of each row of the table, if the user gave them
 
 
 class ForcedSplit(NamedTuple):
@@ -93,7 +103,14 @@ class Algorithm:
     overlap: float = 0.5  # of fuzzy sets that are placed from the data, from 0 to 1
     sets: tuple[tuple[int, tuple[float, ...]], ...] = ()  # a column, and its sets' corners
     bag: Bag | None = None
+    laplace: bool = False  # a leaf's probabilities count one more row of each class
     notation: str = "plain"  # whose symbols its formulas use
+
+    @property
+    def picks_value_by_ratio(self) -> bool:
+        """J48's `-B` sets one value against the rest by gain ratio. Other cuts compete by gain."""
+        is_binary = self.categories is Categories.ONE_VS_REST
+        return is_binary and self.criterion.ratio and self.convention.name == WEKA.name
 
     def without_pruning(self) -> "Algorithm":
         return replace(self, pruner=NoPruning())

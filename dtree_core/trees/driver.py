@@ -63,10 +63,12 @@ class TreeBuilder:
             self._prepare_node(0)
 
     @classmethod
-    def of(cls, data: Dataset, algorithm: Algorithm) -> "TreeBuilder":
+    def of(
+        cls, data: Dataset, algorithm: Algorithm, pruning_set: Dataset | None = None
+    ) -> "TreeBuilder":
         """From rows that are not yet prepared or sorted."""
         rows = prepare_rows(data, algorithm)
-        return cls(rows, algorithm, sort_table(rows, algorithm))
+        return cls(rows, algorithm, sort_table(rows, algorithm, pruning_set))
 
     @property
     def done(self) -> bool:

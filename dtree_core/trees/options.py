@@ -1,6 +1,6 @@
 """The options that commands, links and Python share, and the `Algorithm` that they resolve to."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
@@ -21,9 +21,11 @@ from dtree_core.trees.algorithm import (
     Holdout,
     Limits,
     Order,
+    Sampling,
 )
 from dtree_core.trees.conventions import RPART, SKLEARN, WEKA
 from dtree_core.trees.criteria import CRITERIA
+from dtree_core.trees.fold_numbers import XvalOption, read_xval
 from dtree_core.trees.option_parsing import (
     ClassWeightOption,
     ForceOption,
@@ -37,11 +39,13 @@ from dtree_core.trees.option_parsing import (
 from dtree_core.trees.pruning.methods import PRUNERS
 from dtree_core.trees.pruning.pessimistic import Pessimistic
 from dtree_core.trees.pruning.pruner import Pruner
-from dtree_core.trees.pruning.reduced_error import ReducedError
+from dtree_core.trees.pruning.reduced_error import J48ReducedError, ReducedError
 
 VALIDATION_SHARE = 0.3
 NOTATIONS = ("plain", "zhou", "li-hang", "mitchell", "han", "tan")
+J48_VALIDATION_SHARE, WEKA_SEED = 1 / 3, 1
 TEST_OPTIONS = ("test", "test_rows")
+FOLD_OPTIONS = ("folds", "seed", "sampling", "xval")
 # Each program that `like` can name, with its own defaults.
 PROGRAMS = {
     "weka": replace(C45, convention=WEKA, limits=Limits(min_samples_leaf=2), pruner=Pessimistic()),
@@ -50,7 +54,12 @@ PROGRAMS = {
 }
 # What each program offers. The first is its default.
 _CRITERIA = {"weka": ["gain-ratio"], "sklearn": ["gini", "gain"], "rpart": ["gini", "gain"]}
-_CATEGORIES = {"weka": ["values"], "sklearn": ["one-hot", "ordinal"], "rpart": ["subsets"]}
+_CATEGORIES = {
+    "weka": ["values", "one-vs-rest"],
+    "sklearn": ["one-hot", "ordinal"],
+    "rpart": ["subsets"],
+}
+_SAMPLING = {"weka": Sampling.WEKA, "sklearn": Sampling.SKLEARN}
 # The pruning methods that use validation rows. Naming such rows alone asks for the first.
 _VALIDATED = (
     ReducedError.name,
@@ -86,6 +95,9 @@ class Options:
     ).field()
     class_weight: str | Mapping[Any, float] | Sequence[float] | None = ClassWeightOption(
         "Weigh the classes.", metavar="balanced|CLASS=W,…", needs_classes=True, of_table=True
+    ).field()
+    laplace: bool | None = Option(
+        "Smooth the leaves' probabilities, as J48's -A does.", needs={"like": "weka"}
     ).field()
     quantiles: int | None = Option("Try thresholds only at a node's N-quantiles.", Range(2)).field()
     splits: str | None = Option(
@@ -150,7 +162,7 @@ class Options:
         "Keep a subtree on an equal score.", methods=("reduced-error",)
     ).field()
     validation: float | None = Option(
-        f"Share of rows for validation. Default: {VALIDATION_SHARE}.",
+        f"Share of rows for validation. Default: {VALIDATION_SHARE}, or a third for weka.",
         Range(0.01, 0.9),
         methods=_VALIDATED,
     ).field()
@@ -198,7 +210,22 @@ class Options:
         "Cross-validation folds. Default: 10.", Range(2, 100), of_pruning=True
     ).field()
     seed: int | None = Option(
-        "The random seed. Default: 0.", Range(0, 2**31), of_pruning=True
+        "The random seed. Default: 0, or 1 for weka.", Range(0, 2**31), of_pruning=True
+    ).field()
+    sampling: str | None = Option(
+        "How to draw held-out rows and folds. Default: program, for weka and sklearn.",
+        choices=("program", "stratified"),
+        of_pruning=True,
+    ).field()
+    xval: str | Iterable[int] | None = XvalOption(
+        "Each row's fold, as in rpart.",
+        metavar="COLUMN|1,2,…",
+        needs={"like": "rpart"},
+        of_pruning=True,
+        of_table=True,
+    ).field()
+    cross_validate: bool | None = Option(
+        "Also score these settings by cross-validation.", of_pruning=True
     ).field()
 
     notation: str | None = Option(
@@ -242,6 +269,8 @@ class Options:
             return _CATEGORIES.get(like, ["values", "subsets", "one-vs-rest"])
         if name == "cost" and not (self.method == "penalty" and data.classes):
             return ["impurity", "errors"]
+        if name == "sampling" and like not in _SAMPLING:
+            return ["stratified"]
         if name == "splits" and like in PROGRAMS:
             return ["crisp"]
         if name == "algorithm" and like in PROGRAMS:
@@ -324,13 +353,14 @@ class Options:
             holdout=self._holdout(data),
             order=Order(self.order or base.order),
             quantiles=self.quantiles,
+            laplace=bool(self.laplace),
             gaps=self.gaps or base.gaps,
             class_weight=read_class_weight(self.class_weight, data),
             notation=self.notation or data.notation,
             splits=self.splits or base.splits,
             overlap=base.overlap if self.overlap is None else self.overlap,
             sets=read_sets(self.sets, fit_transform(data)) if self.sets else (),
-            bag=Bag(self.seed or 0, self.member, self.max_features) if self.member else None,
+            bag=Bag(self._seed, self.member, self.max_features) if self.member else None,
             forces=tuple(
                 read_force(force, fit_transform(data) if isinstance(force, str) else data)
                 for force in self.force or ()
@@ -370,15 +400,37 @@ class Options:
             if (owners := DECLARED[name].methods) and self.method not in owners:
                 raise Refusal("option.other_method", name=name, owner=owners[0], method=self.method)
         options = replace(self, cost=self.cost or "errors") if self.like == "rpart" else self
-        return PRUNERS[self.method](**options.given_for(PRUNERS[self.method]))
+        pruner = PRUNERS[self.method]
+        if pruner is ReducedError and self.sampled_as is Sampling.WEKA:
+            pruner = J48ReducedError
+        return pruner(**options.given_for(pruner))
+
+    @property
+    def sampled_as(self) -> Sampling:
+        if self.sampling == "stratified":
+            return Sampling.STRATIFIED
+        return _SAMPLING.get(self.like or "", Sampling.STRATIFIED)
+
+    @property
+    def default_validation(self) -> float:
+        return J48_VALIDATION_SHARE if self.sampled_as is Sampling.WEKA else VALIDATION_SHARE
+
+    @property
+    def default_seed(self) -> int:
+        return WEKA_SEED if self.sampled_as is Sampling.WEKA else Holdout.seed
+
+    @property
+    def _seed(self) -> int:
+        return self.default_seed if self.seed is None else self.seed
 
     def _holdout(self, data: Dataset) -> Holdout:
         validation = None
         if PRUNERS[self.method].needs_validation:
-            share = self.validation or VALIDATION_SHARE
+            share = self.validation or self.default_validation
             validation = read_rows(self.validation_rows, data) or share
         test = read_rows(self.test_rows, data) or self.test or None
-        return Holdout(validation, test, self.folds or Holdout.folds, self.seed or Holdout.seed)
+        folds, xval = self.folds or Holdout.folds, read_xval(self.xval, data)
+        return Holdout(validation, test, folds, self._seed, self.sampled_as, xval)
 
 
 DECLARED = declared(Options)

@@ -40,6 +40,8 @@ class ColumnSplits:
         after = board.impurity.total(cuts.tallies).sum(0)
         if "chi_square" in self.measures:
             after = -self.measures["chi_square"]
+        if board.picks_by_ratio(cuts.column):
+            after = -self.measures["gain_ratio"] * board.node.weight
         after[cuts.allowed != cuts.allowed[self.best]] = np.inf
         ties = after <= after.min() + board.tolerance * board.node.weight
         self.tied: list[int] = np.flatnonzero(ties).tolist()
@@ -82,6 +84,10 @@ class Scoreboard:
         self.columns: list[int] = np.flatnonzero(self.feature_scores.divides).tolist()
         self.candidates = [self._best_of(column) for column in self.columns]
         self.alternatives = lru_cache(maxsize=4)(self._alternatives)
+
+    def picks_by_ratio(self, column: int) -> bool:
+        """Whether the column's best split is picked by gain ratio."""
+        return self.algorithm.picks_value_by_ratio and not self.data.features[column].numeric
 
     def _best_of(self, column: int) -> Candidate:
         cuts = self.search.cuts(column, only_best=True)

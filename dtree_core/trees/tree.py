@@ -76,7 +76,14 @@ class Tree:
     def value(self, node: Node) -> Floats:
         """What a node predicts: the share of each class, or the mean."""
         source = node.prediction_node
-        return source.tally / source.weight if self.data.classes else np.array([source.mean])
+        if not self.data.classes:
+            return np.array([source.mean])
+        return self._shares(source.tally, source.weight)
+
+    def _shares(self, tally: Floats, weight: Floats | float) -> Floats:
+        if self.algorithm.laplace:
+            return (tally + 1) / (weight + len(self.data.classes))
+        return tally / weight
 
     def values(self) -> Floats:
         """The `value` of every node, in the order of the arrays."""
@@ -85,7 +92,7 @@ class Tree:
         while len(empty := np.flatnonzero(records["weight"][source] == 0)):
             source[empty] = records["parent"][source[empty]]
         if self.data.classes:
-            return np.asarray(tallies[source] / records["weight"][source, None])
+            return self._shares(tallies[source], records["weight"][source, None])
         return np.asarray(records["mean"][source, None])
 
     def label(self, node: Node) -> int:

@@ -146,6 +146,8 @@ def _method(session: Session, stepped: bool) -> None:
         _class_weights(session)
         option_select(session, "notation", data.notation)
     _weight_column(session)
+    if session.options.like == "weka":
+        option_toggle(session, "laplace", False)
     if stepped and not session.options.max_leaf_nodes and session[STRIDE] != "level":
         option_select(session, "order", "depth")
 
@@ -154,11 +156,11 @@ def _j48_pruning(session: Session) -> None:
     modes: dict[str, dict[str, object]] = {
         "default": {"prune": None, "raising": None},
         "no_raising": {"prune": None, "raising": False},
+        "reduced_error": {"prune": "reduced-error", "raising": None},
         "unpruned": {"prune": "none", "raising": None},
     }
     mode = "no_raising" if session.options.raising is False else "default"
-    if session.options.prune == "none":
-        mode = "unpruned"
+    mode = {"none": "unpruned", "reduced-error": "reduced_error"}.get(session.options.method, mode)
     binding = bind("j48", mode, lambda name: session.set(**modes[name]))
     select(session.tr("settings.j48"), translated("j48", modes), **binding)
 

@@ -6,7 +6,7 @@ from dtree_core.trees.pruning.cost_complexity import CostComplexity
 from dtree_core.trees.pruning.penalty import Penalty
 from dtree_core.trees.pruning.pessimistic import Pessimistic
 from dtree_core.trees.pruning.pruner import NoPruning, Pruner
-from dtree_core.trees.pruning.reduced_error import PrePruning, ReducedError
+from dtree_core.trees.pruning.reduced_error import J48ReducedError, PrePruning, ReducedError
 from dtree_core.trees.pruning.rpart_cp import RpartCp
 
 PRUNERS: dict[str, type[Pruner]] = {
@@ -18,7 +18,7 @@ PRUNERS: dict[str, type[Pruner]] = {
 def convention_pruners(algorithm: Algorithm) -> list[Pruner]:
     """What J48 or rpart does to every tree that it grows, before any pruning that was asked for."""
     pruners: list[Pruner] = []
-    if algorithm.convention.collapse:
+    if algorithm.convention.collapse and not isinstance(algorithm.pruner, J48ReducedError):
         pruners.append(Collapse())
     if algorithm.limits.cp is not None:
         pruners.append(RpartCp(algorithm.limits.cp))

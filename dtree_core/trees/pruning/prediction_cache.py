@@ -7,6 +7,8 @@ from dtree_core.trees.nodes import Node
 from dtree_core.trees.pruning.pruned_tree import PrunedTree
 from dtree_core.trees.rows import Rows
 
+FRACTION_DECIMALS = 12  # so that the parts of a row add up to exactly 1
+
 
 class PredictionCache:
     """The rows go down the tree only once. `losses` has each row's loss as the tree now stands."""
@@ -26,7 +28,7 @@ class PredictionCache:
                 self._unplaced[node] = ending
         self._predicted = np.zeros((len(data), len(data.classes) or 1))
         self._add_predictions(self._tree.root, 1.0)
-        self.losses = self._tree.losses(self._predicted, data)
+        self.losses = self._losses(slice(None))
 
     def rows(self, node: Node) -> Ints:
         """The rows that reach a node."""
@@ -57,7 +59,13 @@ class PredictionCache:
         self._leaves |= leaves
         self._add_predictions(node, 1.0)
         rows = self.rows(node)
-        self.losses[rows] = self._tree.losses(self._predicted[rows], self._data, rows)
+        self.losses[rows] = self._losses(rows)
+
+    def _losses(self, rows: Ints | slice) -> Floats:
+        return self._tree.losses(self._predicted[rows], self._data, rows)
+
+    def _value(self, node: Node) -> Floats:
+        return self._tree.value(node)
 
     def _add_predictions(self, top: Node, sign: float) -> None:
         """Add what a subtree predicts for its rows. A sign of −1 takes it back."""
@@ -67,6 +75,18 @@ class PredictionCache:
             ending = self._reached.get(node) if node in self._leaves else self._unplaced.get(node)
             if ending:
                 shares = ending.shares[:, None]
-                self._predicted[ending.indices] += sign * shares * self._tree.value(node)
+                self._predicted[ending.indices] += sign * shares * self._value(node)
             if node in self._reached and node not in self._leaves:
                 stack.extend(node.children)
+
+
+class FractionalErrors(PredictionCache):
+    """Each part of a divided row is right or wrong by itself, as J48 counts its pruning set."""
+
+    def _value(self, node: Node) -> Floats:
+        return np.asarray(self._data.target.codes() == self._tree.label(node), np.float64)
+
+    def _losses(self, rows: Ints | slice) -> Floats:
+        predicted, classes = self._predicted[rows], self._data.target.values[rows].astype(np.intp)
+        wrong = (1 - predicted[np.arange(len(classes)), classes]).round(FRACTION_DECIMALS)
+        return wrong if self._data.weights is None else wrong * self._data.weights[rows]

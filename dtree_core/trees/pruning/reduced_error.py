@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from dtree_core.data.dataset import Dataset, Floats, Ints
 from dtree_core.trees.nodes import Node, count_nodes
-from dtree_core.trees.pruning.prediction_cache import PredictionCache
+from dtree_core.trees.pruning.prediction_cache import FractionalErrors, PredictionCache
 from dtree_core.trees.pruning.pruned_tree import PrunedTree
 from dtree_core.trees.pruning.pruner import Pruner, Verdict
 from dtree_core.trees.steps import StepKind
@@ -59,11 +59,12 @@ class ReducedError(Pruner):
 
     name = "reduced-error"
     needs_validation = True
+    cache: ClassVar[type[PredictionCache]] = PredictionCache
     strict: bool = False  # an equal score keeps the subtree, as in Zhou's book
 
     def verdicts(self, pruned: PrunedTree, validation: Dataset | None) -> Iterator[Verdict]:
         assert validation
-        cache = PredictionCache(pruned, validation)
+        cache = self.cache(pruned, validation)
         n_leaves = {leaf: leaf.counts_as for leaf in pruned.leaves()}
         for node in sorted(pruned.bottom_up(), key=lambda node: -node.depth):
             as_leaf, as_subtree, rows = _compare(cache, node)
@@ -74,6 +75,13 @@ class ReducedError(Pruner):
             else:
                 kind, n_leaves[node] = StepKind.KEEP, leaves
             yield ValidationVerdict(kind, node, as_leaf, as_subtree, leaves, rows)
+
+
+@dataclass(frozen=True)
+class J48ReducedError(ReducedError):
+    """J48's `-R`. The grown tree is not collapsed first, and errors may be fractions of rows."""
+
+    cache = FractionalErrors
 
 
 @dataclass(frozen=True)

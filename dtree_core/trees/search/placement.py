@@ -53,16 +53,38 @@ def _table_value(values: Floats, known: RowNumbers, most: float) -> float:
     return float(values[known[low - 1]])
 
 
+@inlined
+def _highest_up_to(ascending: Floats, most: float) -> float:
+    """Of some sorted values, with any missing ones last; or −∞."""
+    low, high = 0, len(ascending)
+    while low < high:
+        middle = (low + high) // 2
+        if ascending[middle] <= most:
+            low = middle + 1
+        else:
+            high = middle
+    return float(ascending[low - 1]) if low else -np.inf
+
+
 @compilable
 def place_threshold(
-    split: Record, placement: int, tolerance: float, values: Floats, known: RowNumbers
+    split: Record,
+    placement: int,
+    tolerance: float,
+    values: Floats,
+    known: RowNumbers,
+    others: Floats,
 ) -> None:
-    """Between the split's `below` and `above`. `known` is the table's rows in sorted order."""
+    """Between the split's `below` and `above`.
+
+    `known` is the training rows in sorted order, and `others` the table's other values, sorted.
+    """
     below, above = split["below"], split["above"]
     if placement == MIDPOINT:
         split["threshold"] = split["limit"] = _on_paper(below, above)
     elif placement == TABLE_VALUE:
-        split["threshold"] = _table_value(values, known, _halfway(below, above) + tolerance)
+        most = _halfway(below, above) + tolerance
+        split["threshold"] = max(_table_value(values, known, most), _highest_up_to(others, most))
         split["limit"] = min(split["threshold"] + tolerance, np.nextafter(above, -np.inf))
     elif placement == OPEN_MIDPOINT:
         split["threshold"] = max(_halfway(below, above), np.nextafter(below, np.inf))

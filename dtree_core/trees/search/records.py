@@ -86,10 +86,10 @@ def _write_threshold(build: BuildState, node: int, feature: int, cut: int) -> No
     elif own["kind"] == LINE:
         line = build.tree.splits[build.waiting[node]["line"]]
         split["first_entry"], split["n_entries"] = line["first_entry"], line["n_entries"]
-        place_threshold(split, MIDPOINT, rules.tolerance, keys, rows)
+        place_threshold(split, MIDPOINT, rules.tolerance, keys, rows, keys[:0])
     else:
-        known = table.order[feature, : own["n_known"]]
-        place_threshold(split, rules.placement, rules.tolerance, keys, known)
+        known, others = table.order[feature, : own["n_known"]], table.pruning_values[feature]
+        place_threshold(split, rules.placement, rules.tolerance, keys, known, others)
     if rules.missing_to_a_side and n_known < len(rows):
         split["missing_branch"] = 1 if cut < n_known else 0
     elif rules.missing_to_a_side:  # it saw no missing value, so one goes to the larger side

@@ -25,6 +25,7 @@ class SearchRules(NamedTuple):
     subsets: bool
     one_vs_rest: bool
     one_hot: bool
+    picks_value_by_ratio: bool
     all_subsets: int
 
     missing_to_a_side: bool
@@ -69,6 +70,7 @@ def search_rules(algorithm: Algorithm, data: Dataset) -> SearchRules:
         subsets=categories is Categories.SUBSETS,
         one_vs_rest=categories in (Categories.ONE_VS_REST, Categories.ONE_HOT),
         one_hot=categories is Categories.ONE_HOT,
+        picks_value_by_ratio=algorithm.picks_value_by_ratio,
         all_subsets=(
             convention.all_subsets if n_classes > 2 else convention.all_subsets_if_order_is_exact
         ),

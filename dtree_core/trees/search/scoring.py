@@ -56,6 +56,8 @@ def score_feature(build: BuildState, node: int, feature: int) -> bool:
     cut = score["cut"] = best_cut(cuts, score, build.counts[0]["tolerance"] * weight)
     if cut == NONE:
         return False
+    if rules.picks_value_by_ratio and kind == CATEGORIES:
+        cut = score["cut"] = _best_by_ratio(build, cut, score["n_cuts"], before, weight)
     if (
         rules.needs_mixed_known_rows
         and kind != LINE
@@ -73,8 +75,24 @@ def score_feature(build: BuildState, node: int, feature: int) -> bool:
         score["allowed"] &= score["gain"] >= rules.tolerance
     score["score"] = score["gain"]
     if rules.ratio:
-        score["score"] = gain_ratio(score["gain"], _split_info(build, feature, weight))
+        info = _split_info(build, cut, score["n_branches"], weight)
+        score["score"] = gain_ratio(score["gain"], info)
     return True
+
+
+@compilable
+def _best_by_ratio(
+    build: BuildState, best_by_gain: int, n_cuts: int, before: float, weight: float
+) -> int:
+    """The first two-way cut with the highest gain ratio. If any is allowed, it must be."""
+    cuts, best, to_beat = build.cuts, best_by_gain, -np.inf
+    for cut in range(n_cuts):
+        if cuts.states[cut] == cuts.states[best_by_gain]:
+            own_gain = gain(before, impurity_after(cuts, cut, 2), weight)
+            ratio = gain_ratio(own_gain, _split_info(build, cut, 2, weight))
+            if ratio > to_beat:
+                best, to_beat = cut, ratio + build.rules.tolerance
+    return best
 
 
 @inlined
@@ -128,8 +146,7 @@ def _one_target(targets: Floats, rows: RowNumbers) -> bool:
 
 
 @inlined
-def _split_info(build: BuildState, feature: int, node_weight: float) -> float:
-    cut, n_branches = build.scores[feature]["cut"], build.scores[feature]["n_branches"]
+def _split_info(build: BuildState, cut: int, n_branches: int, node_weight: float) -> float:
     sizes, unknown = build.cuts.weights[cut * n_branches : (cut + 1) * n_branches], node_weight
     for branch in range(n_branches):
         unknown -= sizes[branch]

@@ -42,6 +42,7 @@ class SortedTable(NamedTuple):
     copies: Floats  # of each row in a forest's bootstrap sample; otherwise 1
     entropy_terms: Floats  # of 0, 1, 2 …, since a logarithm is slow
     subsets: Ints  # see `_subsets`
+    pruning_values: Floats  # [column, place]: J48's pruning set, sorted, where thresholds may stand
 
 
 def sorted_rows(keys: Floats) -> Ints:
@@ -66,7 +67,10 @@ def _subsets(most: int) -> Ints:
     return np.array(masks, np.intp)
 
 
-def sort_table(data: Dataset, algorithm: Algorithm) -> SortedTable:
+def sort_table(
+    data: Dataset, algorithm: Algorithm, pruning_set: Dataset | None = None
+) -> SortedTable:
+    """J48 counts its `pruning_set` as part of the table, though it does not grow on it."""
     rules, n_rows = search_rules(algorithm, data), len(data)
     sets = fuzzy_splits(data, algorithm) if algorithm.splits == "fuzzy" else {}
     ordinal = algorithm.categories is Categories.ORDINAL
@@ -94,8 +98,12 @@ def sort_table(data: Dataset, algorithm: Algorithm) -> SortedTable:
     if algorithm.splits == "oblique":
         features.append((LINE, 0, 0, 0, 0, False, False))
     records = np.array(features, FEATURE)
+    pruning_values = np.empty((len(values), 0))
+    if pruning_set:
+        pruning_values = np.sort([column.values for column in data.transform(pruning_set.features)])
     if share := algorithm.convention.many_valued:
-        many = records["n_labels"] >= share * (n_rows + data.unlabelled) - rules.tolerance
+        n_table_rows = n_rows + data.unlabelled + pruning_values.shape[1]
+        many = records["n_labels"] >= share * n_table_rows - rules.tolerance
         records["many_valued"] = many & ~many[: len(values)].all()
     most_listed = min(rules.all_subsets, int(records["n_labels"].max())) if rules.subsets else 0
     n_terms = n_rows + 1 if rules.formula == BY_ENTROPY else 0
@@ -111,6 +119,7 @@ def sort_table(data: Dataset, algorithm: Algorithm) -> SortedTable:
         copies=np.ones(n_rows),
         entropy_terms=term(BY_ENTROPY, np.arange(n_terms, dtype=np.float64)),
         subsets=_subsets(most_listed),
+        pruning_values=pruning_values,
     )
 
 

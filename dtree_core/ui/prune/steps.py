@@ -8,9 +8,11 @@ import streamlit as st
 from dtree_core.data.dataset import evenly_spaced
 from dtree_core.draw.charts.pruning import cost_lines, importance_chart, score_chart
 from dtree_core.draw.charts.regions import has_map, region_map
+from dtree_core.evaluation.cp_table import cp_table
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.explain.summary import Metric, alpha_text
+from dtree_core.export.layouts.rpart import cp_table_lines
 from dtree_core.inspection.importance import impurity_importance
 from dtree_core.inspection.pruning_effects import PruningHistory, pruning_history
 from dtree_core.training.single_tree import Training
@@ -31,13 +33,14 @@ from dtree_core.ui.state import trees
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.choices import CHART
 from dtree_core.ui.state.source import Problem
-from dtree_core.ui.status import escape_markdown, stop_on_refusal
+from dtree_core.ui.status import escape_markdown, spinner, stop_on_refusal
 from dtree_core.ui.toolbar import toolbar
 from dtree_core.ui.widgets import (
     chart,
     compact_select,
     compact_slider,
     control_row,
+    menu,
     segmented,
     translated,
 )
@@ -52,6 +55,22 @@ _ON_SLIDER = {Pessimistic: "confidence", CostComplexity: "ccp_alpha"}
 @cached()
 def _history(problem: Problem, algorithm: Algorithm) -> PruningHistory:
     return pruning_history(trees.timeline(problem, algorithm))
+
+
+@cached()
+def _cp_table_text(problem: Problem, algorithm: Algorithm) -> str:
+    table = cp_table(trees.timeline(problem, algorithm).training.pruned.tree())
+    return "\n".join(cp_table_lines(table.rows)) if table else ""
+
+
+def _cp_table_menu(session: Session, options: Options) -> None:
+    tr = session.tr
+    if not (popover := menu(tr("cp_table.title"), "cp-table")):
+        return
+    with popover, stop_on_refusal(), spinner("evaluate.working"):
+        algorithm = options.resolve(session.data).without_pruning()
+        st.code(_cp_table_text(session.problem, algorithm), None)
+        st.caption(tr("cp_table.about" if options.xval else "cp_table.needs_xval"))
 
 
 def _method_select(session: Session, options: Options) -> None:
@@ -87,7 +106,8 @@ def _options_popover(session: Session, options: Options) -> None:
         if isinstance(pruner, CostComplexity):
             _alpha_rule(session, pruner)
             _option_control(session, options, "cost")
-            option_number(session, "folds", Holdout.folds)
+            if not options.xval:
+                option_number(session, "folds", Holdout.folds)
         else:
             for name in names:
                 _option_control(session, options, name)
@@ -185,6 +205,8 @@ def show(session: Session) -> None:
     with toolbar(session, stepped=False):
         _method_select(session, options)
         _options_popover(session, options)
+        if options.like == "rpart":
+            _cp_table_menu(session, options)
         slider = st.container()
         lessons_menu(session)
     with stop_on_refusal(), progress_beside_tree(session, "app.pruning") as report:

@@ -26,6 +26,8 @@ def growth_options(options: Options) -> Options:
         return bare
     if options.prune == "none":
         return replace(bare, prune="none")
+    if options.method == "reduced-error":
+        return options.pruned_by("reduced-error").without(*TEST_OPTIONS)
     return replace(bare, raising=options.raising, confidence=options.confidence)
 
 
