@@ -98,6 +98,8 @@ def _fold_losses(whole: Tree, cp: float, tested_at: Floats, fold: Fold) -> Float
 
 def _with_xerror(tree: Tree, rows: list[CpRow]) -> list[CpRow]:
     """Each row is tested at the geometric mean of its CP and the one above."""
+    if len(rows) == 1:  # rpart does not cross-validate a tree with no split, and prints zeros
+        return [rows[0]._replace(xerror=0.0, xstd=0.0)]
     cps = np.array([row.cp for row in rows])
     tested_at = np.r_[FIRST_ROW_FACTOR * cps[0], np.sqrt(cps[1:] * cps[:-1])]
     data, root_risk = tree.data, tree.risk(tree.root)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dtree_core.data.dataset import Dataset, Floats, Ints
+from dtree_core.data.dataset import Bools, Dataset, Floats, Ints
 from dtree_core.trees.conventions import TIE
 from dtree_core.trees.tree import Tree
 
@@ -52,6 +52,12 @@ class Evaluation:
         others[:, self.positive] = -1.0
         is_positive = self.predicted[:, self.positive] >= self.threshold - TIE
         return np.where(is_positive, self.positive, self.tree.majority(others))
+
+    @property
+    def tied(self) -> Bools:
+        """The rows whose highest probability belongs to several classes."""
+        least = self.predicted.max(1, keepdims=True) - self.tree.algorithm.convention.tolerance
+        return np.asarray((self.predicted >= least).sum(1) > 1)
 
     @property
     def commonest(self) -> int:

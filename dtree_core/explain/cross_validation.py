@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator
 
+import numpy as np
+
 from dtree_core.evaluation.holdout import make_folds
 from dtree_core.evaluation.metrics import Evaluation
 from dtree_core.explain import numbers
@@ -20,7 +22,9 @@ def folds_text(evaluation: Evaluation, tr: Translator) -> str:
     if holdout.xval:
         return tr("folds.xval")
     if holdout.sampling is Sampling.WEKA:
-        return tr("folds.weka", **facts)
+        has_gaps = any(np.isnan(column.values).any() for column in data.features)
+        n_tied = int(evaluation.tied.sum()) if has_gaps else 0  # whole rows tie exactly
+        return tr("folds.weka", **facts) + (tr("folds.weka_ties", n=n_tied) if n_tied else "")
     if holdout.sampling is Sampling.SKLEARN:
         rows = "X_train, y_train" if holdout.test else "X, y"
         return tr("folds.sklearn" if data.classes else "folds.sklearn_numbers", rows=rows, **facts)

@@ -36,7 +36,7 @@ def read_xval(text: object, data: Dataset) -> tuple[int, ...]:
 def column_as_xval(table: Table, name: object) -> str | None:
     """The cells of the column of that name, if there is one."""
     field = table.find(name) if isinstance(name, str) else None
-    return field and ",".join(text or "NA" for text in field.texts().to_pylist())
+    return ",".join(text or "NA" for text in field.texts().to_pylist()) if field else None
 
 
 def take_xval_column(table: Table, options: dict[str, Any]) -> None:

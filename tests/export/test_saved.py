@@ -118,6 +118,39 @@ def test_the_kept_version_2_file_reads_new_rows_by_its_formats():
     assert model.fitted.roles["training"].row_names.texts()[:2] == ["P1", "P2"]
 
 
+@pytest.mark.parametrize("like", ["weka", "sklearn"])
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_older_file_keeps_the_rows_that_it_held_out(version, like, tmp_path):
+    """The release that wrote each file also recorded its rows and its scores."""
+    folder = KEPT.with_name("held_out")
+    recorded = json.loads((folder / f"version_{version}_rows.json").read_bytes())[like]
+    model = load(folder / f"version_{version}_{like}.json")
+    model.save(tmp_path / "again.json", with_table=True)
+    for each in (model, load(tmp_path / "again.json")):
+        rows = {role: x.row_numbers.tolist() for role, x in each.fitted.roles.items()}
+        assert {"rows": rows, "scores": each.scores} == recorded
+    settings = json.loads((folder / f"version_{version}_{like}.json").read_bytes())["settings"]
+    assert json.loads((tmp_path / "again.json").read_bytes())["settings"] == settings
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"like": "weka", "prune": "reduced-error", "test": 0.2, "laplace": True},
+        {"like": "weka", "categories": "one-vs-rest", "sampling": "stratified", "test": 0.2},
+        {"like": "sklearn", "test": 0.3, "seed": 42},
+        {"like": "rpart", "xval": [1, 2, 3, 4] * 86},
+    ],
+)
+def test_a_programs_tree_opens_with_its_rows_and_its_layout(options, tmp_path):
+    model = fit("penguins", **options)
+    model.save(tmp_path / "tree.json", with_table=True)
+    again = load(tmp_path / "tree.json")
+    assert again.scores == model.scores
+    assert again.export(options["like"]) == model.export(options["like"])
+    assert (again.predict_proba("penguins") == model.predict_proba("penguins")).all()
+
+
 def changed(place, value, path=KEPT):
     saved = json.loads(path.read_bytes())
     reduce(getitem, place[:-1], saved)[place[-1]] = value
@@ -127,7 +160,7 @@ def changed(place, value, path=KEPT):
 @pytest.mark.parametrize(
     ("place", "value", "message"),
     [
-        (["version"], 3, "newer"),
+        (["version"], 4, "newer"),
         (["format"], "other", "not a tree"),
         (["version"], True, "damaged"),
         (["nodes", 3, "tally"], [9, 0], "damaged"),

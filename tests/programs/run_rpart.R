@@ -5,7 +5,7 @@ for (job in strsplit(readLines(commandArgs(TRUE)[1]), "\t")) {
   folds <- data$fold
   data$fold <- NULL
   fit <- eval(parse(text = sprintf("rpart(y ~ ., data, xval = folds, %s)", job[2])))
-  fit$call <- NULL
+  fit$call <- quote(CALL)
   print(fit)
   printcp(fit)
   cat("\f")
