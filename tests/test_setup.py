@@ -9,7 +9,8 @@ from tests.browser.server import ROOT
 
 INSTALL = "apt-get -qq install --yes --no-install-recommends --no-remove"
 FONTS = "fonts-dejavu-core fonts-noto-cjk"
-PROGRAMS = "nginx-light weka r-cran-rpart postgresql mariadb-server sqlite3 firefox-esr webkit2gtk-driver xvfb xauth"
+PROGRAMS = "nginx-light weka r-cran-rpart postgresql mariadb-server"
+PROGRAMS += " sqlite3 firefox-esr webkit2gtk-driver xvfb xauth"
 POLICY = "/usr/sbin/policy-rc.d"
 STUBS = {
     "id": 'echo "${USER_ID-1000}"',

@@ -86,7 +86,7 @@ def support_text(names: Names, leaf: Node) -> str:
 
 
 def _confidence(tree: Tree, leaf: Node) -> float:
-    return float(tree.value(leaf)[tree.label(leaf)])
+    return float(leaf.tally[tree.label(leaf)] / leaf.weight)
 
 
 def same_prediction_note(names: Names, leaf: Node) -> list[str]:

@@ -32,6 +32,8 @@ def describe_algorithm(tree: Tree, tr: Translator) -> str:
         parts.append(f"splits.{algorithm.splits}")
     elif not tree.data.all_numeric:
         parts.append(f"categories.{algorithm.categories}")
+    if algorithm.laplace:
+        parts.append("settings.laplace")
     return " · ".join(map(tr, parts))
 
 

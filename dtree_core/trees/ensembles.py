@@ -38,7 +38,8 @@ class EnsembleSettings:
 
 
 # The options that each kind of ensemble refuses.
-_SINGLE_TREE = {"like", "force", "cp", "member", "order", *PRUNING} - {"seed", *TEST_OPTIONS}
+_FOR_SCORING = {"seed", "folds", "cross_validate", *TEST_OPTIONS}
+_SINGLE_TREE = {"like", "force", "cp", "member", "order", *PRUNING} - _FOR_SCORING
 _NOT_BOOSTING = _SINGLE_TREE | {"max_features", "criterion", "purity"}
 _REFUSED = {
     "forest": _SINGLE_TREE | {"learning_rate"},

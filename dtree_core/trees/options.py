@@ -223,6 +223,7 @@ class Options:
         needs={"like": "rpart"},
         of_pruning=True,
         of_table=True,
+        private=True,
     ).field()
     cross_validate: bool | None = Option(
         "Also score these settings by cross-validation.", of_pruning=True
@@ -360,7 +361,7 @@ class Options:
             splits=self.splits or base.splits,
             overlap=base.overlap if self.overlap is None else self.overlap,
             sets=read_sets(self.sets, fit_transform(data)) if self.sets else (),
-            bag=Bag(self._seed, self.member, self.max_features) if self.member else None,
+            bag=Bag(self.seed or 0, self.member, self.max_features) if self.member else None,
             forces=tuple(
                 read_force(force, fit_transform(data) if isinstance(force, str) else data)
                 for force in self.force or ()
@@ -419,10 +420,6 @@ class Options:
     def default_seed(self) -> int:
         return WEKA_SEED if self.sampled_as is Sampling.WEKA else Holdout.seed
 
-    @property
-    def _seed(self) -> int:
-        return self.default_seed if self.seed is None else self.seed
-
     def _holdout(self, data: Dataset) -> Holdout:
         validation = None
         if PRUNERS[self.method].needs_validation:
@@ -430,7 +427,8 @@ class Options:
             validation = read_rows(self.validation_rows, data) or share
         test = read_rows(self.test_rows, data) or self.test or None
         folds, xval = self.folds or Holdout.folds, read_xval(self.xval, data)
-        return Holdout(validation, test, folds, self._seed, self.sampled_as, xval)
+        seed = self.default_seed if self.seed is None else self.seed
+        return Holdout(validation, test, folds, seed, self.sampled_as, xval)
 
 
 DECLARED = declared(Options)

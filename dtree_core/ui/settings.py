@@ -153,9 +153,11 @@ def _method(session: Session, stepped: bool) -> None:
 
 
 def _j48_pruning(session: Session) -> None:
+    # Another method's option, such as `validation`, would select that method if none were named.
+    own = None if session.options.without("prune").method == "pessimistic" else "pessimistic"
     modes: dict[str, dict[str, object]] = {
-        "default": {"prune": None, "raising": None},
-        "no_raising": {"prune": None, "raising": False},
+        "default": {"prune": own, "raising": None},
+        "no_raising": {"prune": own, "raising": False},
         "reduced_error": {"prune": "reduced-error", "raising": None},
         "unpruned": {"prune": "none", "raising": None},
     }

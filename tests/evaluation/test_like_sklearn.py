@@ -14,7 +14,7 @@ LIMITS = {"max_depth": 3, "min_samples_leaf": 8}
 
 
 def random_table(seed):
-    """Odd seeds are regression. Row weights keep features from tying, which is settled by chance."""
+    """Odd seeds are regression. Row weights keep features from tying, which chance settles."""
     random = np.random.RandomState(seed)
     n = random.randint(61, 140)
     table = pd.DataFrame(random.rand(n, 2).round(4), columns=["a", "b"])

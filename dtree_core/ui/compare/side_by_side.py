@@ -1,5 +1,6 @@
 """Two or three ways to learn a tree: side by side, and why they differ."""
 
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -15,7 +16,7 @@ from dtree_core.inspection.comparison import (
     suitable_presets,
     summarise,
 )
-from dtree_core.trees.algorithm import ALGORITHMS, Algorithm
+from dtree_core.trees.algorithm import ALGORITHMS, Algorithm, Holdout
 from dtree_core.trees.cancellation import Progress
 from dtree_core.ui.bindings import bind
 from dtree_core.ui.player.component import still
@@ -62,6 +63,7 @@ def _select_presets(session: Session, most: int) -> tuple[Preset, ...]:
     """Draw a select box for each of up to `most` algorithms, and grow their trees."""
     tr, stored = session.tr, session[COMPARED].split(",")
     mine = trees.growth_options(session.options).resolve(session.data)
+    mine = replace(mine, holdout=Holdout())  # on the same folds as the presets
     algorithms = suitable_presets(session.data) | {"mine": mine}
     names = [name for name in stored if name in algorithms][:most]
     for fallback in ("cart", "rpart"):

@@ -26,14 +26,15 @@ def growth_options(options: Options) -> Options:
         return bare
     if options.prune == "none":
         return replace(bare, prune="none")
-    if options.method == "reduced-error":
-        return options.pruned_by("reduced-error").without(*TEST_OPTIONS)
     return replace(bare, raising=options.raising, confidence=options.confidence)
 
 
 def grow_screen_options(options: Options, stride: str) -> Options:
     """The options of the tree on Grow. Stepping by level needs the tree to grow that way."""
-    options = growth_options(options)
+    if options.like == "weka" and options.method == "reduced-error":  # J48's -R
+        options = options.pruned_by("reduced-error").without(*TEST_OPTIONS)
+    else:
+        options = growth_options(options)
     return options.with_value("order", "level") if stride == "level" else options
 
 
