@@ -11,6 +11,7 @@ from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.explain.translator import Translator
 from dtree_core.trees.algorithm import Sampling
+from dtree_core.trees.pruning.cost_complexity import cross_validates
 
 WEKA_DECIMALS = 4  # of the percentage in "Correctly Classified Instances"
 
@@ -64,6 +65,8 @@ def cross_validation_lines(evaluation: Evaluation, tr: Translator) -> Iterator[s
         yield tr("folds.error", rmse=rmse, r2=decimal_text(scores["r2"]), **facts)
     if whose := folds_text(evaluation, tr):
         yield whose
+    if cross_validates(evaluation.tree.algorithm.pruner):
+        yield tr("caveat.folds")
     if evaluation.folds:
         name = "accuracy" if data.classes else "r2"
         each = [decimal_text(evaluation.scores_on(rows)[name]) for rows in evaluation.folds]

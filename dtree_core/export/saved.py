@@ -27,6 +27,7 @@ from dtree_core.trees.options import DECLARED, Options
 from dtree_core.trees.tree import Tree
 
 FORMAT, VERSION = "dtree-lab", 3
+SINCE_VERSION_3 = {"sampling", "xval", "cross_validate", "laplace"}
 _NO_ROWS = np.zeros(0)
 
 
@@ -126,11 +127,16 @@ def chosen_alpha(fitted: Fitted) -> float | None:
     return float(alpha_text(training.alpha_path.stages, training.chosen_stage))
 
 
-def _oldest_version(algorithm: Algorithm) -> int:
-    """Version 3 added the programs' own sampling, `xval`, and J48's `-A` and `-B`."""
-    holdout = algorithm.holdout
-    new_sampling = holdout.sampling is not Sampling.STRATIFIED or holdout.xval
-    return 3 if new_sampling or algorithm.laplace or algorithm.picks_value_by_ratio else 2
+def _in_oldest_version(options: Options, algorithm: Algorithm) -> tuple[int, Options]:
+    """The first version that can hold the options, and the options as it holds them."""
+    older = options.without("sampling")
+    if older.sampled_as is Sampling.STRATIFIED:
+        older = options
+    elif options.sampling != "stratified":  # which is what an older file means
+        return VERSION, options
+    if algorithm.picks_value_by_ratio or older.given().keys() & SINCE_VERSION_3:
+        return VERSION, options
+    return 2, older
 
 
 def dumps(fitted: Fitted, with_table: bool = False) -> str:
@@ -138,8 +144,8 @@ def dumps(fitted: Fitted, with_table: bool = False) -> str:
     preprocessors = data.preprocessors or [None] * len(data.features)
     transforms = [transform for _, transform in tree.data.transforms]
     transforms = transforms or [Identity()] * len(data.features)
-    version, options = _oldest_version(tree.algorithm), fitted.options.without("cross_validate")
-    given = (options.without("sampling", "laplace") if version == 2 else options).given()
+    version, options = _in_oldest_version(fitted.options, tree.algorithm)
+    given = options.given()
     settings: Json = {name: DECLARED[name].saved(value, tree.data) for name, value in given.items()}
     rounds = None
     if fitted.ensemble:

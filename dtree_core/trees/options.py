@@ -1,6 +1,6 @@
 """The options that commands, links and Python share, and the `Algorithm` that they resolve to."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
@@ -217,7 +217,7 @@ class Options:
         choices=("program", "stratified"),
         of_pruning=True,
     ).field()
-    xval: str | Iterable[int] | None = XvalOption(
+    xval: str | Sequence[int] | None = XvalOption(
         "Each row's fold, as in rpart.",
         metavar="COLUMN|1,2,…",
         needs={"like": "rpart"},

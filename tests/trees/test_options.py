@@ -47,6 +47,8 @@ def any_value(name, data, rng):
         return f"{rng.choice(numeric) + 1}={rng.random()!r},{1 + 80 * rng.random()!r}"
     if name == "force":
         return (ForcedSplit((), rng.choice(numeric), rng.choice([None, 80 * rng.random()])),)
+    if name == "xval":
+        return ",".join(str(row % 3) for row in range(len(data)))
     if name.endswith("_rows"):
         return rng.choice(["1, 2", "4-6"] if name == "test_rows" else ["3", "8-9", "12"])
     return rng.random() < 0.5
@@ -147,7 +149,7 @@ def test_without_its_table_only_general_options_are_left():
     assert Options(**own, class_weight=[1, 2], seed=2).without_table() == Options(seed=2)
     assert Options(class_weight="balanced").without_table().class_weight == "balanced"
     private = {name for name, option in DECLARED.items() if option.private}
-    assert private == {"force", "sets", "test_rows", "validation_rows"}
+    assert private == {"force", "sets", "test_rows", "validation_rows", "xval"}
 
 
 def test_class_weights_are_written_exactly_and_by_position():

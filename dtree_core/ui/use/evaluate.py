@@ -19,6 +19,7 @@ from dtree_core.training.fitted import Fitted
 from dtree_core.training.out_of_fold import cross_validation
 from dtree_core.trees.algorithm import Holdout
 from dtree_core.trees.cancellation import Progress
+from dtree_core.trees.pruning.cost_complexity import cross_validates
 from dtree_core.trees.tree import Tree
 from dtree_core.ui.bindings import bind_choice
 from dtree_core.ui.settings import option_number
@@ -140,7 +141,8 @@ def show(selected: SelectedModel) -> None:
     caveat = tr(f"caveat.{role}")
     if role == "folds" and (whose := folds_text(evaluation, tr)):
         counted = [correct_text(evaluation, tr)] if classes and not evaluation.folds else []
-        caveat = escape_markdown(" ".join([*counted, whose]))
+        chosen_again = [caveat] if cross_validates(tree.algorithm.pruner) else []
+        caveat = " ".join([*map(escape_markdown, [*counted, whose]), *chosen_again])
     if selected.new and role == "new" and (n := len(selected.new.table) - len(evaluation.data)):
         target = evaluation.data.target.name
         caveat += " " + escape_markdown(tr("evaluate.left_out", n=n, target=target))
