@@ -93,6 +93,9 @@ def show(session: Session) -> None:
             _xval_input(session)
     with lists, stop_on_refusal():
         split = _split(session, options)._asdict()
+        if options.sampled_as is not Sampling.STRATIFIED:
+            about = tr(f"roles.like_{options.sampled_as}", seed=options.seed or 0)
+            st.markdown(escape_markdown(about))
         st.html(
             render(
                 "holdout_rows.html",
@@ -100,8 +103,5 @@ def show(session: Session) -> None:
                 roles=[_role_summary(tr, *each) for each in split.items()],
             )
         )
-        if options.sampled_as is not Sampling.STRATIFIED:
-            about = tr(f"roles.like_{options.sampled_as}", seed=session.algorithm.holdout.seed)
-            st.markdown(escape_markdown(about))
         if options.validation_rows and options.test and not options.test_rows:
             st.markdown(tr("roles.other_draw"))

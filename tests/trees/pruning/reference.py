@@ -8,7 +8,7 @@ import numpy as np
 from dtree_core import fit, read_table
 from dtree_core.data.preprocessing.prepare import prepare
 from dtree_core.evaluation.holdout import make_folds
-from dtree_core.trees.algorithm import Holdout
+from dtree_core.trees.options import Options
 from tests import naive
 from tests.trees.support import frame, random_rows, task
 
@@ -42,10 +42,15 @@ def loss(tree, data):
 
 
 def regrown(data, settings, k=3):
-    """Losses [fold, setting] and their means over all rows, from a `fit` for each."""
-    parts = list(folds(data, Holdout(folds=k)))
+    """Losses [fold, setting] and their means, from a `fit` for each.
+
+    The mean is over all rows or, as in scikit-learn, over the folds.
+    """
+    like = settings[0].get("like")
+    parts = folds(data, Options(like=like, folds=k).resolve(data).holdout)
     table = [[loss(fit(rows, **one).tree, held) for one in settings] for rows, held in parts]
-    return np.array(table), np.average(table, 0, [held.weight for _, held in parts])
+    weights = None if like == "sklearn" else [held.weight for _, held in parts]
+    return np.array(table), np.average(table, 0, weights)
 
 
 class Pruner:
