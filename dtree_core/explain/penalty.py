@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from dtree_core.explain import numbers
 from dtree_core.explain.formulas import Term, number, series, sign, symbol
 from dtree_core.explain.pruning import VerdictContext, VerdictText, deciding_last, explain_verdict
@@ -14,13 +16,12 @@ from dtree_core.trees.steps import StepKind
 
 def _cost_terms(leaves: Sequence[Node], costs: list[float], digits: int) -> list[Term]:
     """Nₜ × Hₜ for each leaf that has rows."""
-    weights = [leaf.weight for leaf in leaves]
-    impurities = numbers.operands(
-        [cost / weight for cost, weight in zip(costs, weights, strict=True)],
-        lambda values: sum(x * weight for x, weight in zip(values, weights, strict=True)),
-        digits,
-    )
-    pairs = zip(numbers.counts(weights, sum, numbers.count(sum(weights))), impurities, strict=True)
+    exact = np.divide(costs, [leaf.weight for leaf in leaves])
+    wanted = numbers.fixed(sum(costs), digits)
+    weights = numbers.counts([leaf.weight for leaf in leaves], lambda x: float(exact @ x), wanted)
+    printed = np.array(weights, np.float64)
+    impurities = numbers.operands(exact.tolist(), lambda x: float(printed @ x), digits)
+    pairs = zip(weights, impurities, strict=True)
     return series([[number(n), sign("×"), number(x)] for n, x in pairs], "+")
 
 

@@ -231,7 +231,6 @@ class SplitWorkings:
         first = [self.sizes[0], float(tally[0].sum()), self.known]
         size, of_class, known = numbers.counts(first, lambda x: x[0] * x[1] / x[2], expected[0])
         example = [[symbol("E"), sign("="), Atom("fraction", f"{size} × {of_class}", known)]]
-        label = tr("formula.expected", branch=table[1][0], label=table[0][1])
         cells_sum = series([[Atom("fraction", f"({o} − {e})²", e)] for o, e in pairs], "+")
         product = [
             [number(f"({len(self.branches)} − 1)"), sign("×"), number(f"({len(classes)} − 1)")]
@@ -242,7 +241,7 @@ class SplitWorkings:
             [symbol("p"), sign("<"), number(p[2:])] if p[0] == "<" else [symbol("p"), *equals(p)]
         )
         lines = [
-            FormulaLine(label, [*example, equals(expected[0])], "expected"),
+            FormulaLine(tr("formula.expected"), [*example, equals(expected[0])], "expected"),
             self._line("chi_square", [[symbol("χ²"), sign("=")], *cells_sum]),
             FormulaLine(
                 tr("formula.degrees_of_freedom"), [*product, degrees], "degrees_of_freedom"

@@ -196,8 +196,7 @@ class Worksheet:
         if not self.blanks:
             texts, grids = [*texts, *explanation.remarks], [*grids, table] if table else grids
             return Block(self._names.split(split), texts, grids, lines)
-        if table:  # its branches, here and in the first line's label, would show the best cut
-            lines[0] = replace(lines[0], label=BLANK)
+        if table:  # the names of its branches would show the best cut
             empty = [table[0], *([BLANK] * len(row) for row in table[1:])]
             return Block(self._names.column(split), texts, [*grids, empty], lines)
         if not grids:

@@ -19,13 +19,15 @@ def _words(line: str) -> list[str]:
     return [word for word in _BETWEEN.split(line) if word]
 
 
-def _branch(line: str) -> tuple[str, list[float]]:
-    """A name, which a colon or a tab may end, and then the counts."""
-    name, _, rest = re.sub("\t", ":", line, count=1).partition(":")
-    if len(_words(rest)) < 2 or (_NUMBER.fullmatch(name.strip()) and re.search("[:\t]", rest)):
-        name, rest = "", line  # as in 2:3, or cells that are all counts
+def _branch(line: str, n_named: int = 0) -> tuple[str, list[float]]:
+    """A name, which a colon may end, and then the counts: no more than there are named classes."""
+    name, _, rest = line.partition(":")
+    if len(_words(rest)) < 2 or (_NUMBER.fullmatch(name.strip()) and ":" in rest):
+        name, rest = "", line  # as in 2:3:4
     words, counts = _words(rest), list[float]()
     while words and (match := _NUMBER.fullmatch(words[-1])):
+        if n_named > 1 and len(counts) == n_named:
+            break
         counts.insert(0, float(match[1]))
         words.pop()
     return " ".join([name.strip(), *words]).strip(), counts
@@ -43,7 +45,7 @@ def read_counts_table(text: str, tr: Translator) -> Dataset:
     lines = [line.strip() for line in unicodedata.normalize("NFKC", text).splitlines()]
     lines = [line for line in lines if _words(line)]
     header = _words(lines.pop(0)) if lines and not _branch(lines[0])[1] else []
-    branches = list(map(_branch, lines[: MAX_BRANCHES + 1]))
+    branches = [_branch(line, len(header)) for line in lines[: MAX_BRANCHES + 1]]
     n_classes = len(branches[0][1]) if branches else 0
     for line, (_, counts) in zip(lines, branches, strict=False):
         if len(counts) != n_classes or not 2 <= n_classes <= MAX_CLASSES or max(counts) > MAX_COUNT:

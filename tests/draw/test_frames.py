@@ -21,7 +21,7 @@ from dtree_core.trees.options import Options
 from dtree_core.trees.steps import StepKind
 from tests.trees.support import ALGORITHMS, SMALL_SAMPLES
 
-BROKEN = re.compile(r"\{[a-z_]+\}|\bnan\b|\binf\b|−0\.0+\b")
+BROKEN = re.compile(r"(?<!\\mathrm)\{[a-z_]+\}|\bnan\b|\binf\b|−0\.0+\b")
 LATEX_BRACES = re.compile(r"\{(tabular|lr+)\}|\\bar\{y\}|\\text\{\w+\}")
 TWISTS = {
     "gaps": ["drop", "fill"],

@@ -19,7 +19,7 @@ from tests.trees.support import (
 )
 
 NUMBER = r"\d+(?:\.\d+)?"
-FORMULA = re.compile(rf"(?:: |: \w+ = )((?:[\d./()²−+× ]|log₂)+) = (−?{NUMBER})$")
+FORMULA = re.compile(rf"(?:: |: [^:=]+ = )((?:[\d./()²−+× ]|log₂)+) = (−?{NUMBER})$")
 SUMMARY = {
     "Entropy after": "entropy",
     "Gain": "gain",
@@ -63,7 +63,7 @@ def check_formulas(trace):
             if match := FORMULA.search(line):
                 assert rounds_to(by_hand(match[1]), match[2]), f"step {step.step}: {line}"
                 checked += 1
-            elif re.search(rf": .*= −?{NUMBER}$", line):
+            elif re.search(rf": .*= −?{NUMBER}$", line) and "p-value" not in line:
                 assert "⋯" in line or "Σ" in line, f"not understood: {line}"
     return checked
 

@@ -97,9 +97,9 @@ def test_markdown_has_mitchells_working_in_latex():
     sheet = text(fit("play_tennis", algorithm="id3"), "markdown")
     for expected in [
         r"| D14 | Rain | Mild | High | Strong | No |",
-        r"$H = - \frac{5}{14} \log_2 \frac{5}{14} - \frac{9}{14} \log_2 \frac{9}{14} = \mathbf{0.940}$",  # noqa: E501
+        r"$\mathrm{Entropy}(S) = - \frac{5}{14} \log_2 \frac{5}{14} - \frac{9}{14} \log_2 \frac{9}{14} = \mathbf{0.940}$",  # noqa: E501
         r"$\frac{8}{14} \times 0.811 + \frac{6}{14} \times 1.000 = 0.892$",
-        r"$0.940 - 0.892 = \mathbf{0.048}$",
+        r"$\mathrm{Gain}(S, A) = 0.940 - 0.892 = \mathbf{0.048}$",
     ]:
         assert expected in sheet
 
@@ -118,7 +118,7 @@ def test_blanks_keep_formulas_and_no_answer(sample, options):
     solved, open_ = (re.findall(r"\$(.*)\$", sheet) for sheet in (solution, blanks))
     assert len(solved) >= len(open_) > 0
     assert all(formula.isascii() for formula in solved + open_)
-    constants = r"\\log_2|\^2|\{00\}|= 1 -|1 \+ z|[24]N"
+    constants = r"\\log_2|[_^]\{\d\}|\^2|\{00\}|= 1 -|1 \+ z|[24]N"
     assert [f for f in open_ if re.search(r"\d", re.sub(constants, "", f))] == []
     assert not re.search(r"Split on|This is a leaf|Rule:|It gets|Cut:|Keep:", blanks)
     assert f": {model.n_leaves} leaves, depth" in solution or model.n_leaves == 1
@@ -133,7 +133,7 @@ def test_blanks_do_not_show_which_split_won():
     outlook, humidity = (sheet[sheet.index("## A further split") :] for sheet in sheets)
     assert outlook == humidity and not re.search(r"D\d|Sunny|High", outlook)
     sunny, overcast = (re.search(f"- {x}: (.*)", sheets[0])[1] for x in ("Sunny", "Overcast"))
-    assert sunny == overcast  # though only one is pure
+    assert sunny.partition("=")[2] == overcast.partition("=")[2]  # though only one is pure
 
 
 def test_an_exercises_worksheet_and_key_bear_its_number():
