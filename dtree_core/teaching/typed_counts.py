@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from dtree_core.data.table import excerpt
 from dtree_core.explain.translator import Translator
 
 MAX_BRANCHES, MAX_CLASSES, MAX_COUNT = 40, 30, 10**9
+MAX_REPEATED = 5000  # rows. Larger counts, and fractions, become weights.
 _BETWEEN = re.compile(r"[\s,;:|、\[\]()]+")
 _NUMBER = re.compile(r"(\d+(?:\.\d+)?)[+\-−]?", re.ASCII)  # Mitchell writes [2+, 3−]
 
@@ -41,7 +43,7 @@ def _distinct(names: list[str]) -> tuple[str, ...]:
 
 
 def read_counts_table(text: str, tr: Translator) -> Dataset:
-    """One row for each cell, weighing its count. A first line with no counts names the classes."""
+    """The rows that the counts stand for. A first line with no counts names the classes."""
     lines = [line.strip() for line in unicodedata.normalize("NFKC", text).splitlines()]
     lines = [line for line in lines if _words(line)]
     header = _words(lines.pop(0)) if lines and not _branch(lines[0])[1] else []
@@ -63,4 +65,7 @@ def read_counts_table(text: str, tr: Translator) -> Dataset:
     branch, label = np.nonzero(table)
     feature = Column("A", branch.astype(np.float64), _distinct(names))
     target = Column("", label.astype(np.float64), _distinct(classes))
-    return Dataset((feature,), target, np.arange(len(branch)) + 1, weights=table[branch, label])
+    data, cells = Dataset((feature,), target, np.arange(len(branch)) + 1), table[branch, label]
+    if (cells % 1).any() or cells.sum() > MAX_REPEATED:
+        return replace(data, weights=cells)
+    return data.repeated(cells.astype(np.intp))

@@ -167,7 +167,6 @@ def _booster(algorithm: Algorithm) -> Algorithm:
     limits = algorithm.limits
     if limits.max_depth is None and not limits.max_leaf_nodes:
         limits = replace(limits, max_depth=BOOSTING_DEPTH)
-    limits = replace(limits, significance=None)  # of χ², which needs classes
     return replace(algorithm, criterion=CRITERIA["squared-error"], limits=limits)
 
 

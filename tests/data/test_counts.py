@@ -73,7 +73,8 @@ def test_a_bad_count_is_refused(count):
 def test_counts_as_people_type_them(text, classes, branches):
     data = read_counts_table(text, Translator())
     assert (data.classes, data.features[0].labels) == (classes, branches)
-    assert data.weights.tolist() == [2, 3, 4]
+    assert data.class_counts().tolist() == [6, 3]
+    assert np.bincount(data.features[0].row_codes()).tolist() == [5, 4]
 
 
 @pytest.mark.parametrize(
