@@ -102,11 +102,11 @@ class _Simplifier:
         wrong = self.weights * (data.class_codes != label)
         tests = list(_tests(self._paths, leaf))
         fails = [~meets(data, test) for test in tests]
-        n_failed = np.sum(fails, axis=0) if tests else np.zeros(len(data))
+        n_failed = np.sum(fails, axis=0, dtype=np.int16)
         while True:
             checkpoint()
-            covered, near = n_failed == 0, np.flatnonzero(n_failed == 1)
-            own = self._coverage(float(self.weights @ covered), float(wrong @ covered))
+            covered, near = np.flatnonzero(n_failed == 0), np.flatnonzero(n_failed == 1)
+            own = self._coverage(self.weights[covered].sum(), wrong[covered].sum())
             rule = Rule(leaf, label, tuple(tests), own)
             if len(tests) < 2:  # with no condition, it would be a default class
                 return [*trials, DropTrial(rule, [], None)]
