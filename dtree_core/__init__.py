@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from dtree_core.data.notes import Refusal as Refusal
     from dtree_core.estimators import DTreeClassifier as DTreeClassifier
     from dtree_core.estimators import DTreeRegressor as DTreeRegressor
+    from dtree_core.importing.from_sklearn import from_sklearn as from_sklearn
     from dtree_core.model import Model as Model
     from dtree_core.model import load as load
     from dtree_core.reports import DriftReport as DriftReport
@@ -23,6 +24,7 @@ _MODULES = {
     **dict.fromkeys(["Model", "load"], "model"),
     **dict.fromkeys(["DTreeClassifier", "DTreeRegressor"], "estimators"),
     **dict.fromkeys(["DriftReport", "EvaluationReport"], "reports"),
+    "from_sklearn": "importing.from_sklearn",
     "Refusal": "data.notes",
 }
 

@@ -1,7 +1,8 @@
 """The Python interface: `read_table`, `steps` and `fit`."""
 
+import warnings
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
@@ -16,6 +17,7 @@ from dtree_core.data.preprocessing.prepare import prepare
 from dtree_core.data.reading import reader
 from dtree_core.data.reading.reader import Readable
 from dtree_core.data.table import Table
+from dtree_core.evaluation.holdout import weighted_split
 from dtree_core.explain.ensembles import EnsembleExplainer
 from dtree_core.explain.records import record
 from dtree_core.explain.steps import StepExplainer
@@ -27,7 +29,9 @@ from dtree_core.training.ensemble import EnsembleTraining
 from dtree_core.training.fitted import Fitted
 from dtree_core.training.single_tree import Training
 from dtree_core.trees.ensembles import resolve_ensemble
+from dtree_core.trees.imported import forces_for
 from dtree_core.trees.options import DECLARED, Options
+from dtree_core.trees.preparation import prepare_rows
 from dtree_core.trees.steps import Detail, StepKind, TreeStep
 
 DETAILS = ("node", "candidate", "threshold")
@@ -35,7 +39,7 @@ DETAILS = ("node", "candidate", "threshold")
 
 @dataclass(frozen=True)
 class _FitArguments(Options, TableOptions, ReadingOptions):
-    table: Readable | Dataset
+    table: Readable | Dataset | Model
     _: KW_ONLY
     lang: str = "en"
 
@@ -57,9 +61,13 @@ def _read(source: Readable, lang: str, options: dict[str, Any]) -> Table:
 
 
 def _read_arguments(
-    table: Readable | Dataset, lang: str, options: dict[str, Any]
+    table: Readable | Dataset | Model, lang: str, options: dict[str, Any]
 ) -> tuple[Table | None, Dataset, Options]:
     """The table, its dataset and the tree's options. A dataset is taken as it is."""
+    if isinstance(table, Model):
+        return _model_arguments(table, lang, options)
+    if hasattr(type(table), "get_params"):
+        raise Refusal("sklearn.use_import", name=type(table).__name__)
     for name in options:
         _check_choice("option", name, [*READING_OPTIONS, *TABLE_OPTIONS, *DECLARED])
     reading, preparing = (
@@ -71,6 +79,28 @@ def _read_arguments(
         return None, table, settings
     read = _read(table, lang, reading)
     return read, prepare(read, **preparing), settings
+
+
+def _model_arguments(
+    model: Model, lang: str, changes: dict[str, Any]
+) -> tuple[Table, Dataset, Options]:
+    """A model's own table and options, with some options changed."""
+    for name in changes:
+        _check_choice("option", name, list(DECLARED))
+    fitted, asked = model.fitted, Options(**changes)
+    if not fitted.table:
+        raise Refusal("notebook.no_table")
+    settings, data = fitted.options, fitted.saved_rows(fitted.table)
+    if asked.prune or any(DECLARED[name].methods for name in asked.given()):
+        of_methods = [name for name, option in DECLARED.items() if option.methods]
+        settings = settings.without("prune", *of_methods)
+    settings = replace(settings, **changes)
+    if changes and any(force.imported for force in fitted.tree.algorithm.forces):
+        algorithm = settings.resolve(data)
+        rows = prepare_rows(weighted_split(data, algorithm).training, algorithm)
+        if not any(force.imported for force in forces_for(rows, algorithm)):
+            warnings.warn(Translator(lang)("notebook.regrown"), stacklevel=4)
+    return fitted.table, data, settings
 
 
 @with_signature(reader.ReadingArguments)
@@ -143,7 +173,11 @@ def _ensemble_steps(training: EnsembleTraining, tr: Translator) -> Iterator[Step
 
 @with_signature(_StepsArguments)
 def steps(
-    table: Readable | Dataset, *, detail: str = "candidate", lang: str = "en", **options: Any
+    table: Readable | Dataset | Model,
+    *,
+    detail: str = "candidate",
+    lang: str = "en",
+    **options: Any,
 ) -> Iterator[Step]:
     """Grow a tree lazily, one step at a time. The options are those of `dtree steps`."""
     with translating_refusals(lang) as tr:
@@ -166,14 +200,18 @@ def steps(
 
 
 @with_signature(_FitArguments)
-def fit(table: Readable | Dataset, *, lang: str = "en", **options: Any) -> Model:
-    """Grow a whole tree, or an ensemble. The options are those of `dtree fit`."""
+def fit(table: Readable | Dataset | Model, *, lang: str = "en", **options: Any) -> Model:
+    """Grow a whole tree, or an ensemble. The options are those of `dtree fit`.
+
+    A model stands for its own table and options, so `fit(model, ccp_alpha=0.01)` prunes it.
+    """
+    encoder = table.encoder if isinstance(table, Model) else None
     with translating_refusals(lang):
         read, data, settings = _read_arguments(table, lang, options)
         if settings.ensemble:
             ensemble = EnsembleTraining(data, *resolve_ensemble(settings, data))
-            return Model(Fitted.of_ensemble(ensemble, settings, read), lang)
+            return Model(Fitted.of_ensemble(ensemble, settings, read), lang, encoder)
         training = Training.of(data, settings.resolve(data))
         tree = training.finish()
         training.check_forced_splits()
-    return Model(Fitted.of(training, settings, read, tree), lang)
+    return Model(Fitted.of(training, settings, read, tree), lang, encoder)

@@ -22,10 +22,9 @@ from dtree_core.data.notes import Refusal
 from dtree_core.data.preprocessing.prepare import prepare
 from dtree_core.data.reading.dataframe import from_dataframe
 from dtree_core.data.table import Field, Table
+from dtree_core.importing.regrowing import CRITERIA, row_limit
 from dtree_core.model import translating_refusals
 
-# scikit-learn's names for criteria.
-CRITERIA = {"entropy": "gain", "log_loss": "gain", "squared_error": "squared-error"}
 CELL_OPTIONS = ("decimal", "keep_case", "missing", "not_missing")
 COLUMN_OPTIONS = ("numeric", "categorical", "ignore", "ordinal", "bins", "target_encode")
 
@@ -96,7 +95,7 @@ class _DTree(BaseEstimator):  # type: ignore[misc]
         for name, least in (("min_samples_split", 2), ("min_samples_leaf", 1)):
             share = options.get(name)
             if isinstance(share, float) and 0 < share <= 1:
-                options[name] = max(least, math.ceil(share * n_rows))
+                options[name] = row_limit(share, n_rows, least)
         return options
 
     def _target(self, y: NDArray[Any]) -> Column:

@@ -1,17 +1,20 @@
 """`Model`: a finished tree or ensemble, to predict with, inspect and export."""
 
 import os
+import sys
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from pandas.api.types import is_bool_dtype
 
 from dtree_core.data.dataset import Column, Dataset, Floats
 from dtree_core.data.notes import Note, Refusal
@@ -45,7 +48,11 @@ from dtree_core.trees import cancellation
 from dtree_core.trees.options import Options
 from dtree_core.trees.tree import Tree
 
-RowValues = Mapping[str, object]
+if TYPE_CHECKING:
+    from dtree_core.export.notebook import NotebookPlayer
+
+RowValues = Mapping[str, object] | NDArray[Any]  # one row by name, or an array of x0, x1 and so on
+Encoder = Callable[[Any], pd.DataFrame]  # from an imported estimator's rows to its tree's columns
 
 if type(cancellation.host) is cancellation.Host:  # neither the app nor a command has set its own
     cancellation.set_host(Terminal())
@@ -67,8 +74,9 @@ def translating_refusals(lang: str = "en") -> Iterator[Translator]:
 class Model:
     """A fitted tree or ensemble. It prints as an outline, and shows as a picture in a notebook."""
 
-    def __init__(self, fitted: Fitted, lang: str = "en") -> None:
+    def __init__(self, fitted: Fitted, lang: str = "en", encoder: Encoder | None = None) -> None:
         self.fitted, self.lang, self._tr = fitted, lang, Translator(lang)
+        self.encoder = encoder
         self._base = base = fitted.tree
         self.classes = tuple(base.data.classes[label] for label in base.class_order)
         self.columns = tuple(column.name for column in base.data.features)
@@ -124,15 +132,25 @@ class Model:
         """A table, read as the training table was. What is noted about it becomes a warning."""
         notes: list[Note] = []
         with translating_refusals(self.lang) as tr:
-            if isinstance(source, Mapping):
-                source = pd.DataFrame([source])
-            if isinstance(source, pd.DataFrame):
-                source = from_dataframe(source, copy=False)
+            if not isinstance(source, str | os.PathLike | bytes | Table):
+                source = from_dataframe(self._as_frame(source), copy=False)
             lang = likely_language(self.fitted.template, self.lang)
             yield self.fitted.with_cell_options(read_table(source, lang=lang)), notes
         new = (tr.note(note) for note in notes if note not in self._base.data.notes)
         for text in dict.fromkeys(new):
             warnings.warn(text, stacklevel=5)
+
+    def _as_frame(self, rows: Any) -> pd.DataFrame:
+        """Rows from Python, with True and False as 1 and 0 where the tree has numbers."""
+        if isinstance(rows, Mapping) and not hasattr(rows, "toarray"):
+            rows = pd.DataFrame([rows])
+        if self.encoder:
+            rows = self.encoder(rows)
+        frame = rows if isinstance(rows, pd.DataFrame) else pd.DataFrame(rows).add_prefix("x")
+        numeric = {column.name for column in self.fitted.template.features if column.numeric}
+        flags = [name for name, kind in frame.dtypes.items() if is_bool_dtype(kind)]
+        as_numbers = {name: "Float64" for name in flags if name in numeric}
+        return frame.astype(as_numbers) if as_numbers else frame
 
     def _features(self, source: Readable | RowValues) -> tuple[Column, ...]:
         with self._reading(source) as (table, notes):
@@ -268,6 +286,21 @@ class Model:
             if path is not None:
                 write(path, content)
         return content
+
+    def show(self, rows: bool = True) -> "NotebookPlayer | None":
+        """Put the player in a notebook's cell, with or without the table's `rows`.
+
+        Outside IPython, it returns what would be displayed.
+        """
+        from dtree_core.export.notebook import notebook_player  # slow to load, as in `export`
+
+        with translating_refusals(self.lang) as tr:
+            player = notebook_player(self.fitted, tr, rows)
+        ipython = sys.modules.get("IPython")
+        if not (ipython and ipython.get_ipython()):
+            return player
+        import_module("IPython.display").display(player)
+        return None
 
     def save(self, path: str | os.PathLike[str], with_table: bool = False) -> None:
         with translating_refusals(self.lang):

@@ -8,7 +8,7 @@ from dtree_core.data.digits import round_significant
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.explain.scores import GAIN, ScoreFormatter
-from dtree_core.trees.algorithm import Categories
+from dtree_core.trees.algorithm import Categories, ForcedSplit
 from dtree_core.trees.conventions import MissingRule, Placement
 from dtree_core.trees.criteria import ERROR, SQUARED_ERROR, Criterion
 from dtree_core.trees.rows import memberships, route, split_values
@@ -17,6 +17,7 @@ from dtree_core.trees.splits import ByMembership, BySubset, ByThreshold, ByValue
 
 BARELY = 0.05  # a split that removes less of the impurity "barely helps"
 LISTED_SUBSETS, LISTED_TIES = 7, 5
+RESTRICTIONS = ("splitter", "max_features", "min_weight_fraction_leaf")  # of scikit-learn
 
 
 def branch_fractions(criterion: Criterion, candidate: Candidate) -> list[str]:
@@ -38,7 +39,8 @@ class SplitExplainer:
         impurity, tally = self.algorithm.criterion.impurity, self.node.tally
         before = impurity.total(tally) if impurity is SQUARED_ERROR else impurity(tally)
         gain, tolerance = candidate.measures[GAIN[impurity]], self.convention.tolerance
-        share = min((gain + candidate.bits / self.node.weight) / float(before), 1.0)
+        removed = gain + candidate.bits / self.node.weight
+        share = min(removed / float(before), 1.0) if before > 0 else 0.0  # see `_is_pure`
         numeric, split = isinstance(candidate.split, ByThreshold), self.names.split(candidate.split)
         if not candidate.allowed:
             key = "small_branch"
@@ -144,8 +146,34 @@ class SplitExplainer:
         """The node's own split, with its measures."""
         split = self.node.split
         assert split
-        force = next((f for f in self.algorithm.forces if f.path == self.node.address()), None)
+        if self.node.imported:
+            return self.board.imported()
+        force = self._force() if self.node.forced else None
         return (force and self.board.find(force)) or self.board.ties[0]
+
+    def _force(self) -> ForcedSplit | None:
+        address = self.node.address()
+        return next((force for force in self.algorithm.forces if force.path == address), None)
+
+    @property
+    def _is_pure(self) -> bool:
+        """Only an imported tree splits a pure node."""
+        targets = self.names.data.target.values[self.board.rows.indices]
+        return bool(targets.min() == targets.max())
+
+    def _restrictions(self) -> list[str]:
+        """A sentence for each parameter that may have kept scikit-learn from the best split."""
+        force = self._force()
+        names = force.imported.restrictions if force and force.imported else ()
+        return [self.tr(f"imported.{name}") for name in RESTRICTIONS if name in names]
+
+    def _imported_instead_of_best(self) -> list[str]:
+        causes = self._restrictions() or [self.tr("imported.rounding")]
+        if not self.board.ties:
+            return causes
+        best = self.board.ties[0]
+        facts = {"split": self.names.split(best.split), "score": self.scores(best)}
+        return [self.tr("imported.best", **facts), *causes]
 
     def choice(self, winner: Candidate) -> tuple[str, list[str]]:
         """The headline and remarks of the step that splits the node."""
@@ -157,8 +185,14 @@ class SplitExplainer:
             "score": scores(winner),
         }
         remarks = self._average_gain()
+        if self.node.imported and self._is_pure:
+            return tr("imported.pure", split=facts["split"]), self._missing_values(winner)
         if self.node.forced:
             key, remarks = "forced", [self._instead_of_best(winner)]
+        elif self.node.imported and not board.took_a_best:
+            key, remarks = "imported", self._imported_instead_of_best()
+        elif self.node.imported and len(board.ties) > 1:
+            key, remarks = "tie", [tr("imported.tie"), *self._restrictions()]
         elif len(board.ties) > 1:
             key, remarks = "tie", [self._tie_rule(winner), *remarks]
         elif results.allowed.sum() == 1 and not board.n_parts(board.columns.index(column)):
@@ -167,6 +201,8 @@ class SplitExplainer:
             key = "highest_eligible"
         else:
             key = "lowest" if scores.lowest_wins else "highest"
+        if self.node.imported and not remarks:  # the best, but perhaps by luck
+            remarks = self._restrictions()
         if winner.measures[GAIN[self.algorithm.criterion.impurity]] <= board.tolerance:
             remarks.append(tr("split.no_gain"))
         if (significance := self.algorithm.limits.significance) and not self.node.forced:
@@ -243,7 +279,8 @@ class SplitExplainer:
             shares = branch_fractions(self.algorithm.criterion, winner)
             return [tr("split.gaps", n=n, shares=names.some(shares))]
         if self.convention.missing is MissingRule.SIDE:
-            return [self._missing_side(split, "split.gap_side")]
+            is_best = not self.node.imported or self.board.took_a_best
+            return [self._missing_side(split, "split.gap_side" if is_best else "imported.gap_side")]
         n_unplaced = int((route(split, names.data.features, self.board.rows.indices) == 2).sum())
         remarks = []
         if n_unplaced < n:

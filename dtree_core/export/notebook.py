@@ -8,6 +8,7 @@ from dtree_core.draw.style import render
 from dtree_core.explain.translator import Translator
 from dtree_core.export.replay import recorded_page, steps_by
 from dtree_core.training.fitted import NO_ROWS, Fitted
+from dtree_core.training.single_tree import GrownTree
 from dtree_core.training.timeline import Timeline
 from dtree_core.trees.tree import Tree
 
@@ -37,6 +38,10 @@ def notebook_player(fitted: Fitted, tr: Translator, rows: bool = True) -> Notebo
     elif fitted.ensemble:
         note = tr("notebook.ensemble", n=len(fitted.trees))
         page = _rules_page(fitted.trees[0], tr, rows, note)
+    elif fitted.table:  # a saved tree, which is grown again
+        data = fitted.saved_rows(fitted.table)
+        algorithm = fitted.options.resolve(data)
+        page = _steps_page(Timeline(GrownTree(data, algorithm), algorithm), tr, rows)
     else:
         page = _rules_page(fitted.tree, tr, rows, tr("notebook.no_steps"))
     title = tr("exported.title", target=fitted.tree.data.target.name)

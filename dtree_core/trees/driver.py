@@ -5,25 +5,27 @@ from collections.abc import Iterator
 import numpy as np
 
 from dtree_core.data.dataset import Dataset
-from dtree_core.trees.algorithm import Algorithm
+from dtree_core.trees.algorithm import Algorithm, ForcedSplit
 from dtree_core.trees.arrays import NONE, TreeArrays
 from dtree_core.trees.bagging import node_seed
 from dtree_core.trees.builder import advance
 from dtree_core.trees.cancellation import checkpoint, make_room
 from dtree_core.trees.compilation.compiler import fastest, is_loaded, prepare_for
+from dtree_core.trees.imported import forces_for, imported_split
 from dtree_core.trees.node_limit import check_node_limit
 from dtree_core.trees.nodes import BATCH, GrownNodes, Node
 from dtree_core.trees.oblique import fit_line, short_threshold
 from dtree_core.trees.preparation import prepare_rows
+from dtree_core.trees.reasons import LeafReason, reason_code
 from dtree_core.trees.rows import Rows
 from dtree_core.trees.scoreboard import Scoreboard
 from dtree_core.trees.search.capacity import add_split, with_capacity
 from dtree_core.trees.search.partition import gather_rows
 from dtree_core.trees.search.rules import search_rules
 from dtree_core.trees.search.state import new_build, root_lists
-from dtree_core.trees.search.table import SortedTable, sort_table
+from dtree_core.trees.search.table import SortedTable, sort_table, sorted_rows
 from dtree_core.trees.search.tallies import tally_root
-from dtree_core.trees.splits import ByThreshold
+from dtree_core.trees.splits import ByThreshold, Split
 from dtree_core.trees.steps import Detail, StepKind, TreeStep
 from dtree_core.trees.tree import Tree
 
@@ -46,7 +48,10 @@ class TreeBuilder:
         prepare_for(estimate_work(data, algorithm))
         self.table, self._nodes = table, GrownNodes(data, algorithm)
         self.tree = Tree(data, algorithm, self._nodes)
+        self._forces = {force.path: force for force in forces_for(data, algorithm)}
         rules = search_rules(algorithm, data)
+        if any(force.imported for force in self._forces.values()):
+            rules = rules._replace(pure_within=0.0)  # the imported tree says what is pure enough
         capacity = min(2 * len(data), 2 ** min(rules.max_depth + 1, 32), FIRST_NODES)
         tally_bytes = 2 * 8 * rules.n_classes if rules.chi_square else 0  # for both sides of a cut
         make_room(table.order.nbytes + len(data) * (WORKING_BYTES + tally_bytes))
@@ -57,7 +62,8 @@ class TreeBuilder:
         self._counts = self._build.counts[0]
         self._nodes.update(self._arrays(), 0)
 
-        self._forces = {force.path: force for force in algorithm.forces}
+        self._paths_to_forced = {path[:n] for path in self._forces for n in range(len(path) + 1)}
+        self._imported_leaves: set[int] = set()
         self._above_forced: set[int] = set()  # waiting nodes with a forced split at or under them
         if self._needs_python or self._forces:
             self._prepare_node(0)
@@ -110,6 +116,8 @@ class TreeBuilder:
         index = int(self._counts["node"])
         if one_node:
             self._shorten_threshold(index)
+        if index in self._imported_leaves:
+            self._build.tree.nodes[index]["reason"] = reason_code(LeafReason.IMPORTED)
         self._nodes.update(self._arrays(), int(self._counts["n_opened"]), index)
         check_node_limit(self.tree)
         if one_node:
@@ -131,7 +139,16 @@ class TreeBuilder:
         )
 
     def _prepare_node(self, index: int) -> None:
-        """Give a waiting node its oblique line, and any split that the user has forced."""
+        """Give a waiting node its oblique line, and any split that is forced."""
+        force = None
+        if self._forces:
+            address = self._nodes.objects[index].address()
+            force = self._forces.get(address)
+            if address in self._paths_to_forced:
+                self._above_forced.add(index)
+        if force and force.imported:
+            self._follow_import(index, force)
+            return
         if self._build.tree.nodes[index]["reason"]:
             return
         data, algorithm = self.tree.data, self.tree.algorithm
@@ -139,17 +156,39 @@ class TreeBuilder:
             holder = ByThreshold(len(data.features), 0, 0, 0, 0, line=line)
             self._build, split = add_split(self._build, holder)
             self._build.waiting[index]["line"] = split
-        if not self._forces:
-            return
-        node = self._nodes.objects[index]
-        address = node.address()
-        if any(path[: len(address)] == address for path in self._forces):
-            self._above_forced.add(index)
-        if force := self._forces.get(address):
-            board = Scoreboard(self.tree, self.table, node, self._rows(index))
+        if force:
+            board = Scoreboard(self.tree, self.table, self._nodes.objects[index], self._rows(index))
             if candidate := board.find(force):
-                self._build, split = add_split(self._build, candidate.split)
-                self._build.waiting[index]["forced_split"] = split
+                self._force(index, candidate.split)
+
+    def _force(self, index: int, split: Split) -> None:
+        self._build, place = add_split(self._build, split)
+        self._build.waiting[index]["forced_split"] = place
+
+    def _follow_import(self, index: int, force: ForcedSplit) -> None:
+        """Make a waiting node the leaf, or give it the split, that scikit-learn's tree has."""
+        reason = self._build.tree.nodes[index]["reason"]
+        if force.cut is None:
+            if not reason:
+                self._build.waiting[index]["pure"] = (
+                    True  # stops the builder; renamed in `_advance`
+                )
+                self._imported_leaves.add(index)
+            return
+        rows = self._rows(index)
+        if split := imported_split(force, self.tree.data, rows):
+            self._force(index, split)
+            if self._build.waiting[index]["pure"]:
+                self._reopen(index, rows)
+
+    def _reopen(self, index: int, rows: Rows) -> None:
+        """Let a pure node be split, as scikit-learn's rounding may. Its rows need sorting."""
+        waiting = self._build.waiting[index]
+        waiting["pure"] = False
+        for keys, listed in zip(self.table.keys, self._build.lists.by_column, strict=True):
+            listed[waiting["start"] : waiting["end"]] = rows.indices[
+                sorted_rows(keys[rows.indices])
+            ]
 
     def _rows(self, index: int) -> Rows:
         build = self._build = with_capacity(self._build)

@@ -37,11 +37,12 @@ class Node:
     split: Split | None = None
     children: Sequence["Node"] = field(default=(), repr=False)
     n_candidates: int = 0
-    forced: bool = False
+    forced: bool = False  # the user chose its split
     had_missing: bool = False  # some training rows here had no value for its split, or a filled one
     id: int = -1  # nodes are numbered as they are opened
     first_step: int = -1
     last_step: int = -1  # the step that splits it, or makes it a leaf
+    imported: bool = False  # its split follows a tree from scikit-learn
 
     @property
     def prediction_node(self) -> "Node":
@@ -186,6 +187,7 @@ class GrownNodes(Nodes):
         super().__init__()
         self._data, self._algorithm = data, algorithm
         self._filled = set(data.filled)
+        self._imported = {force.path for force in algorithm.forces if force.imported}
         self._lock = threading.Lock()  # visitors share a sample's trees
         self._ordinal = algorithm.categories is Categories.ORDINAL
         self._n_opened = self._n_described = self._n_steps = self._latest = 0
@@ -250,6 +252,8 @@ class GrownNodes(Nodes):
             self._n_described, self._n_steps = node.id + 1, node.last_step + 1
             if split != NONE:
                 node.split, node.forced, node.had_missing = next(unused), forced, had_missing
+                if forced and self._imported and node.address() in self._imported:
+                    node.forced, node.imported = False, True
                 node.children = objects[first : first + node.split.n_branches]
                 for child in node.children:
                     child.parent = node

@@ -189,8 +189,10 @@ class ForceOption(Option):
         return tuple(text.split(","))
 
     def write(self, value: Any, data: Dataset) -> str:
+        """Imported splits are left out: they hold only for a table that no link carries."""
         data = fit_transform(data)
-        return ",".join(write_force(read_force(force, data), data) for force in value)
+        forces = (read_force(force, data) for force in value)
+        return ",".join(write_force(force, data) for force in forces if not force.imported)
 
     def saved(self, value: Any, data: Dataset) -> None:
         """They are saved beside the settings."""
@@ -209,7 +211,7 @@ def _plain(force: ForcedSplit) -> ForcedSplit:
         cut = tuple(map(int, cut))
     elif cut is not None:
         cut = finite_cut(cut)
-    return ForcedSplit(tuple(map(int, force.path)), int(force.column), cut)
+    return ForcedSplit(tuple(map(int, force.path)), int(force.column), cut, force.imported)
 
 
 class SetsOption(Option):

@@ -121,9 +121,36 @@ class Scoreboard:
         """Whether the node's split is among the best, as a forced one may not be."""
         if not (split := self.node.split):
             return False
+        if self.node.imported:
+            return any(self._divides_alike(tie.split) for tie in self.ties)
         own = split._replace(fallback=None)
         best = (tie.split._replace(fallback=None) for tie in self.ties)
         return not self.node.forced or own in best
+
+    def _divides_alike(self, other: Split) -> bool:
+        """Whether a threshold on the node's own column sends each row the same way as its own."""
+        own = self.node.split
+        if not (isinstance(own, ByThreshold) and isinstance(other, ByThreshold)):
+            return False
+        same_side = not self.node.had_missing or own.fallback == other.fallback
+        return same_side and (own.column, own.above) == (other.column, other.above)
+
+    def imported(self) -> Candidate:
+        """The node's imported split, whose threshold may be none that the search tries."""
+        assert self.node.split
+        tallies = []
+        for child in self.node.children:
+            if self.data.classes:
+                tallies.append(child.tally)
+            else:  # measured from this node's mean, instead of the child's
+                weight, total, squares = child.tally
+                shift = child.mean - self.node.mean
+                squares += 2 * shift * total + weight * shift**2
+                tallies.append(np.array([weight, total + weight * shift, squares]))
+        tally = np.column_stack(tallies)
+        measures = {name: float(x) for name, x in self.measure(tally, 0.0).items()}
+        least = self.algorithm.limits.min_samples_leaf or 0
+        return Candidate(self.node.split, tally, measures, True, least, 0.0)
 
     def n_parts(self, place: int) -> int:
         """How many splits a candidate's column has; 0 if it has only the one."""

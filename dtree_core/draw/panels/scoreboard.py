@@ -39,6 +39,8 @@ def _tags(step: TreeStep, board: Scoreboard, n_seen: int) -> dict[int, str]:
         tags |= {p: "below_average" for p in running if not results.eligible[columns[p]]}
         tags |= dict.fromkeys(best, "tied" if winner in best and not forced else "best")
         tags[winner] = "forced" if forced else "chosen"
+        if step.node.imported and not board.took_a_best:
+            tags |= dict.fromkeys(best, "best") | {winner: "imported"}
     elif len(running) > 1 and step.part is None:
         top = max(running.values()) - board.tolerance
         leaders = [place for place, score in running.items() if score >= top]

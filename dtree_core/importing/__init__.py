@@ -1,0 +1,1 @@
+"""Brings in a tree that scikit-learn has fitted."""
