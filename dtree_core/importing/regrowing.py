@@ -46,12 +46,12 @@ def row_limit(limit: float, n_rows: int, least: int) -> int:
 
 
 def _options(estimator: Any, n_rows: int) -> Options:
-    """The estimator's criterion and limits. Those that limit nothing are left out."""
+    """The estimator's criterion and limits. Defaults are left out."""
     split = row_limit(estimator.min_samples_split, n_rows, 2)
     leaf = row_limit(estimator.min_samples_leaf, n_rows, 1)
     return Options(
         like="sklearn",
-        criterion=CRITERIA[estimator.criterion],
+        criterion="gain" if CRITERIA[estimator.criterion] == "gain" else None,
         max_depth=estimator.max_depth,
         min_samples_split=split if split > 2 else None,
         min_samples_leaf=leaf if leaf > 1 else None,

@@ -1,6 +1,6 @@
 """Runs the builder on a table: a node at a time to show its steps, or else in long stretches."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -62,7 +62,7 @@ class TreeBuilder:
         self._counts = self._build.counts[0]
         self._nodes.update(self._arrays(), 0)
 
-        self._paths_to_forced = {path[:n] for path in self._forces for n in range(len(path) + 1)}
+        self._paths_to_forced = _with_prefixes(self._forces)
         self._imported_leaves: set[int] = set()
         self._above_forced: set[int] = set()  # waiting nodes with a forced split at or under them
         if self._needs_python or self._forces:
@@ -167,12 +167,10 @@ class TreeBuilder:
 
     def _follow_import(self, index: int, force: ForcedSplit) -> None:
         """Make a waiting node the leaf, or give it the split, that scikit-learn's tree has."""
-        reason = self._build.tree.nodes[index]["reason"]
         if force.cut is None:
-            if not reason:
-                self._build.waiting[index]["pure"] = (
-                    True  # stops the builder; renamed in `_advance`
-                )
+            if not self._build.tree.nodes[index]["reason"]:
+                # The builder stops at a pure node. `_advance` then writes the true reason.
+                self._build.waiting[index]["pure"] = True
                 self._imported_leaves.add(index)
             return
         rows = self._rows(index)
@@ -186,9 +184,8 @@ class TreeBuilder:
         waiting = self._build.waiting[index]
         waiting["pure"] = False
         for keys, listed in zip(self.table.keys, self._build.lists.by_column, strict=True):
-            listed[waiting["start"] : waiting["end"]] = rows.indices[
-                sorted_rows(keys[rows.indices])
-            ]
+            order = sorted_rows(keys[rows.indices])
+            listed[waiting["start"] : waiting["end"]] = rows.indices[order]
 
     def _rows(self, index: int) -> Rows:
         build = self._build = with_capacity(self._build)
@@ -206,6 +203,16 @@ class TreeBuilder:
             if split["column"] == len(self.tree.data.features):
                 short = short_threshold(split["threshold"], split["below"], split["above"])
                 split["threshold"] = split["limit"] = short
+
+
+def _with_prefixes(paths: Iterable[tuple[int, ...]]) -> set[tuple[int, ...]]:
+    """The addresses of some nodes, and of all above them."""
+    found: set[tuple[int, ...]] = set()
+    for path in paths:
+        while path not in found:
+            found.add(path)
+            path = path[:-1]
+    return found
 
 
 def _steps_of(node: Node, detail: Detail) -> Iterator[TreeStep]:
