@@ -87,7 +87,7 @@ def _draw(seed: Any, n_rows: int, n_draws: int, chance: Floats | None) -> NDArra
     """A bootstrap sample, drawn as a forest draws it."""
     random = np.random.RandomState(seed)
     if chance is None:
-        return random.randint(0, n_rows, n_draws)
+        return np.asarray(random.randint(0, n_rows, n_draws))
     return np.asarray(random.choice(n_rows, n_draws, p=chance / chance.sum()))
 
 
@@ -95,7 +95,7 @@ def _fills_leaves(nodes: Any, leaves: NDArray[np.intp], targets: Floats, weights
     is_leaf = nodes.children_left == LEAF
 
     def by_leaf(amounts: NDArray[Any]) -> NDArray[Any]:
-        return np.bincount(leaves, amounts, nodes.node_count)[is_leaf]
+        return np.asarray(np.bincount(leaves, amounts, nodes.node_count)[is_leaf])
 
     def is_close(ours: Floats, theirs: Floats) -> bool:
         return np.allclose(ours, theirs, rtol=0, atol=ROUNDING * np.abs(theirs).max())

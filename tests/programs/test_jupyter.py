@@ -7,6 +7,8 @@ import pytest
 from nbconvert import HTMLExporter
 from playwright.sync_api import expect
 
+from dtree_core import fit
+from dtree_core.export import notebook
 from tests.browser.chromium import PROJECTOR
 from tests.programs.jupyter import ROOT, jupyter_lab, run_all
 
@@ -73,3 +75,19 @@ def test_the_players_work_in_exported_html_with_no_network(lab, browser):
         page = context.new_page()
         page.goto(path.with_suffix(".html").as_uri())
         check_keys_go_to_the_player_in_focus(page)
+
+
+def test_a_large_trees_player_passes_over_the_steps_that_it_lacks(browser, monkeypatch):
+    monkeypatch.setattr(notebook, "MAX_FRAMES", 8)
+    model = fit("iris")
+    root_split = str(model.tree.root.last_step)
+    with browser.new_context(viewport=PROJECTOR) as context:
+        page = context.new_page()
+        page.set_content(model.show().html)
+        player = page.frame_locator(".dtree-player").locator(".player")
+        scrubber = player.locator(".scrubber input")
+        last = scrubber.get_attribute("max")
+        scrubber.fill(str(int(last) - 1))
+        expect(player).to_have_attribute("data-step", str(int(root_split) + 1))  # the first leaf
+        page.keyboard.press("ArrowRight")
+        expect(player).to_have_attribute("data-step", last)
