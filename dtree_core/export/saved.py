@@ -18,7 +18,7 @@ from dtree_core.data.table import ColumnKind, Field, Table
 from dtree_core.explain.summary import alpha_text
 from dtree_core.export.saved_nodes import Json, check, place_in, read_nodes, write_nodes
 from dtree_core.training.fitted import Fitted
-from dtree_core.trees.algorithm import Algorithm, ForcedSplit
+from dtree_core.trees.algorithm import Algorithm, ForcedSplit, Imported
 from dtree_core.trees.criteria import CRITERIA
 from dtree_core.trees.ensembles import Ensemble, EnsembleSettings, resolve_ensemble
 from dtree_core.trees.nodes import nodes_under
@@ -118,6 +118,11 @@ def _read_table(fields: Json) -> Table:
     return Table(columns, np.arange(1, n + 1), **marks)
 
 
+def _write_force(force: ForcedSplit) -> Json:
+    fields: Json = {"path": force.path, "column": force.column, "cut": force.cut}
+    return fields | {"imported": force.imported._asdict()} if force.imported else fields
+
+
 def chosen_alpha(fitted: Fitted) -> float | None:
     """The α that cross-validation chose, with the digits that give the same tree again."""
     training = fitted.training
@@ -152,7 +157,7 @@ def dumps(fitted: Fitted, with_table: bool = False) -> str:
         "fills": tree.data.fills and [None if math.isnan(x) else x for x in tree.data.fills],
         "settings": {name: value for name, value in sorted(settings.items()) if value is not None},
         "chosen_alpha": chosen_alpha(fitted),
-        "forced": [force._asdict() for force in tree.algorithm.forces],
+        "forced": list(map(_write_force, tree.algorithm.forces)),
         "nodes": write_nodes(tree.root),
         "rounds": rounds,
         "table": _write_table(fitted.table) if with_table and fitted.table else None,
@@ -172,7 +177,13 @@ def _read_force(fields: Json, data: Dataset) -> ForcedSplit:
         cut = tuple(place_in(code, len(data.features[column].codes())) for code in cut)
     elif cut is not None:
         cut = float(cut)
-    return ForcedSplit(tuple(map(operator.index, fields["path"])), column, cut)
+    imported = None
+    if origin := fields.get("imported"):
+        restrictions, branch = _read_texts(origin["restrictions"]), origin["missing_branch"]
+        imported = Imported(
+            operator.index(origin["fingerprint"]), restrictions, place_in(branch, 2)
+        )
+    return ForcedSplit(tuple(map(operator.index, fields["path"])), column, cut, imported)
 
 
 def _read_tree(nodes: list[Json], data: Dataset, algorithm: Algorithm) -> Tree:

@@ -133,6 +133,8 @@ class Worksheet:
     def _ask_split(self, node: Node) -> str:
         if node.forced and node.split:
             return self.tr("worksheet.ask_forced", split=self._names.split(node.split))
+        if node.imported and node.split:
+            return self.tr("imported.ask", split=self._names.split(node.split))
         return self.tr("worksheet.ask_split")
 
     def _members(self, node: Node) -> list[str]:

@@ -138,9 +138,10 @@ class SplitPoll(Poll):
         self.evidence = rows_of(names, scores, None)
 
         best = board.ties[0]
-        if board.node.forced:  # the tree's own split is the teacher's, and may not be the best
+        if board.node.forced or board.node.imported:  # the tree's own split may not be the best
             facts = {"split": names.split(best.split), "measure": term, "score": scores(best)}
-            headline, remarks = tr("poll.best", **facts), [tr("poll.forced")]
+            whose = "poll.forced" if board.node.forced else "imported.poll"
+            headline, remarks = tr("poll.best", **facts), [tr(whose)]
         else:
             explainer = SplitExplainer(names, scores)
             best = explainer.chosen()

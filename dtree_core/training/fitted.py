@@ -60,7 +60,7 @@ class Fitted:
     def with_table(self, table: Table) -> "Fitted":
         """A saved tree, with the rows of the table that was saved beside it."""
         table = self.with_cell_options(table)
-        data = self._saved_rows(table)
+        data = self.saved_rows(table)
         if self.ensemble:
             algorithm, _ = resolve_ensemble(self.options, data)
         else:
@@ -73,7 +73,7 @@ class Fitted:
         tree = Tree(train, algorithm, self.tree.nodes)
         return replace(self, tree=tree, table=table, roles=rows.by_role())
 
-    def _saved_rows(self, table: Table) -> Dataset:
+    def saved_rows(self, table: Table) -> Dataset:
         """The saved table as a dataset. It is refused if it cannot be the training table."""
         template, data = self.template, self.labelled(table)
         if not data:

@@ -116,7 +116,7 @@ class Training:
             return
         made = {node.address() for node in self.grown.tree.root.walk() if node.forced}
         for force in self.algorithm.forces:
-            if force.path not in made:
+            if force.path not in made and not force.imported:
                 column = self.pruned.data.features[force.column].name
                 path = ".".join(map(str, force.path)) or "root"
                 raise Refusal("option.force_unmet", column=column, path=path)

@@ -52,12 +52,21 @@ class Holdout:
     seed: int = 0
 
 
+class Imported(NamedTuple):
+    """Marks a forced split as scikit-learn's choice. If it has no cut, the choice is a leaf."""
+
+    fingerprint: int  # of the rows and settings for which it holds
+    restrictions: tuple[str, ...] = ()  # parameters that may have kept it from the best split
+    missing_branch: int = 0
+
+
 class ForcedSplit(NamedTuple):
     """A split that the user chose, at the node that these branches lead to from the root."""
 
     path: tuple[int, ...]
     column: int
     cut: float | tuple[int, ...] | None = None  # a threshold, one side's values, or its best
+    imported: Imported | None = None
 
 
 class Bag(NamedTuple):

@@ -22,6 +22,7 @@ class LeafReason(StrEnum):
     MIN_IMPURITY_DECREASE = "min_impurity_decrease"
     PURITY = "purity"
     CP = "cp"
+    IMPORTED = "imported"  # scikit-learn's tree ends here, though ours would go on
     PRUNED = "pruned"
     NOT_SIGNIFICANT = "not_significant"
 

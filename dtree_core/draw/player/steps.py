@@ -220,10 +220,13 @@ class StepFrames(FrameSource):
             return slots | {"board": leaf_list(names, leaves, node, linked=True)}
         slots["board"] = scoreboard(step, names, scores, candidate)
         slots["shape"] = split_chart(names, rows, split) if split else ""
-        if candidate and isinstance(split, ByThreshold) and math.isfinite(split.threshold):
+        if candidate and isinstance(split, ByThreshold) and math.isfinite(split.above):
             place, part = scores.board.columns.index(split.column), step.part
-            if node.forced and made:
-                part = scores.board.alternatives(place).nearest(split.below)
+            if (node.forced or node.imported) and made:
+                side = None  # 1 if missing values go left
+                if node.imported and node.had_missing and split.fallback:
+                    side = int(split.fallback.branch == 0)
+                part = scores.board.alternatives(place).nearest(split.below, side)
             number = node.first_step + 1 + place
             slots["chart"] = threshold_chart(names, scores, candidate, number, part)
         return slots

@@ -127,7 +127,7 @@ def _alpha_slider(session: Session, training: Training) -> None:
 def _tied_root(session: Session, timeline: Timeline) -> None:
     """Offer the columns that tie at the root. A book may take another, and so get another tree."""
     ties, root = timeline.root_ties[:MAX_TIED], timeline.tree.root.split
-    if session.lesson or not (ties and root):
+    if session.lesson or timeline.tree.root.imported or not (ties and root):
         st.container()  # a placeholder, so that the player below is not remounted
         return
     names = Names(timeline.tree, session.tr)
