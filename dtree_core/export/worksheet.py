@@ -133,6 +133,8 @@ class Worksheet:
     def _ask_split(self, node: Node) -> str:
         if node.forced and node.split:
             return self.tr("worksheet.ask_forced", split=self._names.split(node.split))
+        if node.imported and node.split:
+            return self.tr("imported.ask", split=self._names.split(node.split))
         return self.tr("worksheet.ask_split")
 
     def _members(self, node: Node) -> list[str]:
@@ -196,8 +198,7 @@ class Worksheet:
         if not self.blanks:
             texts, grids = [*texts, *explanation.remarks], [*grids, table] if table else grids
             return Block(self._names.split(split), texts, grids, lines)
-        if table:  # its branches, here and in the first line's label, would show the best cut
-            lines[0] = replace(lines[0], label=BLANK)
+        if table:  # the names of its branches would show the best cut
             empty = [table[0], *([BLANK] * len(row) for row in table[1:])]
             return Block(self._names.column(split), texts, [*grids, empty], lines)
         if not grids:

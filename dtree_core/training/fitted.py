@@ -65,7 +65,7 @@ class Fitted:
     def with_table(self, table: Table) -> "Fitted":
         """A saved tree, with the rows of the table that was saved beside it."""
         table = self.with_cell_options(table)
-        data = self._saved_rows(table)
+        data = self.saved_rows(table)
         if self.ensemble:
             algorithm, _ = resolve_ensemble(self.options, data)
         else:
@@ -88,7 +88,7 @@ class Fitted:
         settings = self.ensemble.settings if self.ensemble else None
         return cross_validation(self.tree, self.without_test_rows(), ensemble=settings)
 
-    def _saved_rows(self, table: Table) -> Dataset:
+    def saved_rows(self, table: Table) -> Dataset:
         """The saved table as a dataset. It is refused if it cannot be the training table."""
         template, data = self.template, self.labelled(table)
         if not data:
