@@ -23,7 +23,6 @@ from dtree_core.homework.settings import QUESTIONS, HomeworkSettings, read_marks
 from dtree_core.server import settings
 from dtree_core.terminal import Terminal, progress_bar
 from dtree_core.trees.cancellation import set_host
-from dtree_core.trees.fold_numbers import take_xval_column
 from dtree_core.trees.options import DECLARED
 
 if TYPE_CHECKING:
@@ -111,6 +110,7 @@ def _reporting_refusals(lang: str) -> Iterator[Translator]:
 def _load(source: str, options: dict[str, Any], tr: Translator) -> "tuple[Table, Dataset]":
     """Read the table, taking the options that concern it out of `options`."""
     from dtree_core.api import read_table
+    from dtree_core.data.preprocessing.fold_column import take_xval_column
     from dtree_core.data.preprocessing.prepare import prepare
     from dtree_core.data.preprocessing.target import last_column_note
     from dtree_core.teaching.exercises import is_sample

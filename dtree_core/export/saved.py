@@ -164,7 +164,6 @@ def dumps(fitted: Fitted, with_table: bool = False) -> str:
         "id_column": data.ids and data.ids.name,
         "features": list(map(_write_feature, data.features, preprocessors, transforms)),
         "weight_column": data.weight_column,
-        "count_column": data.count_column,
         "keep_case": data.case_and_markers[0],
         "gap_markers": sorted(data.case_and_markers[1]),
         "decimal": data.decimal,
@@ -176,6 +175,8 @@ def dumps(fitted: Fitted, with_table: bool = False) -> str:
         "rounds": rounds,
         "table": _write_table(fitted.table) if with_table and fitted.table else None,
     }
+    if data.count_column:
+        saved["count_column"] = data.count_column
     return json.dumps(saved, ensure_ascii=False, allow_nan=False, default=lambda x: x.item()) + "\n"
 
 

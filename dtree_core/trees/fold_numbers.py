@@ -1,4 +1,4 @@
-"""rpart's `xval`: a fold number for each row, given as numbers or as a column of the table."""
+"""rpart's `xval`: a fold number for each row, as text or as a list."""
 
 import re
 from collections.abc import Iterable
@@ -9,7 +9,6 @@ import numpy as np
 from dtree_core.data.dataset import Dataset
 from dtree_core.data.declarations import Option
 from dtree_core.data.notes import Refusal
-from dtree_core.data.table import Table
 
 R_DECORATION = re.compile(r"\[\d+\]|^\s*c\(|\)\s*$|(?<=\d)L")  # as in `[1] 3 1` and `c(3L, 1L)`
 FOLD_NUMBER = re.compile(r"\d{1,9}(\.0*)?")
@@ -31,20 +30,6 @@ def read_xval(text: object, data: Dataset) -> tuple[int, ...]:
     if np.ptp(folds[used]) == 0:
         raise Refusal("option.xval", n=n_rows)
     return tuple(folds.tolist())
-
-
-def column_as_xval(table: Table, name: object) -> str | None:
-    """The cells of the column of that name, if there is one."""
-    field = table.find(name) if isinstance(name, str) else None
-    return ",".join(text or "NA" for text in field.texts().to_pylist()) if field else None
-
-
-def take_xval_column(table: Table, options: dict[str, Any]) -> None:
-    """If `xval` names a column, put its numbers there instead, and ignore it as a feature."""
-    if numbers := column_as_xval(table, options.get("xval")):
-        ignored = options.get("ignore") or ()
-        options["ignore"] = [*([ignored] if isinstance(ignored, str) else ignored), options["xval"]]
-        options["xval"] = numbers
 
 
 class XvalOption(Option):

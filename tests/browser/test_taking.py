@@ -57,7 +57,9 @@ def test_a_formula_and_the_scores_are_copied_as_latex(visit):
         visitor(f"{panel} .latex").click()
         return visitor.page.evaluate("navigator.clipboard.readText()")
 
-    assert r"\text{Hot} && \mathrm{Entropy}(S_{1}) = - \frac{2}{4} \log_2 \frac{2}{4}" in copied(".story")
+    assert r"\text{Hot} && \mathrm{Entropy}(S_{1}) = - \frac{2}{4} \log_2 \frac{2}{4}" in copied(
+        ".story"
+    )
     visitor("[data-tab=gain_ratio]").click()
     assert r"\text{Gain ratio}" in copied(".story")
     assert r"Outlook & 0.694 & 0.247 & 1.577 & 0.156" in copied(".scores")

@@ -4,12 +4,13 @@ import numpy as np
 import streamlit as st
 
 from dtree_core.data.dataset import Dataset
+from dtree_core.data.preprocessing.fold_column import column_as_xval
 from dtree_core.draw.style import render
 from dtree_core.evaluation.holdout import HoldoutSplit, split_rows
 from dtree_core.explain.table import target_summary
 from dtree_core.explain.translator import Translator
 from dtree_core.trees.algorithm import Sampling
-from dtree_core.trees.fold_numbers import column_as_xval, read_xval
+from dtree_core.trees.fold_numbers import read_xval
 from dtree_core.trees.options import Options
 from dtree_core.ui.bindings import bind
 from dtree_core.ui.session import Session
