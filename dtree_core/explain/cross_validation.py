@@ -28,7 +28,8 @@ def folds_text(evaluation: Evaluation, tr: Translator) -> str:
         return tr("folds.weka", **facts) + (tr("folds.weka_ties", n=n_tied) if n_tied else "")
     if holdout.sampling is Sampling.SKLEARN:
         rows = "X_train, y_train" if holdout.test else "X, y"
-        return tr("folds.sklearn" if data.classes else "folds.sklearn_numbers", rows=rows, **facts)
+        key = "folds.sklearn" if data.classes else "folds.sklearn_numbers"
+        return tr(key, rows=rows, **facts) + tr("folds.sklearn_ties")
     return ""
 
 

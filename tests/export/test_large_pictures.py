@@ -14,7 +14,7 @@ from dtree_core import fit
 from dtree_core.draw.tree.layout import NODE_GAP, tidy_centres
 from dtree_core.explain.translator import Translator
 from dtree_core.export import saved
-from dtree_core.export.files import FORMATS, export
+from dtree_core.export.files import export, formats_for
 from dtree_core.export.jobs import steps_file
 from dtree_core.trees.options import Options
 from dtree_core.ui.state.source import Source
@@ -61,7 +61,9 @@ def test_a_pickled_tree_exports_the_same_files(options):
     fitted = fit("penguins", **options).fitted.without_training()
     sent = pickle.loads(pickle.dumps(fitted))
     assert saved.dumps(sent) == saved.dumps(fitted)
-    for format in ("dot", "rules", "text") if "splits" in options else FORMATS.keys() - {"pdf"}:
+    for format in (
+        ("dot", "rules", "text") if "splits" in options else set(formats_for(fitted)) - {"pdf"}
+    ):
         assert export(sent, format, Translator()) == export(fitted, format, Translator())
 
 
