@@ -16,7 +16,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from dtree_core import Refusal, fit, from_sklearn, load, steps
-from dtree_core.training.refit import out_of_fold
+from dtree_core.training.out_of_fold import out_of_fold
 
 IRIS = load_iris(return_X_y=True, as_frame=True)
 PARAMETERS = {
