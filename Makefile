@@ -24,7 +24,7 @@ test-long: .venv/.dev
 	$(BIN)/dtree compile
 	$(PYTEST) -m long $(ARGS)
 
-# Against nginx, Weka, PostgreSQL, MariaDB, Firefox and WebKit, from Debian's packages.
+# Against nginx, Weka, rpart, PostgreSQL, MariaDB, Firefox and WebKit, from Debian's packages.
 test-programs: .venv/.dev
 	@scripts/setup.sh programs
 	@scripts/setup.sh browser $(BIN)/python

@@ -1,7 +1,7 @@
 """The Python interface: `read_table`, `steps` and `fit`."""
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property, partial
 from itertools import chain
@@ -13,6 +13,7 @@ from dtree_core.data.dataset import Dataset
 from dtree_core.data.declarations import with_signature
 from dtree_core.data.notes import Refusal
 from dtree_core.data.options import READING_OPTIONS, TABLE_OPTIONS, ReadingOptions, TableOptions
+from dtree_core.data.preprocessing.fold_column import take_xval_column
 from dtree_core.data.preprocessing.prepare import prepare
 from dtree_core.data.reading import reader
 from dtree_core.data.reading.reader import Readable
@@ -70,15 +71,16 @@ def _read_arguments(
         raise Refusal("sklearn.use_import", name=type(table).__name__)
     for name in options:
         _check_choice("option", name, [*READING_OPTIONS, *TABLE_OPTIONS, *DECLARED])
-    reading, preparing = (
-        {name: options.pop(name) for name in names if name in options}
-        for names in (READING_OPTIONS, TABLE_OPTIONS)
-    )
-    settings = Options(**options)
+
+    def taken(names: Iterable[str]) -> dict[str, Any]:
+        return {name: options[name] for name in names if name in options}
+
+    settings = Options(**taken(DECLARED))
     if isinstance(table, Dataset):
         return None, table, settings
-    read = _read(table, lang, reading)
-    return read, prepare(read, **preparing), settings
+    read = _read(table, lang, taken(READING_OPTIONS))
+    take_xval_column(read, options)
+    return read, prepare(read, **taken(TABLE_OPTIONS)), replace(settings, **taken(["xval"]))
 
 
 def _model_arguments(

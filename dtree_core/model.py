@@ -268,6 +268,7 @@ class Model:
     ) -> bytes:
         """The tree as `svg`, `png`, `pdf`, `dot`, `rules`, `text`, `python` or `sql`.
 
+        With `weka`, `sklearn` or `rpart`, the tree as the program in `like` prints it.
         Or its steps as a `replay`, `slides`, `worksheet` or `markdown`, with or without the table's
         `rows`. The last two can have `blanks` for their answers. SQL's `dialect` is `sqlite` (the
         default), `postgres` or `mysql`. With a `step`, a picture shows the tree at that step.

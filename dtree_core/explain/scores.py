@@ -64,6 +64,10 @@ class ScoreFormatter:
                 least = numbers.decimals(float(impurity(board.node.tally)) * scale)
             self.digits[name] = numbers.digits_to_differ(values, board.tolerance * scale, least)
 
+    def cut_measure(self, column: int) -> str:
+        """What picks one column's best split."""
+        return "gain_ratio" if self.board.picks_by_ratio(column) else self.cut_by
+
     def __call__(self, candidate: Candidate, measure: str | None = None) -> str:
         measure = measure or self.deciding
         value = candidate.measures[measure]

@@ -128,7 +128,7 @@ class SplitExplainer:
         if self.algorithm.categories is Categories.SUBSETS and len(splits) < 2 ** (n - 1) - 1:
             exact = len(self.names.data.classes) <= 2
             return self.tr("candidate.ordered" if exact else "candidate.heuristic", n=n)
-        measure = self.scores.cut_by
+        measure = self.scores.cut_measure(split.column)
         values = splits.measures[measure]
         digits = numbers.digits_to_differ(
             values[:LISTED_SUBSETS].tolist(), self.board.tolerance, self.scores.digits[measure]

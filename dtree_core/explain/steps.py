@@ -116,7 +116,8 @@ class StepExplainer:
             where.append(self.tr(f"where.{kind}", i=part + 1, n=len(splits)))
         elif len(splits) > 1:
             key = "where.lowest" if scores.lowest_wins else "where.highest"
-            best = self.tr(key, measure=self.tr(f"term.{scores.cut_by}"))
+            measure = scores.cut_measure(candidate.split.column)
+            best = self.tr(key, measure=self.tr(f"term.{measure}"))
             where.append(self.tr(f"where.best_{kind}", n=len(splits), best=best))
         explainer, whole = SplitExplainer(self.names, scores), part is None
         headline = explainer.headline(candidate, whole)

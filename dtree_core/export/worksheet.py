@@ -213,7 +213,8 @@ class Worksheet:
         for part in range(n):
             explanation = self._explainer.explain(step._replace(part=part))
             assert explanation.candidate and explanation.scores
-            candidate, measure = explanation.candidate, explanation.scores.cut_by
+            candidate = explanation.candidate
+            measure = explanation.scores.cut_measure(candidate.split.column)
             score = explanation.scores(candidate, measure)
             if not candidate.allowed:
                 score = self.tr("board.ruled_out")

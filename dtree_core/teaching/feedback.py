@@ -41,7 +41,7 @@ def feedback_on_split(
     # A column offers the cut of greatest gain, whatever then decides between the columns.
     measure = scores.deciding
     if rank in (ChoiceRank.OTHER_CUT, ChoiceRank.TIED_CUT):
-        measure = scores.cut_by
+        measure = scores.cut_measure(choice.split.column)
         best = next(tie for tie in board.ties if tie.split.column == choice.split.column)
     facts = {
         "split": names.split(choice.split),
