@@ -71,7 +71,7 @@ NOTATIONS = {
     ),
     # Tan, Steinbach, Karpatne and Kumar, Introduction to Data Mining, 3.3.3
     "tan": Notation(
-        {"entropy": "I", "gini": "I", "error": "I"},
+        {"entropy": "Entropy", "error": "Error"},
         "parent",
         "known",
         "v_{#}",

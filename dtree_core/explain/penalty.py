@@ -15,8 +15,8 @@ from dtree_core.trees.steps import StepKind
 
 
 def _cost_terms(leaves: Sequence[Node], costs: list[float], digits: int) -> list[Term]:
-    """Nₜ × Hₜ for each leaf that has rows."""
-    exact = np.divide(costs, [leaf.weight for leaf in leaves])
+    """Nₜ × Hₜ for each leaf."""
+    exact = np.divide(costs, [leaf.weight or 1 for leaf in leaves])
     wanted = numbers.fixed(sum(costs), digits)
     weights = numbers.counts([leaf.weight for leaf in leaves], lambda x: float(exact @ x), wanted)
     printed = np.array(weights, np.float64)
@@ -41,7 +41,7 @@ def _penalty(verdict: PenaltyVerdict, context: VerdictContext) -> VerdictText:
     whole: list[FormulaLine] = []
     sides = {"keep": (context.leaves, verdict.leaves), "cut": ([verdict.node], 1)}
     for side, (nodes, n_leaves) in sides.items():
-        leaves = [leaf for leaf in nodes if leaf.weight]
+        leaves = list(nodes)
         costs = [pruner.node_cost(tree, leaf) for leaf in leaves]
         if tree.data.classes and not is_counted:
             terms = _cost_terms(leaves, costs, digits)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
-from dtree_core.explain.rules import condition_text, counting_lines, encoding_lines
+from dtree_core.explain.rules import condition_text, encoding_lines
 from dtree_core.inspection.simplified_rules import (
     Coverage,
     DropTrial,
@@ -23,7 +23,8 @@ class SimplificationExplainer:
 
     def test(self, test: RuleTest) -> str:
         feature = self.names.data.features[test.column]
-        return condition_text(self.names, feature, test.condition, self._most)
+        text = condition_text(self.names, feature, test.condition, self._most)
+        return f"({self.tr('missing.or_missing', condition=text)})" if test.or_missing else text
 
     def conditions(self, rule: Rule) -> str:
         return self.tr("leaf.and").join(map(self.test, rule.tests))
@@ -55,8 +56,11 @@ class SimplificationExplainer:
         key = "simplify.drop_equal" if after == before else "simplify.drop"
         return self.tr(key, condition=condition, before=before, after=after)
 
-    def method(self) -> str:
-        return self.tr("simplify.method", cf=numbers.value(self.list.confidence))
+    def method(self) -> list[str]:
+        return [
+            self.tr("simplify.method", cf=numbers.value(self.list.confidence)),
+            *self._weighing(),
+        ]
 
     def default(self) -> str:
         data = self.names.data
@@ -71,7 +75,12 @@ class SimplificationExplainer:
         lines = [tr("simplify.order"), tr("simplify.accuracy", rules=own, tree=of_tree)]
         if any(node.had_missing for node in tree.root.walk()):
             lines.append(tr("simplify.missing"))
-        return lines + counting_lines(self.names)
+        if idle := self.list.idle:
+            lines.append(tr("simplify.idle", n=len(idle), rules=self.names.some([*map(str, idle)])))
+        return lines + self._weighing()
+
+    def _weighing(self) -> list[str]:
+        return [] if self.names.data.weights is None else [self.tr("simplify.weighted")]
 
 
 def simplified_lines(names: Names, with_steps: bool = False) -> Iterator[str]:
@@ -85,7 +94,7 @@ def simplified_lines(names: Names, with_steps: bool = False) -> Iterator[str]:
     yield from encoding_lines(names, names.tree.columns)
     if not with_steps:
         return
-    yield from ("", explainer.method())
+    yield from ("", *explainer.method())
     for step, trial in enumerate(explainer.list.trials, 1):
         yield f"[{step}] {explainer.sentence(trial.rule)}"
         for label, rows, errors, estimate in explainer.table(trial):

@@ -26,6 +26,7 @@ from dtree_core.explain.translator import Translator
 from dtree_core.explain.workings import SplitWorkings, Working, node_workings
 from dtree_core.training.single_tree import Training
 from dtree_core.trees.nodes import Node
+from dtree_core.trees.reasons import LeafReason
 from dtree_core.trees.scoreboard import Candidate
 from dtree_core.trees.splits import ByThreshold
 from dtree_core.trees.steps import StepKind, TreeStep
@@ -166,7 +167,24 @@ class StepExplainer:
             remarks += rule_notes(self.names, node, MAX_NAMED)
         scores = self._scores(node) if node.n_candidates else None
         workings = node_workings(self.names, node) if node.weight else []
+        if scores and node.reason is LeafReason.NOT_SIGNIFICANT:
+            remarks = [*self._not_significant(scores), *remarks]
+            workings = []
         return Explanation(self._where(node), headline, remarks, workings, scores)
+
+    def _not_significant(self, scores: ScoreFormatter) -> list[str]:
+        """The best split's test, and why a feature with a lower p-value does not take its place."""
+        best, level = scores.board.ties[0], self.tree.algorithm.limits.significance or 1
+        lowest = min(scores.board.candidates, key=lambda own: own.measures["p_value"])
+
+        def remark(key: str, candidate: Candidate) -> str:
+            facts = {"score": scores(candidate), "p": scores(candidate, "p_value")}
+            return self.tr(key, split=self.names.split(candidate.split), **facts)
+
+        remarks = [remark("leaf.highest_chi_square", best)]
+        if lowest.allowed and lowest.measures["p_value"] <= level:
+            remarks.append(remark("leaf.lower_p_value", lowest))
+        return remarks
 
     def _pruning(self, step: TreeStep) -> Explanation:
         assert step.pruner and step.verdict

@@ -28,6 +28,7 @@ from dtree_core.trees.criteria import ENTROPY, GINI, SQUARED_ERROR, TINY, Impuri
 from dtree_core.trees.nodes import Node
 from dtree_core.trees.scoreboard import Candidate
 
+MAX_CELLS = 6  # in the sum of χ²; more would push its table out of sight
 MAX_BRANCH_LINES = 5  # more would push the result out of sight, so each opens from its number
 
 
@@ -214,24 +215,30 @@ class SplitWorkings:
         tr, measures = self.tr, self.candidate.measures
         classes = np.flatnonzero(self.candidate.tally.sum(1)).tolist()
         tally = self.candidate.tally[np.ix_(classes, self.branches)]
-        observed = [numbers.count(max(x, 0.0), 6) for x in tally.T.ravel().tolist()]
+        cells, exact = np.maximum(tally.T.ravel(), 0.0), expected_table(tally).T.ravel()
+        wanted = self.scores(self.candidate, "chi_square")
+        observed = numbers.counts(
+            cells.tolist(), lambda x: deviation(np.array(x), exact).sum(), wanted
+        )
         expected = numbers.operands(
-            expected_table(tally).T.ravel().tolist(),
-            lambda values: float(deviation(tally.T.ravel(), np.array(values)).sum()),
+            exact.tolist(),
+            lambda values: float(deviation(np.array(observed, float), np.array(values)).sum()),
             self.scores.digits["chi_square"],
         )
         pairs = list(zip(observed, expected, strict=True))
         table = [[tr("formula.observed"), *(self.names.data.classes[k] for k in classes)]]
         for i, branch in enumerate(self.branches[:MAX_TERMS]):
-            cells = [f"{o} ({e})" for o, e in pairs[i * len(classes) : (i + 1) * len(classes)]]
-            table.append([self.names.branch(self.candidate.split, branch), *cells])
+            own = [f"{o} ({e})" for o, e in pairs[i * len(classes) : (i + 1) * len(classes)]]
+            table.append([self.names.branch(self.candidate.split, branch), *own])
         if len(self.branches) > MAX_TERMS:
             table.append(["⋯"] * len(table[0]))
 
         first = [self.sizes[0], float(tally[0].sum()), self.known]
         size, of_class, known = numbers.counts(first, lambda x: x[0] * x[1] / x[2], expected[0])
         example = [[symbol("E"), sign("="), Atom("fraction", f"{size} × {of_class}", known)]]
-        cells_sum = series([[Atom("fraction", f"({o} − {e})²", e)] for o, e in pairs], "+")
+        terms = [[Atom("fraction", f"({o} − {e})²", e)] for o, e in pairs]
+        if len(terms) > MAX_CELLS:
+            terms = [terms[0], [symbol("⋯")], terms[-1]]
         product = [
             [number(f"({len(self.branches)} − 1)"), sign("×"), number(f"({len(classes)} − 1)")]
         ]
@@ -242,12 +249,14 @@ class SplitWorkings:
         )
         lines = [
             FormulaLine(tr("formula.expected"), [*example, equals(expected[0])], "expected"),
-            self._line("chi_square", [[symbol("χ²"), sign("=")], *cells_sum]),
+            self._line("chi_square", [[symbol("χ²"), sign("=")], *series(terms, "+")]),
             FormulaLine(
                 tr("formula.degrees_of_freedom"), [*product, degrees], "degrees_of_freedom"
             ),
             FormulaLine(tr("formula.p_value"), [p_terms], "p_value"),
         ]
+        if len(pairs) > MAX_CELLS:
+            del lines[0]
         return replace(self._working("chi_square", lines), table=table)
 
     def _squared_error(self) -> list[FormulaLine]:

@@ -11,6 +11,7 @@ import numpy as np
 
 from dtree_core.data.dataset import Bools, Dataset
 from dtree_core.data.notes import Refusal
+from dtree_core.inspection.missing_values import met_when_missing
 from dtree_core.inspection.rules import Condition, Interval, MergedPaths, only_missing
 from dtree_core.trees.cancellation import checkpoint
 from dtree_core.trees.conventions import TIE
@@ -28,6 +29,7 @@ class RuleTest(NamedTuple):
 
     column: int
     condition: Condition
+    or_missing: bool = False  # the tree sends a row with no value this way
 
 
 class Coverage(NamedTuple):
@@ -58,32 +60,35 @@ class RuleList:
     trials: list[DropTrial]
     rules: list[Rule]  # in the order in which they are applied
     default: int
+    idle: list[int]  # the numbers of the rules whose training rows all go to earlier ones
     uncovered: float  # the weight of the training rows that no rule covers
     accuracy: float  # on the training rows
     confidence: float
 
 
-def _tests(paths: MergedPaths, leaf: Node) -> tuple[RuleTest, ...]:
-    tests = []
-    for column, condition in paths.to(leaf).conditions.items():
+def _tests(tree: Tree, paths: MergedPaths, leaf: Node) -> tuple[RuleTest, ...]:
+    tests, merged = [], paths.to(leaf)
+    met_by_missing = met_when_missing(tree, leaf.path()[1:] if merged.had_missing else [])
+    for column, condition in merged.conditions.items():
+        parts = [condition]
+        if only_missing(condition):
+            tests.append(RuleTest(column, frozenset()))
+            continue
         if isinstance(condition, Interval) and condition.low and condition.high:
-            tests += [RuleTest(column, Interval(low=condition.low))]
-            tests += [RuleTest(column, Interval(high=condition.high))]
-        else:
-            tests.append(RuleTest(column, condition))
+            parts = [Interval(low=condition.low), Interval(high=condition.high)]
+        tests += [RuleTest(column, part, column in met_by_missing) for part in parts]
     return tuple(tests)
 
 
 def meets(data: Dataset, test: RuleTest) -> Bools:
-    """A row with no value meets only a condition that asks for none."""
     values, condition = data.features[test.column].values, test.condition
-    if only_missing(condition):
-        return np.isnan(values)
     if not isinstance(condition, Interval):
-        return np.isin(values, list(condition))
-    if condition.low:
-        return np.asarray(values > condition.low.limit)
-    return np.asarray(values <= (condition.high.limit if condition.high else np.inf))
+        met = np.isin(values, list(condition))
+    elif condition.low:
+        met = values > condition.low.limit
+    else:
+        met = values <= (condition.high.limit if condition.high else np.inf)
+    return met | np.isnan(values) if test.or_missing or only_missing(condition) else met
 
 
 class _Simplifier:
@@ -100,7 +105,7 @@ class _Simplifier:
         """A leaf's steps. The last has the rule that is left."""
         data, label, trials = self._tree.data, self._tree.label(leaf), list[DropTrial]()
         wrong = self.weights * (data.class_codes != label)
-        tests = list(_tests(self._paths, leaf))
+        tests = list(_tests(self._tree, self._paths, leaf))
         fails = [~meets(data, test) for test in tests]
         n_failed = np.sum(fails, axis=0, dtype=np.int16)
         while True:
@@ -145,25 +150,31 @@ def simplify_rules(tree: Tree) -> RuleList:
     distinct: dict[object, Rule] = {}
     for leaf in tree.leaves():
         if leaf.weight and leaf.parent:  # an empty branch gives no rule
-            trials += simplifier.simplify(leaf)
-            rule = trials[-1].rule
+            own = simplifier.simplify(leaf)
+            if not own[0].rule.coverage.weight:  # it has only rows with missing values
+                continue
+            trials += own
+            rule = own[-1].rule
             distinct.setdefault((rule.label, frozenset(map(_meaning, rule.tests))), rule)
     rules = sorted(distinct.values(), key=lambda rule: round(rule.coverage.estimate, 12))
 
-    predicted = np.full(len(data), -1)
-    for rule in reversed(rules):
+    predicted, idle = np.full(len(data), -1), []
+    for number, rule in enumerate(rules, 1):
         checkpoint()
-        predicted[np.all([meets(data, test) for test in rule.tests], axis=0)] = rule.label
+        decided = np.all([predicted < 0, *(meets(data, test) for test in rule.tests)], axis=0)
+        predicted[decided] = rule.label
+        if not decided.any():
+            idle.append(number)
     weights, is_left = simplifier.weights, predicted < 0
     left, overall = data.class_counts(weights * is_left), data.class_counts(weights)
     default = int(max(tree.class_order, key=lambda label: (left[label], overall[label])))
     predicted[is_left] = default
     accuracy = float(weights @ (predicted == data.class_codes)) / data.weight
-    return RuleList(trials, rules, default, float(left.sum()), accuracy, confidence)
+    return RuleList(trials, rules, default, idle, float(left.sum()), accuracy, confidence)
 
 
 def _meaning(test: RuleTest) -> object:
     """Equal for two tests that say the same, though they come from different nodes."""
     if isinstance(test.condition, Interval):
-        return test.column, *(split and split.limit for split in test.condition)
+        return test.column, test.or_missing, *(split and split.limit for split in test.condition)
     return test

@@ -14,6 +14,7 @@ from dtree_core.explain.translator import Translator
 MAX_BRANCHES, MAX_CLASSES, MAX_COUNT = 40, 30, 10**9
 MAX_REPEATED = 5000  # rows. Larger counts, and fractions, become weights.
 _BETWEEN = re.compile(r"[\s,;:|、\[\]()]+")
+_GROUPED = re.compile(r"\d{1,3}(,\d{3})+|\d+")
 _NUMBER = re.compile(r"(\d+(?:\.\d+)?)[+\-−]?", re.ASCII)  # Mitchell writes [2+, 3−]
 
 
@@ -26,6 +27,8 @@ def _branch(line: str, n_named: int = 0) -> tuple[str, list[float]]:
     name, _, rest = line.partition(":")
     if len(_words(rest)) < 2 or (_NUMBER.fullmatch(name.strip()) and ":" in rest):
         name, rest = "", line  # as in 2:3:4
+    if all(_GROUPED.fullmatch(word) for word in rest.split()[-2:]) and len(rest.split()) > 1:
+        rest = rest.replace(",", "")  # spaces part these counts, so the commas mark thousands
     words, counts = _words(rest), list[float]()
     while words and (match := _NUMBER.fullmatch(words[-1])):
         if n_named > 1 and len(counts) == n_named:

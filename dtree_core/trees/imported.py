@@ -7,7 +7,7 @@ import numpy as np
 from dtree_core.data.dataset import Dataset, drop_missing
 from dtree_core.trees.algorithm import Algorithm, ForcedSplit
 from dtree_core.trees.rows import Rows
-from dtree_core.trees.search.placement import _last_to_round_to
+from dtree_core.trees.search.placement import last_to_round_to
 from dtree_core.trees.splits import ByThreshold, Fallback
 
 
@@ -51,6 +51,6 @@ def imported_split(force: ForcedSplit, data: Dataset, rows: Rows) -> ByThreshold
         return None
     if force.cut > float(np.finfo(np.float32).max):  # it stands for ∞
         return ByThreshold(force.column, np.inf, np.inf, np.inf, np.inf, fallback)
-    below, limit = _last_to_round_to(low.max()), _last_to_round_to(force.cut)
-    above = _last_to_round_to(np.nextafter(high.min(), -np.inf)) if len(high) else np.inf
+    below, limit = last_to_round_to(low.max()), last_to_round_to(force.cut)
+    above = last_to_round_to(np.nextafter(high.min(), -np.inf)) if len(high) else np.inf
     return ByThreshold(force.column, force.cut, limit, below, above, fallback)

@@ -41,7 +41,7 @@ def test_limits_count_people(options, tmp_path):
 
 def test_a_count_is_offered_and_never_guessed_as_the_target(tmp_path):
     counted(0).assign(count=[1, 2] * 6).to_csv(path := tmp_path / "counts.csv", index=False)
-    assert "--count" in CliRunner().invoke(main, ["fit", str(path)]).stderr
+    assert "may say how many rows" in CliRunner().invoke(main, ["fit", str(path)]).stderr
     result = CliRunner().invoke(main, ["fit", str(path), "--count", "count"])
     assert "last column, “y”" in result.stderr and "18 in all" in result.stderr
     assert (
@@ -83,3 +83,9 @@ def test_counts_as_people_type_them(text, classes, branches):
 def test_counts_that_are_no_table_are_refused(text):
     with pytest.raises(Refusal, match="typed_counts"):
         read_counts_table(text, Translator())
+
+
+def test_commas_mark_thousands_between_spaces():
+    data = read_counts_table("A: 1,200 300\nB: 2,500 700", Translator())
+    assert data.class_counts().tolist() == [3700, 1000]
+    assert read_counts_table("100,200\n300,400", Translator()).class_counts().tolist() == [400, 600]

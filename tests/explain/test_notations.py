@@ -21,7 +21,7 @@ def worked(sample, **given):
         ("loan", "li-hang", ["H(D) =", "H(D|A) =", "g(D, A) =", "g_R(D, A) ="]),
         ("play_tennis", "mitchell", ["Entropy(S) =", "Gain(S, A) ="]),
         ("buys_computer", "han", ["Info(D) =", "Info_A(D) =", "Gain(A) ="]),
-        ("tax_cheat", "tan", ["I(parent) =", "Δ_info ="]),
+        ("tax_cheat", "tan", ["Entropy(parent) =", "I(children) =", "Δ_info ="]),
     ],
 )
 def test_a_books_sample_opens_in_its_notation(sample, notation, symbols):

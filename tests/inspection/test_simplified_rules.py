@@ -8,7 +8,9 @@ import pandas as pd
 import pytest
 
 from dtree_core import Refusal, fit, load
+from dtree_core.inspection.simplified_rules import simplify_rules
 from tests.explain import reader
+from tests.trees.support import frame, random_rows
 
 Z = NormalDist().inv_cdf(0.75)
 
@@ -85,3 +87,12 @@ def test_what_cannot_be_simplified_is_refused(tmp_path):
     ]:
         with pytest.raises(Refusal, match=cause):
             model.export("simplified-rules")
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_where_missing_values_take_a_side_each_rule_starts_with_its_leafs_rows(seed):
+    tree = fit(frame(random_rows(seed, gaps=0.3)), like="sklearn", task="classification").tree
+    first = {trial.rule.leaf: trial.rule for trial in reversed(simplify_rules(tree).trials)}
+    assert {leaf: rule.coverage.weight for leaf, rule in first.items()} == {
+        leaf: leaf.weight for leaf in tree.leaves()
+    }

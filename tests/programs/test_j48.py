@@ -25,6 +25,9 @@ MODES = {
     "-A": {"laplace": True},
     "-B -R -N 4 -M 3": {"categories": "one-vs-rest", "validation": 0.25, "min_samples_leaf": 3},
 }
+# In these, Weka settles a tie between sums of fractional rows by rounding error, and so differs.
+TIED = {(1, ""), (1, "-U -x 5 -s 7"), (1, "-B"), (6, "-B -R -N 4 -M 3"), (7, "-U -x 5 -s 7")}
+TIED |= {(5, mode) for mode in MODES if mode != "-A"}
 TABLES = [*REAL, *SEEDS]
 BY_FOLD = "-p 0 -distribution"
 SPLIT, PROBABILITIES = "-split-percentage 66", "-A -p 0 -distribution -T"
@@ -117,9 +120,10 @@ def test_the_tree_and_its_cross_validation_are_j48s(table, mode, paths, printed)
     tree = re.search(r"J48 (un)?pruned tree.*Size of the tree : \t\d+\n", text, re.DOTALL)[0]
     assert model.export("weka").decode() == tree
     found, expected = model.fitted.cross_validation, np.array(last_confusion(text))
-    if (found.confusion != expected).any():
+    if (table, mode) in TIED:
         assert_only_ties_differ(found, expected)
-        pytest.xfail("Weka settles a tie between sums of fractional rows by rounding error")
+        return
+    assert found.confusion.tolist() == expected.tolist()
     percent = re.findall(r"Correctly Classified Instances +\d+ +([\d.]+)", text)[-1]
     assert 100 * model.scores["cross_validated"] == pytest.approx(float(percent), abs=5.1e-5)
 

@@ -18,7 +18,7 @@ MODES = {
     "cp = 0.03, maxdepth = 4": {"cp": 0.03, "max_depth": 4},
 }
 # Where rounding error inside rpart shows.
-ROUNDING = {(7, ""): "A mean of 75.093745 is rounded the other way"}
+ROUNDING = {(7, ""): ("75.09375", "75.09374")}  # R rounds a mean of 75.093745 the other way
 
 
 def random_table(seed):
@@ -62,7 +62,8 @@ def ours(seed, mode):
 
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("seed", SEEDS)
-def test_the_tree_and_its_cp_table_are_printed_as_in_r(seed, mode, printed, request):
+def test_the_tree_and_its_cp_table_are_printed_as_in_r(seed, mode, printed):
+    text = ours(seed, mode)
     if (seed, mode) in ROUNDING:
-        request.applymarker(pytest.mark.xfail(reason=ROUNDING[seed, mode]))
-    assert ours(seed, mode) == printed[seed, mode]
+        text = text.replace(*ROUNDING[seed, mode])
+    assert text == printed[seed, mode]

@@ -69,3 +69,5 @@ def test_significance_needs_chi_square():
         fit("play_tennis", significance=0.05)
     model = fit("play_tennis", algorithm="id3", criterion="chi-square", significance=0.05)
     assert model.n_leaves == 1 and "not significant" in str(model)
+    *_, leaf, _ = steps("play_tennis", algorithm="id3", criterion="chi-square", significance=0.1)
+    assert "Humidity has fewer degrees of freedom" in str(leaf)

@@ -34,7 +34,7 @@ class SimplifiedRuleFrames(FinishedTreeFrames):
             return self._whole_list()
         trial = self._list.trials[step - 1]
         leaf, headline = trial.rule.leaf, explainer.headline(trial)
-        remarks = [explainer.sentence(trial.rule), explainer.method()]
+        remarks = [explainer.sentence(trial.rule), *explainer.method()]
         number = 1 + sum(each.dropped is None for each in self._list.trials[: step - 1])
         where = tr("rule.where", i=number, n=len(self._first_steps))
         chosen = 0 if trial.dropped is None else trial.dropped + 1

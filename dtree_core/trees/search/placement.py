@@ -31,7 +31,7 @@ def _on_paper(below: float, above: float) -> float:
 
 
 @compilable
-def _last_to_round_to(single: float) -> float:
+def last_to_round_to(single: float) -> float:
     """The highest number that single precision rounds to no more than this one."""
     low = np.float32(single)
     if np.float64(low) > single:
@@ -92,7 +92,7 @@ def place_threshold(
     else:
         below, above = np.float64(np.float32(below)), np.float64(np.float32(above))
         split["threshold"] = _halfway(below, above)
-        split["limit"] = _last_to_round_to(split["threshold"])
+        split["limit"] = last_to_round_to(split["threshold"])
         # The table's own values are anywhere among those that round to these two.
-        split["below"] = _last_to_round_to(below)
-        split["above"] = _last_to_round_to(np.nextafter(above, -np.inf))
+        split["below"] = last_to_round_to(below)
+        split["above"] = last_to_round_to(np.nextafter(above, -np.inf))
