@@ -11,9 +11,16 @@ from dtree_core.explain import numbers
 from dtree_core.explain.names import Names
 from dtree_core.explain.translator import Translator
 from dtree_core.trees.algorithm import Sampling
-from dtree_core.trees.pruning.cost_complexity import cross_validates
+from dtree_core.trees.pruning.cost_complexity import CostComplexity, cross_validates
+from dtree_core.trees.pruning.pruner import NoPruning, Pruner
 
 WEKA_DECIMALS = 4  # of the percentage in "Correctly Classified Instances"
+
+
+def _is_pruned_as_in_sklearn(pruner: Pruner) -> bool:
+    if isinstance(pruner, CostComplexity):
+        return pruner.ccp_alpha is not None and pruner.cost == "impurity"
+    return isinstance(pruner, NoPruning)
 
 
 def folds_text(evaluation: Evaluation, tr: Translator) -> str:
@@ -28,6 +35,8 @@ def folds_text(evaluation: Evaluation, tr: Translator) -> str:
         return tr("folds.weka", **facts) + (tr("folds.weka_ties", n=n_tied) if n_tied else "")
     if holdout.sampling is Sampling.SKLEARN:
         rows = "X_train, y_train" if holdout.test else "X, y"
+        if not _is_pruned_as_in_sklearn(evaluation.tree.algorithm.pruner):
+            return tr("folds.sklearn_pruned", rows=rows, **facts)
         key = "folds.sklearn" if data.classes else "folds.sklearn_numbers"
         return tr(key, rows=rows, **facts) + tr("folds.sklearn_ties")
     return ""

@@ -59,6 +59,8 @@ def column_facts(table: Table, data: Dataset, tr: Translator) -> dict[str, list[
     kind = tr("reading.classes", n=len(data.classes)) if data.classes else tr("reading.quantity")
     used[data.target.name] = [kind, target_summary(data, tr)]
     used |= {name: [tr("reading.off"), tr(f"off.{why}")] for name, why in data.off.items()}
+    if data.count_column:
+        used[data.count_column] = [tr("counts.role")]
     return {name: used.get(name, [tr("reading.off")]) for name in table.names}
 
 

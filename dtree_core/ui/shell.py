@@ -21,6 +21,7 @@ from dtree_core.ui.runs import as_run
 from dtree_core.ui.session import Session, current_session
 from dtree_core.ui.session_start import start_session, sync_workspace
 from dtree_core.ui.state.choices import SCREENS, TREE, VIEW
+from dtree_core.ui.state.trees import asks_for_pruning
 from dtree_core.ui.status import escape_markdown, progress
 from dtree_core.ui.widgets import (
     add_styles,
@@ -51,6 +52,13 @@ def run_screen() -> None:
     withdraw_others(visitor)
 
 
+def _tree_on_screen(session: Session) -> str:
+    """Rows shows no tree, so after it there is no pruning that the user has not asked for."""
+    if session.view == "rows" and not asks_for_pruning(session.options):
+        return "held_out" if session.options.test or session.options.test_rows else "grow"
+    return "limits" if session.view == "limits" else session.workspace.screen
+
+
 def _enter(session: Session, screen: str) -> None:
     """Make `screen` the current one, unless a callback has asked for another."""
     wanted = session.next_screen
@@ -59,7 +67,7 @@ def _enter(session: Session, screen: str) -> None:
         st.switch_page(page(wanted))
     session.workspace = replace(session.workspace, screen=screen)
     if screen in ("grow", "prune"):  # Use and Export show the tree that was last seen
-        session[TREE] = "limits" if session.view == "limits" else screen
+        session[TREE] = _tree_on_screen(session)
     if screen != "grow":
         session.member = None
     if screen != "data":

@@ -11,6 +11,7 @@ import time
 from pathlib import Path
 
 from dtree_core.cli import main
+from dtree_core.server import garbage
 
 QUESTION = Path(sys.argv[1])
 MARK = "Secret"  # followed by "Class" in the upload, and in no constant here
@@ -33,14 +34,22 @@ def n_held():
     return n
 
 
+def collect_all():
+    """Counting refers to every object, so a collection at that moment would free nothing."""
+    with counting:
+        own_collect_all()
+
+
 def answer():
     while True:
         if QUESTION.exists():
-            print("Held:", n_held())
+            with counting:
+                print("Held:", n_held())
             QUESTION.unlink()
         time.sleep(0.05)
 
 
+counting, own_collect_all, garbage.collect_all = threading.Lock(), garbage.collect_all, collect_all
 sys.addaudithook(audit)
 threading.Thread(target=answer, daemon=True).start()
 main(["serve", "--no-browser", "--allow-host", "Trees.School.test"])

@@ -1,8 +1,14 @@
-"""The books' settings in the app."""
+"""The books' and programs' settings in the app."""
 
+import numpy as np
 import pytest
+from sklearn.datasets import load_iris
+from sklearn.model_selection import train_test_split
+from sklearn.tree import DecisionTreeClassifier
 
+from dtree_core.ui.state import trees
 from dtree_core.ui.state.choices import SCREENS
+from dtree_core.ui.use.selected_model import selected_options
 from tests.ui.tabs import Browser
 
 COUNTED = b"sky,wind,play,count\nsun,1,no,30\nsun,2,yes,4\nrain,1,yes,25\nrain,3,no,6\nfog,2,no,2"
@@ -38,3 +44,16 @@ def test_typed_counts_are_marked():
     tab.set("text_input", "answer", "0.246")
     (attempt,) = tab.session.workspace.table.practice[-1].desk.attempts.values()
     assert attempt.typed == "0.246" and "✓ Right" in str(tab.component("tutor"))
+
+
+def test_setting_test_rows_brings_no_pruning_with_it():
+    X, y = load_iris(return_X_y=True)
+    X_train, _, y_train, _ = train_test_split(X, y, test_size=0.3, random_state=42)
+    tab = Browser().open("/prune?data=iris&like=sklearn&view=rows&test=0.3&seed=42")
+    assert "Training: 105 rows" in tab.text
+    tab.go("use", "rules")
+    tree = trees.fitted(tab.session.problem, selected_options(tab.session)).tree
+    assert tree.root.tally.tolist() == np.bincount(y_train).tolist()
+    assert (
+        tree.n_leaves == DecisionTreeClassifier(random_state=0).fit(X_train, y_train).get_n_leaves()
+    )

@@ -1,5 +1,6 @@
 """Numbers, vectors and matrices as R prints them."""
 
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 
 LINE_WIDTH = 80
@@ -30,15 +31,20 @@ def format_numbers(values: Sequence[float], digits: int, least_decimals: int = 0
     return [text.rjust(width) for text in texts]
 
 
+def _columns(text: str) -> int:
+    """A Chinese character takes two columns of a terminal."""
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
+
+
 def vector_lines(names: Sequence[str]) -> Iterator[str]:
     """`print(names, quote = FALSE)`."""
     if not names:
         yield "character(0)"
         return
-    width, margin = max(map(len, names)), len(f"[{len(names)}]")
+    width, margin = max(map(_columns, names)), len(f"[{len(names)}]")
     per_line = max((LINE_WIDTH - margin) // (width + 1), 1)
     for start in range(0, len(names), per_line):
-        cells = (name.ljust(width) for name in names[start : start + per_line])
+        cells = (name + " " * (width - _columns(name)) for name in names[start : start + per_line])
         yield " ".join([f"[{start + 1}]".rjust(margin), *cells])
 
 

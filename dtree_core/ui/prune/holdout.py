@@ -15,6 +15,7 @@ from dtree_core.trees.options import Options
 from dtree_core.ui.bindings import bind
 from dtree_core.ui.session import Session
 from dtree_core.ui.settings import option_number, option_select
+from dtree_core.ui.state import trees
 from dtree_core.ui.status import escape_markdown, stop_on_refusal
 from dtree_core.ui.toolbar import toolbar
 
@@ -24,6 +25,14 @@ MAX_NAMES = 120
 def _split(session: Session, options: Options) -> HoldoutSplit:
     """Split the rows as a method that needs validation rows would."""
     algorithm = options.pruned_by("reduced-error").resolve(session.data)
+    return split_rows(session.data, algorithm.holdout)
+
+
+def _shown_split(session: Session, options: Options) -> HoldoutSplit:
+    """With validation rows only if the pruning method uses them, or the user has set them."""
+    algorithm = trees.pruning_options(options).resolve(session.data)
+    if algorithm.pruner.needs_validation or options.validation or options.validation_rows:
+        return _split(session, options)
     return split_rows(session.data, algorithm.holdout)
 
 
@@ -73,7 +82,7 @@ def _role_summary(
     """A title, a description, the first rows' names and classes, and how many more there are."""
     title = tr(f"roles.{role}", n=len(rows or ()))
     if not rows:
-        return title, tr("roles.no_test"), [], 0
+        return title, tr(f"roles.no_{role}"), [], 0
     first = rows.take(np.arange(min(len(rows), MAX_NAMES)))
     labels = [int(y) if rows.classes else None for y in first.target.values]
     about = f"{target_summary(rows, tr)} · {tr(f'roles.{role}_use')}"
@@ -93,7 +102,7 @@ def show(session: Session) -> None:
         if options.like == "rpart":
             _xval_input(session)
     with lists, stop_on_refusal():
-        split = _split(session, options)._asdict()
+        split = _shown_split(session, options)._asdict()
         if options.sampled_as is not Sampling.STRATIFIED:
             about = tr(f"roles.like_{options.sampled_as}", seed=options.seed or 0)
             st.markdown(escape_markdown(about))

@@ -71,7 +71,7 @@ SEARCH_AXES = (
 RANDOM_SEARCH = Choice("prune.random", False)
 
 # The tree that Use and Export show: the one that was last seen, or one from a file.
-_TREE_KINDS = ("grow", "prune", "limits", "file")
+_TREE_KINDS = ("grow", "held_out", "prune", "limits", "file")
 TREE = Choice("use.tree", "grow", _TREE_KINDS, link="tree", views=SCREENS["use"])
 TREE_FILE = Choice("use.file", "")  # its digest
 SIMPLIFIED = Choice("use.simplified", 0, Range(0, 1), link="simplified", views=("rules",))

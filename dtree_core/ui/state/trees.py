@@ -13,7 +13,7 @@ from dtree_core.training.single_tree import GrownTree
 from dtree_core.training.timeline import Timeline
 from dtree_core.trees.algorithm import Algorithm
 from dtree_core.trees.cancellation import Progress, no_progress
-from dtree_core.trees.options import PRUNING, TEST_OPTIONS, Options
+from dtree_core.trees.options import DECLARED, PRUNING, TEST_OPTIONS, Options
 from dtree_core.trees.tree import Tree
 from dtree_core.ui.state.cache import cached
 from dtree_core.ui.state.source import Problem
@@ -42,6 +42,11 @@ def pruning_options(options: Options) -> Options:
     """The options of the tree on Prune: a pruning method, and no other method's options."""
     usual = "cost-complexity" if options.method == "none" else options.method
     return options.pruned_by(options.prune or usual)
+
+
+def asks_for_pruning(options: Options) -> bool:
+    """Whether a method, or an option of one, is set. Test rows and folds are no such thing."""
+    return bool(options.prune) or any(DECLARED[name].methods for name in options.given())
 
 
 def tuning_options(options: Options, *names: str) -> Options:

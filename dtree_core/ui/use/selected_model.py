@@ -15,7 +15,8 @@ from dtree_core.explain.summary import describe_algorithm, size_text
 from dtree_core.explain.translator import Translator
 from dtree_core.training.fitted import Fitted
 from dtree_core.trees.cancellation import Progress, no_progress
-from dtree_core.trees.options import FOLD_OPTIONS, Options
+from dtree_core.trees.options import FOLD_OPTIONS, TEST_OPTIONS, Options
+from dtree_core.trees.pruning.pruner import NoPruning
 from dtree_core.ui.bindings import bind_choice
 from dtree_core.ui.data.upload import file_box
 from dtree_core.ui.session import Session
@@ -81,8 +82,9 @@ def selected_options(session: Session, report: Progress = no_progress) -> Option
         return trees.pruning_options(options.changed(session.data, prune="none", **{name: value}))
     if session.member:
         return trees.grow_screen_options(session.member, session[STRIDE])
-    folds = {name: getattr(options, name) for name in FOLD_OPTIONS}
-    return replace(trees.grow_screen_options(options, session[STRIDE]), **folds)
+    names = (*FOLD_OPTIONS, *TEST_OPTIONS) if session[TREE] == "held_out" else FOLD_OPTIONS
+    kept = {name: getattr(options, name) for name in names}
+    return replace(trees.grow_screen_options(options, session[STRIDE]), **kept)
 
 
 def selected_tree(session: Session, report: Progress = no_progress) -> Fitted:
@@ -92,7 +94,9 @@ def selected_tree(session: Session, report: Progress = no_progress) -> Fitted:
 
 
 def describe_model(fitted: Fitted, tr: Translator) -> str:
-    pruned = tr(f"method.{fitted.tree.algorithm.pruner.name}")
+    algorithm = fitted.tree.algorithm
+    by_cp = algorithm.limits.cp is not None and isinstance(algorithm.pruner, NoPruning)
+    pruned = tr("method.cp" if by_cp else f"method.{algorithm.pruner.name}")
     return f"{describe_algorithm(fitted.tree, tr)} · {pruned} · {size_text(fitted.tree, tr)}"
 
 
@@ -139,6 +143,8 @@ def _tree_picker(session: Session) -> None:
         binding = bind_choice(TREE_FILE, names, file.file.digest)
         compact_select(tr("use_tree.file"), names, 256, **binding)
     kinds = ["grow", "prune"]
+    if session.options.test or session.options.test_rows:
+        kinds.insert(1, "held_out")
     if session[TREE] == "limits":
         kinds.append("limits")
     if files:
