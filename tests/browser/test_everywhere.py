@@ -15,6 +15,7 @@ NAMES = {  # that Chinese books write in Latin letters too
     *("scikit", "learn", "Graphviz", "DOT", "PNG", "SVG", "PDF", "SQL", "CASE", "Python", "AUC"),
     "LaTeX",
 }
+ZHOUS_SYMBOLS = re.compile(r"(Ent|Gain)\(D")  # the watermelons open in his notation
 VISIBLE_TEXT = """() => {
   const texts = [];
   const walk = (node) => node.childNodes.forEach((child) => {
@@ -45,7 +46,8 @@ def test_each_view_is_all_chinese_passes_axe_and_fits_a_phone(visit, screen):
             visitor.page.locator(".st-key-header [class*=-view-] button").nth(place).click()
             visitor.wait_for_link(f"view={view}")
         visitor.settle()
-        assert set(re.findall("[A-Za-z]{3,}", visitor.page.evaluate(VISIBLE_TEXT))) <= NAMES
+        text = ZHOUS_SYMBOLS.sub("", visitor.page.evaluate(VISIBLE_TEXT))
+        assert set(re.findall("[A-Za-z]{3,}", text)) <= NAMES
         found = Axe().run(visitor.page).response["violations"]
         serious = [each for each in found if each["impact"] in ("serious", "critical")]
         assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
