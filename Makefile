@@ -6,7 +6,7 @@ BIN := .venv/bin
 PYTEST := PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 # These take under ten minutes. The longer ones are classroom, homework, scaling, large, waiting and features.
 # classroom ends with room, which can also be run alone.
-BENCHMARKS := growing ensembles pruning using reading starting stepping drawing
+BENCHMARKS := growing ensembles pruning folds using reading starting stepping drawing
 
 .PHONY: run test test-long test-programs lint bench screenshots
 
