@@ -26,6 +26,7 @@ from tests.browser.server import free_port
 
 WIDTH, HEIGHT = 1280, 720
 WAIT_SECONDS = 30
+WEBKIT_STARTS = 6
 KEYS = {"ArrowLeft": "\ue012", "ArrowRight": "\ue014", "End": "\ue010", "Escape": "\ue00c"}
 # Scripts can use `all(selector)` and `one(selector)`, which also look in the player's shadow root.
 SCRIPT = """(() => {
@@ -264,8 +265,16 @@ def firefox(home: Path) -> Iterator[Browser]:
 
 @contextmanager
 def webkit(home: Path) -> Iterator[Browser]:
-    port = free_port()
+    """On a busy machine MiniBrowser can crash as it starts, and its driver then never answers."""
     screen = [_program("xvfb-run"), "--auto-servernum", "--server-args=-screen 0 1280x800x24"]
-    driver = [_program("WebKitWebDriver"), "--host=127.0.0.1", f"--port={port}"]
-    with _refusing_port() as proxy_port, _running(screen + driver, home, port):
-        yield WebKit(port, proxy_port)
+    for _ in range(WEBKIT_STARTS):
+        port = free_port()
+        driver = [_program("WebKitWebDriver"), "--host=127.0.0.1", f"--port={port}"]
+        with _refusing_port() as proxy_port, _running(screen + driver, home, port):
+            try:
+                browser = WebKit(port, proxy_port)
+            except TimeoutError:
+                continue
+            yield browser
+            return
+    raise RuntimeError(f"WebKit did not start in {WEBKIT_STARTS} attempts.")
